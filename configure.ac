@@ -1,0 +1,25 @@
+AC_INIT([ptx-tidy], [0.1.0])
+AC_CONFIG_SRCDIR([grammar/isa/words.isa])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIRS([build-aux/m4])
+AC_CONFIG_HEADERS([config.h])
+AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar -Wall -Werror])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AC_PROG_AWK
+AM_PROG_AR
+AC_PROG_LEX([noyywrap])
+AC_PROG_YACC
+LT_INIT
+
+PKG_CHECK_MODULES([DEPS], [jansson >= 2.13 inih libutf8proc])
+PKG_CHECK_MODULES([CHECK], [check >= 0.15], [have_check=yes],
+    [have_check=no; AC_MSG_WARN([Check is not installed, so "make check" will not build])])
+
+AC_ARG_ENABLE([werror],
+    [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
+AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

@@ -1,0 +1,59 @@
+// All of the library's memory comes from arenas, so nothing has a destructor and running out of
+// memory is handled in one place. An arena and its children belong to one thread at a time.
+#ifndef PTXTIDY_BASE_ARENA_H
+#define PTXTIDY_BASE_ARENA_H
+
+#include <setjmp.h>
+#include <string.h>
+
+#include "base/common.h"
+
+typedef struct ArenaBlock ArenaBlock;
+typedef struct Arena Arena;
+
+struct Arena {
+    char *cursor, *limit; // the free part of the newest block
+    ArenaBlock *blocks;
+    jmp_buf *on_exhaustion; // only a root's counts
+    Arena *parent, *first_child, *next_sibling, *previous_sibling;
+};
+
+// Allocation never returns NULL: it jumps to `on_exhaustion`, or aborts if that is NULL.
+// Returns NULL if not even the arena fits.
+Arena *arena_create(jmp_buf *on_exhaustion);
+// For a shorter lifetime. It is destroyed with its parent at the latest.
+Arena *arena_create_child(Arena *parent);
+void arena_destroy(Arena *arena);
+// Frees what was allocated and destroys the children, but keeps a block for reuse.
+void arena_reset(Arena *arena);
+// For memory that another library failed to get.
+_Noreturn void arena_exhausted(const Arena *arena);
+
+void *arena_allocate_in_new_block(Arena *arena, size_t size);
+
+enum { ARENA_ALIGNMENT = 8 };
+
+// The memory is not cleared.
+static inline void *arena_allocate(Arena *arena, size_t size)
+{
+    if (size >= (size_t)(arena->limit - arena->cursor))
+        return arena_allocate_in_new_block(arena, size);
+    void *memory = arena->cursor;
+    arena->cursor += (size + ARENA_ALIGNMENT - 1) & ~(size_t)(ARENA_ALIGNMENT - 1);
+    return memory;
+}
+
+static inline void *arena_allocate_zeroed(Arena *arena, size_t size)
+{
+    return memset(arena_allocate(arena, size), 0, size);
+}
+
+// Moves `memory` to an allocation of `new_size` bytes. A large one is not left behind.
+void *arena_grow(Arena *arena, void *memory, size_t old_size, size_t new_size);
+void *arena_copy(Arena *arena, const void *memory, size_t size);
+
+#define ARENA_NEW(arena, Type) ((Type *)arena_allocate_zeroed(arena, sizeof(Type)))
+#define ARENA_NEW_ARRAY(arena, Type, count)                                                        \
+    ((Type *)arena_allocate_zeroed(arena, sizeof(Type) * (size_t)(count)))
+
+#endif

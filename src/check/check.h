@@ -1,0 +1,39 @@
+// Gives ptxas's verdict on one module.
+#ifndef PTXTIDY_CHECK_CHECK_H
+#define PTXTIDY_CHECK_CHECK_H
+
+#include "check/match.h"
+#include "syntax/ast.h"
+
+typedef struct Checker Checker;
+
+// How higher layers take part. Both run while the names in question are in scope; either may be
+// NULL.
+typedef struct {
+    // No form takes `instruction`, and `diagnostic` says why.
+    void (*on_mismatch)(void *context, Checker *checker, const Instruction *instruction,
+                        Diagnostic *diagnostic);
+    // The function has a body, which is resolved and checked.
+    void (*on_function)(void *context, Checker *checker, const Function *function);
+    void *context;
+} CheckHooks;
+
+typedef struct {
+    const Catalog *catalog;
+    const Release *release; // --cuda, or NULL
+    const Target *gpu;      // --target, or NULL
+    bool is_relocatable;
+    CheckHooks hooks;
+} CheckOptions;
+
+// Parses and checks `span` of `diagnostics->source`. Works in a child of `diagnostics->arena`.
+void check_module(const CheckOptions *options, Span span, Diagnostics *diagnostics);
+
+// For the hooks.
+const Dialect *checker_dialect(const Checker *checker);
+Matcher *checker_matcher(const Checker *checker);
+Names *checker_names(const Checker *checker);
+// What `name` means here, or NULL. Reports nothing.
+Symbol *checker_lookup(Checker *checker, const Name *name);
+
+#endif

@@ -1,0 +1,3 @@
+libcore_la_SOURCES += src/check/check.h src/check/symbol.h
+
+include src/check/match.mk

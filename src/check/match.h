@@ -1,0 +1,58 @@
+// Matches instructions against the tables, and reports those that no form takes.
+#ifndef PTXTIDY_CHECK_MATCH_H
+#define PTXTIDY_CHECK_MATCH_H
+
+#include "check/symbol.h"
+#include "diag/diagnostic.h"
+#include "isa/isa.h"
+#include "syntax/instruction.h"
+#include "target/target.h"
+
+// What a module's header and the options decide about its instructions.
+typedef struct {
+    const Catalog *catalog;
+    const Release *release; // from --cuda, or NULL
+    PtxVersion version;
+    const Target *target; // the module's .target
+    const Target *gpu;    // what it is assembled for: --target, or else `target`
+    bool gpu_is_given;    // by --target, so that no fix may leave it
+    unsigned address_size;
+    bool independent_textures;
+    bool is_newer_than_tables; // what the tables do not know is then only a warning
+    Span version_span;         // of the number; empty if there is none to edit
+    Span target_span;          // of the architecture's name; likewise
+} Dialect;
+
+// A form with its modifiers filled in. Instructions that are spelt alike share one.
+typedef struct Match {
+    const IsaOp *op;
+    const IsaForm *form;
+    IsaBinding binding;
+    IsaEffects effects;
+    const struct Signature *signature;
+} Match;
+
+static inline bool match_does(const Match *match, IsaEffect effect)
+{
+    return match->effects >> effect & 1;
+}
+
+// The modifier in the slot of that name, without its dot. NULL if there is none.
+const char *match_modifier(const Match *match, const char *slot);
+// The operand that the tables give that name. NULL if there is none.
+const Operand *match_operand(const Instruction *instruction, const char *name);
+
+typedef struct Matcher Matcher;
+
+// Remembers its verdicts, so a change of dialect needs a new one.
+Matcher *matcher_create(Arena *arena, Diagnostics *diagnostics, const Dialect *dialect);
+
+// The names in the guard and operands must be resolved; one without a symbol fits anything.
+// Sets `match` and the operands' READ and WRITTEN flags, or else reports the nearest miss and
+// returns that diagnostic. The operands of a call are left to the caller.
+Diagnostic *matcher_check(Matcher *matcher, Instruction *instruction, bool in_kernel);
+
+// The symbol of a special register such as %tid or %envreg3, or NULL.
+Symbol *special_symbol_create(Arena *arena, const Name *name);
+
+#endif

@@ -1,0 +1,65 @@
+#include "diag/diagnostic.h"
+
+// Assigns the formatted variable arguments that follow `format` to `result`.
+#define FORMAT_ARGUMENTS(result, arena, format)                                                    \
+    do {                                                                                           \
+        va_list arguments;                                                                         \
+        va_start(arguments, format);                                                               \
+        (result) = string_vformat(arena, format, arguments);                                       \
+        va_end(arguments);                                                                         \
+    } while (0)
+
+Diagnostic *diag_report(Diagnostics *diagnostics, RuleId rule, Span span, const char *format, ...)
+{
+    Diagnostic *diagnostic = ARENA_NEW(diagnostics->arena, Diagnostic);
+    diagnostic->arena = diagnostics->arena;
+    diagnostic->rule = rule;
+    diagnostic->severity = rule_get(rule)->severity;
+    diagnostic->location = (Location){diagnostics->source, span};
+    FORMAT_ARGUMENTS(diagnostic->message, diagnostics->arena, format);
+    VECTOR_PUSH(diagnostics->arena, &diagnostics->found, diagnostic);
+    return diagnostic;
+}
+
+void diag_mark(Diagnostic *diagnostic, Span span)
+{
+    VECTOR_PUSH(diagnostic->arena, &diagnostic->marks, span);
+}
+
+void diag_note(Diagnostic *diagnostic, const char *format, ...)
+{
+    Note note = {0};
+    FORMAT_ARGUMENTS(note.message, diagnostic->arena, format);
+    VECTOR_PUSH(diagnostic->arena, &diagnostic->notes, note);
+}
+
+void diag_note_at(Diagnostic *diagnostic, Span span, const char *format, ...)
+{
+    Note note = {.location = {diagnostic->location.source, span}};
+    FORMAT_ARGUMENTS(note.message, diagnostic->arena, format);
+    VECTOR_PUSH(diagnostic->arena, &diagnostic->notes, note);
+}
+
+void diag_help(Diagnostic *diagnostic, const char *format, ...)
+{
+    Note note = {.is_help = true};
+    FORMAT_ARGUMENTS(note.message, diagnostic->arena, format);
+    VECTOR_PUSH(diagnostic->arena, &diagnostic->notes, note);
+}
+
+Fix *diag_fix(Diagnostic *diagnostic, FixSafety safety, const char *format, ...)
+{
+    Fix *fix = ARENA_NEW(diagnostic->arena, Fix);
+    fix->arena = diagnostic->arena;
+    fix->source = diagnostic->location.source;
+    fix->safety = safety;
+    FORMAT_ARGUMENTS(fix->title, diagnostic->arena, format);
+    VECTOR_PUSH(diagnostic->arena, &diagnostic->fixes, fix);
+    return fix;
+}
+
+void fix_replace(Fix *fix, Span span, const char *text)
+{
+    Edit edit = {{fix->source, span}, slice_copy(fix->arena, slice_of(text))};
+    VECTOR_PUSH(fix->arena, &fix->edits, edit);
+}

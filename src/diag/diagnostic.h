@@ -1,0 +1,67 @@
+// Findings, with their notes and fixes. They outlive the syntax trees that they are about.
+#ifndef PTXTIDY_DIAG_DIAGNOSTIC_H
+#define PTXTIDY_DIAG_DIAGNOSTIC_H
+
+#include "base/source.h"
+#include "diag/rule.h"
+
+typedef struct {
+    Source *source; // NULL for a note that has no place
+    Span span;
+} Location;
+
+typedef struct {
+    Location location;
+    const char *message;
+    bool is_help; // advice on what to do, rather than context
+} Note;
+
+typedef struct {
+    Location location;
+    const char *text;
+} Edit;
+
+// A fix is safe only when it cannot change what the author meant.
+typedef enum { FIX_UNSAFE, FIX_SAFE } FixSafety;
+
+typedef struct {
+    Arena *arena;
+    Source *source;
+    const char *title; // an imperative, in lower case: "add .rn"
+    FixSafety safety;
+    bool is_rechecked; // its maker has already checked the edited code
+    VECTOR(Edit) edits;
+} Fix;
+
+typedef struct {
+    Arena *arena;
+    RuleId rule;
+    Severity severity; // the rule's, unless its reporter lowers it
+    Location location;
+    VECTOR(Span) marks; // further places with the same fault, in the same statement
+    const char *message;
+    VECTOR(Note) notes;
+    VECTOR(Fix *) fixes; // best first
+    Strings targets;     // the profiles that it holds for
+} Diagnostic;
+
+// Every finding is recorded. Which of them a user sees is decided after the check.
+typedef struct {
+    Arena *arena;
+    Source *source; // what spans refer to
+    VECTOR(Diagnostic *) found;
+} Diagnostics;
+
+// A message names what was found and what is needed, in lower case and with no full stop.
+Diagnostic *diag_report(Diagnostics *diagnostics, RuleId rule, Span span, const char *format, ...)
+    PRINTF_LIKE(4);
+void diag_mark(Diagnostic *diagnostic, Span span);
+void diag_note(Diagnostic *diagnostic, const char *format, ...) PRINTF_LIKE(2);
+void diag_note_at(Diagnostic *diagnostic, Span span, const char *format, ...) PRINTF_LIKE(3);
+void diag_help(Diagnostic *diagnostic, const char *format, ...) PRINTF_LIKE(2);
+
+Fix *diag_fix(Diagnostic *diagnostic, FixSafety safety, const char *format, ...) PRINTF_LIKE(3);
+// Copies `text`. An empty span inserts it. The edits of one fix must not overlap.
+void fix_replace(Fix *fix, Span span, const char *text);
+
+#endif

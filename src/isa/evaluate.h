@@ -1,0 +1,25 @@
+// Evaluates the expressions of the tables.
+#ifndef PTXTIDY_ISA_EVALUATE_H
+#define PTXTIDY_ISA_EVALUATE_H
+
+#include "isa/tables.h"
+
+// The word in each of a form's slots.
+typedef struct {
+    IsaWordId words[ISA_MAX_SLOTS];
+} IsaBinding;
+
+typedef struct {
+    const IsaBinding *binding;
+    int64_t facts[ISA_FACT_COUNT];
+    // Needed only for expressions that name operands.
+    int64_t (*operand_property)(const void *operands, unsigned id, IsaProperty property);
+    const void *operands;
+} IsaContext;
+
+int64_t isa_evaluate(IsaExprId id, const IsaContext *context);
+
+// The rule's message with its insertions filled in.
+const char *isa_rule_message(Arena *arena, const IsaRule *rule, const IsaContext *context);
+
+#endif

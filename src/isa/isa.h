@@ -1,0 +1,29 @@
+// Looks things up in the instruction tables.
+#ifndef PTXTIDY_ISA_ISA_H
+#define PTXTIDY_ISA_ISA_H
+
+#include "isa/evaluate.h"
+
+// ISA_EFFECT_CALLS for `effect calls`, and so on.
+typedef enum {
+#include "isa/effects.inc"
+    ISA_EFFECT_COUNT
+} IsaEffect;
+
+typedef uint64_t IsaEffects; // a bit for each IsaEffect
+
+// A search that fails gives 0 or NULL.
+IsaWordId isa_find_word(Slice name);
+const IsaOp *isa_find_op(Slice name);
+const IsaSpecial *isa_find_special(Slice name);
+
+// The op with the longest name that is `opcode`, or that `opcode` continues with a dot.
+const IsaOp *isa_longest_op(Slice opcode);
+
+bool isa_slot_takes(const IsaSlot *slot, IsaWordId word);
+// Its index, or -1.
+int isa_find_slot(const IsaForm *form, const char *name);
+bool isa_intervals_hold(IsaRange intervals, int64_t value);
+IsaEffects isa_effects(IsaRange deeds, const IsaContext *context);
+
+#endif

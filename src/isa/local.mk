@@ -1,0 +1,1 @@
+libcore_la_SOURCES += src/isa/scalar.c src/isa/scalar.h

@@ -1,0 +1,189 @@
+// The syntax tree above instructions. It records what is written; the checker says what is legal.
+#ifndef PTXTIDY_SYNTAX_AST_H
+#define PTXTIDY_SYNTAX_AST_H
+
+#include "isa/scalar.h"
+#include "syntax/instruction.h"
+
+// A name as written. `name` is NULL where an optional one is absent.
+typedef struct {
+    const Name *name;
+    Span span;
+} Identifier;
+
+// An integer as written. `span` is empty where an optional one is absent.
+typedef struct {
+    uint64_t value;
+    Span span;
+} Number;
+
+typedef VECTOR(Identifier) Identifiers;
+typedef VECTOR(Number) Numbers;
+
+typedef enum {
+    LINKAGE_NONE,
+    LINKAGE_VISIBLE,
+    LINKAGE_EXTERN,
+    LINKAGE_WEAK,
+    LINKAGE_COMMON,
+} Linkage;
+
+typedef enum {
+    INITIALIZER_INTEGER,
+    INITIALIZER_SINGLE,
+    INITIALIZER_DOUBLE,
+    INITIALIZER_ADDRESS, // name, name+4, generic(name)+4
+    INITIALIZER_MASK,    // 0xFF00(item)
+    INITIALIZER_LIST,    // {items}
+    INITIALIZER_FIELD,   // name = item, in the list of an opaque type
+} InitializerKind;
+
+typedef struct Initializer Initializer;
+
+struct Initializer {
+    InitializerKind kind;
+    bool is_generic;
+    // Neighbouring constants of one kind in a list are one node, so that a large table takes no
+    // memory: `repeat` counts them, and `span` and the value are the first one's. Otherwise 1.
+    uint32_t repeat;
+    Span span;
+    Identifier name;
+    int64_t integer; // the value, offset or mask
+    Initializer *items, *next;
+};
+
+// One declared name. `.reg .b32 a, b;` gives two, which differ from `name` down.
+typedef struct Variable Variable;
+
+struct Variable {
+    Span span; // of the whole declaration
+    Linkage linkage;
+    Space space;
+    Scalar type;
+    uint8_t vector_length; // 0 for a scalar
+    Span linkage_span, space_span, type_span, vector_span;
+    Number alignment;
+    Span managed, unified; // the attributes; empty if absent
+    Span pointer;          // .ptr; likewise
+    Space pointer_space;
+    Number pointer_alignment;
+    bool is_broken; // a syntax error was reported; only `name` can be trusted
+
+    Identifier name;
+    Number range;       // the N of %r<N>
+    Numbers dimensions; // [] has an empty span
+    Initializer *initializer;
+    Variable *next;
+};
+
+// .maxntid, .noreturn, .pragma and the like, between a signature and the body.
+typedef enum {
+    TUNING_MAXNREG,
+    TUNING_MAXNTID,
+    TUNING_REQNTID,
+    TUNING_MINNCTAPERSM,
+    TUNING_MAXNCTAPERSM,
+    TUNING_REQNCTAPERCLUSTER,
+    TUNING_EXPLICITCLUSTER,
+    TUNING_MAXCLUSTERRANK,
+    TUNING_BLOCKSARECLUSTERS,
+    TUNING_NORETURN,
+    TUNING_ABI_PRESERVE,
+    TUNING_ABI_PRESERVE_CONTROL,
+    TUNING_PRAGMA,
+    TUNING_COUNT,
+} TuningKind;
+
+typedef struct Tuning Tuning;
+
+struct Tuning {
+    TuningKind kind;
+    Span span;
+    Numbers values;
+    Identifiers strings; // of a .pragma, without their quotes
+    Tuning *next;
+};
+
+typedef struct {
+    Variable *results, *parameters;
+    bool has_parameter_list;
+    Tuning *tunings;
+} Prototype;
+
+typedef struct {
+    Span span;
+    Number file, line, column;
+    Identifier function_name; // with inlined_at
+    Number inlined_file, inlined_line, inlined_column;
+} SourceMark;
+
+typedef struct {
+    Number index;
+    Identifier path; // without its quotes
+    Numbers details; // timestamp and size
+} FileDirective;
+
+typedef struct Function Function;
+
+// Modules and bodies hold the same nodes; the grammar decides which may stand where.
+typedef enum {
+    NODE_INSTRUCTION,
+    NODE_LABEL,          // name
+    NODE_LOC,            // mark
+    NODE_VARIABLES,      // variables
+    NODE_OPEN_SCOPE,     // a body's nested braces are flat
+    NODE_CLOSE_SCOPE,    // always paired, even after a syntax error
+    NODE_PRAGMA,         // names, which are the strings without their quotes
+    NODE_BRANCH_TARGETS, // name, names
+    NODE_CALL_TARGETS,   // name, names
+    NODE_CALL_PROTOTYPE, // name, prototype
+    NODE_VERSION,        // version
+    NODE_TARGET,         // names
+    NODE_ADDRESS_SIZE,   // number
+    NODE_FUNCTION,       // function
+    NODE_ALIAS,          // names: the alias, then what it stands for
+    NODE_FILE,           // file
+    NODE_SECTION,        // name, and in `names` the labels that it defines
+    NODE_BROKEN,         // a statement with a syntax error
+} NodeKind;
+
+typedef struct Node Node;
+
+struct Node {
+    NodeKind kind;
+    Span span;
+    Node *next;
+    union {
+        Instruction instruction;
+        struct {
+            Identifier name;
+            Identifiers names;
+            Prototype *prototype;
+        };
+        Variable *variables;
+        SourceMark *mark;
+        struct {
+            Span span; // of the number
+            uint32_t major, minor;
+        } version;
+        Number number;
+        Function *function;
+        FileDirective *file;
+    };
+};
+
+struct Function {
+    Span span; // up to the body
+    Linkage linkage;
+    Span linkage_span;
+    bool is_kernel;
+    Identifier name;
+    Span unified; // .attribute(.unified(…)); empty if absent
+    Prototype prototype;
+    bool has_body;
+    bool is_signature_broken, is_body_broken; // a syntax error was reported there
+    Span body_span;
+    Node *body;
+};
+
+#endif

@@ -1,0 +1,24 @@
+// Parses PTX, one module-level item at a time, so that memory follows the largest function.
+#ifndef PTXTIDY_SYNTAX_PARSE_H
+#define PTXTIDY_SYNTAX_PARSE_H
+
+#include "diag/diagnostic.h"
+#include "syntax/ast.h"
+
+typedef struct {
+    Source *source; // is scanned in place, but is intact whenever `visit` runs
+    Span span;      // the part to parse
+    Names *names;
+    Arena *tree; // is reset after each visit
+    Diagnostics *diagnostics;
+    void (*visit)(void *context, Node *item);
+    void *context;
+} ParseRequest;
+
+void syntax_parse_module(const ParseRequest *request);
+
+// The statements of `text`, read as the inside of a function body, with spans into `text`.
+// NULL if there is a syntax error.
+Node *syntax_parse_statements(Arena *arena, Names *names, Slice text);
+
+#endif
