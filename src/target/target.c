@@ -1,0 +1,91 @@
+// How targets and releases relate to one another.
+#include "target/target.h"
+
+#include <strings.h>
+
+static bool starts_in_any_case(Slice text, const char *prefix)
+{
+    size_t length = strlen(prefix);
+    return text.length >= length && strncasecmp(text.bytes, prefix, length) == 0;
+}
+
+static bool equals_in_any_case(Slice text, const char *string)
+{
+    return text.length == strlen(string) && starts_in_any_case(text, string);
+}
+
+static bool is_called(const Target *target, Slice name)
+{
+    static const char REAL[] = "sm_";
+    static const char VIRTUAL[] = "compute_";
+    if (!starts_in_any_case(name, VIRTUAL) || !starts_in_any_case(slice_of(target->name), REAL))
+        return equals_in_any_case(name, target->name);
+    Slice number = {name.bytes + strlen(VIRTUAL), name.length - strlen(VIRTUAL)};
+    return equals_in_any_case(number, target->name + strlen(REAL));
+}
+
+const Target *catalog_find_target(const Catalog *catalog, Slice name)
+{
+    // Newest first, since those are asked for most.
+    for (uint32_t i = catalog->targets.count; i-- > 0;)
+        if (is_called(catalog->targets.items[i], name))
+            return catalog->targets.items[i];
+    return NULL;
+}
+
+const Release *catalog_find_release(const Catalog *catalog, Slice name)
+{
+    VECTOR_EACH (const Release *const, release, &catalog->releases)
+        if (slice_is(name, (*release)->name))
+            return *release;
+    return NULL;
+}
+
+const Release *catalog_first_release(const Catalog *catalog, PtxVersion version)
+{
+    VECTOR_EACH (const Release *const, release, &catalog->releases)
+        if ((*release)->highest_version >= version)
+            return *release;
+    return NULL;
+}
+
+static bool descends_from(const Target *target, unsigned member)
+{
+    VECTOR_EACH (const unsigned, number, &target->lineage)
+        if (*number == member)
+            return true;
+    return false;
+}
+
+bool target_has(const Target *target, Architecture architecture)
+{
+    Architecture own = target->architecture;
+    switch (architecture.suffix) {
+    case 'a':
+        return own.suffix == 'a' &&
+               (architecture.number == own.number || architecture.number == target->other_number);
+    case 'f':
+        return own.suffix && descends_from(target, architecture.number);
+    default:
+        return own.number >= architecture.number;
+    }
+}
+
+bool target_runs_on(const Target *target, const Target *gpu)
+{
+    // Family code assembles for a member even where that is named without a suffix.
+    if (target->architecture.suffix == 'f')
+        return descends_from(gpu, target->architecture.number);
+    return target_has(gpu, target->architecture);
+}
+
+bool release_knows(const Release *release, const Target *target)
+{
+    return release->highest_version >= target->first_version;
+}
+
+bool release_generates(const Release *release, const Target *target)
+{
+    return release_knows(release, target) && !target->is_undocumented &&
+           (!target->dropped || release->number < target->dropped->number);
+}
