@@ -19,6 +19,11 @@ typedef struct {
 
 int64_t isa_evaluate(IsaExprId id, const IsaContext *context);
 
+typedef enum { ISA_FALSE, ISA_TRUE, ISA_UNDECIDED } IsaVerdict;
+
+// What the modifiers and the module alone say of a condition.
+IsaVerdict isa_decide(IsaExprId id, const IsaContext *context);
+
 // The rule's message with its insertions filled in.
 const char *isa_rule_message(Arena *arena, const IsaRule *rule, const IsaContext *context);
 

@@ -2,7 +2,7 @@
 #ifndef PTXTIDY_ISA_ISA_H
 #define PTXTIDY_ISA_ISA_H
 
-#include "isa/evaluate.h"
+#include "isa/form.h"
 
 // ISA_EFFECT_CALLS for `effect calls`, and so on.
 typedef enum {
@@ -20,9 +20,6 @@ const IsaSpecial *isa_find_special(Slice name);
 // The op with the longest name that is `opcode`, or that `opcode` continues with a dot.
 const IsaOp *isa_longest_op(Slice opcode);
 
-bool isa_slot_takes(const IsaSlot *slot, IsaWordId word);
-// Its index, or -1.
-int isa_find_slot(const IsaForm *form, const char *name);
 bool isa_intervals_hold(IsaRange intervals, int64_t value);
 IsaEffects isa_effects(IsaRange deeds, const IsaContext *context);
 

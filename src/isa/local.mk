@@ -1,1 +1,8 @@
-libcore_la_SOURCES += src/isa/scalar.c src/isa/scalar.h
+libcore_la_SOURCES += \
+    src/isa/evaluate.c src/isa/evaluate.h \
+    src/isa/form.c src/isa/form.h \
+    src/isa/isa.c src/isa/isa.h \
+    src/isa/scalar.c src/isa/scalar.h \
+    src/isa/tables.h
+
+include src/isagen/local.mk

@@ -18,9 +18,12 @@ typedef struct {
 
 enum { ISA_CONSTANT_INTEGER = 1, ISA_CONSTANT_SINGLE = 2, ISA_CONSTANT_DOUBLE = 4 };
 
+enum { ISA_TYPE_ORDER = 1 };
+
 typedef struct {
     IsaText name;
-    uint8_t order; // words with the same nonzero order keep it among themselves
+    uint8_t order;         // words with the same nonzero order keep it among themselves
+    uint8_t ignored_group; // nonzero if any instruction may carry it to no effect
     bool is_modifier, is_repeatable;
     uint8_t space; // Space
     // Of a type:
@@ -93,7 +96,8 @@ typedef enum {
 typedef struct {
     uint8_t op; // IsaOperator
     bool is_word;
-    bool is_per_statement;    // the spelling and the module do not decide it
+    bool is_per_statement; // the spelling and the module do not decide it
+    bool names_facts;
     uint32_t slots, operands; // a bit for each that it names
     uint32_t left, right;
     int64_t value;
@@ -203,10 +207,11 @@ typedef struct IsaSpecial {
     IsaRange needs, deeds;
 } IsaSpecial;
 
-// The type and name of each table. Words, ops and specials are sorted by name.
+// The type and name of each table. Ops and specials are sorted by name.
 #define ISA_TABLES(X)                                                                              \
     X(char, text)                                                                                  \
     X(IsaWord, words)                                                                              \
+    X(IsaWordId, words_by_name)                                                                    \
     X(IsaAttribute, attributes)                                                                    \
     X(IsaWordId, word_lists)                                                                       \
     X(uint32_t, index_lists)                                                                       \
