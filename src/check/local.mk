@@ -1,3 +1,8 @@
-libcore_la_SOURCES += src/check/check.h src/check/symbol.h
+libcore_la_SOURCES += \
+    src/check/check.c src/check/check.h \
+    src/check/scope.c src/check/scope.h \
+    src/check/symbol.h
+
+rule_pages += docs/rules/undeclared-name.md
 
 include src/check/match.mk

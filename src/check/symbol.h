@@ -31,6 +31,17 @@ struct Symbol {
     const Name *name;
     Span span; // of the name where it is declared; empty for a special register
     const struct IsaSpecial *special;
+
+    // These two point into the syntax tree, and so are set only for a function's own names.
+    const struct Variable *variable; // of a register or variable
+    const struct Node *node;         // of a label, a list of targets or a prototype
+    bool is_result;                  // of the function, as opposed to a parameter
+    bool is_formal;                  // a parameter or result of the function
+    uint64_t size, alignment;        // of a variable, in bytes
+    struct Global *global;           // what is known of a module-level name
+
+    uint32_t depth;   // of its scope; 0 is the module
+    Symbol *shadowed; // what the name means outside that scope
 };
 
 #endif
