@@ -43,8 +43,8 @@ typedef struct Initializer Initializer;
 struct Initializer {
     InitializerKind kind;
     bool is_generic;
-    // Neighbouring constants of one kind in a list are one node, so that a large table takes no
-    // memory: `repeat` counts them, and `span` and the value are the first one's. Otherwise 1.
+    // Neighbours in a list that differ only in their constants' values are one node, so that a
+    // large table takes no memory: `repeat` counts them, and the rest is the first one's.
     uint32_t repeat;
     Span span;
     Identifier name;
@@ -123,6 +123,16 @@ typedef struct {
     Numbers details; // timestamp and size
 } FileDirective;
 
+// Syntax that leaves no other trace in the tree, and that not every .version has.
+typedef enum {
+    SYNTAX_CONSTANT_BANK,   // .const[2]
+    SYNTAX_DWARF_LINE,      // @@DWARF
+    SYNTAX_DATA_NEGATIVE,   // .b8 -1, in a section
+    SYNTAX_DATA_OFFSET,     // .b32 label+4
+    SYNTAX_DATA_DIFFERENCE, // .b32 end-start
+    SYNTAX_FEATURE_COUNT,
+} SyntaxFeature;
+
 typedef struct Function Function;
 
 // Modules and bodies hold the same nodes; the grammar decides which may stand where.
@@ -144,6 +154,7 @@ typedef enum {
     NODE_ALIAS,          // names: the alias, then what it stands for
     NODE_FILE,           // file
     NODE_SECTION,        // name, and in `names` the labels that it defines
+    NODE_FEATURE,        // feature, at its first use; is visited at once, even from a body
     NODE_BROKEN,         // a statement with a syntax error
 } NodeKind;
 
@@ -169,6 +180,7 @@ struct Node {
         Number number;
         Function *function;
         FileDirective *file;
+        SyntaxFeature feature;
     };
 };
 

@@ -15,14 +15,14 @@ typedef enum {
     OPERAND_SINK,    // _
     OPERAND_ADDRESS, // [%rd1+4] has one item, [tex, {x, y}] two
     OPERAND_VECTOR,  // {a, b}
-    OPERAND_LIST,    // (a, b), in calls
+    OPERAND_LIST,    // (a, b) or (5), only in calls
 } OperandKind;
 
 enum {
     OPERAND_NEGATED = 1 << 0,       // -name
     OPERAND_INVERTED = 1 << 1,      // !name
     OPERAND_PIPED = 1 << 2,         // the p of d|p, which follows d in the list
-    OPERAND_PARENTHESIZED = 1 << 3, // (5), which in a call is a list of one
+    OPERAND_UNIFIED = 1 << 3,       // [a].unified
     OPERAND_UNSIGNED = 1 << 4,      // an integer of type .u64, not .s64
     OPERAND_UNKNOWN = 1 << 5,       // an integer or offset whose value only a compiler knows
     OPERAND_READ = 1 << 6,          // resolved

@@ -13,8 +13,15 @@ typedef struct {
     Diagnostics *diagnostics;
     void (*visit)(void *context, Node *item);
     void *context;
+    const unsigned *warp_width; // is read at each WARP_SZ, so `visit` may change it; NULL for 32
 } ParseRequest;
 
+typedef VECTOR(Span) Spans;
+
+// Where the modules of `source` are: all of it, unless it is the output of `cuobjdump -ptx`.
+Spans syntax_find_modules(Arena *arena, const Source *source);
+
+// Also reports a header that is missing, repeated or out of order. A repeated one is not visited.
 void syntax_parse_module(const ParseRequest *request);
 
 // The statements of `text`, read as the inside of a function body, with spans into `text`.

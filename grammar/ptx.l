@@ -1,0 +1,167 @@
+/* The tokens of PTX. The scanner only classifies text: src/syntax/scan.c skips comments, ends
+ * strings and reports faults, and the parser's builders give words and numbers their values. */
+
+%top{
+#include "syntax/scan.h"
+}
+
+%{
+#define YY_DECL static TokenKind match_token(yyscan_t yyscanner)
+#define YY_FATAL_ERROR(message) ((void)yy_fatal_error, arena_exhausted(yyget_extra(yyscanner)))
+#define ECHO
+#define yyterminate() return TOKEN_END
+%}
+
+%option reentrant prefix="ptx_yy" extra-type="Arena *"
+%option 8bit full ecs never-interactive nodefault warn
+%option noyywrap noinput nounput nounistd noyyalloc noyyrealloc noyyfree
+
+follower    [A-Za-z0-9_$]
+name        [A-Za-z]{follower}*|[_$%]{follower}+
+word        \.{follower}+(::{follower}+)*
+hex         [0-9A-Fa-f]
+exponent    [eE][+-]?[0-9]+
+blank       [ \t]
+
+%%
+
+[ \t\r\n\f\x1a]+        return TOKEN_BLANK;
+"//"                    return TOKEN_LINE_COMMENT;
+"/*"                    return TOKEN_BLOCK_COMMENT;
+\"                      return TOKEN_STRING;
+"@@DWARF"[^\n\0]*       return TOKEN_DWARF;
+
+#{blank}*(line)?{blank}*[0-9]+{blank}+\"[^"\n\0]*\"[ \t0-9]*\r?\n  return TOKEN_BLANK;
+#                       return TOKEN_HASH;
+
+\.version{blank}+[0-9]+\.[0-9]+  return TOKEN_VERSION;
+
+".abi_preserve"         return TOKEN_ABI_PRESERVE;
+".abi_preserve_control" return TOKEN_ABI_PRESERVE_CONTROL;
+".address_size"         return TOKEN_ADDRESS_SIZE;
+".alias"                return TOKEN_ALIAS;
+".align"                return TOKEN_ALIGN;
+".attribute"            return TOKEN_ATTRIBUTE;
+".blocksareclusters"    return TOKEN_BLOCKSARECLUSTERS;
+".branchtargets"        return TOKEN_BRANCHTARGETS;
+".callprototype"        return TOKEN_CALLPROTOTYPE;
+".calltargets"          return TOKEN_CALLTARGETS;
+".common"               return TOKEN_COMMON;
+".entry"                return TOKEN_ENTRY;
+".explicitcluster"      return TOKEN_EXPLICITCLUSTER;
+".extern"               return TOKEN_EXTERN;
+".file"                 return TOKEN_FILE;
+".func"                 return TOKEN_FUNC;
+".loc"                  return TOKEN_LOC;
+".managed"              return TOKEN_MANAGED;
+".maxclusterrank"       return TOKEN_MAXCLUSTERRANK;
+".maxnctapersm"         return TOKEN_MAXNCTAPERSM;
+".maxnreg"              return TOKEN_MAXNREG;
+".maxntid"              return TOKEN_MAXNTID;
+".minnctapersm"         return TOKEN_MINNCTAPERSM;
+".noreturn"             return TOKEN_NORETURN;
+".pragma"               return TOKEN_PRAGMA;
+".ptr"                  return TOKEN_PTR;
+".reg"                  return TOKEN_REG;
+".reqnctapercluster"    return TOKEN_REQNCTAPERCLUSTER;
+".reqntid"              return TOKEN_REQNTID;
+".section"              return TOKEN_SECTION;
+".target"               return TOKEN_TARGET;
+".unified"              return TOKEN_UNIFIED;
+".visible"              return TOKEN_VISIBLE;
+".weak"                 return TOKEN_WEAK;
+
+\.(const|global|local|param|shared|tex)         return TOKEN_SPACE;
+\.([bus](8|16|32|64)|b128|f(16|16x2|32|64))     return TOKEN_TYPE;
+\.(pred|texref|samplerref|surfref)              return TOKEN_TYPE;
+\.v[24]                                         return TOKEN_VECTOR;
+
+(0[xX]{hex}+|0[bB][01]+|0[0-7]*|[1-9][0-9]*)U?  return TOKEN_INTEGER;
+"WARP_SZ"                                       return TOKEN_INTEGER;
+0[fF]{hex}{8}                                   return TOKEN_SINGLE;
+0[dD]{hex}{16}                                  return TOKEN_DOUBLE;
+([0-9]+\.[0-9]*|\.[0-9]+){exponent}?            return TOKEN_DOUBLE;
+[0-9]+{exponent}                                return TOKEN_DOUBLE;
+
+"function_name"         return TOKEN_FUNCTION_NAME;
+"inlined_at"            return TOKEN_INLINED_AT;
+"call"                  return TOKEN_CALL;
+"call"{word}+           return TOKEN_DOTTED_CALL;
+{name}                  return TOKEN_NAME;
+{name}{word}+           return TOKEN_DOTTED_NAME;
+{word}                  return TOKEN_WORD;
+
+"_"                     return TOKEN_SINK;
+"@"                     return TOKEN_AT;
+","                     return TOKEN_COMMA;
+";"                     return TOKEN_SEMICOLON;
+":"                     return TOKEN_COLON;
+"="                     return TOKEN_ASSIGN;
+"("                     return TOKEN_OPEN_PAREN;
+")"                     return TOKEN_CLOSE_PAREN;
+"["                     return TOKEN_OPEN_BRACKET;
+"]"                     return TOKEN_CLOSE_BRACKET;
+"{"                     return TOKEN_OPEN_BRACE;
+"}"                     return TOKEN_CLOSE_BRACE;
+"+"                     return TOKEN_PLUS;
+"-"                     return TOKEN_MINUS;
+"*"                     return TOKEN_TIMES;
+"/"                     return TOKEN_DIVIDE;
+"%"                     return TOKEN_REMAINDER;
+"!"                     return TOKEN_NOT;
+"~"                     return TOKEN_COMPLEMENT;
+"&"                     return TOKEN_BIT_AND;
+"|"                     return TOKEN_BIT_OR;
+"^"                     return TOKEN_BIT_XOR;
+"&&"                    return TOKEN_AND;
+"||"                    return TOKEN_OR;
+"<<"                    return TOKEN_SHIFT_LEFT;
+">>"                    return TOKEN_SHIFT_RIGHT;
+"<"                     return TOKEN_LESS;
+">"                     return TOKEN_GREATER;
+"<="                    return TOKEN_LESS_EQUAL;
+">="                    return TOKEN_GREATER_EQUAL;
+"=="                    return TOKEN_EQUAL;
+"!="                    return TOKEN_NOT_EQUAL;
+"?"                     return TOKEN_QUESTION;
+
+.                       return TOKEN_STRAY;
+
+%%
+
+void *yyalloc(yy_size_t size, yyscan_t scanner)
+{
+    return arena_allocate(yyget_extra(scanner), size);
+}
+
+// flex grows only buffers that it fills itself and stacks of buffers; ours has neither.
+void *yyrealloc(void *memory, yy_size_t size, yyscan_t scanner)
+{
+    (void)memory, (void)size;
+    arena_exhausted(yyget_extra(scanner));
+}
+
+void yyfree(void *memory, yyscan_t scanner)
+{
+    (void)memory, (void)scanner;
+}
+
+Lexer *lexer_create(Arena *arena, char *bytes, size_t size)
+{
+    yyscan_t scanner;
+    yylex_init_extra(arena, &scanner);
+    yy_scan_buffer(bytes, size + SOURCE_PADDING, scanner);
+    return scanner;
+}
+
+// flex has no call to move within a buffer, nor to take back the NUL that it puts after a token.
+TokenKind lexer_match(Lexer *lexer, char *start, uint32_t *length)
+{
+    struct yyguts_t *yyg = (struct yyguts_t *)lexer;
+    yyg->yy_c_buf_p = start;
+    yyg->yy_hold_char = *start;
+    TokenKind kind = match_token(lexer);
+    *yyg->yy_c_buf_p = yyg->yy_hold_char;
+    *length = (uint32_t)yyleng;
+    return kind;
+}

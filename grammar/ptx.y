@@ -1,0 +1,631 @@
+/* The grammar of PTX. It knows the shapes of statements, never opcodes.
+ *
+ * One run parses one unit: a statement, a directive, a brace, or a function up to its body.
+ * src/syntax/parse.c strings the units together. Actions only build, so a unit can be parsed again,
+ * which is how src/syntax/repair.c tries its repairs. Where a builder can explain a fault better
+ * than "expected this", the grammar lets the fault through. */
+
+%require "3.6"
+%expect 0
+%define api.pure full
+%define api.prefix {ptx_yy}
+%define api.token.prefix {TOKEN_}
+%define api.token.raw
+%define api.value.type union
+%define api.location.type {Span}
+%define parse.error custom
+%locations
+%param {Parser *parser}
+
+%code requires {
+#include "syntax/values.h"
+}
+
+%code provides {
+typedef ptx_yytoken_kind_t TokenKind;
+enum { TOKEN_COUNT = TOKEN_STRAY + 1 };
+
+// A keyword or a sign as it is written, or what a message calls any other token.
+const char *token_name(TokenKind kind);
+}
+
+%code {
+#include "syntax/build.h"
+
+#define YYMALLOC(size) arena_allocate(parser->tree, size)
+#define YYFREE(memory) (void)(memory)
+#define YYLLOC_DEFAULT(result, parts, count) ((result) = span_of_rule(parts, count))
+
+// `parts[0]` is what precedes the rule. Empty parts at its start do not count.
+static inline Span span_of_rule(const Span *parts, int count)
+{
+    for (int i = 1; i <= count; i++)
+        if (parts[i].start != parts[i].end)
+            return span_join(parts[i], parts[count]);
+    return span_at(parts[count].end);
+}
+
+static int ptx_yylex(PTX_YYSTYPE *value, Span *span, Parser *parser)
+{
+    const Token *token = parser_next_token(parser);
+    value->TOKEN_NAME = token->text;
+    *span = token->span;
+    return token->kind;
+}
+
+// Only a full stack is reported here, and the result of the run says as much.
+static void ptx_yyerror(const Span *span, Parser *parser, const char *message)
+{
+    (void)span, (void)parser, (void)message;
+}
+}
+
+%token END 0 "the end of the file"
+%token IN_MODULE IN_BODY IN_SECTION
+
+%token <Slice>
+    NAME "a name"  DOTTED_NAME "an instruction"  CALL "call"  DOTTED_CALL "a call"
+    WORD "a modifier"  SPACE "a state space"  TYPE "a type"  VECTOR "a vector size"
+    INTEGER "an integer"  SINGLE "a 0f constant"  DOUBLE "a floating-point constant"
+    STRING "a string"  VERSION "a .version directive"  DWARF "@@DWARF"
+    FUNCTION_NAME "function_name"  INLINED_AT "inlined_at"  SINK "_"
+
+    ADDRESS_SIZE ".address_size"  ALIAS ".alias"  ALIGN ".align"  ATTRIBUTE ".attribute"
+    BRANCHTARGETS ".branchtargets"  CALLPROTOTYPE ".callprototype"  CALLTARGETS ".calltargets"
+    COMMON ".common"  ENTRY ".entry"  EXTERN ".extern"  FILE ".file"  FUNC ".func"  LOC ".loc"
+    MANAGED ".managed"  PRAGMA ".pragma"  PTR ".ptr"  REG ".reg"  SECTION ".section"
+    TARGET ".target"  UNIFIED ".unified"  VISIBLE ".visible"  WEAK ".weak"
+
+    ABI_PRESERVE ".abi_preserve"  ABI_PRESERVE_CONTROL ".abi_preserve_control"
+    BLOCKSARECLUSTERS ".blocksareclusters"  EXPLICITCLUSTER ".explicitcluster"
+    MAXCLUSTERRANK ".maxclusterrank"  MAXNCTAPERSM ".maxnctapersm"  MAXNREG ".maxnreg"
+    MAXNTID ".maxntid"  MINNCTAPERSM ".minnctapersm"  NORETURN ".noreturn"
+    REQNCTAPERCLUSTER ".reqnctapercluster"  REQNTID ".reqntid"
+
+%token
+    AT "@"  COMMA ","  SEMICOLON ";"  COLON ":"  ASSIGN "="  QUESTION "?"
+    OPEN_PAREN "("  CLOSE_PAREN ")"  OPEN_BRACKET "["  CLOSE_BRACKET "]"
+    OPEN_BRACE "{"  CLOSE_BRACE "}"
+    PLUS "+"  MINUS "-"  TIMES "*"  DIVIDE "/"  REMAINDER "%"  NOT "!"  COMPLEMENT "~"
+    BIT_AND "&"  BIT_OR "|"  BIT_XOR "^"  AND "&&"  OR "||"  SHIFT_LEFT "<<"  SHIFT_RIGHT ">>"
+    LESS "<"  GREATER ">"  LESS_EQUAL "<="  GREATER_EQUAL ">="  EQUAL "=="  NOT_EQUAL "!="
+
+/* No rule takes these. STRAY stays last. */
+%token BLANK LINE_COMMENT BLOCK_COMMENT HASH STRAY
+
+%right "?" ":"
+%left "||"
+%left "&&"
+%left "|"
+%left "^"
+%left "&"
+%left "==" "!="
+%left "<" ">" "<=" ">="
+%left "<<" ">>"
+%left "+" "-"
+%left "*" "/" "%"
+%precedence "!" "~"
+
+%type <Node *> unit directive statement section_entry instruction
+%type <Slice> modifier
+%type <Identifier> name string section_name parameter_name data_label
+%type <Identifiers> names strings branch_targets
+%type <Number> number
+%type <Numbers> numbers dimensions file_details
+%type <Linkage> linkage
+%type <Function *> function kernel
+%type <Span> function_attribute unified
+%type <Prototype *> signature
+%type <TuningList> tunings kernel_tunings
+%type <Tuning *> tuning
+%type <TuningKind> counted_tuning plain_tuning
+%type <VariableList> declarators parameters parameter_list results
+%type <Variable *> qualifiers spaced typed declarator parameter parameter_type
+%type <Attributes> attributes attribute
+%type <Initializer> initializer address field
+%type <InitializerList> initializers fields
+%type <SourceMark *> position
+%type <Opcode> opcode call
+%type <OperandList> operands piped elements arguments argument_list call_operands callee coordinates
+%type <Operand *> guard operand plain selected result sink vector element argument immediate
+%type <Operand *> memory index
+%type <Constant> expression
+%type <Slice> data_numbers
+
+%%
+
+start
+    : unit                                  { build_unit(parser, $1, @1); YYACCEPT; }
+    ;
+
+unit
+    : IN_MODULE directive                   { $$ = $2; }
+    | IN_BODY directive                     { $$ = $2; }
+    | IN_BODY statement                     { $$ = $2; }
+    | IN_SECTION section_entry              { $$ = $2; }
+    ;
+
+/* Directives */
+
+directive
+    : VERSION                               { $$ = build_version(parser, $1, @1); }
+    | ".target" names                       { $$ = build_list(parser, NODE_TARGET, $2, @$); }
+    | ".address_size" number                { $$ = build_address_size(parser, $2, @$); }
+    | ".pragma" strings ";"                 { $$ = build_list(parser, NODE_PRAGMA, $2, @$); }
+    | ".alias" name "," name ";"            { $$ = build_alias(parser, $2, $4, @$); }
+    | ".file" number string file_details    { $$ = build_file(parser, $2, $3, $4, @$); }
+    | ".section" section_name "{"           { $$ = build_named(parser, NODE_SECTION, $2, @$); }
+    | position                              { $$ = build_loc(parser, $1, @$); }
+    | "@@DWARF"                             { $$ = build_feature(parser, SYNTAX_DWARF_LINE, @$); }
+    | linkage typed declarators ";"         { $$ = build_variables(parser, $1, @1, $2, $3, @$); }
+    | kernel ";"                            { $$ = build_prototype(parser, $1, @$); }
+    | kernel "{"                            { $$ = build_definition(parser, $1, @2); }
+    | function ";"                          { $$ = build_prototype(parser, $1, @$); }
+    | function "{"                          { $$ = build_definition(parser, $1, @2); }
+    | function next_directive               { $$ = build_prototype(parser, $1, @1); }
+    ;
+
+/* A prototype needs no semicolon. The token that shows its end is read again for the next unit. */
+next_directive
+    : END | VERSION | ".pragma" | ".alias" | ".file" | ".section" | "@@DWARF" | ".entry" | ".func"
+    | ".visible" | ".extern" | ".weak" | ".common" | ".align" | ".attribute" | ".reg" | SPACE
+    ;
+
+name
+    : NAME                                  { $$ = build_identifier(parser, $1, @1); }
+    | "call"                                { $$ = build_identifier(parser, $1, @1); }
+    ;
+
+names
+    : name                                  { $$ = build_names(parser, (Identifiers){0}, $1); }
+    | names "," name                        { $$ = build_names(parser, $1, $3); }
+    ;
+
+string
+    : STRING                                { $$ = build_identifier(parser, $1, @1); }
+    ;
+
+strings
+    : string                                { $$ = build_names(parser, (Identifiers){0}, $1); }
+    | strings "," string                    { $$ = build_names(parser, $1, $3); }
+    ;
+
+number
+    : INTEGER                               { $$ = build_number(parser, $1, @1); }
+    ;
+
+numbers
+    : number                                { $$ = build_numbers(parser, (Numbers){0}, $1); }
+    | numbers "," number                    { $$ = build_numbers(parser, $1, $3); }
+    ;
+
+/* Variables */
+
+linkage
+    : %empty                                { $$ = LINKAGE_NONE; }
+    | ".visible"                            { $$ = LINKAGE_VISIBLE; }
+    | ".extern"                             { $$ = LINKAGE_EXTERN; }
+    | ".weak"                               { $$ = LINKAGE_WEAK; }
+    | ".common"                             { $$ = LINKAGE_COMMON; }
+    ;
+
+qualifiers
+    : %empty                                { $$ = build_variable(parser); }
+    | qualifiers ".align" number            { $$ = build_alignment($1, $3); }
+    | qualifiers ".attribute" "(" attributes ")"
+                                            { $$ = build_attributes($1, $4); }
+    ;
+
+spaced
+    : qualifiers ".reg"                     { $$ = build_space($1, $2, @2); }
+    | qualifiers SPACE                      { $$ = build_space($1, $2, @2); }
+    | qualifiers SPACE "[" number "]"       { $$ = build_bank(parser, $1, $2, @2, @5); }
+    | spaced ".align" number                { $$ = build_alignment($1, $3); }
+    | spaced ".attribute" "(" attributes ")"
+                                            { $$ = build_attributes($1, $4); }
+    ;
+
+typed
+    : spaced TYPE                           { $$ = build_type($1, $2, @2); }
+    | spaced VECTOR TYPE                    { $$ = build_vector_type($1, $2, @2, $3, @3); }
+    ;
+
+attributes
+    : attribute
+    | attributes "," attribute              { $$ = build_both_attributes($1, $3); }
+    ;
+
+attribute
+    : ".managed"                            { $$ = (Attributes){.managed = @1}; }
+    | unified                               { $$ = (Attributes){.unified = $1}; }
+    ;
+
+unified
+    : ".unified" "(" number "," number ")"  { $$ = @$; }
+    ;
+
+declarators
+    : declarator                            { $$ = build_variable_list((VariableList){0}, $1); }
+    | declarators "," declarator            { $$ = build_variable_list($1, $3); }
+    ;
+
+declarator
+    : name "<" number ">"                   { $$ = build_range(parser, $1, $3); }
+    | name dimensions                       { $$ = build_declarator(parser, $1, $2, NULL); }
+    | name dimensions "=" initializer       { $$ = build_declarator(parser, $1, $2, &$4); }
+    ;
+
+dimensions
+    : %empty                                { $$ = (Numbers){0}; }
+    | dimensions "[" number "]"             { $$ = build_numbers(parser, $1, $3); }
+    | dimensions "[" "]"                    { $$ = build_open_dimension(parser, $1, @2, @3); }
+    ;
+
+initializer
+    : expression                            { $$ = build_initial_value($1, @1); }
+    | SINGLE                                { $$ = build_initial_value(constant_of_single($1), @1); }
+    | address
+    | number "(" address ")"                { $$ = build_mask(parser, $1, $3, @$); }
+    | number "(" expression ")"             { $$ = build_mask(parser, $1, build_initial_value($3, @3), @$); }
+    | "{" "}"                               { $$ = build_initial_list((InitializerList){0}, @$); }
+    | "{" initializers "}"                  { $$ = build_initial_list($2, @$); }
+    | "{" fields "}"                        { $$ = build_initial_list($2, @$); }
+    ;
+
+address
+    : name                                  { $$ = build_initial_address($1); }
+    | name "+" expression                   { $$ = build_initial_offset(parser, build_initial_address($1), $3, @3); }
+    | name "(" name ")"                     { $$ = build_generic(parser, $1, $3, @$); }
+    | name "(" name ")" "+" expression      { $$ = build_initial_offset(parser, build_generic(parser, $1, $3, @$), $6, @6); }
+    ;
+
+initializers
+    : initializer                           { $$ = build_initializers(parser, (InitializerList){0}, &$1); }
+    | initializers "," initializer          { $$ = build_initializers(parser, $1, &$3); }
+    ;
+
+fields
+    : field                                 { $$ = build_initializers(parser, (InitializerList){0}, &$1); }
+    | fields "," field                      { $$ = build_initializers(parser, $1, &$3); }
+    ;
+
+field
+    : name "=" initializer                  { $$ = build_field(parser, $1, $3); }
+    ;
+
+/* Functions */
+
+kernel
+    : linkage ".entry" name signature kernel_tunings
+                                            { $$ = build_kernel(parser, $1, @1, $3, $4, $5, @$); }
+    ;
+
+function
+    : linkage ".func" function_attribute results name signature tunings
+                                            { $$ = build_function(parser, $1, @1, $3, $5, build_results(parser, $6, $4, $7), @$); }
+    ;
+
+function_attribute
+    : %empty                                { $$ = (Span){0}; }
+    | ".attribute" "(" unified ")"          { $$ = $3; }
+    ;
+
+results
+    : %empty                                { $$ = (VariableList){0}; }
+    | parameter_list
+    ;
+
+signature
+    : %empty                                { $$ = build_signature(parser, NULL); }
+    | parameter_list                        { $$ = build_signature(parser, &$1); }
+    ;
+
+parameter_list
+    : "(" ")"                               { $$ = (VariableList){0}; }
+    | "(" parameters ")"                    { $$ = $2; }
+    ;
+
+parameters
+    : parameter                             { $$ = build_variable_list((VariableList){0}, $1); }
+    | parameters "," parameter              { $$ = build_variable_list($1, $3); }
+    ;
+
+parameter
+    : parameter_type parameter_name dimensions
+                                            { $$ = build_parameter(parser, $1, $2, $3, @$); }
+    ;
+
+parameter_type
+    : typed
+    | parameter_type ".ptr"                 { $$ = build_pointer(parser, $1, @2); }
+    | parameter_type SPACE                  { $$ = build_pointer_space(parser, $1, $2, @2); }
+    | parameter_type ".align" number        { $$ = build_pointer_alignment($1, $3); }
+    ;
+
+parameter_name
+    : name
+    | "_"                                   { $$ = build_identifier(parser, $1, @1); }
+    ;
+
+tunings
+    : %empty                                { $$ = (TuningList){0}; }
+    | tunings tuning                        { $$ = build_tuning_list($1, $2); }
+    ;
+
+kernel_tunings
+    : %empty                                { $$ = (TuningList){0}; }
+    | kernel_tunings tuning                 { $$ = build_tuning_list($1, $2); }
+    | kernel_tunings ".pragma" strings ";"  { $$ = build_tuning_list($1, build_pragma(parser, $3, span_join(@2, @4))); }
+    ;
+
+tuning
+    : plain_tuning                          { $$ = build_tuning(parser, $1, (Numbers){0}, @$); }
+    | counted_tuning numbers                { $$ = build_tuning(parser, $1, $2, @$); }
+    ;
+
+plain_tuning
+    : ".blocksareclusters"                  { $$ = TUNING_BLOCKSARECLUSTERS; }
+    | ".explicitcluster"                    { $$ = TUNING_EXPLICITCLUSTER; }
+    | ".noreturn"                           { $$ = TUNING_NORETURN; }
+    ;
+
+counted_tuning
+    : ".abi_preserve"                       { $$ = TUNING_ABI_PRESERVE; }
+    | ".abi_preserve_control"               { $$ = TUNING_ABI_PRESERVE_CONTROL; }
+    | ".maxclusterrank"                     { $$ = TUNING_MAXCLUSTERRANK; }
+    | ".maxnctapersm"                       { $$ = TUNING_MAXNCTAPERSM; }
+    | ".maxnreg"                            { $$ = TUNING_MAXNREG; }
+    | ".maxntid"                            { $$ = TUNING_MAXNTID; }
+    | ".minnctapersm"                       { $$ = TUNING_MINNCTAPERSM; }
+    | ".reqnctapercluster"                  { $$ = TUNING_REQNCTAPERCLUSTER; }
+    | ".reqntid"                            { $$ = TUNING_REQNTID; }
+    ;
+
+/* Debug information */
+
+file_details
+    : %empty                                { $$ = (Numbers){0}; }
+    | "," number                            { $$ = build_numbers(parser, (Numbers){0}, $2); }
+    | "," number "," number                 { $$ = build_numbers(parser, build_numbers(parser, (Numbers){0}, $2), $4); }
+    ;
+
+position
+    : ".loc" number number number           { $$ = build_mark(parser, $2, $3, $4); }
+    | ".loc" number number number "," "function_name" data_label "," "inlined_at" number number number
+                                            { $$ = build_inlining(build_mark(parser, $2, $3, $4), $7, $10, $11, $12); }
+    ;
+
+data_label
+    : name
+    | section_name
+    | name "+" number                       { $$ = $1; }
+    | section_name "+" number               { $$ = $1; }
+    ;
+
+section_name
+    : WORD                                  { $$ = build_identifier(parser, $1, @1); }
+    ;
+
+section_entry
+    : name ":"                              { $$ = build_named(parser, NODE_LABEL, $1, @$); }
+    | data_numbers                          { $$ = NULL; }
+    | TYPE data_label                       { $$ = build_data_label(parser, $1, @1, $2, @$); }
+    | TYPE name "-" name                    { $$ = build_data_difference(parser, $1, @1, @$); }
+    | "}"                                   { $$ = build_node(parser, NODE_CLOSE_SCOPE, @$); }
+    ;
+
+/* The value is the type, which each number must fit. */
+data_numbers
+    : TYPE number                           { $$ = build_datum(parser, build_data_type(parser, $1, @1), $2, false); }
+    | TYPE "-" number                       { $$ = build_datum(parser, build_data_type(parser, $1, @1), $3, true); }
+    | data_numbers "," number               { $$ = build_datum(parser, $1, $3, false); }
+    | data_numbers "," "-" number           { $$ = build_datum(parser, $1, $4, true); }
+    ;
+
+/* Statements */
+
+statement
+    : instruction
+    | guard instruction                     { $$ = build_guarded($1, $2, @$); }
+    | "{"                                   { $$ = build_node(parser, NODE_OPEN_SCOPE, @$); }
+    | "}"                                   { $$ = build_node(parser, NODE_CLOSE_SCOPE, @$); }
+    | name ":"                              { $$ = build_named(parser, NODE_LABEL, $1, @$); }
+    | name ":" ".branchtargets" branch_targets ";"
+                                            { $$ = build_targets(parser, NODE_BRANCH_TARGETS, $1, $4, @$); }
+    | name ":" ".calltargets" names ";"     { $$ = build_targets(parser, NODE_CALL_TARGETS, $1, $4, @$); }
+    | name ":" ".callprototype" results "_" signature tunings ";"
+                                            { $$ = build_call_prototype(parser, $1, build_results(parser, $6, $4, $7), @$); }
+    ;
+
+branch_targets
+    : name                                  { $$ = build_names(parser, (Identifiers){0}, $1); }
+    | name "<" number ">"                   { $$ = build_label_range(parser, (Identifiers){0}, $1, $3); }
+    | branch_targets "," name               { $$ = build_names(parser, $1, $3); }
+    | branch_targets "," name "<" number ">"
+                                            { $$ = build_label_range(parser, $1, $3, $5); }
+    ;
+
+guard
+    : "@" plain                             { $$ = $2; }
+    | "@" "!" plain                         { $$ = build_prefixed($3, OPERAND_INVERTED, span_join(@2, @3)); }
+    ;
+
+instruction
+    : opcode ";"                            { $$ = build_instruction(parser, $1, (OperandList){0}, @$); }
+    | opcode operands ";"                   { $$ = build_instruction(parser, $1, $2, @$); }
+    | call call_operands ";"                { $$ = build_instruction(parser, $1, $2, @$); }
+    ;
+
+opcode
+    : NAME                                  { $$ = build_opcode($1, @1); }
+    | DOTTED_NAME                           { $$ = build_opcode($1, @1); }
+    | opcode modifier                       { $$ = build_modifier(parser, $1, $2, @2); }
+    ;
+
+call
+    : "call"                                { $$ = build_opcode($1, @1); }
+    | DOTTED_CALL                           { $$ = build_opcode($1, @1); }
+    | call modifier                         { $$ = build_modifier(parser, $1, $2, @2); }
+    ;
+
+modifier
+    : WORD | SPACE | TYPE | VECTOR | ".weak" | ".alias"
+    ;
+
+call_operands
+    : callee
+    | argument_list "," callee              { $$ = operands_join($1, $3); }
+    ;
+
+callee
+    : plain                                 { $$ = operands_of($1); }
+    | plain "," plain                       { $$ = operands_add(operands_of($1), $3); }
+    | plain "," argument_list               { $$ = operands_join(operands_of($1), $3); }
+    | plain "," argument_list "," plain     { $$ = operands_add(operands_join(operands_of($1), $3), $5); }
+    ;
+
+argument_list
+    : "(" ")"                               { $$ = build_argument_list(parser, (OperandList){0}, @$); }
+    | "(" arguments ")"                     { $$ = build_argument_list(parser, $2, @$); }
+    ;
+
+arguments
+    : argument                              { $$ = operands_of($1); }
+    | arguments "," argument                { $$ = operands_add($1, $3); }
+    ;
+
+argument
+    : plain | sink | immediate
+    ;
+
+/* Operands */
+
+operands
+    : operand                               { $$ = operands_of($1); }
+    | sink                                  { $$ = operands_of($1); }
+    | piped
+    | operands "," operand                  { $$ = operands_add($1, $3); }
+    | operands "," sink                     { $$ = build_late_sink(parser, $1, $3); }
+    | operands "," piped                    { $$ = build_late_pair(parser, $1, $3); }
+    ;
+
+piped
+    : result "|" selected                   { $$ = build_pair(parser, $1, $3); }
+    | result "|" sink                       { $$ = build_pair(parser, $1, $3); }
+    ;
+
+result
+    : selected | sink | vector
+    ;
+
+operand
+    : selected
+    | "-" selected                          { $$ = build_prefixed($2, OPERAND_NEGATED, @$); }
+    | "!" selected                          { $$ = build_prefixed($2, OPERAND_INVERTED, @$); }
+    | plain "+" expression                  { $$ = build_offset(parser, $1, $3, @3); }
+    | immediate
+    | vector
+    | memory
+    | memory ".unified"                     { $$ = build_prefixed($1, OPERAND_UNIFIED, @$); }
+    ;
+
+plain
+    : name                                  { $$ = build_name_operand(parser, $1); }
+    ;
+
+selected
+    : plain
+    | DOTTED_NAME                           { $$ = build_dotted_operand(parser, $1, @1); }
+    | plain WORD                            { $$ = build_selector(parser, $1, $2, @2); }
+    ;
+
+sink
+    : "_"                                   { $$ = build_operand(parser, OPERAND_SINK, @1); }
+    ;
+
+immediate
+    : expression                            { $$ = build_immediate(parser, $1, @1); }
+    | SINGLE                                { $$ = build_immediate(parser, constant_of_single($1), @1); }
+    ;
+
+vector
+    : "{" elements "}"                      { $$ = build_group(parser, OPERAND_VECTOR, $2, @$); }
+    ;
+
+elements
+    : element                               { $$ = operands_of($1); }
+    | elements "," element                  { $$ = operands_add($1, $3); }
+    ;
+
+element
+    : selected | sink | immediate
+    ;
+
+memory
+    : "[" index "]"                         { $$ = build_group(parser, OPERAND_ADDRESS, operands_of($2), @$); }
+    | "[" coordinates "]"                   { $$ = build_group(parser, OPERAND_ADDRESS, $2, @$); }
+    | plain "[" index "]"                   { $$ = build_element($1, $3, @$); }
+    ;
+
+index
+    : plain
+    | plain "+" expression                  { $$ = build_offset(parser, $1, $3, @3); }
+    | expression                            { $$ = build_index(parser, $1, @1); }
+    ;
+
+/* A texture, surface or tensor map, perhaps a sampler, and the place in it. */
+coordinates
+    : plain "," selected                    { $$ = operands_add(operands_of($1), $3); }
+    | plain "," vector                      { $$ = operands_add(operands_of($1), $3); }
+    | plain "," plain "," selected          { $$ = operands_add(operands_add(operands_of($1), $3), $5); }
+    | plain "," plain "," vector            { $$ = operands_add(operands_add(operands_of($1), $3), $5); }
+    ;
+
+/* One flat rule: a ladder of precedence levels costs a reduction for each level. */
+expression
+    : INTEGER                               { $$ = constant_of_integer(parser, $1, @1); }
+    | DOUBLE                                { $$ = constant_of_double(parser, $1, @1); }
+    | "(" SINGLE ")"                        { $$ = constant_of_single($2); }
+    | "(" expression ")"                    { $$ = $2; }
+    | "(" TYPE ")" expression %prec "!"     { $$ = constant_cast(parser, $2, @2, $4, @4); }
+    | "+" expression %prec "!"              { $$ = $2; }
+    | "-" expression %prec "!"              { $$ = constant_unary(parser, TOKEN_MINUS, $2, @2); }
+    | "!" expression                        { $$ = constant_unary(parser, TOKEN_NOT, $2, @2); }
+    | "~" expression                        { $$ = constant_unary(parser, TOKEN_COMPLEMENT, $2, @2); }
+    | expression "*" expression             { $$ = constant_binary(parser, $1, TOKEN_TIMES, $3, @$); }
+    | expression "/" expression             { $$ = constant_binary(parser, $1, TOKEN_DIVIDE, $3, @$); }
+    | expression "%" expression             { $$ = constant_binary(parser, $1, TOKEN_REMAINDER, $3, @$); }
+    | expression "+" expression             { $$ = constant_binary(parser, $1, TOKEN_PLUS, $3, @$); }
+    | expression "-" expression             { $$ = constant_binary(parser, $1, TOKEN_MINUS, $3, @$); }
+    | expression "<<" expression            { $$ = constant_binary(parser, $1, TOKEN_SHIFT_LEFT, $3, @$); }
+    | expression ">>" expression            { $$ = constant_binary(parser, $1, TOKEN_SHIFT_RIGHT, $3, @$); }
+    | expression "<" expression             { $$ = constant_binary(parser, $1, TOKEN_LESS, $3, @$); }
+    | expression ">" expression             { $$ = constant_binary(parser, $1, TOKEN_GREATER, $3, @$); }
+    | expression "<=" expression            { $$ = constant_binary(parser, $1, TOKEN_LESS_EQUAL, $3, @$); }
+    | expression ">=" expression            { $$ = constant_binary(parser, $1, TOKEN_GREATER_EQUAL, $3, @$); }
+    | expression "==" expression            { $$ = constant_binary(parser, $1, TOKEN_EQUAL, $3, @$); }
+    | expression "!=" expression            { $$ = constant_binary(parser, $1, TOKEN_NOT_EQUAL, $3, @$); }
+    | expression "&" expression             { $$ = constant_binary(parser, $1, TOKEN_BIT_AND, $3, @$); }
+    | expression "^" expression             { $$ = constant_binary(parser, $1, TOKEN_BIT_XOR, $3, @$); }
+    | expression "|" expression             { $$ = constant_binary(parser, $1, TOKEN_BIT_OR, $3, @$); }
+    | expression "&&" expression            { $$ = constant_binary(parser, $1, TOKEN_AND, $3, @$); }
+    | expression "||" expression            { $$ = constant_binary(parser, $1, TOKEN_OR, $3, @$); }
+    | expression "?" expression ":" expression
+                                            { $$ = constant_choice(parser, $1, $3, $5, @$); }
+    ;
+
+%%
+
+const char *token_name(TokenKind kind)
+{
+    return yysymbol_name((yysymbol_kind_t)kind);
+}
+
+static int yyreport_syntax_error(const yypcontext_t *context, Parser *parser)
+{
+    yysymbol_kind_t expected[YYNTOKENS];
+    int count = yypcontext_expected_tokens(context, expected, YYNTOKENS);
+    for (int i = 0; i < count; i++)
+        token_set_add(&parser->attempt.expected, (TokenKind)expected[i]);
+    return 0;
+}

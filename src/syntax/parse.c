@@ -1,0 +1,294 @@
+// Runs the grammar on one unit after another, and puts the units together into module-level items.
+#include "syntax/build.h"
+
+// What ptxas's stack holds.
+enum { MAX_SCOPE_DEPTH = 1662 };
+
+// Attempts
+
+const Token *parser_next_token(Parser *parser)
+{
+    Attempt *attempt = &parser->attempt;
+    if (!attempt->token_count++)
+        return &attempt->token;
+    attempt->previous = attempt->token;
+    attempt->token = scanner_token(&parser->scanner, attempt->token.span.end);
+    while (attempt->patch != attempt->patches_end &&
+           attempt->patch->span.start <= attempt->token.span.start) {
+        const Patch *patch = attempt->patch++;
+        if (patch->kind != TOKEN_BLANK) {
+            attempt->token = (Token){patch->kind, patch->span, slice_of(patch->text)};
+            break;
+        }
+        attempt->token = scanner_token(&parser->scanner, patch->span.end);
+    }
+    return &attempt->token;
+}
+
+Outcome parser_attempt(Parser *parser, const Patch *patches, size_t patch_count)
+{
+    static const Outcome outcomes[] = {ATTEMPT_PARSED, ATTEMPT_STUCK, ATTEMPT_TOO_DEEP};
+    parser->attempt = (Attempt){.patch = patches,
+                                .patches_end = patches ? patches + patch_count : NULL,
+                                .token = {parser->place, span_at(parser->position), {"", 0}}};
+    parser->faults.found.count = 0;
+    parser->spares = NULL;
+    return parser->attempt.outcome = outcomes[ptx_yyparse(parser)];
+}
+
+// Items
+
+static void visit(Parser *parser, Node *item)
+{
+    parser->request->visit(parser->request->context, item);
+    arena_reset(parser->tree);
+}
+
+static void append(Parser *parser, Node *node)
+{
+    *parser->tail = node;
+    parser->tail = &node->next;
+}
+
+static void close_item(Parser *parser, uint32_t end)
+{
+    Node *item = parser->item;
+    for (; parser->depth; parser->depth--)
+        append(parser, build_node(parser, NODE_CLOSE_SCOPE, span_at(end)));
+    item->span.end = end;
+    if (item->kind == NODE_FUNCTION)
+        item->function->body_span.end = end;
+    parser->place = TOKEN_IN_MODULE;
+    parser->item = NULL;
+}
+
+static void place_in_module(Parser *parser, Node *node)
+{
+    if (node->kind == NODE_LOC) {
+        diag_report(parser->diagnostics, RULE_SYNTAX, node->span,
+                    ".loc marks instructions, so it belongs inside a function");
+    } else if (node->kind == NODE_BROKEN || !header_admits(parser, node)) {
+        return;
+    } else if (node->kind == NODE_SECTION) {
+        parser->place = TOKEN_IN_SECTION;
+        parser->item = node;
+    } else if (node->kind == NODE_FUNCTION && node->function->has_body) {
+        parser->place = TOKEN_IN_BODY;
+        parser->item = node;
+        parser->tail = &node->function->body;
+    } else {
+        visit(parser, node);
+    }
+}
+
+static void finish_item(Parser *parser, uint32_t end)
+{
+    Node *item = parser->item;
+    close_item(parser, end);
+    visit(parser, item);
+}
+
+// `end` is that of the last unit within the open function or section.
+static void report_open_item(Parser *parser, uint32_t end)
+{
+    const Node *item = parser->item;
+    bool is_function = item->kind == NODE_FUNCTION;
+    if (!parser->scanner.is_cut_short) {
+        const Name *name = is_function ? item->function->name.name : item->name.name;
+        Diagnostic *diagnostic =
+            diag_report(parser->diagnostics, RULE_SYNTAX, span_at(end),
+                        "missing '}' at the end of %s", name ? name->text : "the function");
+        diag_note_at(diagnostic, (Span){item->span.end - 1, item->span.end}, "it opens here");
+        Fix *fix = diag_fix(diagnostic, FIX_UNSAFE, "add '}'");
+        Text braces = {.arena = parser->arena};
+        for (uint32_t i = 0; i <= parser->depth; i++)
+            text_format(&braces, "%s}", source_line_end(parser->scanner.source));
+        fix_replace(fix, span_at(end), text_string(&braces));
+    }
+    if (is_function)
+        item->function->is_body_broken |= parser->scanner.is_cut_short;
+    finish_item(parser, end);
+}
+
+static void break_statement(Parser *parser, Node *node)
+{
+    node->kind = NODE_BROKEN;
+    parser->item->function->is_body_broken = true;
+}
+
+static void refuse_in_body(Parser *parser, Node *node)
+{
+    Token keyword = scanner_token(&parser->scanner, node->span.start);
+    diag_report(parser->diagnostics, RULE_SYNTAX, keyword.span,
+                "%.*s belongs outside functions, but stands inside one", SLICE_ARGS(keyword.text));
+}
+
+// False if `node` shows that the body should have ended before it.
+static bool place_in_body(Parser *parser, Node *node)
+{
+    switch (node->kind) {
+    case NODE_OPEN_SCOPE:
+        if (parser->depth++ == MAX_SCOPE_DEPTH)
+            diag_report(parser->diagnostics, RULE_NESTING_LIMIT, node->span,
+                        "blocks are nested more than %d deep, which ptxas cannot parse",
+                        MAX_SCOPE_DEPTH + 1);
+        break;
+    case NODE_CLOSE_SCOPE:
+        if (!parser->depth) {
+            finish_item(parser, node->span.end);
+            return true;
+        }
+        parser->depth--;
+        break;
+    case NODE_FUNCTION:
+        if (node->function->has_body)
+            return false;
+        break;
+    case NODE_SECTION:
+    case NODE_VERSION:
+        return false;
+    case NODE_FILE:
+    case NODE_ADDRESS_SIZE:
+        refuse_in_body(parser, node);
+        return true;
+    case NODE_VARIABLES:
+        if (node->variables->linkage != LINKAGE_NONE)
+            refuse_in_body(parser, node);
+        LIST_EACH (Variable, variable, node->variables)
+            variable->linkage = LINKAGE_NONE;
+        break;
+    case NODE_BROKEN:
+        break_statement(parser, node);
+        break;
+    default:
+        break;
+    }
+    append(parser, node);
+    return true;
+}
+
+static void place_in_section(Parser *parser, const Node *node)
+{
+    if (node->kind == NODE_LABEL)
+        parser->item->names = build_names(parser, parser->item->names, node->name);
+    else if (node->kind == NODE_CLOSE_SCOPE)
+        finish_item(parser, node->span.end);
+}
+
+// Units
+
+static void mark_faulty(Parser *parser, Node *unit)
+{
+    if (unit->kind == NODE_VARIABLES) {
+        LIST_EACH (Variable, variable, unit->variables)
+            variable->is_broken = true;
+    } else if (unit->kind == NODE_FUNCTION) {
+        unit->function->is_signature_broken = true;
+    } else if (unit->kind == NODE_INSTRUCTION || unit->kind == NODE_ADDRESS_SIZE) {
+        unit->kind = NODE_BROKEN;
+    }
+    (void)parser;
+}
+
+static void publish_findings(Parser *parser)
+{
+    VECTOR_EACH (Diagnostic *, fault, &parser->faults.found)
+        VECTOR_PUSH(parser->diagnostics->arena, &parser->diagnostics->found, *fault);
+    if (parser->faults.found.count && parser->attempt.unit)
+        mark_faulty(parser, parser->attempt.unit);
+    for (SyntaxFeature feature = 0; feature < SYNTAX_FEATURE_COUNT; feature++) {
+        Node use = {.kind = NODE_FEATURE, .span = parser->attempt.features[feature]};
+        if (span_is_empty(use.span) || parser->has_feature[feature])
+            continue;
+        parser->has_feature[feature] = true;
+        use.feature = feature;
+        parser->request->visit(parser->request->context, &use);
+    }
+}
+
+static bool ends_open_item(const Parser *parser, const Node *unit)
+{
+    return parser->place == TOKEN_IN_BODY && unit &&
+           (unit->kind == NODE_SECTION || unit->kind == NODE_VERSION ||
+            (unit->kind == NODE_FUNCTION && unit->function->has_body));
+}
+
+static void parse_unit(Parser *parser)
+{
+    if (parser_attempt(parser, NULL, 0) != ATTEMPT_PARSED)
+        recover_unit(parser);
+    Node *unit = parser->attempt.unit;
+    if (ends_open_item(parser, unit)) {
+        // The unit is parsed again at module level, since the visit takes its tree.
+        report_open_item(parser, parser->position);
+        return;
+    }
+    publish_findings(parser);
+    parser->position = parser->attempt.end;
+    if (unit && parser->place == TOKEN_IN_MODULE)
+        place_in_module(parser, unit);
+    else if (unit && parser->place == TOKEN_IN_BODY)
+        place_in_body(parser, unit);
+    else if (unit)
+        place_in_section(parser, unit);
+}
+
+static bool has_more(Parser *parser)
+{
+    return scanner_token(&parser->scanner, parser->position).kind != TOKEN_END;
+}
+
+static void start(Parser *parser, const ParseRequest *request, TokenKind place)
+{
+    *parser = (Parser){.request = request,
+                       .arena = arena_create_child(request->diagnostics->arena),
+                       .tree = request->tree,
+                       .names = request->names,
+                       .diagnostics = request->diagnostics,
+                       .position = request->span.start,
+                       .place = place,
+                       .faults = {.arena = request->diagnostics->arena, .source = request->source}};
+    scanner_start(&parser->scanner, parser->arena, request->diagnostics, request->span);
+}
+
+void syntax_parse_module(const ParseRequest *request)
+{
+    Parser parser;
+    start(&parser, request, TOKEN_IN_MODULE);
+    while (has_more(&parser))
+        parse_unit(&parser);
+    if (parser.item)
+        report_open_item(&parser, parser.position);
+    header_admits(&parser, NULL);
+    arena_destroy(parser.arena);
+}
+
+Node *syntax_parse_statements(Arena *arena, Names *names, Slice text)
+{
+    Arena *scratch = arena_create_child(arena);
+    Source *source = source_from_text(scratch, "", text);
+    Diagnostics diagnostics = {.arena = scratch, .source = source};
+    ParseRequest request = {.source = source,
+                            .span = {0, source->size},
+                            .names = names,
+                            .tree = arena,
+                            .diagnostics = &diagnostics};
+    Parser parser;
+    start(&parser, &request, TOKEN_IN_BODY);
+    Node *first = NULL;
+    parser.tail = &first;
+    bool is_valid = true;
+    while (is_valid && has_more(&parser)) {
+        is_valid = parser_attempt(&parser, NULL, 0) == ATTEMPT_PARSED && !parser.faults.found.count;
+        Node *unit = is_valid ? parser.attempt.unit : NULL;
+        parser.position = parser.attempt.end;
+        if (!unit)
+            continue;
+        is_valid = !ends_open_item(&parser, unit) && (unit->kind != NODE_CLOSE_SCOPE || parser.depth);
+        if (is_valid)
+            place_in_body(&parser, unit);
+    }
+    is_valid &= !parser.depth && !diagnostics.found.count;
+    arena_destroy(scratch);
+    return is_valid ? first : NULL;
+}

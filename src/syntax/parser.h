@@ -1,0 +1,75 @@
+// The state of one parse, shared by the files of this folder.
+#ifndef PTXTIDY_SYNTAX_PARSER_H
+#define PTXTIDY_SYNTAX_PARSER_H
+
+#include "syntax/parse.h"
+#include "syntax/scan.h"
+
+// The tokens within `span`, which may be empty, are read as `token`, or not at all.
+typedef struct {
+    Span span;
+    TokenKind kind; // TOKEN_BLANK for none
+    const char *text;
+} Patch;
+
+typedef enum { ATTEMPT_PARSED, ATTEMPT_STUCK, ATTEMPT_TOO_DEEP } Outcome;
+
+// One run of the grammar. It has no effect until parse.c takes its unit.
+typedef struct {
+    const Patch *patch, *patches_end; // those still to come, in order
+    Token token;                      // the last one read: where the attempt is stuck, if it is
+    Token previous;
+    uint32_t token_count;
+    Outcome outcome;
+    TokenSet expected; // if it is stuck
+    Node *unit;        // NULL for one that leaves no tree
+    uint32_t end;      // of the unit
+    Span features[SYNTAX_FEATURE_COUNT];
+} Attempt;
+
+typedef struct {
+    Span version, target, address_size; // empty until they are seen
+    bool has_ended;                     // no .target may follow
+    bool is_damaged;                    // a syntax error may have taken a part of it
+    Diagnostic *absence;                // the report of a missing part
+    Diagnostic *repeat;                 // the report of a second header, while that lasts
+} Header;
+
+struct Parser {
+    const ParseRequest *request;
+    Arena *arena; // lasts as long as the parse
+    Arena *tree;
+    Names *names;
+    Scanner scanner;
+    Diagnostics *diagnostics;
+
+    uint32_t position; // where the next unit starts
+    TokenKind place;   // TOKEN_IN_MODULE, TOKEN_IN_BODY or TOKEN_IN_SECTION
+    Node *item;        // the open function or section
+    Node **tail;       // where the open body's next node goes
+    uint32_t depth;    // of the scopes within that body
+    bool is_fragment;  // the text is the inside of a body, with no brace to end it
+    Header header;
+    bool has_feature[SYNTAX_FEATURE_COUNT];
+
+    Attempt attempt;
+    Diagnostics faults;  // what the builders found in the attempt
+    Initializer *spares; // nodes that merging has freed
+};
+
+// Parses the unit at `parser->position`, with its tokens changed by the patches.
+Outcome parser_attempt(Parser *parser, const Patch *patches, size_t patch_count);
+const Token *parser_next_token(Parser *parser);
+
+// After an attempt that failed: reports why, and leaves a unit and its end in the attempt.
+void recover_unit(Parser *parser);
+
+// Whether the module-level `item` is to be visited. NULL stands for the end of the module.
+bool header_admits(Parser *parser, const Node *item);
+
+static inline bool span_is_empty(Span span)
+{
+    return span.start == span.end;
+}
+
+#endif
