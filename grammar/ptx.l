@@ -8,7 +8,7 @@
 %{
 #define YY_DECL static TokenKind match_token(yyscan_t yyscanner)
 #define YY_FATAL_ERROR(message) ((void)yy_fatal_error, arena_exhausted(yyget_extra(yyscanner)))
-#define ECHO
+#define YY_INPUT(buffer, count, size) (void)(size), (count) = 0 // the whole text is in the buffer
 #define yyterminate() return TOKEN_END
 %}
 
@@ -77,6 +77,7 @@ blank       [ \t]
 \.v[24]                                         return TOKEN_VECTOR;
 
 (0[xX]{hex}+|0[bB][01]+|0[0-7]*|[1-9][0-9]*)U?  return TOKEN_INTEGER;
+"%#"[0-9]+                                      return TOKEN_PLACEHOLDER;
 "WARP_SZ"                                       return TOKEN_INTEGER;
 0[fF]{hex}{8}                                   return TOKEN_SINGLE;
 0[dD]{hex}{16}                                  return TOKEN_DOUBLE;

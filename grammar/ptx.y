@@ -91,7 +91,7 @@ static void ptx_yyerror(const Span *span, Parser *parser, const char *message)
     LESS "<"  GREATER ">"  LESS_EQUAL "<="  GREATER_EQUAL ">="  EQUAL "=="  NOT_EQUAL "!="
 
 /* No rule takes these. STRAY stays last. */
-%token BLANK LINE_COMMENT BLOCK_COMMENT HASH STRAY
+%token BLANK LINE_COMMENT BLOCK_COMMENT HASH PLACEHOLDER STRAY
 
 %right "?" ":"
 %left "||"
@@ -526,7 +526,7 @@ operand
     | immediate
     | vector
     | memory
-    | memory ".unified"                     { $$ = build_prefixed($1, OPERAND_UNIFIED, @$); }
+    | memory ".unified"                     { $$ = build_selector(parser, $1, $2, @2); }
     ;
 
 plain

@@ -83,7 +83,8 @@ Node *build_version(Parser *parser, Slice text, Span span)
     while (*text.bytes < '0' || *text.bytes > '9')
         text.bytes++, text.length--;
     Node *node = build_node(parser, NODE_VERSION, span);
-    node->version.span = (Span){span.end - MIN((uint32_t)text.length, span.end - span.start), span.end};
+    node->version.span =
+        (Span){span.end - MIN((uint32_t)text.length, span.end - span.start), span.end};
     node->version.major = read_decimal(slice_split(&text, '.'));
     node->version.minor = read_decimal(text);
     return node;
@@ -148,9 +149,9 @@ Slice build_data_type(Parser *parser, Slice type, Span span)
 {
     if (data_bits(type))
         return type;
-    Diagnostic *diagnostic =
-        diag_report(&parser->faults, RULE_SECTION_DATA, span,
-                    "data in a section must be .b8, .b16, .b32 or .b64, not %.*s", SLICE_ARGS(type));
+    Diagnostic *diagnostic = diag_report(
+        &parser->faults, RULE_SECTION_DATA, span,
+        "data in a section must be .b8, .b16, .b32 or .b64, not %.*s", SLICE_ARGS(type));
     Scalar untyped = scalar_of(KIND_UNTYPED, scalar_bits(scalar_find(without_dot(type))));
     if (untyped != SCALAR_NONE && untyped != SCALAR_B128) {
         const char *word = string_format(parser->tree, ".%s", scalar_name(untyped));

@@ -17,10 +17,9 @@ Variable *build_pointer_space(Parser *parser, Variable *parameter, Slice word, S
                     "a .ptr parameter points to .const, .global, .local or .shared, not %.*s",
                     SLICE_ARGS(word));
     } else if (span_is_empty(parameter->pointer)) {
-        Diagnostic *diagnostic =
-            diag_report(&parser->faults, RULE_SYNTAX, span,
-                        "%.*s needs .ptr before it, to say that the parameter points there",
-                        SLICE_ARGS(word));
+        Diagnostic *diagnostic = diag_report(
+            &parser->faults, RULE_SYNTAX, span,
+            "%.*s needs .ptr before it, to say that the parameter points there", SLICE_ARGS(word));
         fix_replace(diag_fix(diagnostic, FIX_UNSAFE, "add .ptr"), span_at(span.start), ".ptr ");
     } else if (parameter->pointer_space != SPACE_NONE) {
         diag_report(&parser->faults, RULE_SYNTAX, span,
@@ -102,10 +101,10 @@ static Tuning *fitting_tunings(Parser *parser, Tuning *first, bool is_kernel)
             link = &tuning->next;
             continue;
         }
-        Diagnostic *diagnostic = diag_report(&parser->faults, RULE_SYNTAX, tuning->span,
-                                             "%.*s applies only to %s",
-                                             SLICE_ARGS(keyword_of(parser, tuning)),
-                                             is_kernel ? "a .func" : "a kernel, declared with .entry");
+        Diagnostic *diagnostic =
+            diag_report(&parser->faults, RULE_SYNTAX, tuning->span, "%.*s applies only to %s",
+                        SLICE_ARGS(keyword_of(parser, tuning)),
+                        is_kernel ? "a .func" : "a kernel, declared with .entry");
         fix_replace(diag_fix(diagnostic, FIX_UNSAFE, "remove it"), tuning->span, "");
         *link = tuning->next;
     }

@@ -48,6 +48,8 @@ static Slice after_prefix(Slice literal)
 
 Constant constant_of_integer(Parser *parser, Slice text, Span span)
 {
+    if (text.bytes[0] == '%')
+        return unknown(OPERAND_INTEGER);
     if (text.bytes[0] == 'W') {
         const unsigned *width = parser->request->warp_width;
         return integer(width ? *width : DEFAULT_WARP_WIDTH, false);
@@ -79,7 +81,8 @@ Constant constant_of_single(Slice text)
 static bool read_decimal(Parser *parser, Slice text, double *value)
 {
     char buffer[64];
-    char *copy = text.length < sizeof buffer ? buffer : arena_allocate(parser->tree, text.length + 1);
+    char *copy =
+        text.length < sizeof buffer ? buffer : arena_allocate(parser->tree, text.length + 1);
     memcpy(copy, text.bytes, text.length);
     copy[text.length] = '\0';
     locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
@@ -104,7 +107,8 @@ Constant constant_of_double(Parser *parser, Slice text, Span span)
             &parser->faults, RULE_CONSTANT_EXPRESSION, span,
             "this constant is too %s: a decimal must be 0 or lie between 2.3e-308 and 1.7e308",
             value.real > 1 ? "large" : "small");
-        diag_help(diagnostic, "write infinities and subnormal numbers by their bits, as in 0d%016llX",
+        diag_help(diagnostic,
+                  "write infinities and subnormal numbers by their bits, as in 0d%016llX",
                   (unsigned long long)value.bits);
         return unknown(OPERAND_DOUBLE);
     }
@@ -232,7 +236,7 @@ static Constant fold_reals(Parser *parser, Constant left, TokenKind sign, Consta
 {
     double a = left.real, b = right.real;
     Constant result;
-    if (compare(sign, a < b, a == b, a > b, &result))
+    if (compare(sign, a<b, a == b, a> b, &result))
         return result;
     switch (sign) {
     case TOKEN_PLUS:

@@ -27,8 +27,9 @@ static void report_absence(Parser *parser, const Node *item, const char *directi
         diag_help(header->absence, "nvcc -ptx kernel.cu writes the PTX of a CUDA file");
         return;
     }
-    header->absence = diag_report(parser->diagnostics, RULE_HEADER_ORDER, span,
-                                  "the module needs %s %s this", directive, item ? "before" : "after");
+    header->absence =
+        diag_report(parser->diagnostics, RULE_HEADER_ORDER, span, "the module needs %s %s this",
+                    directive, item ? "before" : "after");
     diag_help(header->absence, "%s", EXAMPLE);
 }
 
@@ -126,7 +127,8 @@ bool header_admits(Parser *parser, const Node *item)
     if (kind == NODE_ADDRESS_SIZE && !admit_address_size(parser, item))
         return false;
     if (!header->has_ended && span_is_empty(header->version))
-        report_absence(parser, item, span_is_empty(header->target) ? ".version and .target" : ".version");
+        report_absence(parser, item,
+                       span_is_empty(header->target) ? ".version and .target" : ".version");
     else if (!header->has_ended && span_is_empty(header->target))
         report_absence(parser, item, ".target");
     header->has_ended = true;

@@ -19,14 +19,13 @@ typedef enum {
 } OperandKind;
 
 enum {
-    OPERAND_NEGATED = 1 << 0,       // -name
-    OPERAND_INVERTED = 1 << 1,      // !name
-    OPERAND_PIPED = 1 << 2,         // the p of d|p, which follows d in the list
-    OPERAND_UNIFIED = 1 << 3,       // [a].unified
-    OPERAND_UNSIGNED = 1 << 4,      // an integer of type .u64, not .s64
-    OPERAND_UNKNOWN = 1 << 5,       // an integer or offset whose value only a compiler knows
-    OPERAND_READ = 1 << 6,          // resolved
-    OPERAND_WRITTEN = 1 << 7,       // resolved
+    OPERAND_NEGATED = 1 << 0,  // -name
+    OPERAND_INVERTED = 1 << 1, // !name
+    OPERAND_PIPED = 1 << 2,    // the p of d|p, which follows d in the list
+    OPERAND_UNSIGNED = 1 << 3, // an integer of type .u64, not .s64
+    OPERAND_UNKNOWN = 1 << 4,  // an integer or offset whose value only a compiler knows
+    OPERAND_READ = 1 << 5,     // resolved
+    OPERAND_WRITTEN = 1 << 6,  // resolved
 };
 
 typedef struct Operand Operand;
@@ -39,7 +38,7 @@ struct Operand {
     Operand *next;
     Operand *items;
     const Name *name;
-    const Name *selector;  // "x" or "b0", without the dot
+    const Name *selector;  // "x", "b0" or, after an address, "unified"; without the dot
     struct Symbol *symbol; // resolved; NULL if the name is not declared
     union {
         int64_t integer; // also the offset of OPERAND_OFFSET

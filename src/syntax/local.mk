@@ -25,6 +25,7 @@ rule_pages += \
     docs/rules/trailing-nul.md
 
 # The tarball has what flex and bison make, so that it builds without them.
+BISON = bison
 syntax_generated = src/syntax/grammar.c src/syntax/grammar.h src/syntax/lexer.c
 libcore_la_SOURCES += $(syntax_generated)
 BUILT_SOURCES += $(syntax_generated)
@@ -32,8 +33,8 @@ MAINTAINERCLEANFILES = $(syntax_generated)
 EXTRA_DIST += grammar/ptx.l grammar/ptx.y
 
 src/syntax/grammar.c: grammar/ptx.y
-	$(AM_V_GEN)$(MKDIR_P) src/syntax && $(YACC) -Wall -Wno-yacc -Werror=conflicts-sr \
-	    -Werror=conflicts-rr --no-lines -d -o src/syntax/grammar.c $(srcdir)/grammar/ptx.y && \
+	$(AM_V_GEN)$(MKDIR_P) src/syntax && $(BISON) -Wall -Werror=conflicts-sr \
+	    -Werror=conflicts-rr -d -o src/syntax/grammar.c $(srcdir)/grammar/ptx.y && \
 	    touch src/syntax/grammar.h
 
 src/syntax/grammar.h: src/syntax/grammar.c
@@ -41,4 +42,4 @@ src/syntax/grammar.h: src/syntax/grammar.c
 	    { rm -f src/syntax/grammar.c && $(MAKE) $(AM_MAKEFLAGS) src/syntax/grammar.c; }
 
 src/syntax/lexer.c: grammar/ptx.l
-	$(AM_V_GEN)$(MKDIR_P) src/syntax && $(LEX) --noline -o src/syntax/lexer.c $(srcdir)/grammar/ptx.l
+	$(AM_V_GEN)$(MKDIR_P) src/syntax && $(LEX) -o src/syntax/lexer.c $(srcdir)/grammar/ptx.l

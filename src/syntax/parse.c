@@ -249,6 +249,7 @@ static void start(Parser *parser, const ParseRequest *request, TokenKind place)
                        .place = place,
                        .faults = {.arena = request->diagnostics->arena, .source = request->source}};
     scanner_start(&parser->scanner, parser->arena, request->diagnostics, request->span);
+    parser->scanner.is_template = request->is_template;
 }
 
 void syntax_parse_module(const ParseRequest *request)
@@ -272,7 +273,8 @@ Node *syntax_parse_statements(Arena *arena, Names *names, Slice text)
                             .span = {0, source->size},
                             .names = names,
                             .tree = arena,
-                            .diagnostics = &diagnostics};
+                            .diagnostics = &diagnostics,
+                            .is_template = true};
     Parser parser;
     start(&parser, &request, TOKEN_IN_BODY);
     Node *first = NULL;
@@ -284,7 +286,8 @@ Node *syntax_parse_statements(Arena *arena, Names *names, Slice text)
         parser.position = parser.attempt.end;
         if (!unit)
             continue;
-        is_valid = !ends_open_item(&parser, unit) && (unit->kind != NODE_CLOSE_SCOPE || parser.depth);
+        is_valid =
+            !ends_open_item(&parser, unit) && (unit->kind != NODE_CLOSE_SCOPE || parser.depth);
         if (is_valid)
             place_in_body(&parser, unit);
     }

@@ -13,6 +13,7 @@ typedef struct {
     Diagnostics *diagnostics;
     void (*visit)(void *context, Node *item);
     void *context;
+    bool is_template;           // of inline asm, where %#2 is an integer of unknown value
     const unsigned *warp_width; // is read at each WARP_SZ, so `visit` may change it; NULL for 32
 } ParseRequest;
 

@@ -4,7 +4,8 @@
 void recover_unit(Parser *parser)
 {
     Token token = parser->attempt.token;
-    diag_report(parser->diagnostics, RULE_SYNTAX, token.span, "unexpected '%.*s'", SLICE_ARGS(token.text));
+    diag_report(parser->diagnostics, RULE_SYNTAX, token.span, "unexpected '%.*s'",
+                SLICE_ARGS(token.text));
     Span span = scanner_token(&parser->scanner, parser->position).span;
     while (token.kind != TOKEN_END && token.kind != TOKEN_SEMICOLON)
         token = scanner_token(&parser->scanner, token.span.end);

@@ -307,6 +307,9 @@ Token scanner_token(Scanner *scanner, uint32_t offset)
         case TOKEN_STRING:
             finish_string(scanner, &token);
             return token;
+        case TOKEN_PLACEHOLDER:
+            token.kind = scanner->is_template ? TOKEN_INTEGER : TOKEN_STRAY;
+            return token;
         case TOKEN_HASH:
             if (!starts_preprocessor_line(scanner, token.span))
                 return token;

@@ -38,7 +38,8 @@ typedef struct {
     uint32_t end;
     Diagnostics *diagnostics;
     uint32_t reported_end; // the faults before this are known, so a second reading is silent
-    bool is_cut_short;     // an open comment took the rest of the text
+    bool is_template;
+    bool is_cut_short; // an open comment took the rest of the text
     Lexer *lexer;
     Lexer *respelling_lexer; // reads `respelling`, where look-alike characters are made ASCII
     char respelling[RESPELLING_SIZE + SOURCE_PADDING];
