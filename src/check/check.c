@@ -140,8 +140,13 @@ void check_module(const CheckOptions *options, Span span, Diagnostics *diagnosti
                     .gpu_is_given = options->gpu,
                     .address_size = 64},
     };
-    syntax_parse_module(&(ParseRequest){diagnostics->source, span, &checker.names, checker.tree,
-                                        diagnostics, visit, &checker});
+    syntax_parse_module(&(ParseRequest){.source = diagnostics->source,
+                                        .span = span,
+                                        .names = &checker.names,
+                                        .tree = checker.tree,
+                                        .diagnostics = diagnostics,
+                                        .visit = visit,
+                                        .context = &checker});
     arena_destroy(arena);
 }
 
