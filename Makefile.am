@@ -4,7 +4,7 @@ ACLOCAL_AMFLAGS = -I build-aux/m4
 AM_CPPFLAGS = -D_XOPEN_SOURCE=700 -I$(srcdir)/src -Isrc $(DEPS_CFLAGS) $(CHECK_CFLAGS) \
     -DSOURCE_DIR='"$(abs_srcdir)"' -DBUILD_DIR='"$(abs_builddir)"'
 AM_CFLAGS = -std=c11 -pthread -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
-    -Wwrite-strings -Wvla $(WERROR)
+    -Wno-missing-field-initializers -Wwrite-strings -Wvla $(WERROR)
 
 # All of the library with its internal symbols, for the command, the tools and the tests.
 noinst_LTLIBRARIES = libcore.la

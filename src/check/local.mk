@@ -5,4 +5,4 @@ libcore_la_SOURCES += \
 
 rule_pages += docs/rules/undeclared-name.md
 
-include src/check/match.mk
+include src/check/match/local.mk

@@ -18,9 +18,10 @@ typedef struct {
     bool gpu_is_given;    // by --target, so that no fix may leave it
     unsigned address_size;
     bool independent_textures;
-    bool is_newer_than_tables; // what the tables do not know is then only a warning
-    Span version_span;         // of the number; empty if there is none to edit
-    Span target_span;          // of the architecture's name; likewise
+    bool allows_narrow_addresses; // 32-bit registers for global and generic addresses
+    bool is_newer_than_tables;    // what the tables do not know is then only a warning
+    Span version_span;            // of the number; empty if there is none to edit
+    Span target_span;             // of the architecture's name; likewise
 } Dialect;
 
 // A form with its modifiers filled in. Instructions that are spelt alike share one.
@@ -51,6 +52,12 @@ Matcher *matcher_create(Arena *arena, Diagnostics *diagnostics, const Dialect *d
 // Sets `match` and the operands' READ and WRITTEN flags, or else reports the nearest miss and
 // returns that diagnostic. The operands of a call are left to the caller.
 Diagnostic *matcher_check(Matcher *matcher, Instruction *instruction, bool in_kernel);
+
+// What matcher_check() would set `match` to. Changes and reports nothing.
+const Match *matcher_find(Matcher *matcher, const Instruction *instruction, bool in_kernel);
+
+// The records behind the last diagnostic of matcher_check(), valid until the next.
+const struct Diagnosis *matcher_diagnosis(const Matcher *matcher);
 
 // The symbol of a special register such as %tid or %envreg3, or NULL.
 Symbol *special_symbol_create(Arena *arena, const Name *name);

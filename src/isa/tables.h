@@ -137,7 +137,7 @@ enum {
     ISA_FLAG_WIDER = 1 << 1,
     ISA_FLAG_NARROW = 1 << 2,
     ISA_FLAG_BRACES = 1 << 3,
-    ISA_FLAG_UNIFORM = 1 << 4,
+    ISA_FLAG_STRICT = 1 << 4,
 };
 
 typedef struct {

@@ -15,7 +15,7 @@ static const char *const SHAPES[ISA_SHAPE_COUNT] = {
 };
 
 // In the order of the ISA_FLAG bits.
-static const char *const FLAGS[] = {"negate", "wider", "narrow", "braces", "uniform"};
+static const char *const FLAGS[] = {"negate", "wider", "narrow", "braces", "strict"};
 
 static IsaKind kind_read(Cursor *cursor, Scope *scope);
 

@@ -1,3 +1,0 @@
-libcore_la_SOURCES += src/check/match.h
-
-rule_pages += docs/rules/operand-width.md

@@ -1,0 +1,68 @@
+#include "check/match/availability.h"
+
+static bool option_is_met(const IsaOption *option, PtxVersion version, const Target *target)
+{
+    if (version < option->version)
+        return false;
+    ISA_EACH (Architecture, architecture, architectures, option->architectures)
+        if (target_has(target, *architecture))
+            return true;
+    return option->architectures.count == 0;
+}
+
+bool need_is_met(const IsaNeed *need, PtxVersion version, const Target *target)
+{
+    ISA_EACH (IsaOption, option, options, need->options)
+        if (option_is_met(option, version, target))
+            return !need->is_removal;
+    return need->is_removal;
+}
+
+static bool all_are_met(const Needs *needs, PtxVersion version, const Target *target)
+{
+    VECTOR_EACH (const IsaNeed *, need, needs)
+        if (!need_is_met(*need, version, target))
+            return false;
+    return true;
+}
+
+PtxVersion needs_lowest_version(const Needs *needs, const Catalog *catalog, const Target *target,
+                                PtxVersion at_least)
+{
+    VECTOR_EACH (const PtxVersion, version, &catalog->versions)
+        if (*version >= MAX(at_least, target->first_version) &&
+            all_are_met(needs, *version, target))
+            return *version;
+    return 0;
+}
+
+const char *needs_describe_targets(Arena *arena, const Needs *needs, const Catalog *catalog)
+{
+    // A run of targets up to the newest is named by its first.
+    uint32_t run_start = catalog->targets.count;
+    while (run_start &&
+           needs_lowest_version(needs, catalog, catalog->targets.items[run_start - 1], 0))
+        run_start--;
+    if (!run_start)
+        return NULL;
+    while (run_start < catalog->targets.count &&
+           catalog->targets.items[run_start]->architecture.suffix)
+        run_start++;
+    Strings names = {0};
+    for (uint32_t i = 0; i < run_start; i++)
+        if (needs_lowest_version(needs, catalog, catalog->targets.items[i], 0))
+            VECTOR_PUSH(arena, &names, catalog->targets.items[i]->name);
+    if (run_start < catalog->targets.count) {
+        VECTOR_PUSH(arena, &names, catalog->targets.items[run_start]->name);
+        VECTOR_PUSH(arena, &names, "later");
+    }
+    return names.count ? string_join(arena, &names, "or") : NULL;
+}
+
+const char *version_describe(Arena *arena, const Catalog *catalog, PtxVersion version)
+{
+    const Release *release = catalog_first_release(catalog, version);
+    if (!release || release->highest_version != version)
+        return string_format(arena, "%u.%u", VERSION_ARGS(version));
+    return string_format(arena, "%u.%u (CUDA %s)", VERSION_ARGS(version), release->name);
+}

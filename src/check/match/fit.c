@@ -1,0 +1,500 @@
+#include "check/match/fit.h"
+
+#include <fnmatch.h>
+
+#include "check/match/availability.h"
+
+static const Fault FITS = {FAULT_NONE};
+
+static Fault misfit(FaultKind kind, const Operand *operand, const Expectation *expected)
+{
+    return (Fault){.kind = kind, .operand = operand, .expected = expected};
+}
+
+static bool has_scalar(ScalarSet set, Scalar scalar)
+{
+    return set >> scalar & 1;
+}
+
+// An undeclared or broken name has had its error already.
+static bool is_unresolved(const Operand *operand)
+{
+    return operand->name && (!operand->symbol || operand->symbol->kind == SYMBOL_BROKEN);
+}
+
+static bool names_a(const Operand *operand, SymbolKind kind)
+{
+    return operand->name && operand->symbol && operand->symbol->kind == kind;
+}
+
+// ptxas lets .z and .w stand on a .v2 too.
+static bool selects_component(const Operand *operand)
+{
+    return operand->symbol->vector_length && operand->selector && operand->selector->length == 1 &&
+           strchr("xyzwrgba", operand->selector->text[0]);
+}
+
+static bool is_whole_vector(const Operand *operand)
+{
+    return operand->kind == OPERAND_NAME && operand->symbol && operand->symbol->vector_length &&
+           !operand->selector &&
+           (names_a(operand, SYMBOL_REGISTER) || names_a(operand, SYMBOL_SPECIAL));
+}
+
+Scalar operand_register_type(const Operand *operand)
+{
+    if (!names_a(operand, SYMBOL_REGISTER) ||
+        (operand->symbol->vector_length && !operand->selector))
+        return SCALAR_NONE;
+    return operand->symbol->type;
+}
+
+static bool selector_is_allowed(const Name *selector, const IsaKind *kind)
+{
+    enum { LONGEST_PATTERN = 63 };
+    for (Slice rest = slice_of(isa_text(kind->selectors)); rest.length;) {
+        Slice next = slice_split(&rest, ' ');
+        char pattern[LONGEST_PATTERN + 1] = {0};
+        memcpy(pattern, next.bytes, MIN(next.length, LONGEST_PATTERN));
+        if (fnmatch(pattern, selector->text, 0) == 0)
+            return true;
+    }
+    return false;
+}
+
+static Fault fit_register_type(const Operand *operand, Scalar type, const Expectation *expected)
+{
+    if (has_scalar(expected->registers, type))
+        return FITS;
+    bool width_is_taken = false;
+    for (Scalar other = SCALAR_PRED; other < SCALAR_COUNT; other++)
+        width_is_taken |=
+            has_scalar(expected->registers, other) && scalar_bits(other) == scalar_bits(type);
+    bool has_predicate = type == SCALAR_PRED || has_scalar(expected->registers, SCALAR_PRED);
+    return misfit(width_is_taken || has_predicate ? FAULT_TYPE : FAULT_WIDTH, operand, expected);
+}
+
+static Fault fit_constant(const Operand *operand, const Expectation *expected)
+{
+    unsigned sort = 1U << (operand->kind - OPERAND_INTEGER);
+    if (expected->constants & sort)
+        return FITS;
+    return misfit(expected->constants ? FAULT_CONSTANT_TYPE : FAULT_KIND, operand, expected);
+}
+
+// ptxas takes `name+4` for most inputs. It then compares the sort of type, but not the width.
+static bool offset_fits(const Operand *operand, const Expectation *expected)
+{
+    const IsaWord *type = isa_word(expected->word);
+    Scalar found = operand_register_type(operand);
+    if (type->kind == KIND_PREDICATE || found == SCALAR_PRED || operand->symbol->vector_length)
+        return false;
+    if (!found)
+        return expected->constants & ISA_CONSTANT_INTEGER;
+    if (has_scalar(expected->registers, found) || !type->is_modifier)
+        return has_scalar(expected->registers, found);
+    return type->kind == KIND_UNTYPED || scalar_kind(found) == KIND_UNTYPED ||
+           (type->kind == KIND_FLOAT) == (scalar_kind(found) == KIND_FLOAT);
+}
+
+static Fault fit_value(const Operand *operand, const Expectation *expected, bool is_written)
+{
+    if (operand_is_constant(operand))
+        return fit_constant(operand, expected);
+    if (operand->kind == OPERAND_OFFSET && !is_written && offset_fits(operand, expected))
+        return FITS;
+    Scalar type = operand_register_type(operand);
+    if (!type || !expected->registers || operand->kind == OPERAND_OFFSET ||
+        (operand->kind == OPERAND_ELEMENT && !operand->symbol->is_array))
+        return misfit(FAULT_KIND, operand, expected);
+    if (operand->selector && !selects_component(operand) &&
+        (operand->symbol->vector_length || !selector_is_allowed(operand->selector, expected->kind)))
+        return misfit(FAULT_SELECTOR, operand, expected);
+    if ((operand->flags & OPERAND_NEGATED && !(expected->kind->flags & ISA_FLAG_NEGATE)) ||
+        (operand->flags & OPERAND_INVERTED && (type != SCALAR_PRED || is_written)))
+        return misfit(FAULT_NEGATION, operand, expected);
+    return fit_register_type(operand, type, expected);
+}
+
+static Fault fit_immediate(const Operand *operand, const Expectation *expected)
+{
+    if (operand->kind != OPERAND_INTEGER)
+        return misfit(operand_is_constant(operand) ? FAULT_CONSTANT_TYPE : FAULT_KIND, operand,
+                      expected);
+    if (operand->flags & OPERAND_UNKNOWN ||
+        isa_intervals_hold(expected->kind->intervals, operand->integer))
+        return FITS;
+    return misfit(FAULT_RANGE, operand, expected);
+}
+
+static Fault fit_special_availability(const Dialect *dialect, const Operand *operand)
+{
+    ISA_EACH (IsaNeed, need, needs, operand->symbol->special->needs)
+        if (!need_is_met(need, dialect->version, dialect->target))
+            return (Fault){.kind = FAULT_UNAVAILABLE, .need = need, .operand = operand};
+    return FITS;
+}
+
+static Fault fit_special(const Dialect *dialect, const Operand *operand,
+                         const Expectation *expected)
+{
+    if (!names_a(operand, SYMBOL_SPECIAL) || operand->kind == OPERAND_ELEMENT ||
+        is_whole_vector(operand) || operand->flags & OPERAND_NEGATED)
+        return misfit(FAULT_KIND, operand, expected);
+    if (operand->selector && !selects_component(operand))
+        return misfit(FAULT_SELECTOR, operand, expected);
+    const IsaWord *wanted = isa_word(expected->word);
+    Scalar type = operand->symbol->type;
+    bool is_wide_enough =
+        expected->kind->flags & ISA_FLAG_WIDER && scalar_bits(type) > wanted->bits;
+    if (!is_wide_enough && !(wanted->registers & (operand->symbol->special->also | 1U << type)))
+        return misfit(scalar_bits(type) == wanted->bits ? FAULT_TYPE : FAULT_WIDTH, operand,
+                      expected);
+    return fit_special_availability(dialect, operand);
+}
+
+static bool holds_an_address(Scalar type)
+{
+    TypeKind kind = scalar_kind(type);
+    return kind >= KIND_UNTYPED && kind <= KIND_SIGNED && type != SCALAR_B128;
+}
+
+static Fault fit_index(const Operand *element, const Expectation *expected)
+{
+    const Operand *index = element->items;
+    if (!element->symbol->is_array)
+        return misfit(FAULT_KIND, element, expected);
+    if (!index || index->kind == OPERAND_INTEGER || is_unresolved(index) ||
+        names_a(index, SYMBOL_SPECIAL) || holds_an_address(operand_register_type(index)))
+        return FITS;
+    return misfit(FAULT_ADDRESS_TYPE, index, expected);
+}
+
+static Fault fit_variable(const Operand *operand, const Expectation *expected)
+{
+    if (!names_a(operand, SYMBOL_VARIABLE) || operand->selector ||
+        operand->flags & (OPERAND_NEGATED | OPERAND_INVERTED))
+        return misfit(FAULT_KIND, operand, expected);
+    Space found = operand->symbol->space;
+    Space wanted = isa_word(expected->word)->space;
+    bool has_generic_address =
+        found == SPACE_GLOBAL || found == SPACE_SHARED || found == SPACE_LOCAL;
+    if (expected->kind->argument && (wanted ? found != wanted : !has_generic_address))
+        return misfit(FAULT_SPACE, operand, expected);
+    return operand->kind == OPERAND_ELEMENT ? fit_index(operand, expected) : FITS;
+}
+
+static Fault fit_base_register(const Dialect *dialect, const Operand *base,
+                               const Expectation *expected)
+{
+    Scalar type = operand_register_type(base);
+    if (!holds_an_address(type) || base->selector)
+        return misfit(FAULT_ADDRESS_TYPE, base, expected);
+    if (scalar_bits(type) != 32 || expected->kind->flags & ISA_FLAG_NARROW)
+        return FITS;
+    Space space = isa_word(expected->word)->space;
+    bool is_long = expected->kind->argument && (space == SPACE_NONE || space == SPACE_GLOBAL);
+    return is_long && !dialect->allows_narrow_addresses
+               ? misfit(FAULT_NARROW_ADDRESS, base, expected)
+               : FITS;
+}
+
+static Fault fit_address(const Dialect *dialect, const Operand *operand,
+                         const Expectation *expected)
+{
+    if (operand->kind == OPERAND_ELEMENT)
+        return fit_variable(operand, expected);
+    if (operand->kind != OPERAND_ADDRESS || operand->item_count != 1)
+        return misfit(FAULT_KIND, operand, expected);
+    if (operand->selector && !selector_is_allowed(operand->selector, expected->kind))
+        return misfit(FAULT_SELECTOR, operand, expected);
+    const Operand *base = operand->items;
+    if (names_a(base, SYMBOL_REGISTER))
+        return fit_base_register(dialect, base, expected);
+    if (is_unresolved(base))
+        return FITS;
+    if (base->kind == OPERAND_INTEGER) {
+        bool is_local = !expected->kind->argument || isa_word(expected->word)->space == SPACE_LOCAL;
+        return is_local ? FITS : misfit(FAULT_ABSOLUTE_ADDRESS, base, expected);
+    }
+    if (names_a(base, SYMBOL_SPECIAL) && holds_an_address(base->symbol->type) &&
+        !base->symbol->vector_length)
+        return fit_special_availability(dialect, base);
+    if (names_a(base, SYMBOL_VARIABLE) && scalar_kind(base->symbol->type) != KIND_OPAQUE)
+        return fit_variable(base, expected);
+    return misfit(FAULT_ADDRESS_TYPE, base, expected);
+}
+
+// The type that an element gives its vector. A special register counts as untyped.
+static Scalar element_type(const Operand *element)
+{
+    if (names_a(element, SYMBOL_SPECIAL) && !is_whole_vector(element))
+        return scalar_of(KIND_UNTYPED, scalar_bits(element->symbol->type));
+    return element->kind == OPERAND_NAME ? operand_register_type(element) : SCALAR_NONE;
+}
+
+// Inside a vector, ptxas sizes a predicate as 32 bits.
+static unsigned element_bits(Scalar type)
+{
+    return type == SCALAR_PRED ? 32 : scalar_bits(type);
+}
+
+// The sort of value that an element holds, as a type. Neighbours must agree in it.
+static Scalar element_sort(const Operand *element)
+{
+    if (operand_is_constant(element))
+        return element->kind == OPERAND_INTEGER ? SCALAR_U32 : SCALAR_F32;
+    Scalar type = element_type(element);
+    if (scalar_kind(type) == KIND_UNTYPED)
+        return SCALAR_NONE;
+    if (holds_an_address(type))
+        return SCALAR_U32;
+    return scalar_kind(type) == KIND_FLOAT && type != SCALAR_F16X2 ? SCALAR_F32 : type;
+}
+
+static Fault fit_element_type(const Operand *at, Scalar type, const Expectation *vector)
+{
+    const Expectation *element = vector->items;
+    // In a vector, integer registers pass for floats of their width.
+    bool is_lenient = !(vector->kind->flags & ISA_FLAG_STRICT) && holds_an_address(type) &&
+                      has_scalar(element->registers, scalar_of(KIND_FLOAT, scalar_bits(type)));
+    return is_lenient ? FITS : fit_register_type(at, type, element);
+}
+
+// Blames an element that would be wrong by itself, else one that has no like, else the vector.
+static Fault blame_element(const Operand *operand, const Expectation *vector)
+{
+    LIST_EACH (const Operand, element, operand->items) {
+        Scalar type = element_type(element);
+        if (type && !has_scalar(vector->items->registers, type))
+            return fit_register_type(element, type, vector->items);
+    }
+    unsigned counts[SCALAR_COUNT] = {0};
+    LIST_EACH (const Operand, element, operand->items)
+        counts[element_type(element)]++;
+    LIST_EACH (const Operand, element, operand->item_count > 2 ? operand->items : NULL)
+        if (element_type(element) && counts[element_type(element)] == 1)
+            return misfit(FAULT_MIXED_VECTOR, element, vector);
+    return misfit(FAULT_MIXED_VECTOR, operand, vector);
+}
+
+static Fault fit_element_kinds(const Dialect *dialect, const Operand *operand,
+                               const Expectation *element, bool is_written)
+{
+    LIST_EACH (const Operand, item, operand->items) {
+        if (is_unresolved(item))
+            continue;
+        bool is_allowed = element_type(item) && element->registers;
+        if (item->kind == OPERAND_SINK)
+            is_allowed = expectation_find(element, ISA_SHAPE_SINK) != NULL;
+        else if (operand_is_constant(item))
+            is_allowed = !is_written && !expectation_find(element, ISA_SHAPE_REGISTER);
+        if (!is_allowed || item->flags & (OPERAND_NEGATED | OPERAND_INVERTED))
+            return misfit(FAULT_KIND, item, element);
+        Fault fault =
+            names_a(item, SYMBOL_SPECIAL) ? fit_special_availability(dialect, item) : FITS;
+        if (fault.kind)
+            return fault;
+    }
+    return FITS;
+}
+
+static Fault fit(const Dialect *dialect, const Operand *operand, const Expectation *expected,
+                 bool is_written);
+
+static Fault fit_constant_elements(const Dialect *dialect, const Operand *operand,
+                                   const Expectation *vector)
+{
+    bool has_type = false;
+    LIST_EACH (const Operand, item, operand->items) {
+        Fault fault = item->kind == OPERAND_SINK ? FITS : fit(dialect, item, vector->items, false);
+        if (fault.kind)
+            return fault;
+        has_type |= item->kind != OPERAND_SINK;
+    }
+    return has_type ? FITS : misfit(FAULT_KIND, operand, vector->items);
+}
+
+// ptxas gives a brace list one type, untyped if its elements differ, and checks only that.
+static Fault fit_elements(const Dialect *dialect, const Operand *operand, const Expectation *vector)
+{
+    Scalar common = SCALAR_NONE;
+    Scalar previous_sort = SCALAR_NONE;
+    bool is_mixed = false;
+    LIST_EACH (const Operand, item, operand->items) {
+        Scalar type = element_type(item);
+        Scalar sort = element_sort(item);
+        if ((type && common && element_bits(type) != element_bits(common)) ||
+            (sort && previous_sort && sort != previous_sort))
+            return blame_element(operand, vector);
+        is_mixed |= (type && common && type != common) || is_unresolved(item);
+        common = common ? common : type;
+        previous_sort = sort;
+    }
+    if (!common)
+        return fit_constant_elements(dialect, operand, vector);
+    Scalar type = is_mixed ? scalar_of(KIND_UNTYPED, element_bits(common)) : common;
+    const Operand *at = operand->item_count == 1 ? operand->items : operand;
+    return fit_element_type(at, type, vector);
+}
+
+static Fault fit_vector(const Dialect *dialect, const Operand *operand, const Expectation *expected,
+                        bool is_written)
+{
+    if (is_whole_vector(operand) && !(expected->kind->flags & ISA_FLAG_BRACES)) {
+        bool is_special = names_a(operand, SYMBOL_SPECIAL);
+        if (is_special && (is_written || !expectation_find(expected->items, ISA_SHAPE_SPECIAL)))
+            return misfit(FAULT_KIND, operand, expected);
+        if (operand->symbol->vector_length != expected->count)
+            return misfit(FAULT_VECTOR_LENGTH, operand, expected);
+        return expected->items->shape == ISA_SHAPE_ANYTHING
+                   ? FITS
+                   : fit_element_type(operand, operand->symbol->type, expected);
+    }
+    if (operand->kind != OPERAND_VECTOR)
+        return misfit(FAULT_KIND, operand, expected);
+    if (operand->item_count != expected->count)
+        return misfit(FAULT_VECTOR_LENGTH, operand, expected);
+    if (expectation_find(expected->items, ISA_SHAPE_ANYTHING))
+        return FITS;
+    Fault fault = fit_element_kinds(dialect, operand, expected->items, is_written);
+    return fault.kind ? fault : fit_elements(dialect, operand, expected);
+}
+
+static Fault fit_tuple(const Dialect *dialect, const Operand *operand, const Expectation *expected)
+{
+    if (operand->kind != OPERAND_ADDRESS || operand->item_count != expected->item_count)
+        return misfit(FAULT_KIND, operand, expected);
+    const Expectation *part = expected->items;
+    LIST_EACH (const Operand, item, operand->items) {
+        Fault fault = fit(dialect, item, part++, false);
+        if (fault.kind)
+            return fault;
+    }
+    return FITS;
+}
+
+// The alternative that came nearest says the most.
+static Fault fit_choice(const Dialect *dialect, const Operand *operand, const Expectation *expected,
+                        bool is_written)
+{
+    Fault best = misfit(FAULT_KIND, operand, expected);
+    for (uint32_t i = 0; i < expected->item_count; i++) {
+        Fault fault = fit(dialect, operand, &expected->items[i], is_written);
+        if (!fault.kind)
+            return FITS;
+        bool is_vague = best.kind == FAULT_KIND && best.operand == operand;
+        bool says_more = fault.kind != FAULT_KIND || fault.operand != operand;
+        if (says_more &&
+            (is_vague || (best.kind == FAULT_VECTOR_LENGTH && fault.kind != best.kind)))
+            best = fault;
+        else if (fault.operand == operand &&
+                 (fault.kind == FAULT_WIDTH || fault.kind == FAULT_TYPE))
+            best = operand_register_type(operand)
+                       ? fit_register_type(operand, operand_register_type(operand), expected)
+                       : best;
+    }
+    return best;
+}
+
+static Fault fit_name(const Operand *operand, SymbolKind kind, const Expectation *expected)
+{
+    bool fits = operand->kind == OPERAND_NAME && names_a(operand, kind) && !operand->selector &&
+                !(operand->flags & (OPERAND_NEGATED | OPERAND_INVERTED)) &&
+                (expected->shape != ISA_SHAPE_OPAQUE || operand->symbol->type == expected->count);
+    return fits ? FITS : misfit(FAULT_KIND, operand, expected);
+}
+
+static Fault fit(const Dialect *dialect, const Operand *operand, const Expectation *expected,
+                 bool is_written)
+{
+    if (is_unresolved(operand))
+        return FITS;
+    switch (expected->shape) {
+    case ISA_SHAPE_CHOICE:
+        return fit_choice(dialect, operand, expected, is_written);
+    case ISA_SHAPE_VALUE:
+    case ISA_SHAPE_REGISTER:
+    case ISA_SHAPE_WIDE:
+    case ISA_SHAPE_CONSTANT:
+        return fit_value(operand, expected, is_written);
+    case ISA_SHAPE_IMMEDIATE:
+        return fit_immediate(operand, expected);
+    case ISA_SHAPE_SPECIAL:
+        return fit_special(dialect, operand, expected);
+    case ISA_SHAPE_VARIABLE:
+        return fit_variable(operand, expected);
+    case ISA_SHAPE_FUNCTION:
+        return fit_name(operand, SYMBOL_FUNCTION, expected);
+    case ISA_SHAPE_LABEL:
+        return fit_name(operand, SYMBOL_LABEL, expected);
+    case ISA_SHAPE_TARGETS:
+        return fit_name(operand, SYMBOL_BRANCH_TARGETS, expected);
+    case ISA_SHAPE_OPAQUE:
+        return fit_name(operand, SYMBOL_VARIABLE, expected);
+    case ISA_SHAPE_SINK:
+        return operand->kind == OPERAND_SINK ? FITS : misfit(FAULT_KIND, operand, expected);
+    case ISA_SHAPE_ADDRESS:
+        return fit_address(dialect, operand, expected);
+    case ISA_SHAPE_VECTOR:
+        return fit_vector(dialect, operand, expected, is_written);
+    case ISA_SHAPE_TUPLE:
+        return fit_tuple(dialect, operand, expected);
+    default:
+        return FITS;
+    }
+}
+
+Fault operand_fit(const Dialect *dialect, const Operand *operand, const Parameter *parameter)
+{
+    if ((operand->flags ^ parameter->flags) & OPERAND_PIPED)
+        return misfit(FAULT_PIPE, operand, &parameter->expected);
+    return fit(dialect, operand, &parameter->expected, parameter->flags & OPERAND_WRITTEN);
+}
+
+static int64_t word_named(const char *name)
+{
+    return isa_find_word(slice_of(name));
+}
+
+int64_t operand_property(const void *operands, unsigned id, IsaProperty property)
+{
+    const Operand *operand = ((const Operand *const *)operands)[id];
+    if (!operand)
+        return 0;
+    const Operand *base =
+        operand->kind == OPERAND_ADDRESS && operand->items ? operand->items : operand;
+    const Operand *first =
+        operand->kind == OPERAND_VECTOR && operand->items ? operand->items : base;
+    bool is_typed = names_a(first, SYMBOL_REGISTER) || names_a(first, SYMBOL_SPECIAL);
+    switch (property) {
+    case ISA_IS_CONSTANT:
+        return operand_is_constant(base);
+    case ISA_IS_REGISTER:
+        return names_a(base, SYMBOL_REGISTER);
+    case ISA_IS_VARIABLE:
+        return names_a(base, SYMBOL_VARIABLE);
+    case ISA_IS_SINK:
+        return operand->kind == OPERAND_SINK;
+    case ISA_IS_VECTOR:
+        return operand->kind == OPERAND_VECTOR || is_whole_vector(operand);
+    case ISA_IS_NEGATED:
+        return (operand->flags & (OPERAND_NEGATED | OPERAND_INVERTED)) != 0;
+    case ISA_HAS_SELECTOR:
+        return operand->selector != NULL;
+    case ISA_HAS_OFFSET:
+        return base->kind == OPERAND_OFFSET;
+    case ISA_VALUE:
+        return base->kind == OPERAND_INTEGER || base->kind == OPERAND_OFFSET ? base->integer : 0;
+    case ISA_BITS:
+        return is_typed ? scalar_bits(first->symbol->type) : 0;
+    case ISA_TYPE:
+        return is_typed ? word_named(scalar_name(first->symbol->type)) : 0;
+    case ISA_COUNT:
+        return is_whole_vector(operand) ? operand->symbol->vector_length : operand->item_count;
+    case ISA_SPACE:
+        return names_a(base, SYMBOL_VARIABLE) ? word_named(space_name(base->symbol->space)) : 0;
+    default:
+        return 1;
+    }
+}

@@ -1,0 +1,24 @@
+// Holds one operand against what a form expects of it.
+#ifndef PTXTIDY_CHECK_MATCH_FIT_H
+#define PTXTIDY_CHECK_MATCH_FIT_H
+
+#include "check/match.h"
+#include "check/match/fault.h"
+#include "check/match/signature.h"
+
+// A fault of kind FAULT_NONE if it fits.
+Fault operand_fit(const Dialect *dialect, const Operand *operand, const Parameter *parameter);
+
+// The type of the scalar register that `operand` names, such as %r1 or %v.x, or else SCALAR_NONE.
+Scalar operand_register_type(const Operand *operand);
+
+// Answers the tables' questions about `operands`, an array indexed by IsaOperand.id.
+int64_t operand_property(const void *operands, unsigned id, IsaProperty property);
+
+static inline bool operand_is_constant(const Operand *operand)
+{
+    return operand->kind == OPERAND_INTEGER || operand->kind == OPERAND_SINGLE ||
+           operand->kind == OPERAND_DOUBLE;
+}
+
+#endif

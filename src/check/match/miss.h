@@ -1,0 +1,47 @@
+// Holds a statement against every form of its op and ranks how near each came.
+#ifndef PTXTIDY_CHECK_MATCH_MISS_H
+#define PTXTIDY_CHECK_MATCH_MISS_H
+
+#include "check/match/availability.h"
+#include "check/match/fit.h"
+#include "check/match/opcode.h"
+
+typedef struct {
+    const IsaForm *form;
+    Filling filling;
+    Signatures signatures;      // all of the form's
+    const Signature *signature; // the nearest
+    Faults faults;              // those of modifiers first, availability last
+    unsigned modifier_cost, cost;
+} Miss;
+
+typedef struct Diagnosis {
+    Arena *arena;
+    const Dialect *dialect;
+    const Instruction *instruction;
+    bool in_kernel;
+    Opcode opcode;
+    VECTOR(Miss *) misses; // nearest first; none if the op is unknown
+} Diagnosis;
+
+Diagnosis *diagnose(Arena *arena, const Dialect *dialect, const Instruction *instruction,
+                    bool in_kernel);
+
+// What the expressions of the miss's form are evaluated in.
+IsaContext miss_context(const Diagnosis *diagnosis, const Miss *miss);
+// The needs that apply to the statement in this form, with those of its special registers.
+Needs miss_needs(const Diagnosis *diagnosis, const Miss *miss);
+
+// A context with the module's facts and nothing else.
+IsaContext dialect_context(const Dialect *dialect);
+
+// Lets a context answer questions about operands.
+typedef struct {
+    const Operand *by_id[ISA_MAX_OPERANDS];
+    uint32_t uncertain; // a bit for each id whose operand is undeclared or of unknown value
+} OperandIndex;
+
+void operands_index(OperandIndex *index, IsaContext *context, const Instruction *instruction,
+                    const Signature *signature);
+
+#endif

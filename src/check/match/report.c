@@ -1,0 +1,132 @@
+#include "check/match/report.h"
+
+Span expression_span(const Reporter *reporter, IsaExprId id, Spans *others)
+{
+    const IsaExpr *expr = isa_expr(id);
+    const Signature *signature = reporter->miss->signature;
+    const Operand *operand = reporter->instruction->operands;
+    for (uint32_t i = 0; i < signature->count && operand; i++, operand = operand->next)
+        if (expr->operands >> signature->parameters[i].operand->id & 1)
+            VECTOR_PUSH(reporter->arena, others, operand->span);
+
+    const Opcode *opcode = &reporter->diagnosis->opcode;
+    bool names_operands = others->count > 0;
+    for (unsigned i = 0; i < opcode->count && !names_operands; i++) {
+        unsigned slot = reporter->miss->filling.slot_of[i];
+        if (slot != NO_SLOT && expr->slots >> slot & 1)
+            VECTOR_PUSH(reporter->arena, others,
+                        opcode_modifier_span(opcode, i, reporter->instruction,
+                                             reporter->diagnostics->source));
+    }
+    if (!others->count)
+        return reporter->instruction->opcode_span;
+    others->count--;
+    return *others->items++;
+}
+
+static Diagnostic *report_broken_rule(const Reporter *reporter)
+{
+    const IsaRule *rule = reporter->fault->rule;
+    IsaContext context = miss_context(reporter->diagnosis, reporter->miss);
+    Spans others = {0};
+    Span span = expression_span(reporter, rule->test, &others);
+    Diagnostic *diagnostic = diag_report(
+        reporter->diagnostics,
+        fault_is_in_modifiers(reporter->fault) ? RULE_MODIFIER_CONFLICT : RULE_OPERAND_VALUE, span,
+        "%s: %s", reporter->instruction->opcode->text,
+        isa_rule_message(reporter->arena, rule, &context));
+    VECTOR_EACH (const Span, other, &others)
+        diag_mark(diagnostic, *other);
+    return diagnostic;
+}
+
+// "mbarrier" is no op, but it starts several.
+static Strings ops_starting_with(Arena *arena, Slice first_word)
+{
+    enum { MOST_SHOWN = 12 };
+    Strings names = {0};
+    const char *prefix = string_format(arena, "%.*s.", SLICE_ARGS(first_word));
+    VECTOR_EACH (const IsaOp, op, &isa.ops)
+        if (slice_starts_with(slice_of(isa_text(op->name)), prefix))
+            VECTOR_PUSH(arena, &names, isa_text(op->name));
+    if (names.count > MOST_SHOWN) {
+        names.items[MOST_SHOWN - 1] = string_format(arena, "%u more", names.count - MOST_SHOWN + 1);
+        names.count = MOST_SHOWN;
+    }
+    return names;
+}
+
+static Diagnostic *report_unknown_op(Diagnostics *diagnostics, const Diagnosis *diagnosis)
+{
+    const Instruction *instruction = diagnosis->instruction;
+    Slice name = diagnosis->opcode.name;
+    Strings family = ops_starting_with(diagnosis->arena, name);
+    if (family.count) {
+        Diagnostic *diagnostic =
+            diag_report(diagnostics, RULE_UNKNOWN_INSTRUCTION, instruction->opcode_span,
+                        "%s starts with no instruction's name", instruction->opcode->text);
+        diag_note(diagnostic, "these must be written whole and in this order: %s",
+                  string_join(diagnosis->arena, &family, "and"));
+        return diagnostic;
+    }
+    Span span = {instruction->opcode_span.start,
+                 instruction->opcode_span.start + (uint32_t)name.length};
+    return diag_report(diagnostics, RULE_UNKNOWN_INSTRUCTION, span, "there is no instruction %.*s",
+                       SLICE_ARGS(name));
+}
+
+static Diagnostic *report_fault(const Reporter *reporter)
+{
+    switch (reporter->fault->kind) {
+    case FAULT_BROKEN_RULE:
+        return report_broken_rule(reporter);
+    case FAULT_OPERAND_COUNT:
+        return report_operand_count(reporter);
+    case FAULT_UNAVAILABLE:
+        return report_unavailable(reporter);
+    default:
+        return fault_is_in_modifiers(reporter->fault) ? report_modifier_fault(reporter)
+                                                      : report_operand_fault(reporter);
+    }
+}
+
+// An unknown word explains the other faults better than they explain it.
+static const Fault *leading_fault(const Diagnosis *diagnosis, const Miss *miss)
+{
+    for (const Fault *fault = miss->faults.items; fault < miss->faults.items + miss->faults.count;
+         fault++)
+        if ((fault->kind == FAULT_SURPLUS_MODIFIER || fault->kind == FAULT_WRONG_MODIFIER) &&
+            !diagnosis->opcode.modifiers[fault->modifier].word)
+            return fault;
+    return miss->faults.items;
+}
+
+Diagnostic *report_nearest_miss(Diagnostics *diagnostics, const Diagnosis *diagnosis)
+{
+    Diagnostic *diagnostic = NULL;
+    if (diagnosis->misses.count) {
+        const Miss *miss = diagnosis->misses.items[0];
+        diagnostic =
+            report_fault(&(Reporter){diagnostics, diagnosis, diagnosis->arena,
+                                     diagnosis->instruction, miss, leading_fault(diagnosis, miss)});
+    } else {
+        diagnostic = report_unknown_op(diagnostics, diagnosis);
+    }
+    if (diagnosis->dialect->is_newer_than_tables && diagnostic->rule != RULE_OPERAND_WIDTH &&
+        diagnostic->rule != RULE_OPERAND_TYPE) {
+        diagnostic->severity = SEVERITY_WARNING;
+        diag_note(diagnostic, "the module is newer than ptx-tidy's tables, so this may be valid");
+    }
+    return diagnostic;
+}
+
+Diagnostic *report_guard(Diagnostics *diagnostics, const Diagnosis *diagnosis)
+{
+    const Operand *guard = diagnosis->instruction->guard;
+    Diagnostic *diagnostic =
+        diag_report(diagnostics, RULE_OPERAND_TYPE, guard->span,
+                    "a guard must be a .pred register, but %s is %s", guard->name->text,
+                    describe_operand(diagnosis->arena, guard));
+    diag_help(diagnostic, "compare with setp, and guard with its result");
+    return diagnostic;
+}
