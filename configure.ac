@@ -21,5 +21,6 @@ AC_ARG_ENABLE([werror],
     [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
 
-AC_CONFIG_FILES([Makefile])
+PKG_INSTALLDIR
+AC_CONFIG_FILES([Makefile src/api/ptxtidy.pc])
 AC_OUTPUT

@@ -1,0 +1,16 @@
+libcore_la_SOURCES += \
+    src/api/analysis.c src/api/analysis.h \
+    src/api/options.c src/api/options.h \
+    src/api/ptxtidy.c \
+    src/api/recheck.c src/api/recheck.h \
+    src/api/repair.c src/api/repair.h
+
+rule_pages += docs/rules/file-encoding.md docs/rules/not-ptx.md
+
+# The installed library is libcore with all but the public prefix hidden.
+include_HEADERS = src/api/ptxtidy.h
+pkgconfig_DATA = src/api/ptxtidy.pc
+lib_LTLIBRARIES = libptxtidy.la
+libptxtidy_la_SOURCES =
+libptxtidy_la_LIBADD = libcore.la
+libptxtidy_la_LDFLAGS = -version-info 0:0:0 -no-undefined -export-symbols-regex '^ptxtidy_'

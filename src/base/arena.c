@@ -28,6 +28,22 @@ Arena *arena_create(jmp_buf *on_exhaustion)
     return arena;
 }
 
+bool arena_try(Arena *arena, void (*work)(Arena *arena, void *context), void *context)
+{
+    if (!arena)
+        return false;
+    jmp_buf *outer = arena->on_exhaustion;
+    jmp_buf exhausted;
+    if (setjmp(exhausted)) {
+        arena->on_exhaustion = outer;
+        return false;
+    }
+    arena->on_exhaustion = &exhausted;
+    work(arena, context);
+    arena->on_exhaustion = outer;
+    return true;
+}
+
 Arena *arena_create_child(Arena *parent)
 {
     Arena *child = arena_create(NULL);

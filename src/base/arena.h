@@ -26,6 +26,8 @@ Arena *arena_create_child(Arena *parent);
 void arena_destroy(Arena *arena);
 // Frees what was allocated and destroys the children, but keeps a block for reuse.
 void arena_reset(Arena *arena);
+// Runs `work` in a root arena. Returns false if memory ran out there, or if `arena` is NULL.
+bool arena_try(Arena *arena, void (*work)(Arena *arena, void *context), void *context);
 // For memory that another library failed to get.
 _Noreturn void arena_exhausted(const Arena *arena);
 

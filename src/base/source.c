@@ -1,16 +1,52 @@
 #include "base/source.h"
 
+enum { MILESTONE_DISTANCE = 256 };
+
+Source *source_adopt(const char *path, Text text)
+{
+    if (text.length > SOURCE_MAX_SIZE)
+        arena_exhausted(text.arena);
+    if (text.capacity < text.length + SOURCE_PADDING)
+        text.bytes =
+            arena_grow(text.arena, text.bytes, text.capacity, text.length + SOURCE_PADDING);
+    memset(text.bytes + text.length, 0, SOURCE_PADDING);
+    Source *source = ARENA_NEW(text.arena, Source);
+    source->arena = text.arena;
+    source->path = slice_copy(text.arena, slice_of(path));
+    source->bytes = text.bytes;
+    source->size = (uint32_t)text.length;
+    return source;
+}
+
 Source *source_from_text(Arena *arena, const char *path, Slice text)
 {
-    Source *source = ARENA_NEW(arena, Source);
-    source->arena = arena;
-    source->path = slice_copy(arena, slice_of(path));
-    source->size = (uint32_t)text.length;
-    source->bytes = arena_allocate(arena, text.length + SOURCE_PADDING);
-    if (text.length)
-        memcpy(source->bytes, text.bytes, text.length);
-    memset(source->bytes + text.length, 0, SOURCE_PADDING);
+    size_t capacity = text.length + SOURCE_PADDING;
+    Text copy = {arena, arena_allocate(arena, capacity), 0, capacity};
+    text_append(&copy, text);
+    return source_adopt(path, copy);
+}
+
+Source *source_from_saved(const char *path, Text saved)
+{
+    Slice bytes = {saved.bytes, saved.length};
+    Encoding encoding = encoding_detect(bytes);
+    if (encoding == ENCODING_BYTES) {
+        Source *source = source_adopt(path, saved);
+        source->saved = source_text(source);
+        return source;
+    }
+    Text text = {.arena = saved.arena};
+    bool is_exact = encoding_decode(&text, bytes, encoding);
+    Source *source = source_adopt(path, text);
+    source->encoding = encoding;
+    source->saved = bytes;
+    source->is_damaged = !is_exact;
     return source;
+}
+
+Slice source_encode(const Source *source)
+{
+    return encoding_encode(source->arena, source_text(source), source->encoding);
 }
 
 static void index_lines(Source *source)
@@ -36,6 +72,48 @@ uint32_t source_line(Source *source, uint32_t offset)
             high = middle;
     }
     return low;
+}
+
+Character source_character(Source *source, Slice text)
+{
+    if ((uint8_t)text.bytes[0] <= INT8_MAX)
+        return (Character){text.bytes[0], 1};
+    if (!source->knows_gbk) {
+        source->gbk = gbk_detect(source->arena, source_text(source));
+        source->knows_gbk = true;
+    }
+    return source->gbk ? gbk_character(source->gbk, text) : utf8_character(text);
+}
+
+// Counts on to the first character that starts at `offset` or after it.
+static Milestone walk(Source *source, Milestone at, uint32_t offset)
+{
+    for (; at.offset < offset; at.characters++)
+        at.offset += source_character(source, slice_after(source_text(source), at.offset)).length;
+    return at;
+}
+
+static uint32_t characters_before(Source *source, uint32_t offset)
+{
+    uint32_t index = offset / MILESTONE_DISTANCE;
+    while (source->milestones.count <= index) {
+        uint32_t count = source->milestones.count;
+        Milestone last = count ? *VECTOR_LAST(&source->milestones) : (Milestone){0, 0};
+        Milestone next = walk(source, last, count * MILESTONE_DISTANCE);
+        VECTOR_PUSH(source->arena, &source->milestones, next);
+    }
+    return walk(source, source->milestones.items[index], offset).characters;
+}
+
+Position source_position(Source *source, uint32_t offset)
+{
+    offset = MIN(offset, source->size);
+    uint32_t line = source_line(source, offset);
+    uint32_t start = source->line_starts.items[line - 1];
+    uint32_t before = offset - start <= MILESTONE_DISTANCE
+                          ? walk(source, (Milestone){start, 0}, offset).characters
+                          : characters_before(source, offset) - characters_before(source, start);
+    return (Position){line, before + 1};
 }
 
 Span source_line_span(Source *source, uint32_t line)

@@ -2,7 +2,7 @@
 #ifndef PTXTIDY_BASE_SOURCE_H
 #define PTXTIDY_BASE_SOURCE_H
 
-#include "base/text.h"
+#include "base/encoding.h"
 
 // `end` is exclusive. An empty span is a point between two bytes.
 typedef struct {
@@ -19,19 +19,38 @@ static inline Span span_at(uint32_t offset)
     return (Span){offset, offset};
 }
 
-// How the file was saved. UTF-16 is converted on reading; all else stays byte for byte.
-typedef enum { ENCODING_BYTES, ENCODING_UTF16_LITTLE, ENCODING_UTF16_BIG } Encoding;
+// Negative, zero or positive, by the start and then by the end.
+static inline int span_compare(Span a, Span b)
+{
+    return a.start != b.start ? (a.start > b.start) - (a.start < b.start)
+                              : (a.end > b.end) - (a.end < b.end);
+}
 
 // flex scans in place, and wants two NULs after the text.
 enum { SOURCE_PADDING = 2 };
+
+// Offsets have 32 bits, and the scanner counts in an int.
+#define SOURCE_MAX_SIZE ((size_t)INT32_MAX - SOURCE_PADDING)
+
+// The start of a character, and how many come before it.
+typedef struct {
+    uint32_t offset, characters;
+} Milestone;
 
 typedef struct {
     const char *path;
     char *bytes; // a byte-order mark stays, as UTF-8
     uint32_t size;
     Encoding encoding;
+    Slice saved;     // the file's own bytes, if it was read from one
+    bool is_damaged; // it did not decode exactly, so saving it again would lose bytes
     Arena *arena;
-    VECTOR(uint32_t) line_starts; // filled at the first need
+
+    // Filled at the first need.
+    VECTOR(uint32_t) line_starts;
+    VECTOR(Milestone) milestones; // keep columns cheap on very long lines
+    bool knows_gbk;
+    const Gbk *gbk;
 } Source;
 
 // Both count from 1, the column in characters.
@@ -41,6 +60,17 @@ typedef struct {
 
 // Copies `path` and `text`.
 Source *source_from_text(Arena *arena, const char *path, Slice text);
+// Takes over `text` with no copy, and lives in its arena.
+Source *source_adopt(const char *path, Text text);
+// Likewise for a file's bytes, which are decoded if they are UTF-16.
+Source *source_from_saved(const char *path, Text saved);
+// The bytes to save for it.
+Slice source_encode(const Source *source);
+
+static inline Slice source_text(const Source *source)
+{
+    return (Slice){source->bytes, source->size};
+}
 
 static inline Slice source_slice(const Source *source, Span span)
 {
@@ -48,6 +78,9 @@ static inline Slice source_slice(const Source *source, Span span)
 }
 
 uint32_t source_line(Source *source, uint32_t offset);
+Position source_position(Source *source, uint32_t offset);
+// The character that starts `text`, read as the file's own characters are: in UTF-8 or in GBK.
+Character source_character(Source *source, Slice text);
 // Without the line end.
 Span source_line_span(Source *source, uint32_t line);
 // The white space that starts the line of `offset`.

@@ -20,6 +20,11 @@ static inline Slice slice_of(const char *string)
     return (Slice){string, strlen(string)};
 }
 
+static inline Slice slice_after(Slice slice, size_t skipped)
+{
+    return (Slice){slice.bytes + skipped, slice.length - skipped};
+}
+
 static inline bool slice_equals(Slice a, Slice b)
 {
     return a.length == b.length && (!a.length || memcmp(a.bytes, b.bytes, a.length) == 0);

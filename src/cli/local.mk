@@ -1,0 +1,11 @@
+# Linked statically: the command uses more than the public header, and starts sooner that way.
+bin_PROGRAMS = ptx-tidy
+ptx_tidy_LDADD = libcore.la
+ptx_tidy_SOURCES = \
+    src/cli/arguments.c \
+    src/cli/check.c \
+    src/cli/command.h \
+    src/cli/console.c src/cli/console.h \
+    src/cli/job.c src/cli/job.h \
+    src/cli/main.c \
+    src/cli/reference.c

@@ -1,5 +1,6 @@
 libcore_la_SOURCES += \
     src/diag/diagnostic.c src/diag/diagnostic.h \
+    src/diag/patch.c src/diag/patch.h \
     src/diag/rule.c src/diag/rule.h
 
 # A rule is its page under docs/rules. Each layer adds the pages of its rules to $(rule_pages).

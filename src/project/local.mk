@@ -1,0 +1,4 @@
+libcore_la_SOURCES += \
+    src/project/files.c src/project/files.h \
+    src/project/foreign.c src/project/foreign.h \
+    src/project/inputs.c src/project/inputs.h

@@ -1,0 +1,162 @@
+#include "api/analysis.h"
+
+#include <stdlib.h>
+
+#include "api/recheck.h"
+#include "check/check.h"
+#include "project/foreign.h"
+
+typedef struct {
+    const Options *options;
+    bool wants_fixes;
+    Diagnostics diagnostics;
+} Analysis;
+
+static bool report_foreign(Diagnostics *diagnostics)
+{
+    const ForeignKind *kind = foreign_kind(source_text(diagnostics->source));
+    if (kind)
+        diag_help(
+            diag_report(diagnostics, RULE_NOT_PTX, span_at(0), "this is %s, not PTX", kind->what),
+            "%s", kind->advice);
+    return kind;
+}
+
+// Returns where the code starts.
+static uint32_t check_encoding(Diagnostics *diagnostics)
+{
+    const Source *source = diagnostics->source;
+    if (source->encoding == ENCODING_BYTES)
+        return 0;
+    Span mark = {0, slice_starts_with(source_text(source), BYTE_ORDER_MARK)
+                        ? sizeof BYTE_ORDER_MARK - 1
+                        : 0};
+    Diagnostic *diagnostic = diag_report(diagnostics, RULE_FILE_ENCODING, span_at(0),
+                                         "the file is saved as UTF-16, but PTX must be ASCII text");
+    if (source->is_damaged) {
+        diag_help(diagnostic, "it is not valid UTF-16 either; mend it and save it as UTF-8");
+    } else {
+        Fix *fix = diag_fix(diagnostic, FIX_SAFE, "save it as UTF-8 with no byte-order mark");
+        fix->is_rechecked = true;
+        if (mark.end)
+            fix_replace(fix, mark, "");
+    }
+    return mark.end;
+}
+
+static void check_modules(Analysis *analysis, Span code, const Target *gpu)
+{
+    const Options *options = analysis->options;
+    CheckOptions check = {
+        .catalog = options->catalog,
+        .release = options->release,
+        .gpu = gpu,
+        .is_relocatable = options->is_relocatable,
+    };
+    Diagnostics *diagnostics = &analysis->diagnostics;
+    uint32_t first = diagnostics->found.count;
+    check_module(&check, code, diagnostics);
+    for (uint32_t i = first; gpu && i < diagnostics->found.count; i++) {
+        Diagnostic *diagnostic = diagnostics->found.items[i];
+        diagnostic->targets = (Strings){0};
+        VECTOR_PUSH(diagnostics->arena, &diagnostic->targets, gpu->name);
+    }
+}
+
+// The message with its target's name left out, since that alone does not make another finding.
+static void append_neutral_message(Text *key, const Diagnostic *diagnostic)
+{
+    const char *rest = diagnostic->message;
+    const char *name = diagnostic->targets.items[0];
+    for (const char *found; (found = strstr(rest, name)); rest = found + strlen(name))
+        text_append(key, (Slice){rest, (size_t)(found - rest)});
+    text_append_string(key, rest);
+}
+
+static void merge_targets(Diagnostics *diagnostics)
+{
+    Arena *arena = diagnostics->arena;
+    Names keys = {.arena = arena};
+    Text key = {.arena = arena};
+    uint32_t kept = 0;
+    VECTOR_EACH (Diagnostic *const, each, &diagnostics->found) {
+        Diagnostic *diagnostic = *each;
+        Span span = diagnostic->location.span;
+        key.length = 0;
+        if (diagnostic->targets.count)
+            append_neutral_message(&key, diagnostic);
+        text_format(&key, " %u %u %d %d;", span.start, span.end, diagnostic->rule,
+                    diagnostic->severity);
+        uint32_t index = names_intern(&keys, text_slice(&key))->id;
+        if (index == kept)
+            diagnostics->found.items[kept++] = diagnostic;
+        else if (diagnostic->targets.count)
+            VECTOR_PUSH(arena, &diagnostics->found.items[index]->targets,
+                        diagnostic->targets.items[0]);
+    }
+    diagnostics->found.count = kept;
+}
+
+static void keep_enabled(const Options *options, Diagnostics *diagnostics)
+{
+    uint32_t kept = 0;
+    VECTOR_EACH (Diagnostic *const, diagnostic, &diagnostics->found)
+        if (options->rules.enabled[(*diagnostic)->rule] &&
+            !(options->hides_warnings && (*diagnostic)->severity == SEVERITY_WARNING))
+            diagnostics->found.items[kept++] = *diagnostic;
+    diagnostics->found.count = kept;
+}
+
+typedef struct {
+    Diagnostic *diagnostic;
+    uint32_t order; // of reporting, which settles ties
+} Ranked;
+
+static int compare_places(const void *first, const void *second)
+{
+    const Ranked *a = first;
+    const Ranked *b = second;
+    return span_compare((Span){a->diagnostic->location.span.start, a->order},
+                        (Span){b->diagnostic->location.span.start, b->order});
+}
+
+static void sort_by_place(Diagnostics *diagnostics)
+{
+    uint32_t count = diagnostics->found.count;
+    Ranked *ranked = ARENA_NEW_ARRAY(diagnostics->arena, Ranked, count);
+    for (uint32_t i = 0; i < count; i++)
+        ranked[i] = (Ranked){diagnostics->found.items[i], i};
+    qsort(ranked, count, sizeof *ranked, compare_places);
+    for (uint32_t i = 0; i < count; i++)
+        diagnostics->found.items[i] = ranked[i].diagnostic;
+}
+
+static Diagnostics analyse(const Options *options, Source *source, bool wants_fixes)
+{
+    Analysis analysis = {options, wants_fixes, {.arena = source->arena, .source = source}};
+    Diagnostics *diagnostics = &analysis.diagnostics;
+    if (!report_foreign(diagnostics)) {
+        Span code = {check_encoding(diagnostics), source->size};
+        if (!options->targets.count)
+            check_modules(&analysis, code, NULL);
+        VECTOR_EACH (const Target *const, gpu, &options->targets)
+            check_modules(&analysis, code, *gpu);
+    }
+    keep_enabled(options, diagnostics);
+    if (options->targets.count > 1)
+        merge_targets(diagnostics);
+    sort_by_place(diagnostics);
+    return *diagnostics;
+}
+
+Diagnostics analysis_run_verdict(const Options *options, Source *source)
+{
+    return analyse(options, source, false);
+}
+
+Diagnostics analysis_run(const Options *options, Source *source)
+{
+    Diagnostics diagnostics = analyse(options, source, true);
+    recheck_fixes(options, &diagnostics);
+    return diagnostics;
+}

@@ -1,0 +1,15 @@
+// The pipeline from a source to its diagnostics.
+#ifndef PTXTIDY_API_ANALYSIS_H
+#define PTXTIDY_API_ANALYSIS_H
+
+#include "api/options.h"
+#include "diag/diagnostic.h"
+
+// The findings of the enabled rules for all targets, in the order of the text. They live in the
+// source's arena. Every fix among them has been checked.
+Diagnostics analysis_run(const Options *options, Source *source);
+
+// The same findings sooner, for a caller that needs no fixes: some are missing, others unchecked.
+Diagnostics analysis_run_verdict(const Options *options, Source *source);
+
+#endif

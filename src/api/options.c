@@ -1,0 +1,159 @@
+#include "api/options.h"
+
+#include "base/spelling.h"
+
+Options options_default(const Catalog *catalog)
+{
+    return (Options){.catalog = catalog, .rules = rule_set_default()};
+}
+
+const char *options_unknown(Arena *arena, const char *kind, Slice name, const Strings *known,
+                            const char *advice)
+{
+    Nearest nearest = {.written = name};
+    VECTOR_EACH (const char *const, candidate, known)
+        nearest_offer(&nearest, *candidate);
+    const char *guess =
+        nearest.best ? string_format(arena, " (did you mean %s?)", nearest.best) : "";
+    return string_format(arena, "unknown %s \"%.*s\"%s; %s", kind, SLICE_ARGS(name), guess, advice);
+}
+
+static const char *add_target(Options *options, Arena *arena, Slice name)
+{
+    const Target *target = catalog_find_target(options->catalog, name);
+    if (!target) {
+        Strings known = {0};
+        VECTOR_EACH (const Target *const, each, &options->catalog->targets)
+            if (!(*each)->is_undocumented)
+                VECTOR_PUSH(arena, &known, (*each)->name);
+        return options_unknown(arena, "target", name, &known, "`ptx-tidy targets` lists them");
+    }
+    VECTOR_EACH (const Target *const, each, &options->targets)
+        if (*each == target)
+            return NULL;
+    // Growing in place could change a copy that shares the items.
+    options->targets.items =
+        arena_copy(arena, options->targets.items, options->targets.count * sizeof(const Target *));
+    options->targets.capacity = options->targets.count;
+    VECTOR_PUSH(arena, &options->targets, target);
+    return NULL;
+}
+
+static const char *set_release(Options *options, Arena *arena, Slice name)
+{
+    const Catalog *catalog = options->catalog;
+    Slice rest = name;
+    Slice major = slice_split(&rest, '.');
+    Slice minor = slice_split(&rest, '.'); // an update, as in 12.4.1, changes nothing
+    const char *plain = string_format(arena, "%.*s.%.*s", SLICE_ARGS(major), SLICE_ARGS(minor));
+    const Release *release = catalog_find_release(catalog, slice_of(plain));
+    if (!release)
+        return string_format(arena, "unknown CUDA release \"%.*s\"; give one from %s to %s, as X.Y",
+                             SLICE_ARGS(name), catalog->releases.items[0]->name,
+                             (*VECTOR_LAST(&catalog->releases))->name);
+    options->release = release;
+    return NULL;
+}
+
+static const char *choose_rule(Options *options, Arena *arena, Slice name, bool enabled)
+{
+    if (rule_set_choose(&options->rules, name, enabled))
+        return NULL;
+    Strings known = {0};
+    for (RuleId id = 0; id < RULE_COUNT; id++)
+        VECTOR_PUSH(arena, &known, rule_get(id)->name);
+    for (RuleGroup group = 0; group < GROUP_COUNT; group++)
+        VECTOR_PUSH(arena, &known, rule_group_name(group));
+    return options_unknown(arena, "rule or group", name, &known, "`ptx-tidy rules` lists them");
+}
+
+static const char *enable_rule(Options *options, Arena *arena, Slice name)
+{
+    return choose_rule(options, arena, name, true);
+}
+
+static const char *disable_rule(Options *options, Arena *arena, Slice name)
+{
+    return choose_rule(options, arena, name, false);
+}
+
+static const char *set_switch(bool *field, Arena *arena, Slice value)
+{
+    if (!slice_is(value, "yes") && !slice_is(value, "no"))
+        return string_format(arena, "expected yes or no, not \"%.*s\"", SLICE_ARGS(value));
+    *field = slice_is(value, "yes");
+    return NULL;
+}
+
+static const char *set_relocatable(Options *options, Arena *arena, Slice value)
+{
+    return set_switch(&options->is_relocatable, arena, value);
+}
+
+static const char *set_no_warnings(Options *options, Arena *arena, Slice value)
+{
+    return set_switch(&options->hides_warnings, arena, value);
+}
+
+typedef struct {
+    const char *name;
+    const char *(*set)(Options *options, Arena *arena, Slice value);
+    bool takes_list;
+} Setter;
+
+static const Setter SETTERS[] = {
+    {"target", add_target, true},
+    {"cuda", set_release, false},
+    {"relocatable", set_relocatable, false},
+    {"enable", enable_rule, true},
+    {"disable", disable_rule, true},
+    {"no-warnings", set_no_warnings, false},
+};
+
+static const char *apply(const Setter *setter, Options *options, Arena *arena, Slice value)
+{
+    if (!setter->takes_list)
+        return setter->set(options, arena, value);
+    Options changed = *options;
+    do {
+        Slice item = slice_split(&value, ',');
+        while (slice_starts_with(item, " "))
+            item = slice_after(item, 1);
+        const char *problem = setter->set(&changed, arena, item);
+        if (problem)
+            return problem;
+    } while (value.length);
+    *options = changed;
+    return NULL;
+}
+
+const char *options_set(Options *options, Arena *arena, const char *name, const char *value)
+{
+    Strings known = {0};
+    for (const Setter *setter = SETTERS; setter < SETTERS + COUNT_OF(SETTERS); setter++) {
+        if (string_equals(name, setter->name))
+            return apply(setter, options, arena, slice_of(value));
+        VECTOR_PUSH(arena, &known, setter->name);
+    }
+    return options_unknown(arena, "option", slice_of(name), &known,
+                           string_format(arena, "there are %s", string_join(arena, &known, "and")));
+}
+
+const char *options_conflict(const Options *options, Arena *arena)
+{
+    const Release *release = options->release;
+    VECTOR_EACH (const Target *const, each, &options->targets) {
+        const Target *target = *each;
+        if (!release || release_generates(release, target))
+            continue;
+        if (target->is_undocumented)
+            return string_format(arena, "no CUDA release generates code for %s", target->name);
+        if (release_knows(release, target))
+            return string_format(arena, "CUDA %s generates no code for %s, which CUDA %s dropped",
+                                 release->name, target->name, target->dropped->name);
+        return string_format(arena, "CUDA %s does not know %s, which came with CUDA %s",
+                             release->name, target->name,
+                             catalog_first_release(options->catalog, target->first_version)->name);
+    }
+    return NULL;
+}

@@ -1,0 +1,12 @@
+// Tries fixes out before they are offered.
+#ifndef PTXTIDY_API_RECHECK_H
+#define PTXTIDY_API_RECHECK_H
+
+#include "api/options.h"
+#include "diag/diagnostic.h"
+
+// Drops each fix that does not remove its diagnostic. Many are tried in one copy of the source,
+// so the cost is a few more checks however many fixes there are.
+void recheck_fixes(const Options *options, Diagnostics *diagnostics);
+
+#endif

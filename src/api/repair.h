@@ -1,0 +1,18 @@
+// Applies fixes to a copy of a source, round after round, until none is left.
+#ifndef PTXTIDY_API_REPAIR_H
+#define PTXTIDY_API_REPAIR_H
+
+#include "api/options.h"
+#include "diag/patch.h"
+
+typedef struct {
+    Diagnostics remaining; // its source is the repaired text
+    Runs kept;             // from the original to that text
+    size_t applied;        // the number of fixes
+} Repair;
+
+// Takes each diagnostic's best fix that is at least as safe as `safety`. `found` is what
+// analysis_run() gave; the result lives in its arena.
+Repair repair_source(const Options *options, const Diagnostics *found, FixSafety safety);
+
+#endif

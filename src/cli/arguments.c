@@ -1,0 +1,196 @@
+// Reads the command line.
+#include <errno.h>
+#include <getopt.h>
+#include <stdlib.h>
+
+#include "cli/command.h"
+
+enum {
+    OPTION_OF_CHECK = 256, // one that options_set() takes by its name
+    OPTION_COLOR,
+    OPTION_DIFF,
+    OPTION_FIX,
+    OPTION_FORMAT,
+    OPTION_GPU_NAME,
+    OPTION_MAX_ERRORS,
+    OPTION_STDIN_FILENAME,
+    OPTION_UNSAFE_FIXES,
+    OPTION_VERSION,
+    OPTION_WERROR,
+};
+
+// The "-" has operands returned in their place, and the ":" leaves the messages to us.
+static const char SHORT_OPTIONS[] = "-:chj:w";
+
+static const struct option LONG_OPTIONS[] = {
+    {"arch", required_argument, NULL, OPTION_GPU_NAME},
+    {"color", required_argument, NULL, OPTION_COLOR},
+    {"cuda", required_argument, NULL, OPTION_OF_CHECK},
+    {"diff", no_argument, NULL, OPTION_DIFF},
+    {"disable", required_argument, NULL, OPTION_OF_CHECK},
+    {"enable", required_argument, NULL, OPTION_OF_CHECK},
+    {"fix", no_argument, NULL, OPTION_FIX},
+    {"format", required_argument, NULL, OPTION_FORMAT},
+    {"gpu-name", required_argument, NULL, OPTION_GPU_NAME},
+    {"help", no_argument, NULL, 'h'},
+    {"jobs", required_argument, NULL, 'j'},
+    {"max-errors", required_argument, NULL, OPTION_MAX_ERRORS},
+    {"no-warnings", no_argument, NULL, 'w'},
+    {"relocatable", no_argument, NULL, 'c'},
+    {"stdin-filename", required_argument, NULL, OPTION_STDIN_FILENAME},
+    {"target", required_argument, NULL, OPTION_OF_CHECK},
+    {"unsafe-fixes", no_argument, NULL, OPTION_UNSAFE_FIXES},
+    {"version", no_argument, NULL, OPTION_VERSION},
+    {"Werror", no_argument, NULL, OPTION_WERROR},
+    {0},
+};
+
+static const struct {
+    const char *name;
+    Command *command;
+} COMMANDS[] = {
+    {"explain", command_explain},
+    {"rules", command_rules},
+    {"targets", command_targets},
+};
+
+static const char *read_count(Request *request, const char *option, uint32_t *count)
+{
+    char *end;
+    errno = 0;
+    unsigned long value = strtoul(optarg, &end, 10);
+    if (optarg[0] < '0' || optarg[0] > '9' || *end || errno || value > UINT32_MAX)
+        return string_format(request->arena, "%s needs a number, not \"%s\"", option, optarg);
+    *count = (uint32_t)value;
+    return NULL;
+}
+
+static const char *read_format(Request *request)
+{
+    request->format = format_find(optarg);
+    if (request->format)
+        return NULL;
+    Strings names = format_names(request->arena);
+    return string_format(request->arena, "--format needs %s, not \"%s\"",
+                         string_join(request->arena, &names, "or"), optarg);
+}
+
+static const char *read_colour(Request *request)
+{
+    static const char *const NAMES[] = {
+        [COLOUR_AUTO] = "auto", [COLOUR_ALWAYS] = "always", [COLOUR_NEVER] = "never"};
+    for (request->colour = 0; request->colour < COUNT_OF(NAMES); request->colour++)
+        if (string_equals(optarg, NAMES[request->colour]))
+            return NULL;
+    return string_format(request->arena, "--color needs auto, always or never, not \"%s\"", optarg);
+}
+
+static void add_operand(Request *request, const char *operand)
+{
+    bool may_be_command = request->command == command_check && !request->operands.count;
+    for (size_t i = 0; may_be_command && i < COUNT_OF(COMMANDS); i++) {
+        if (string_equals(operand, COMMANDS[i].name)) {
+            request->command = COMMANDS[i].command;
+            return;
+        }
+    }
+    VECTOR_PUSH(request->arena, &request->operands, operand);
+}
+
+static const char *read_option(Request *request, int option, const char *long_name)
+{
+    switch (option) {
+    case OPTION_OF_CHECK:
+        return options_set(&request->options, request->arena, long_name, optarg);
+    case OPTION_GPU_NAME:
+        return options_set(&request->options, request->arena, "target", optarg);
+    case OPTION_COLOR:
+        return read_colour(request);
+    case OPTION_FORMAT:
+        return read_format(request);
+    case OPTION_MAX_ERRORS:
+        return read_count(request, "--max-errors", &request->max_errors);
+    case 'j':
+        return read_count(request, "-j", &request->jobs);
+    case 'c':
+        request->options.is_relocatable = true;
+        break;
+    case 'w':
+        request->options.hides_warnings = true;
+        break;
+    case OPTION_WERROR:
+        request->warnings_fail = true;
+        break;
+    case OPTION_FIX:
+        request->fixes = true;
+        break;
+    case OPTION_UNSAFE_FIXES:
+        request->allows_unsafe_fixes = true;
+        break;
+    case OPTION_DIFF:
+        request->prints_diff = true;
+        break;
+    case OPTION_STDIN_FILENAME:
+        request->stdin_name = optarg;
+        break;
+    case 'h':
+        request->command = command_help;
+        break;
+    case OPTION_VERSION:
+        request->command = command_version;
+        break;
+    default:
+        add_operand(request, optarg);
+    }
+    return NULL;
+}
+
+// The option's name as it is written, without dashes or a value.
+static Slice written_name(const char *argument)
+{
+    Slice rest = slice_of(argument + strspn(argument, "-"));
+    return slice_split(&rest, '=');
+}
+
+static const char *refuse_option(Arena *arena, const char *argument, bool lacks_value)
+{
+    Strings known = {0};
+    for (const struct option *option = LONG_OPTIONS; option->name; option++) {
+        if (!lacks_value && slice_is(written_name(argument), option->name))
+            return string_format(arena, "--%s takes no value", option->name);
+        VECTOR_PUSH(arena, &known, string_format(arena, "--%s", option->name));
+    }
+    if (lacks_value)
+        return string_format(arena, "%s needs a value", argument);
+    Slice rest = slice_of(argument);
+    return options_unknown(arena, "option", slice_split(&rest, '='), &known,
+                           "`ptx-tidy --help` lists them");
+}
+
+const char *arguments_parse(Request *request, int argc, char **argv)
+{
+    request->command = command_check;
+    request->options = options_default(catalog_load(request->arena));
+    request->format = &FORMAT_TEXT;
+    request->max_errors = REPORT_DEFAULT_LIMIT;
+    request->stdin_name = "<stdin>";
+
+    for (;;) {
+        const char *argument = argv[optind];
+        int index = -1;
+        int option = getopt_long_only(argc, argv, SHORT_OPTIONS, LONG_OPTIONS, &index);
+        if (option == -1)
+            break;
+        const char *long_name = index < 0 ? NULL : LONG_OPTIONS[index].name;
+        // An abbreviation that works today would break when an option is added.
+        if (option == '?' || option == ':' ||
+            (long_name && !slice_is(written_name(argument), long_name)))
+            return refuse_option(request->arena, argument, option == ':');
+        const char *problem = read_option(request, option, long_name);
+        if (problem || request->command == command_help || request->command == command_version)
+            return problem;
+    }
+    while (optind < argc)
+        VECTOR_PUSH(request->arena, &request->operands, argv[optind++]);
+    return options_conflict(&request->options, request->arena);
+}

@@ -1,0 +1,36 @@
+// What the command line asks for, and the commands that do it.
+#ifndef PTXTIDY_CLI_COMMAND_H
+#define PTXTIDY_CLI_COMMAND_H
+
+#include "api/options.h"
+#include "report/report.h"
+
+typedef enum { EXIT_CLEAN, EXIT_FINDINGS, EXIT_TROUBLE } ExitStatus;
+
+typedef enum { COLOUR_AUTO, COLOUR_ALWAYS, COLOUR_NEVER } ColourChoice;
+
+typedef struct Request Request;
+
+typedef ExitStatus Command(const Request *request);
+
+struct Request {
+    Arena *arena;
+    Command *command;
+    Strings operands;
+    Options options;
+    const Format *format;
+    ColourChoice colour;
+    uint32_t max_errors;
+    uint32_t jobs; // 0: one for each core
+    bool warnings_fail;
+    bool fixes, allows_unsafe_fixes, prints_diff;
+    const char *stdin_name;
+};
+
+// Fills in `request`, whose arena must be set. Returns NULL, or what is wrong.
+const char *arguments_parse(Request *request, int argc, char **argv);
+
+Command command_check, command_explain, command_help, command_rules, command_targets,
+    command_version;
+
+#endif

@@ -1,0 +1,176 @@
+// The commands that print what the tool knows: help, version, targets, rules and explain.
+#include <stdlib.h>
+
+#include "api/ptxtidy.h"
+#include "cli/console.h"
+#include "report/display.h"
+
+static const char HELP[] =
+    "Checks NVIDIA PTX as ptxas does, says what is wrong and fixes it.\n"
+    "\n"
+    "  ptx-tidy kernel.ptx build/                 check files and folders (- is stdin)\n"
+    "  ptx-tidy --target=sm_80,sm_90a kernel.ptx  check for these GPUs\n"
+    "  ptx-tidy --fix kernel.ptx                  apply the safe fixes\n"
+    "  ptx-tidy explain operand-width             explain a rule\n"
+    "  ptx-tidy targets | rules                   list the targets or the rules\n"
+    "\n"
+    "  --target=T,...     GPUs (also -arch T); by default a module's own .target\n"
+    "  --cuda=X.Y         judge as that CUDA toolkit does\n"
+    "  -c, --relocatable  the module is linked later, as with ptxas -c\n"
+    "  --fix, --diff      apply the safe fixes, or print them as a patch\n"
+    "  --unsafe-fixes     include the fixes that may change the meaning\n"
+    "  --enable=R,...     turn on rules or groups; --disable=R,... turns them off\n"
+    "  -w, -Werror        hide warnings, or let them fail the run\n"
+    "  --format=F         text (default), short, json or ptxas\n"
+    "  --max-errors=N     show at most N diagnostics a file (default 20, 0 for all)\n"
+    "  --color=WHEN       auto (default), always or never\n"
+    "  -j N               check N files at once (default: one for each core)\n"
+    "  --stdin-filename=NAME, --version, --help\n"
+    "\n"
+    "Exit status: 0 no errors, 1 errors found, 2 the check could not be done.\n";
+
+static ExitStatus print(const char *text)
+{
+    console_write(stdout, slice_of(text));
+    return EXIT_CLEAN;
+}
+
+ExitStatus command_help(const Request *request)
+{
+    (void)request;
+    return print(HELP);
+}
+
+ExitStatus command_version(const Request *request)
+{
+    const Release *newest = *VECTOR_LAST(&request->options.catalog->releases);
+    return print(string_format(request->arena, "ptx-tidy %s (PTX %u.%u, CUDA %s)\n",
+                               ptxtidy_version(), VERSION_ARGS(newest->highest_version),
+                               newest->name));
+}
+
+static ExitStatus refuse_operands(const Request *request, const char *command)
+{
+    return console_complain(request->arena,
+                            string_format(request->arena, "%s takes no argument, but got \"%s\"",
+                                          command, request->operands.items[0]));
+}
+
+// "8.0 to 12.9", or "12.8 on".
+static const char *release_range(Arena *arena, const Catalog *catalog, const Target *target)
+{
+    const Release *first = NULL;
+    const Release *last = NULL;
+    VECTOR_EACH (const Release *const, release, &catalog->releases) {
+        if (release_generates(*release, target)) {
+            first = first ? first : *release;
+            last = *release;
+        }
+    }
+    if (!first)
+        return "none";
+    return target->dropped ? string_format(arena, "%s to %s", first->name, last->name)
+                           : string_format(arena, "%s on", first->name);
+}
+
+ExitStatus command_targets(const Request *request)
+{
+    enum { KIB = 1024 };
+    if (request->operands.count)
+        return refuse_operands(request, "targets");
+    const Options *options = &request->options;
+    Text table = {.arena = request->arena};
+    text_append_string(&table,
+                       "TARGET      GENERATION  .version  CUDA          WARP  STATIC SHARED\n");
+    VECTOR_EACH (const Target *const, each, &options->catalog->targets) {
+        const Target *target = *each;
+        if (target->is_undocumented ||
+            (options->release && !release_generates(options->release, target)))
+            continue;
+        text_format(&table, "%-11s %-11s %u.%u       %-13s %4u  %9u KiB\n", target->name,
+                    target->generation, VERSION_ARGS(target->first_version),
+                    release_range(request->arena, options->catalog, target), target->warp_width,
+                    target->static_shared_limit / KIB);
+    }
+    return print(text_string(&table));
+}
+
+static int compare_rules(const void *first, const void *second)
+{
+    const Rule *a = rule_get(*(const RuleId *)first);
+    const Rule *b = rule_get(*(const RuleId *)second);
+    return a->group != b->group ? (int)a->group - (int)b->group : strcmp(a->name, b->name);
+}
+
+ExitStatus command_rules(const Request *request)
+{
+    if (request->operands.count)
+        return refuse_operands(request, "rules");
+    RuleId ids[RULE_COUNT];
+    int width = 0;
+    for (RuleId id = 0; id < RULE_COUNT; id++) {
+        ids[id] = id;
+        width = MAX(width, (int)strlen(rule_get(id)->name));
+    }
+    qsort(ids, RULE_COUNT, sizeof *ids, compare_rules);
+
+    Text table = {.arena = request->arena};
+    for (size_t i = 0; i < RULE_COUNT; i++) {
+        const Rule *rule = rule_get(ids[i]);
+        if (i == 0 || rule->group != rule_get(ids[i - 1])->group)
+            text_format(&table, "%s%s\n", i ? "\n" : "", rule_group_name(rule->group));
+        text_format(&table, "  %-*s  %-7s  %s\n", width, rule->name,
+                    request->options.rules.enabled[ids[i]] ? severity_name(rule->severity) : "off",
+                    rule->summary);
+    }
+    return print(text_string(&table));
+}
+
+// A rule's page with its headings in bold, and its examples indented instead of fenced.
+static void write_page(Text *out, const Rule *rule, Style style)
+{
+    display_paint(out, style, PAINT_BOLD);
+    text_format(out, "%s: %s", rule->name, rule->summary);
+    display_paint(out, style, PAINT_NONE);
+    text_format(out, "\nSeverity: %s. Group: %s.\n\n", severity_name(rule->severity),
+                rule_group_name(rule->group));
+    bool is_in_example = false;
+    for (Slice rest = slice_of(rule->explanation); rest.length;) {
+        Slice line = slice_split(&rest, '\n');
+        if (slice_starts_with(line, "```")) {
+            is_in_example = !is_in_example;
+            slice_split(&line, ' ');
+            if (line.length)
+                text_format(out, "    // with %.*s\n", SLICE_ARGS(line));
+        } else if (!is_in_example && slice_starts_with(line, "## ")) {
+            slice_split(&line, ' ');
+            display_paint(out, style, PAINT_BOLD);
+            text_format(out, "%.*s:", SLICE_ARGS(line));
+            display_paint(out, style, PAINT_NONE);
+            text_append_char(out, '\n');
+        } else {
+            text_format(out, "%s%.*s\n", is_in_example && line.length ? "    " : "",
+                        SLICE_ARGS(line));
+        }
+    }
+}
+
+ExitStatus command_explain(const Request *request)
+{
+    Arena *arena = request->arena;
+    if (request->operands.count != 1)
+        return console_complain(arena, "explain needs one name, such as operand-width");
+    Slice name = slice_of(request->operands.items[0]);
+    RuleId found = rule_find(name);
+    if (found == RULE_COUNT) {
+        Strings known = {0};
+        for (RuleId id = 0; id < RULE_COUNT; id++)
+            VECTOR_PUSH(arena, &known, rule_get(id)->name);
+        return console_complain(
+            arena, options_unknown(arena, "rule", name, &known, "`ptx-tidy rules` lists them"));
+    }
+    Text page = {.arena = arena};
+    write_page(&page, rule_get(found),
+               (Style){.has_colour = console_has_colour(stdout, request->colour)});
+    return print(text_string(&page));
+}

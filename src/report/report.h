@@ -1,0 +1,53 @@
+// Turns diagnostics into the output formats. A run's output is the format's opening, then each
+// file's part with the format's separator between two, then the summary.
+#ifndef PTXTIDY_REPORT_REPORT_H
+#define PTXTIDY_REPORT_REPORT_H
+
+#include "diag/diagnostic.h"
+
+// A diagnostic to show, which may stand for later ones that say the same.
+typedef struct {
+    const Diagnostic *diagnostic;
+    VECTOR(const Diagnostic *) repeats;
+} Finding;
+
+// Counts every diagnostic, whether it is shown or not.
+typedef struct {
+    size_t files, errors, warnings;
+    size_t omitted;                  // by the limit on each file
+    size_t safe_fixes, unsafe_fixes; // diagnostics that have one; the safe ones count first
+    size_t fixed;
+    size_t asm_statements, asm_skipped;
+} Summary;
+
+typedef struct {
+    const char *path;
+    VECTOR(Finding) findings;
+    Summary summary;
+} Report;
+
+typedef struct {
+    bool has_colour;
+    bool lists_targets; // the run has several
+} Style;
+
+typedef struct {
+    const char *name;
+    const char *opening, *separator;
+    void (*write_report)(Text *out, const Report *report, Style style);
+    void (*write_summary)(Text *out, const Summary *summary, Style style); // or NULL
+} Format;
+
+extern const Format FORMAT_TEXT, FORMAT_SHORT, FORMAT_JSON, FORMAT_PTXAS;
+
+// NULL if there is none.
+const Format *format_find(const char *name);
+Strings format_names(Arena *arena);
+
+enum { REPORT_DEFAULT_LIMIT = 20 };
+
+// Folds repeats, then keeps at most `limit` findings, errors first. 0 keeps all, unfolded.
+Report report_create(const Diagnostics *diagnostics, uint32_t limit);
+void summary_add(Summary *total, const Summary *part);
+
+#endif
