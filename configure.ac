@@ -5,12 +5,13 @@ AC_CONFIG_MACRO_DIRS([build-aux/m4])
 AC_CONFIG_HEADERS([config.h])
 AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar -Wall -Werror])
 AM_SILENT_RULES([yes])
+AC_REQUIRE_AUX_FILE([tap-driver.sh])
 
 AC_PROG_CC
 AC_PROG_AWK
 AM_PROG_AR
 AC_PROG_LEX([noyywrap])
-AC_PROG_YACC
+AM_MISSING_PROG([BISON], [bison])
 LT_INIT
 
 PKG_CHECK_MODULES([DEPS], [jansson >= 2.13 inih libutf8proc])

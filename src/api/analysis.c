@@ -5,11 +5,13 @@
 #include "api/recheck.h"
 #include "check/check.h"
 #include "project/foreign.h"
+#include "syntax/parse.h"
 
 typedef struct {
     const Options *options;
     bool wants_fixes;
     Diagnostics diagnostics;
+    Spans modules;
 } Analysis;
 
 static bool report_foreign(Diagnostics *diagnostics)
@@ -44,7 +46,7 @@ static uint32_t check_encoding(Diagnostics *diagnostics)
     return mark.end;
 }
 
-static void check_modules(Analysis *analysis, Span code, const Target *gpu)
+static void check_modules(Analysis *analysis, const Target *gpu)
 {
     const Options *options = analysis->options;
     CheckOptions check = {
@@ -55,7 +57,8 @@ static void check_modules(Analysis *analysis, Span code, const Target *gpu)
     };
     Diagnostics *diagnostics = &analysis->diagnostics;
     uint32_t first = diagnostics->found.count;
-    check_module(&check, code, diagnostics);
+    VECTOR_EACH (const Span, module, &analysis->modules)
+        check_module(&check, *module, diagnostics);
     for (uint32_t i = first; gpu && i < diagnostics->found.count; i++) {
         Diagnostic *diagnostic = diagnostics->found.items[i];
         diagnostic->targets = (Strings){0};
@@ -133,14 +136,17 @@ static void sort_by_place(Diagnostics *diagnostics)
 
 static Diagnostics analyse(const Options *options, Source *source, bool wants_fixes)
 {
-    Analysis analysis = {options, wants_fixes, {.arena = source->arena, .source = source}};
+    Analysis analysis = {options, wants_fixes, {.arena = source->arena, .source = source}, {0}};
     Diagnostics *diagnostics = &analysis.diagnostics;
     if (!report_foreign(diagnostics)) {
-        Span code = {check_encoding(diagnostics), source->size};
+        analysis.modules = syntax_find_modules(source->arena, source);
+        uint32_t code_start = check_encoding(diagnostics);
+        VECTOR_EACH (Span, module, &analysis.modules)
+            module->start = MAX(module->start, code_start);
         if (!options->targets.count)
-            check_modules(&analysis, code, NULL);
+            check_modules(&analysis, NULL);
         VECTOR_EACH (const Target *const, gpu, &options->targets)
-            check_modules(&analysis, code, *gpu);
+            check_modules(&analysis, *gpu);
     }
     keep_enabled(options, diagnostics);
     if (options->targets.count > 1)

@@ -4,4 +4,4 @@ libcore_la_SOURCES += \
     src/report/excerpt.c src/report/excerpt.h \
     src/report/json.c \
     src/report/report.c src/report/report.h \
-    src/report/text.c
+    src/report/terminal.c

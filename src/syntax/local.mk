@@ -25,7 +25,6 @@ rule_pages += \
     docs/rules/trailing-nul.md
 
 # The tarball has what flex and bison make, so that it builds without them.
-BISON = bison
 syntax_generated = src/syntax/grammar.c src/syntax/grammar.h src/syntax/lexer.c
 libcore_la_SOURCES += $(syntax_generated)
 BUILT_SOURCES += $(syntax_generated)

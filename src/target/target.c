@@ -49,6 +49,23 @@ const Release *catalog_first_release(const Catalog *catalog, PtxVersion version)
     return NULL;
 }
 
+Strings target_macros(const Target *target, Arena *arena)
+{
+    unsigned number = target->architecture.number;
+    char suffix = target->architecture.suffix;
+    Strings macros = {0};
+    VECTOR_PUSH(arena, &macros, string_format(arena, "__CUDA_ARCH__=%u0", number));
+    VECTOR_PUSH(arena, &macros, string_format(arena, "__CUDA_ARCH_LIST__=%u0", number));
+    if (suffix)
+        VECTOR_PUSH(arena, &macros,
+                    string_format(arena, "__CUDA_ARCH_FAMILY_SPECIFIC__=%u0", number));
+    if (suffix == 'a') {
+        VECTOR_PUSH(arena, &macros, string_format(arena, "__CUDA_ARCH_SPECIFIC__=%u0", number));
+        VECTOR_PUSH(arena, &macros, string_format(arena, "__CUDA_ARCH_FEAT_SM%u_ALL=1", number));
+    }
+    return macros;
+}
+
 static bool descends_from(const Target *target, unsigned member)
 {
     VECTOR_EACH (const unsigned, number, &target->lineage)

@@ -44,6 +44,8 @@ const Release *catalog_find_release(const Catalog *catalog, Slice name);
 // The oldest release that takes `version`. NULL if there is none.
 const Release *catalog_first_release(const Catalog *catalog, PtxVersion version);
 
+// The macros that nvcc predefines for the target's device code, each as "NAME=VALUE".
+Strings target_macros(const Target *target, Arena *arena);
 // Whether `target` has the features that the tables give to `architecture`.
 bool target_has(const Target *target, Architecture architecture);
 // Whether a module with this .target assembles for `gpu`.

@@ -1,0 +1,51 @@
+#!/bin/bash
+# The rules of the architecture that a script can check.
+# shellcheck source=src/tests/tap.sh
+. "$(dirname "$0")/tap.sh"
+
+declare -A layer=(
+    [base]=0
+    [diag]=1 [isa]=1
+    [target]=2 [syntax]=2 [isagen]=2
+    [check]=3 [cuda]=3 [project]=3 [report]=3
+    [flow]=4 [fix]=4
+    [lint]=5
+    [inline]=6 [port]=6
+    [api]=7
+    [cli]=8 [lsp]=8 [tools]=8
+    [tests]=9
+)
+
+test_folders_include_only_lower_layers() {
+    local path folder included
+    for path in "$root"/src/*/; do
+        folder=$(basename "$path")
+        [ -n "${layer[$folder]:-}" ] || fail "src/$folder has no layer"
+        while read -r included; do
+            [ "$included" = "$folder" ] || [ "${layer[$included]}" -lt "${layer[$folder]}" ] ||
+                fail "src/$folder includes $included: $(grep -rl "include \"$included/" "$path")"
+        done < <(find "$path" -name '*.[ch]' -exec sed -n 's|^#include "\([a-z]*\)/.*|\1|p' {} + | sort -u)
+    done
+}
+
+find_shared_library() {
+    library=$build/.libs/libptxtidy.so
+    [ -e "$library" ] || skip "there is no ELF shared library in this build"
+}
+
+test_the_library_exports_only_its_prefix() {
+    find_shared_library
+    nm -D --defined-only "$library" >symbols
+    expect_text symbols ptxtidy_check
+    ! grep -v ' ptxtidy_' symbols
+}
+
+test_the_library_neither_prints_nor_exits() {
+    find_shared_library
+    nm -D --undefined-only "$library" >symbols
+    expect_text symbols memchr
+    ! grep -E ' (_?exit|_*v?printf(_chk)?|puts|putchar|perror|stderr)(@|$)' symbols
+}
+
+run_test_functions
+finish

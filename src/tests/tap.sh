@@ -1,0 +1,93 @@
+# What the shell tests share. They speak TAP, and run by hand from anywhere as well.
+# shellcheck shell=bash
+set -u -o pipefail
+export LC_ALL=C
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+build=${BUILD_DIR:-$root/build}
+tidy=$build/ptx-tidy
+scratch=$(mktemp -d)
+trap 'chmod -R u+rwx "$scratch"; rm -rf "$scratch"' EXIT
+count=0
+failures=0
+
+# run_test NAME COMMAND...: the test passes if the command does. It runs in an empty folder and
+# stops at the first failure, and its output is shown only then.
+run_test() {
+    local name=$1 folder=$scratch/$((++count)) status
+    shift
+    mkdir "$folder"
+    (
+        set -e
+        cd "$folder"
+        "$@"
+    ) >"$scratch/log" 2>&1 </dev/null
+    status=$?
+    case $status in
+    0) echo "ok $count - $name" ;;
+    77) echo "ok $count - $name # SKIP $(tail -n 1 "$scratch/log")" ;;
+    *)
+        echo "not ok $count - $name"
+        sed 's/^/#   /' "$scratch/log"
+        failures=$((failures + 1))
+        ;;
+    esac
+}
+
+# Runs each function whose name starts with test_.
+run_test_functions() {
+    local name
+    for name in $(compgen -A function test_); do
+        run_test "${name#test_}" "$name"
+    done
+}
+
+finish() {
+    echo "1..$count"
+    exit $((failures > 0))
+}
+
+fail() {
+    printf '%s\n' "$*"
+    exit 1
+}
+
+skip() {
+    printf '%s\n' "$*"
+    exit 77
+}
+
+# expect_status N ARGUMENT...: runs ptx-tidy, and leaves what it printed in `out` and `err`.
+expect_status() {
+    local expected=$1 status=0
+    shift
+    "$tidy" "$@" >out 2>err || status=$?
+    [ "$status" -eq "$expected" ] || fail "ptx-tidy $*: status $status, not $expected: $(cat out err)"
+}
+
+# expect_text FILE TEXT
+expect_text() {
+    grep -qaF -e "$2" "$1" || fail "$1 lacks \"$2\": $(cat "$1")"
+}
+
+expect_no_text() {
+    ! grep -qaF -e "$2" "$1" || fail "$1 has \"$2\": $(cat "$1")"
+}
+
+# expect_recorded ACTUAL RECORD. With UPDATE=1 in the environment it rewrites the record instead.
+expect_recorded() {
+    [ -z "${UPDATE:-}" ] || cp "$1" "$2"
+    diff -au "$2" "$1"
+}
+
+print_header() {
+    printf '.version 9.2\n.target sm_90a\n.address_size 64\n'
+}
+
+# Wraps the statements on standard input in a module. They start on line 6.
+print_kernel() {
+    print_header
+    printf '.visible .entry example()\n{\n'
+    cat
+    printf '}\n'
+}
