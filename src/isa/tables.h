@@ -127,6 +127,7 @@ typedef enum {
     ISA_SHAPE_ADDRESS,
     ISA_SHAPE_VECTOR,
     ISA_SHAPE_TUPLE,
+    ISA_SHAPE_GROUP,
     ISA_SHAPE_CALL,
     ISA_SHAPE_ANYTHING,
     ISA_SHAPE_COUNT,
@@ -138,6 +139,7 @@ enum {
     ISA_FLAG_NARROW = 1 << 2,
     ISA_FLAG_BRACES = 1 << 3,
     ISA_FLAG_STRICT = 1 << 4,
+    ISA_FLAG_MIXED = 1 << 5,
 };
 
 typedef struct {

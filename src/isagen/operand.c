@@ -11,11 +11,12 @@ static const char *const SHAPES[ISA_SHAPE_COUNT] = {
     [ISA_SHAPE_TARGETS] = "targets",   [ISA_SHAPE_OPAQUE] = "opaque",
     [ISA_SHAPE_SINK] = "sink",         [ISA_SHAPE_ADDRESS] = "addr",
     [ISA_SHAPE_VECTOR] = "vec",        [ISA_SHAPE_TUPLE] = "tuple",
-    [ISA_SHAPE_CALL] = "call",         [ISA_SHAPE_ANYTHING] = "anything",
+    [ISA_SHAPE_GROUP] = "group",       [ISA_SHAPE_CALL] = "call",
+    [ISA_SHAPE_ANYTHING] = "anything",
 };
 
 // In the order of the ISA_FLAG bits.
-static const char *const FLAGS[] = {"negate", "wider", "narrow", "braces", "strict"};
+static const char *const FLAGS[] = {"negate", "wider", "narrow", "braces", "strict", "mixed"};
 
 static IsaKind kind_read(Cursor *cursor, Scope *scope);
 
@@ -92,6 +93,7 @@ static void arguments_read(IsaKind *kind, Cursor *cursor, Scope *scope)
         kind->argument = from_modifiers(cursor, expression_read(cursor, scope));
         break;
     case ISA_SHAPE_TUPLE:
+    case ISA_SHAPE_GROUP:
         do
             VECTOR_PUSH(isagen_arena, &items, kind_read(cursor, scope));
         while (cursor_accept(cursor, ","));

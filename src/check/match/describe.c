@@ -96,7 +96,8 @@ static const char *describe_tuple(Arena *arena, const Expectation *expected)
     Text text = {.arena = arena};
     for (uint32_t i = 0; i < expected->item_count; i++)
         text_format(&text, "%s%s", i ? "; " : "", describe_expectation(arena, &expected->items[i]));
-    return string_format(arena, "[%s]", text_string(&text));
+    return string_format(arena, expected->shape == ISA_SHAPE_TUPLE ? "[%s]" : "{%s}",
+                         text_string(&text));
 }
 
 static const char *describe_shape(Arena *arena, const Expectation *expected)
@@ -130,6 +131,7 @@ static const char *describe_shape(Arena *arena, const Expectation *expected)
                              describe_register_widths(arena, expected->items),
                              expected->items->registers ? " " : "", plural(expected->count));
     case ISA_SHAPE_TUPLE:
+    case ISA_SHAPE_GROUP:
         return describe_tuple(arena, expected);
     default:
         return "an operand";
@@ -174,7 +176,8 @@ const char *describe_signature(Arena *arena, const Signature *signature)
         if (shape == ISA_SHAPE_ADDRESS || shape == ISA_SHAPE_TUPLE)
             text_format(&text, "[%s]", name);
         else
-            text_format(&text, shape == ISA_SHAPE_VECTOR ? "{%s}" : "%s", name);
+            text_format(
+                &text, shape == ISA_SHAPE_VECTOR || shape == ISA_SHAPE_GROUP ? "{%s}" : "%s", name);
     }
     return text_string(&text);
 }

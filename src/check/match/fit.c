@@ -103,6 +103,9 @@ static Fault fit_value(const Operand *operand, const Expectation *expected, bool
         return fit_constant(operand, expected);
     if (operand->kind == OPERAND_OFFSET && !is_written && offset_fits(operand, expected))
         return FITS;
+    // ptxas takes a function's name, as its address, for a value of any type.
+    if (operand->kind == OPERAND_NAME && names_a(operand, SYMBOL_FUNCTION) && expected->constants)
+        return FITS;
     Scalar type = operand_register_type(operand);
     if (!type || !expected->registers || operand->kind == OPERAND_OFFSET ||
         (operand->kind == OPERAND_ELEMENT && !operand->symbol->is_array))
@@ -327,9 +330,10 @@ static Fault fit_elements(const Dialect *dialect, const Operand *operand, const 
         if ((type && common && element_bits(type) != element_bits(common)) ||
             (sort && previous_sort && sort != previous_sort))
             return blame_element(operand, vector);
-        is_mixed |= (type && common && type != common) || is_unresolved(item);
+        is_mixed |=
+            (type && common && type != common) || is_unresolved(item) || operand_is_constant(item);
         common = common ? common : type;
-        previous_sort = sort;
+        previous_sort = vector->kind->flags & ISA_FLAG_MIXED ? SCALAR_NONE : sort;
     }
     if (!common)
         return fit_constant_elements(dialect, operand, vector);
@@ -363,7 +367,8 @@ static Fault fit_vector(const Dialect *dialect, const Operand *operand, const Ex
 
 static Fault fit_tuple(const Dialect *dialect, const Operand *operand, const Expectation *expected)
 {
-    if (operand->kind != OPERAND_ADDRESS || operand->item_count != expected->item_count)
+    OperandKind brackets = expected->shape == ISA_SHAPE_TUPLE ? OPERAND_ADDRESS : OPERAND_VECTOR;
+    if (operand->kind != brackets || operand->item_count != expected->item_count)
         return misfit(FAULT_KIND, operand, expected);
     const Expectation *part = expected->items;
     LIST_EACH (const Operand, item, operand->items) {
@@ -439,6 +444,7 @@ static Fault fit(const Dialect *dialect, const Operand *operand, const Expectati
     case ISA_SHAPE_VECTOR:
         return fit_vector(dialect, operand, expected, is_written);
     case ISA_SHAPE_TUPLE:
+    case ISA_SHAPE_GROUP:
         return fit_tuple(dialect, operand, expected);
     default:
         return FITS;
