@@ -4,7 +4,7 @@ ACLOCAL_AMFLAGS = -I build-aux/m4
 AM_CPPFLAGS = -D_XOPEN_SOURCE=700 -I$(srcdir)/src -Isrc $(DEPS_CFLAGS) $(CHECK_CFLAGS) \
     -DSOURCE_DIR='"$(abs_srcdir)"' -DBUILD_DIR='"$(abs_builddir)"'
 AM_CFLAGS = -std=c11 -pthread -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
-    -Wno-missing-field-initializers -Wwrite-strings -Wvla $(WERROR)
+    -Wno-missing-field-initializers -Wwrite-strings -Wvla $(INLINING) $(WERROR)
 
 # All of the library with its internal symbols, for the command, the tools and the tests.
 noinst_LTLIBRARIES = libcore.la
@@ -16,7 +16,7 @@ noinst_PROGRAMS =
 check_PROGRAMS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = LICENSE docs testdata
+EXTRA_DIST = LICENSE README.md bootstrap docs examples testdata
 rule_pages =
 
 include src/base/local.mk
@@ -31,4 +31,14 @@ include src/fix/local.mk
 include src/api/local.mk
 include src/cli/local.mk
 include src/tools/local.mk
+include src/tools/bench.mk
 include src/tests/local.mk
+
+# Runs clang-tidy on FILES, named from the top of the source tree, or else on all C.
+lint: $(BUILT_SOURCES)
+	@(cd $(srcdir) && find $(FILES) $$(test -n '$(FILES)' || echo src examples) -name '*.c' \
+	    ! -name grammar.c ! -name lexer.c) | \
+	    xargs -P "$$(getconf _NPROCESSORS_ONLN)" -I % clang-tidy --quiet $(srcdir)/% -- \
+	    $(DEFS) $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) -std=c11 -fno-caret-diagnostics
+
+.PHONY: lint

@@ -12,7 +12,16 @@ AC_PROG_AWK
 AM_PROG_AR
 AC_PROG_LEX([noyywrap])
 AM_MISSING_PROG([BISON], [bison])
-LT_INIT
+LT_INIT([disable-static])
+
+# One set of objects serves the shared library and the command, which should lose no inlining by it.
+AC_MSG_CHECKING([whether $CC takes -fno-semantic-interposition])
+given_CFLAGS=$CFLAGS
+CFLAGS="$CFLAGS -Werror -fno-semantic-interposition"
+AC_COMPILE_IFELSE([AC_LANG_SOURCE([[int declared;]])],
+    [AC_MSG_RESULT([yes]); AC_SUBST([INLINING], [-fno-semantic-interposition])],
+    [AC_MSG_RESULT([no])])
+CFLAGS=$given_CFLAGS
 
 PKG_CHECK_MODULES([DEPS], [jansson >= 2.13 inih libutf8proc])
 PKG_CHECK_MODULES([CHECK], [check >= 0.15], [have_check=yes],

@@ -3,8 +3,8 @@
 # "## Wrong" must give the page's rule, and one under "## Right" no finding.
 #
 #   ```ptx OPTIONS   a module; a header is added if it has none, and a kernel around bare statements
-#   ```ptx-utf16     the same, saved as UTF-16
 #   ```text          a .ptx file exactly as it stands
+#   ```sh            commands that write example.ptx, for what a page cannot show
 #   ```cuda          a .cu file
 # shellcheck source=src/tests/tap.sh
 . "$(dirname "$0")/tap.sh"
@@ -34,7 +34,7 @@ check_example() {
     tail -n +2 "$example" >code
     case $language in
     ptx) print_module code >"$file" ;;
-    ptx-utf16) print_module code | iconv -f UTF-8 -t UTF-16 >"$file" ;;
+    sh) bash code ;;
     text) cp code "$file" ;;
     cuda) file=example.cu && cp code "$file" ;;
     *) fail "unknown language \"$language\"" ;;
