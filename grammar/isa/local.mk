@@ -6,3 +6,6 @@ isa_tables += grammar/isa/control.isa grammar/isa/move.isa grammar/isa/integer.i
 isa_tables += grammar/isa/load-store.isa grammar/isa/address.isa grammar/isa/cache.isa \
 	grammar/isa/atomic.isa grammar/isa/async-copy.isa grammar/isa/multimem.isa \
 	grammar/isa/barrier.isa grammar/isa/fence.isa grammar/isa/mbarrier.isa grammar/isa/warp.isa
+isa_tables += grammar/isa/wmma.isa grammar/isa/mma.isa grammar/isa/matrix-move.isa \
+	grammar/isa/wgmma.isa grammar/isa/tcgen05.isa grammar/isa/tensor.isa \
+	grammar/isa/texture.isa grammar/isa/surface.isa

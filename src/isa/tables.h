@@ -139,7 +139,8 @@ enum {
     ISA_FLAG_NARROW = 1 << 2,
     ISA_FLAG_BRACES = 1 << 3,
     ISA_FLAG_STRICT = 1 << 4,
-    ISA_FLAG_MIXED = 1 << 5,
+    ISA_FLAG_INDEXED = 1 << 5,
+    ISA_FLAG_QUIRK = 1 << 6,
 };
 
 typedef struct {

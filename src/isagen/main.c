@@ -19,7 +19,8 @@ int main(int argc, char **argv)
     if (!written.count)
         fail(&(Line){.path = argv[2]}, "the tables are empty");
 
-    Lines lines = lines_splice_blocks(&written);
+    Lines spliced = lines_splice_blocks(&written);
+    Lines lines = lines_expand_kinds(&spliced);
     vocabulary_declare(&lines);
     if (string_equals(argv[1], "effects")) {
         effects_write(stdout);

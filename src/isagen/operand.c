@@ -16,7 +16,8 @@ static const char *const SHAPES[ISA_SHAPE_COUNT] = {
 };
 
 // In the order of the ISA_FLAG bits.
-static const char *const FLAGS[] = {"negate", "wider", "narrow", "braces", "strict", "mixed"};
+static const char *const FLAGS[] = {"negate", "wider",   "narrow", "braces",
+                                    "strict", "indexed", "quirk"};
 
 static IsaKind kind_read(Cursor *cursor, Scope *scope);
 
@@ -89,8 +90,8 @@ static void arguments_read(IsaKind *kind, Cursor *cursor, Scope *scope)
         break;
     case ISA_SHAPE_VECTOR:
         VECTOR_PUSH(isagen_arena, &items, kind_read(cursor, scope));
-        cursor_expect(cursor, ",");
-        kind->argument = from_modifiers(cursor, expression_read(cursor, scope));
+        if (cursor_accept(cursor, ","))
+            kind->argument = from_modifiers(cursor, expression_read(cursor, scope));
         break;
     case ISA_SHAPE_TUPLE:
     case ISA_SHAPE_GROUP:

@@ -155,6 +155,56 @@ Lines lines_splice_blocks(const Lines *lines)
     return result;
 }
 
+static const Line *find_kind(const Lines *kinds, const Token *name)
+{
+    VECTOR_EACH (const Line, kind, kinds)
+        if (name->kind == TOKEN_WORD && cursor_sees(&(Cursor){kind, 1}, name->text))
+            return kind;
+    return NULL;
+}
+
+static void expand(Line *result, const Lines *kinds, Cursor cursor, unsigned depth)
+{
+    if (depth > DEEPEST_USE)
+        fail(cursor.line, "this kind is made of itself");
+    for (; !cursor_at_end(&cursor); cursor.position++) {
+        const Token *token = &cursor.line->tokens.items[cursor.position];
+        const Line *kind = find_kind(kinds, token);
+        if (kind) {
+            Cursor definition = {kind, 2};
+            cursor_expect(&definition, "=");
+            expand(result, kinds, definition, depth + 1);
+        } else {
+            VECTOR_PUSH(isagen_arena, &result->tokens, *token);
+        }
+    }
+}
+
+Lines lines_expand_kinds(const Lines *lines)
+{
+    Lines kinds = {0};
+    VECTOR_EACH (const Line, line, lines) {
+        if (!line_is(line, "kind"))
+            continue;
+        Cursor cursor = cursor_on(line);
+        const char *name = cursor_take(&cursor, TOKEN_WORD);
+        if (find_kind(&kinds, &line->tokens.items[1]))
+            fail(line, "there is another kind %s", name);
+        VECTOR_PUSH(isagen_arena, &kinds, *line);
+    }
+    Lines result = {0};
+    VECTOR_EACH (const Line, line, lines) {
+        Line expanded = *line;
+        if (line_is(line, "args")) {
+            expanded = (Line){line->path, line->number, line->is_indented, line->is_shared};
+            expand(&expanded, &kinds, (Cursor){line, 0}, 0);
+        }
+        if (!line_is(line, "kind"))
+            VECTOR_PUSH(isagen_arena, &result, expanded);
+    }
+    return result;
+}
+
 Cursor cursor_on(const Line *line)
 {
     return (Cursor){line, 1};

@@ -4,6 +4,7 @@ libcore_la_SOURCES += \
     src/check/match/describe.c src/check/match/describe.h \
     src/check/match/fault.h \
     src/check/match/fit.c src/check/match/fit.h \
+    src/check/match/fit_internal.h src/check/match/fit_vector.c \
     src/check/match/matcher.c \
     src/check/match/miss.c src/check/match/miss.h \
     src/check/match/opcode.c src/check/match/opcode.h \

@@ -34,6 +34,13 @@ static void resolve_items(const Resolver *resolver, Expectation *expected)
     ISA_EACH (IsaKind, item, kinds, expected->kind->items) {
         if (!is_unsettled(resolver, item->when) && !isa_evaluate(item->when, resolver->context))
             continue;
+        if (item->flags & ISA_FLAG_QUIRK) {
+            Expectation *quirk = ARENA_NEW(resolver->arena, Expectation);
+            *quirk = resolve(resolver, item);
+            quirk->quirk = expected->quirk;
+            expected->quirk = quirk;
+            continue;
+        }
         Expectation *resolved = &items[expected->item_count++];
         *resolved = resolve(resolver, item);
         if (expected->shape == ISA_SHAPE_CHOICE) {
@@ -65,8 +72,11 @@ static Expectation resolve(const Resolver *resolver, const IsaKind *kind)
         expected.constants = resolver->is_written ? 0 : type->constants;
     if (kind->items.count)
         resolve_items(resolver, &expected);
-    return kind->shape == ISA_SHAPE_CHOICE && expected.item_count == 1 ? expected.items[0]
-                                                                       : expected;
+    if (kind->shape != ISA_SHAPE_CHOICE || expected.item_count != 1)
+        return expected;
+    Expectation only = expected.items[0];
+    only.quirk = expected.quirk;
+    return only;
 }
 
 typedef struct {

@@ -16,6 +16,7 @@ typedef struct Expectation {
     uint32_t count; // a vector's length, or an opaque Scalar
     uint32_t item_count;
     const struct Expectation *items;
+    const struct Expectation *quirk; // what ptxas also takes, though no message offers it
 } Expectation;
 
 typedef struct {
