@@ -80,6 +80,8 @@ void recheck_fixes(const Options *options, Diagnostics *diagnostics)
 {
     Trials waiting = {0};
     VECTOR_EACH (Diagnostic *const, diagnostic, &diagnostics->found) {
+        if (diagnostics->source->is_damaged)
+            (*diagnostic)->fixes.count = 0;
         VECTOR_EACH (Fix *const, fix, &(*diagnostic)->fixes) {
             // Its maker saw one target only.
             if ((*diagnostic)->targets.count > 1)

@@ -52,7 +52,7 @@ Repair repair_source(const Options *options, const Diagnostics *found, FixSafety
 {
     Repair repair = {.remaining = *found};
     VECTOR_PUSH(found->arena, &repair.kept, (Run){0, 0, found->source->size});
-    if (found->source->is_damaged || !found->found.count)
+    if (!found->found.count)
         return repair;
 
     uint64_t seen[MOST_ROUNDS + 1] = {fingerprint(found->source)};

@@ -9,3 +9,5 @@ libcore_la_SOURCES += \
     src/base/spelling.c src/base/spelling.h \
     src/base/text.c src/base/text.h \
     src/base/vector.c src/base/vector.h
+
+check_PROGRAMS += src/tests/source_test

@@ -5,3 +5,5 @@ libcore_la_SOURCES += \
     src/report/json.c \
     src/report/report.c src/report/report.h \
     src/report/terminal.c
+
+check_PROGRAMS += src/tests/report_test

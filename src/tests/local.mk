@@ -4,7 +4,9 @@ src_tests_libsupport_la_SOURCES = src/tests/main.c src/tests/suite.h
 LDADD = src/tests/libsupport.la libcore.la $(CHECK_LIBS)
 
 dist_check_SCRIPTS = \
+    src/tests/command_test.sh \
     src/tests/expectations_test.sh \
+    src/tests/fixing_test.sh \
     src/tests/layers_test.sh \
     src/tests/rule_pages_test.sh
 EXTRA_DIST += src/tests/expectations.awk src/tests/tap.sh

@@ -44,7 +44,7 @@ run_test_functions() {
 
 finish() {
     echo "1..$count"
-    exit $((failures > 0))
+    [ "$failures" -eq 0 ]
 }
 
 fail() {
