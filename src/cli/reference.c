@@ -8,7 +8,7 @@
 static const char HELP[] =
     "Checks NVIDIA PTX as ptxas does, says what is wrong and fixes it.\n"
     "\n"
-    "  ptx-tidy kernel.ptx build/                 check files and folders (- is stdin)\n"
+    "  ptx-tidy kernel.ptx build/                 check files, folders or - (stdin)\n"
     "  ptx-tidy --target=sm_80,sm_90a kernel.ptx  check for these GPUs\n"
     "  ptx-tidy --fix kernel.ptx                  apply the safe fixes\n"
     "  ptx-tidy explain operand-width             explain a rule\n"
