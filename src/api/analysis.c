@@ -4,6 +4,7 @@
 
 #include "api/recheck.h"
 #include "check/check.h"
+#include "fix/fix.h"
 #include "project/foreign.h"
 #include "syntax/parse.h"
 
@@ -54,6 +55,7 @@ static void check_modules(Analysis *analysis, const Target *gpu)
         .release = options->release,
         .gpu = gpu,
         .is_relocatable = options->is_relocatable,
+        .hooks = {.on_mismatch = analysis->wants_fixes ? fix_mismatch : NULL},
     };
     Diagnostics *diagnostics = &analysis->diagnostics;
     uint32_t first = diagnostics->found.count;

@@ -9,6 +9,8 @@ typedef struct {
     uint32_t start, end;
 } Span;
 
+typedef VECTOR(Span) Spans;
+
 static inline Span span_join(Span first, Span last)
 {
     return (Span){first.start, last.end};

@@ -20,6 +20,7 @@ typedef struct {
     bool independent_textures;
     bool allows_narrow_addresses; // 32-bit registers for global and generic addresses
     bool is_newer_than_tables;    // what the tables do not know is then only a warning
+    bool is_template;             // of inline asm, where a fix adds no lines
     Span version_span;            // of the number; empty if there is none to edit
     Span target_span;             // of the architecture's name; likewise
 } Dialect;
@@ -52,6 +53,9 @@ Matcher *matcher_create(Arena *arena, Diagnostics *diagnostics, const Dialect *d
 // Sets `match` and the operands' READ and WRITTEN flags, or else reports the nearest miss and
 // returns that diagnostic. The operands of a call are left to the caller.
 Diagnostic *matcher_check(Matcher *matcher, Instruction *instruction, bool in_kernel);
+
+// Whether an instruction's guard, which may be NULL, is a predicate.
+bool guard_fits(const Operand *guard);
 
 // What matcher_check() would set `match` to. Changes and reports nothing.
 const Match *matcher_find(Matcher *matcher, const Instruction *instruction, bool in_kernel);

@@ -1,0 +1,9 @@
+libcore_la_SOURCES += \
+    src/fix/convert.c \
+    src/fix/fix.h \
+    src/fix/header.c \
+    src/fix/operands.c \
+    src/fix/rename.c \
+    src/fix/repair.c \
+    src/fix/respell.c \
+    src/fix/search.c src/fix/search.h

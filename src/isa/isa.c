@@ -15,10 +15,14 @@ static int compare_with_word(const void *name, const void *word)
     return compare_with_text(*(const Slice *)name, isa_word(*(const IsaWordId *)word)->name);
 }
 
-// Both IsaOp and IsaSpecial start with their name.
-static int compare_with_entry(const void *name, const void *entry)
+static int compare_with_op(const void *name, const void *index)
 {
-    return compare_with_text(*(const Slice *)name, *(const IsaText *)entry);
+    return compare_with_text(*(const Slice *)name, isa.ops.items[*(const uint32_t *)index].name);
+}
+
+static int compare_with_special(const void *name, const void *special)
+{
+    return compare_with_text(*(const Slice *)name, ((const IsaSpecial *)special)->name);
 }
 
 IsaWordId isa_find_word(Slice name)
@@ -28,15 +32,25 @@ IsaWordId isa_find_word(Slice name)
     return found ? *found : 0;
 }
 
+IsaWordId isa_find_meaning(Slice foreign)
+{
+    ISA_EACH (IsaAttribute, attribute, attributes, isa_word(isa_find_word(foreign))->attributes)
+        if (string_equals(isa_text(attribute->key), "means"))
+            return (IsaWordId)attribute->value;
+    return 0;
+}
+
 const IsaOp *isa_find_op(Slice name)
 {
-    return bsearch(&name, isa.ops.items, isa.ops.count, sizeof(IsaOp), compare_with_entry);
+    const uint32_t *found =
+        bsearch(&name, isa.ops_by_name.items, isa.ops.count, sizeof *found, compare_with_op);
+    return found ? &isa.ops.items[*found] : NULL;
 }
 
 const IsaSpecial *isa_find_special(Slice name)
 {
     return bsearch(&name, isa.specials.items, isa.specials.count, sizeof(IsaSpecial),
-                   compare_with_entry);
+                   compare_with_special);
 }
 
 const IsaOp *isa_longest_op(Slice opcode)

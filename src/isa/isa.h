@@ -17,6 +17,9 @@ IsaWordId isa_find_word(Slice name);
 const IsaOp *isa_find_op(Slice name);
 const IsaSpecial *isa_find_special(Slice name);
 
+// The modifier that a word of another language stands for, such as s32 for i32.
+IsaWordId isa_find_meaning(Slice foreign);
+
 // The op with the longest name that is `opcode`, or that `opcode` continues with a dot.
 const IsaOp *isa_longest_op(Slice opcode);
 

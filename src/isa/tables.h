@@ -210,7 +210,7 @@ typedef struct IsaSpecial {
     IsaRange needs, deeds;
 } IsaSpecial;
 
-// The type and name of each table. Ops and specials are sorted by name.
+// The type and name of each table. Ops are in the tables' order, specials sorted by name.
 #define ISA_TABLES(X)                                                                              \
     X(char, text)                                                                                  \
     X(IsaWord, words)                                                                              \
@@ -231,6 +231,7 @@ typedef struct IsaSpecial {
     X(IsaDeed, deeds)                                                                              \
     X(IsaForm, forms)                                                                              \
     X(IsaOp, ops)                                                                                  \
+    X(uint32_t, ops_by_name)                                                                       \
     X(IsaSpecial, specials)
 
 // isagen fills the same tables while it runs, so that it can validate them with the same code.

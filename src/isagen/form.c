@@ -310,13 +310,19 @@ static void op_emit(const Op *op)
     VECTOR_EACH (const uint32_t, form, &op->forms)
         EMIT(index_lists, *form);
     IsaOp compiled = {text_add(op->name), text_add(op->summary), SINCE(index_lists, first)};
+    EMIT(ops_by_name, isa.ops.count);
     EMIT(ops, compiled);
 }
 
-// Both IsaOp and IsaSpecial start with their name.
-static int compare_names(const void *a, const void *b)
+static int compare_ops(const void *a, const void *b)
 {
-    return strcmp(isa_text(*(const IsaText *)a), isa_text(*(const IsaText *)b));
+    return strcmp(isa_text(isa.ops.items[*(const uint32_t *)a].name),
+                  isa_text(isa.ops.items[*(const uint32_t *)b].name));
+}
+
+static int compare_specials(const void *a, const void *b)
+{
+    return strcmp(isa_text(((const IsaSpecial *)a)->name), isa_text(((const IsaSpecial *)b)->name));
 }
 
 void forms_compile(const Lines *lines)
@@ -336,7 +342,7 @@ void forms_compile(const Lines *lines)
     VECTOR_EACH (Op *, op, &ops)
         op_emit(*op);
     if (isa.ops.count)
-        qsort(isa.ops.items, isa.ops.count, sizeof(IsaOp), compare_names);
+        qsort(isa.ops_by_name.items, isa.ops.count, sizeof(uint32_t), compare_ops);
     if (isa.specials.count)
-        qsort(isa.specials.items, isa.specials.count, sizeof(IsaSpecial), compare_names);
+        qsort(isa.specials.items, isa.specials.count, sizeof(IsaSpecial), compare_specials);
 }

@@ -17,8 +17,6 @@ typedef struct {
     const unsigned *warp_width; // is read at each WARP_SZ, so `visit` may change it; NULL for 32
 } ParseRequest;
 
-typedef VECTOR(Span) Spans;
-
 // Where the modules of `source` are: all of it, unless it is the output of `cuobjdump -ptx`.
 Spans syntax_find_modules(Arena *arena, const Source *source);
 

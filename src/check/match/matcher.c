@@ -139,7 +139,7 @@ static bool statement_lines_hold(const Matcher *matcher, const Instruction *inst
     return true;
 }
 
-static bool guard_fits(const Operand *guard)
+bool guard_fits(const Operand *guard)
 {
     return !guard || !guard->symbol || guard->symbol->kind == SYMBOL_BROKEN ||
            (guard->symbol->type == SCALAR_PRED && guard->symbol->kind <= SYMBOL_SPECIAL);

@@ -25,7 +25,7 @@ Diagnostic *report_unavailable(const Reporter *reporter);
 
 // The last modifier or the first operand that an expression names, or else the opcode. The other
 // modifiers that it names are added to `others`.
-typedef VECTOR(Span) Spans;
+
 Span expression_span(const Reporter *reporter, IsaExprId id, Spans *others);
 
 #endif

@@ -132,8 +132,41 @@ static Diagnostic *report_misplaced(const Reporter *reporter)
     return diagnostic;
 }
 
+static bool op_takes_modifiers(const IsaOp *op, const Opcode *opcode)
+{
+    for (unsigned i = 0; i < op->forms.count; i++) {
+        Faults faults = {0};
+        opcode_fill(opcode, isa_op_form(op, i), &faults);
+        if (!faults.count)
+            return true;
+    }
+    return false;
+}
+
+// mul.s32 is no wrong float multiplication, but mul.lo or its like without the rest of the name.
+static Diagnostic *report_short_name(const Reporter *reporter)
+{
+    const Opcode *opcode = &reporter->diagnosis->opcode;
+    const char *prefix = string_format(reporter->arena, "%.*s.", SLICE_ARGS(opcode->name));
+    Strings endings = {0};
+    VECTOR_EACH (const IsaOp, op, &isa.ops)
+        if (slice_starts_with(slice_of(isa_text(op->name)), prefix) &&
+            op_takes_modifiers(op, opcode))
+            VECTOR_PUSH(reporter->arena, &endings, isa_text(op->name) + opcode->name.length);
+    if (!endings.count || !opcode->count)
+        return NULL;
+    return diag_report(reporter->diagnostics, RULE_MISSING_MODIFIER,
+                       reporter->instruction->opcode_span, "%s needs %s right after %.*s",
+                       reporter->instruction->opcode->text,
+                       string_join(reporter->arena, &endings, "or"), SLICE_ARGS(opcode->name));
+}
+
 Diagnostic *report_modifier_fault(const Reporter *reporter)
 {
+    Diagnostic *diagnostic =
+        reporter->fault->kind == FAULT_WRONG_MODIFIER ? report_short_name(reporter) : NULL;
+    if (diagnostic)
+        return diagnostic;
     if (reporter->fault->kind == FAULT_RIVAL_MODIFIER)
         return report_rival(reporter);
     if (reporter->fault->kind != FAULT_MISSING_MODIFIER)

@@ -1,0 +1,199 @@
+// Repairs operands of the wrong width or sort by passing them through fresh registers.
+#include "check/match/describe.h"
+#include "fix/search.h"
+
+typedef struct {
+    Search *search;
+    Repair repair;
+    const IsaWord *written_type; // of the statement as it was written; gives the sign
+    Strings converted;
+    const char *means; // the instruction that does it
+} Converter;
+
+// One that nothing in scope has. The braces round the fix keep it from clashing with later ones.
+static const char *declare_temporary(Converter *converter, Scalar type)
+{
+    Search *search = converter->search;
+    Names *names = checker_names(search->checker);
+    const char *name = NULL;
+    for (unsigned number = converter->repair.declarations.count;; number += ISA_MAX_OPERANDS) {
+        name = string_format(search->arena, "tmp%u", number);
+        if (!checker_lookup(search->checker, names_intern(names, slice_of(name))))
+            break;
+    }
+    VECTOR_PUSH(search->arena, &converter->repair.declarations,
+                string_format(search->arena, ".reg .%s %s;", scalar_name(type), name));
+    return name;
+}
+
+// The first that is not untyped of the needed type, the register's and the written one.
+static TypeKind sort_of(const Converter *converter, const IsaWord *needed, Scalar found)
+{
+    TypeKind candidates[] = {needed->is_modifier ? needed->kind : KIND_UNTYPED, scalar_kind(found),
+                             converter->written_type->kind};
+    for (size_t i = 0; i < COUNT_OF(candidates); i++)
+        if (candidates[i] > KIND_UNTYPED && (i < 2 || candidates[i] != KIND_FLOAT))
+            return candidates[i];
+    return KIND_UNSIGNED;
+}
+
+// The opcode that turns a `from` into a `to`. A register's own type decides what its value is.
+static const char *conversion(Arena *arena, Scalar to, Scalar from)
+{
+    bool to_float = scalar_kind(to) == KIND_FLOAT;
+    bool from_float = scalar_kind(from) == KIND_FLOAT;
+    const char *rounding = "";
+    if (to_float && (!from_float || scalar_bits(to) < scalar_bits(from)))
+        rounding = ".rn";
+    else if (from_float && !to_float)
+        rounding = ".rzi";
+    return string_format(arena, "cvt%s.%s.%s", rounding, scalar_name(to), scalar_name(from));
+}
+
+static void add_statement(Converter *converter, bool is_result, const char *statement)
+{
+    Search *search = converter->search;
+    const Operand *guard = search->instruction->guard;
+    // A result may be copied only where the instruction has run.
+    if (is_result && guard)
+        statement =
+            string_format(search->arena, "@%s%s %s", guard->flags & OPERAND_INVERTED ? "!" : "",
+                          guard->name->text, statement);
+    VECTOR_PUSH(search->arena, is_result ? &converter->repair.after : &converter->repair.before,
+                statement);
+}
+
+static void substitute(Converter *converter, const Operand *operand, const char *temporary,
+                       const char *means)
+{
+    Search *search = converter->search;
+    repair_change(search, &converter->repair, operand->span, temporary);
+    const char *text = operand_text(search, operand);
+    if (!converter->converted.count || !string_equals(*VECTOR_LAST(&converter->converted), text))
+        VECTOR_PUSH(search->arena, &converter->converted, text);
+    converter->means = converter->means ? converter->means : means;
+    converter->repair.cost++;
+}
+
+static bool convert_register(Converter *converter, const Operand *operand, const IsaWord *needed,
+                             uint8_t access)
+{
+    Arena *arena = converter->search->arena;
+    Scalar found = operand_register_type(operand);
+    TypeKind sort = sort_of(converter, needed, found);
+    Scalar inner = scalar_of(sort, needed->bits);
+    Scalar outer = scalar_kind(found) > KIND_UNTYPED ? found : scalar_of(sort, scalar_bits(found));
+    // cvt would take a packed value for one number.
+    if (!inner || !outer || outer == SCALAR_F16X2 ||
+        (needed->is_modifier && needed->kind != KIND_UNTYPED &&
+         !string_equals(scalar_name(inner), isa_text(needed->name))))
+        return false;
+    const char *temporary = declare_temporary(converter, inner);
+    const char *text = operand_text(converter->search, operand);
+    if (access & OPERAND_READ)
+        add_statement(
+            converter, false,
+            string_format(arena, "%s %s, %s;", conversion(arena, inner, outer), temporary, text));
+    if (access & OPERAND_WRITTEN)
+        add_statement(
+            converter, true,
+            string_format(arena, "%s %s, %s;", conversion(arena, outer, inner), text, temporary));
+    if (access & OPERAND_READ && scalar_bits(inner) < scalar_bits(outer))
+        converter->repair.cost += COST_LOSS;
+    if (access & OPERAND_WRITTEN && scalar_bits(inner) > scalar_bits(outer))
+        converter->repair.cost += COST_LOSS / 2;
+    substitute(converter, operand, temporary, "cvt");
+    return true;
+}
+
+// A predicate for a number, or a number for a predicate.
+static bool convert_truth(Converter *converter, const Operand *operand, const IsaWord *needed)
+{
+    Arena *arena = converter->search->arena;
+    bool needs_predicate = needed->kind == KIND_PREDICATE;
+    Scalar bits = scalar_of(KIND_UNTYPED,
+                            needs_predicate ? scalar_bits(operand->symbol->type) : needed->bits);
+    if (!bits || needed->kind == KIND_FLOAT)
+        return false;
+    const char *temporary = declare_temporary(converter, needs_predicate ? SCALAR_PRED : bits);
+    const char *text = operand_text(converter->search, operand);
+    add_statement(converter, false,
+                  string_format(arena,
+                                needs_predicate ? "setp.ne.%s %s, %s, 0;" : "selp.%s %s, 1, 0, %s;",
+                                scalar_name(bits), temporary, text));
+    substitute(converter, operand, temporary, needs_predicate ? "setp" : "selp");
+    return true;
+}
+
+// A special register or a constant where only an ordinary register will do.
+static bool copy_to_register(Converter *converter, const Operand *operand, const IsaWord *needed)
+{
+    Scalar type =
+        needed->kind == KIND_PREDICATE ? SCALAR_PRED : scalar_of(KIND_UNTYPED, needed->bits);
+    if (!type ||
+        (operand_is_constant(operand) && operand->kind != OPERAND_INTEGER && needed->bits < 32))
+        return false;
+    const char *temporary = declare_temporary(converter, type);
+    add_statement(converter, false,
+                  string_format(converter->search->arena, "mov.%s %s, %s;", scalar_name(type),
+                                temporary, operand_text(converter->search, operand)));
+    substitute(converter, operand, temporary, "mov");
+    return true;
+}
+
+static const IsaWord *needed_type(const Expectation *expected)
+{
+    for (uint32_t i = 0; expected->shape == ISA_SHAPE_CHOICE && i < expected->item_count; i++)
+        if (expected->items[i].registers)
+            return isa_word(expected->items[i].word);
+    return expected->registers ? isa_word(expected->word) : NULL;
+}
+
+static bool convert(Converter *converter, const Fault *fault, uint8_t access)
+{
+    const Operand *operand = fault->operand;
+    const IsaWord *needed = fault->expected ? needed_type(fault->expected) : NULL;
+    if (!needed || operand->flags & (OPERAND_NEGATED | OPERAND_INVERTED))
+        return false;
+    bool is_input = !(access & OPERAND_WRITTEN);
+    bool is_special =
+        operand->kind == OPERAND_NAME && operand->symbol && operand->symbol->kind == SYMBOL_SPECIAL;
+    if (fault->kind == FAULT_KIND)
+        return is_input && (is_special || operand_is_constant(operand)) &&
+               copy_to_register(converter, operand, needed);
+    Scalar found = operand->kind == OPERAND_NAME ? operand_register_type(operand) : SCALAR_NONE;
+    if ((fault->kind != FAULT_WIDTH && fault->kind != FAULT_TYPE) || !found)
+        return false;
+    if (found == SCALAR_PRED || needed->kind == KIND_PREDICATE)
+        return is_input && convert_truth(converter, operand, needed);
+    return convert_register(converter, operand, needed, access);
+}
+
+static const IsaWord *last_type(const Instruction *instruction)
+{
+    Opcode opcode = opcode_split(name_slice(instruction->opcode), instruction->attached_length);
+    for (unsigned i = opcode.count; i-- > 0;)
+        if (isa_word(opcode.modifiers[i].word)->order == ISA_TYPE_ORDER)
+            return isa_word(opcode.modifiers[i].word);
+    return isa_word(0);
+}
+
+void repair_by_conversion(Search *search, Variant opcode, const Diagnosis *diagnosis)
+{
+    const Miss *miss = diagnosis->misses.items[0];
+    // A new type is part of the same idea as the conversions, so it is not paid for in full.
+    unsigned opcode_cost = opcode.cost >= COST_REPLACE ? opcode.cost - COST_REPLACE : opcode.cost;
+    Converter converter = {
+        search, {opcode, opcode_cost + COST_CONVERSION}, last_type(search->instruction)};
+    if (!miss->faults.count || miss->faults.total > miss->faults.count)
+        return;
+    for (const Fault *fault = miss->faults.items; fault < miss->faults.items + miss->faults.count;
+         fault++)
+        if (!fault->operand ||
+            !convert(&converter, fault, miss->signature->parameters[fault->position].flags))
+            return;
+    converter.repair.deed =
+        string_format(search->arena, "pass %s through %s",
+                      string_join(search->arena, &converter.converted, "and"), converter.means);
+    repair_propose(search, &converter.repair);
+}

@@ -1,0 +1,155 @@
+// Repairs how operands are written: brackets, braces, the bar, and the spelling of constants.
+#include <inttypes.h>
+
+#include "fix/search.h"
+
+enum { MOST_FORMS = 4 };
+
+static void surround(Search *search, Repair *repair, Span span, const char *brackets)
+{
+    repair_change(search, repair, span_at(span.start),
+                  slice_copy(search->arena, (Slice){brackets, 1}));
+    repair_change(search, repair, span_at(span.end), brackets + 1);
+}
+
+static const char *mend_kind(Search *search, Repair *repair, const Fault *fault)
+{
+    const Operand *operand = fault->operand;
+    const Expectation *vector = expectation_find(fault->expected, ISA_SHAPE_VECTOR);
+    bool is_name = operand->kind == OPERAND_NAME || operand->kind == OPERAND_OFFSET;
+    if (is_name && expectation_find(fault->expected, ISA_SHAPE_ADDRESS)) {
+        surround(search, repair, operand->span, "[]");
+        return "put the address in brackets";
+    }
+    if (is_name && vector && vector->count == 1) {
+        surround(search, repair, operand->span, "{}");
+        return "put the register in braces";
+    }
+    bool is_wrapped = operand->kind == OPERAND_VECTOR || operand->kind == OPERAND_ADDRESS;
+    // In arithmetic, [a] may mean a load, which dropping the brackets would not do.
+    bool wants_address = expectation_find(fault->expected, ISA_SHAPE_VARIABLE) != NULL;
+    if (!is_wrapped || operand->item_count != 1 ||
+        (operand->kind == OPERAND_ADDRESS && !wants_address))
+        return NULL;
+    repair_change(search, repair, operand->span, operand_text(search, operand->items));
+    return operand->kind == OPERAND_VECTOR ? "drop the braces"
+                                           : "drop the brackets, to take the address";
+}
+
+static const char *mend_constant(Search *search, Repair *repair, const Fault *fault)
+{
+    const Operand *operand = fault->operand;
+    const double EXACT = 0x1p53;
+    const char *text = NULL;
+    if (operand->kind == OPERAND_INTEGER && !(operand->flags & OPERAND_UNKNOWN))
+        text = string_format(search->arena, "%" PRId64 ".0", operand->integer);
+    else if (operand->kind == OPERAND_DOUBLE && operand->real > -EXACT && operand->real < EXACT &&
+             operand->real == (double)(int64_t)operand->real)
+        text = string_format(search->arena, "%" PRId64, (int64_t)operand->real);
+    // In hexadecimal, an integer more likely spells a float's bits than its value.
+    const char *written = operand_text(search, operand);
+    if (operand->kind == OPERAND_INTEGER && strpbrk(written, "xX"))
+        text = string_format(search->arena,
+                             isa_word(fault->expected->word)->bits == 64 ? "0d%016" PRIX64
+                                                                         : "0f%08" PRIX64,
+                             (uint64_t)operand->integer);
+    if (!text)
+        return NULL;
+    repair_change(search, repair, operand->span, text);
+    return string_format(search->arena, "write %s as %s", written, text);
+}
+
+static const char *mend_pipe(Search *search, Repair *repair, const Fault *fault)
+{
+    const Operand *previous = search->instruction->operands;
+    while (previous && previous->next != fault->operand)
+        previous = previous->next;
+    if (!previous)
+        return NULL;
+    bool has_bar = fault->operand->flags & OPERAND_PIPED;
+    repair_change(search, repair, (Span){previous->span.end, fault->operand->span.start},
+                  has_bar ? ", " : "|");
+    return has_bar ? "separate the operands with a comma" : "join the two results with |";
+}
+
+static void mend_each_fault(Search *search, Variant opcode, const Miss *miss)
+{
+    Repair repair = {opcode, opcode.cost + COST_PUNCTUATION};
+    for (const Fault *fault = miss->faults.items; fault < miss->faults.items + miss->faults.count;
+         fault++) {
+        const char *deed = NULL;
+        if (fault->kind == FAULT_KIND)
+            deed = mend_kind(search, &repair, fault);
+        else if (fault->kind == FAULT_CONSTANT_TYPE)
+            deed = mend_constant(search, &repair, fault);
+        else if (fault->kind == FAULT_PIPE)
+            deed = mend_pipe(search, &repair, fault);
+        if (!deed)
+            return;
+        repair.deed = repair.deed && !string_equals(repair.deed, deed)
+                          ? string_format(search->arena, "%s, %s", repair.deed, deed)
+                          : deed;
+    }
+    if (repair.deed)
+        repair_propose(search, &repair);
+}
+
+// Vectors written as a plain run of operands.
+static void mend_missing_braces(Search *search, Variant opcode, const Signature *signature)
+{
+    Repair repair = {opcode, opcode.cost + COST_PUNCTUATION, "put the vector's elements in braces"};
+    const Operand *operand = search->instruction->operands;
+    for (uint32_t i = 0; i < signature->count && operand; i++, operand = operand->next) {
+        const Expectation *vector =
+            expectation_find(&signature->parameters[i].expected, ISA_SHAPE_VECTOR);
+        if (!vector || vector->count < 2 || operand->kind == OPERAND_VECTOR)
+            continue;
+        Span first = operand->span;
+        for (uint32_t n = 1; n < vector->count && operand->next; n++)
+            operand = operand->next;
+        surround(search, &repair, span_join(first, operand->span), "{}");
+    }
+    if (repair.changes.count)
+        repair_propose(search, &repair);
+}
+
+// Constants at the end are options of a related form. A surplus register is not ours to drop.
+static void mend_surplus_constants(Search *search, Variant opcode, const Signature *signature)
+{
+    const Operand *kept = search->instruction->operands;
+    if (!signature->count || signature->count >= search->instruction->operand_count)
+        return;
+    for (uint32_t i = 1; i < signature->count; i++)
+        kept = kept->next;
+    Span surplus = span_at(kept->span.end);
+    LIST_EACH (const Operand, operand, kept->next) {
+        if (!operand_is_constant(operand))
+            return;
+        surplus.end = operand->span.end;
+    }
+    uint32_t count = search->instruction->operand_count - signature->count;
+    Repair repair = {opcode, opcode.cost + COST_REMOVE + count,
+                     string_format(search->arena, "drop the surplus constant%s", plural(count))};
+    repair_change(search, &repair, surplus, "");
+    repair_propose(search, &repair);
+}
+
+void repair_operands(Search *search, Variant opcode, const Diagnosis *diagnosis)
+{
+    for (uint32_t i = 0; i < diagnosis->misses.count && i < MOST_FORMS; i++) {
+        const Miss *miss = diagnosis->misses.items[i];
+        uint32_t known = search->repairs.count;
+        if (miss->modifier_cost || !miss->faults.count)
+            return;
+        if (miss->faults.items[0].kind != FAULT_OPERAND_COUNT) {
+            mend_each_fault(search, opcode, miss);
+        } else {
+            VECTOR_EACH (const Signature, signature, &miss->signatures)
+                if (search->repairs.count == known)
+                    mend_missing_braces(search, opcode, signature);
+            mend_surplus_constants(search, opcode, miss->signature);
+        }
+        if (search->repairs.count > known)
+            return;
+    }
+}

@@ -1,0 +1,93 @@
+// Proposes other ops, for a name that is misspelt, incomplete or out of order.
+#include "base/spelling.h"
+#include "fix/search.h"
+
+// The opcode's words, with those of the op's name.
+typedef struct {
+    Slice items[2 * MAX_MODIFIERS];
+    bool is_in_name[2 * MAX_MODIFIERS];
+    unsigned count;
+} Words;
+
+static Words words_of(const Opcode *opcode)
+{
+    Words words = {0};
+    for (Slice rest = opcode->name; rest.length;)
+        words.items[words.count++] = slice_split(&rest, '.');
+
+    for (unsigned i = 0; i < opcode->count; i++)
+        words.items[words.count++] = opcode->modifiers[i].text;
+    return words;
+}
+
+// Finds a word of the op's name among the written ones, and returns what that costs.
+static unsigned claim(Words *words, Slice wanted, bool is_first, bool may_be_misspelt)
+{
+    unsigned best = 0;
+    unsigned least = SPELLING_UNRELATED;
+    for (unsigned i = is_first ? 0 : 1; i < (is_first ? 1 : words->count); i++) {
+        bool is_unknown =
+            may_be_misspelt && (is_first || !isa_word(isa_find_word(words->items[i]))->is_modifier);
+        unsigned distance = slice_equals(words->items[i], wanted) ? 0 : SPELLING_UNRELATED;
+        if (distance && is_unknown)
+            distance = spelling_distance(words->items[i], wanted);
+        if (!words->is_in_name[i] && distance < least) {
+            best = i;
+            least = distance;
+        }
+    }
+    if (least == SPELLING_UNRELATED)
+        return is_first ? SPELLING_UNRELATED : COST_ADD;
+    words->is_in_name[best] = true;
+    return least ? COST_SPELLING + least / SPELLING_SLIP : 0;
+}
+
+static const char *spell(Arena *arena, const IsaOp *op, const Words *words, unsigned omitted)
+{
+    Text text = {.arena = arena};
+    text_append_string(&text, isa_text(op->name));
+    for (unsigned i = 0; i < words->count; i++)
+        if (!words->is_in_name[i] && i != omitted)
+            text_format(&text, ".%.*s", SLICE_ARGS(words->items[i]));
+    return text_string(&text);
+}
+
+static bool is_known_first_word(Slice word)
+{
+    VECTOR_EACH (const IsaOp, op, &isa.ops) {
+        Slice rest = slice_of(isa_text(op->name));
+        if (slice_equals(slice_split(&rest, '.'), word))
+            return true;
+    }
+    return false;
+}
+
+static void propose_op(const Diagnosis *diagnosis, const IsaOp *op, Words words, bool is_misspelt,
+                       Variants *variants)
+{
+    Slice rest = slice_of(isa_text(op->name));
+    unsigned cost = claim(&words, slice_split(&rest, '.'), true, is_misspelt);
+    while (rest.length && cost < 2 * COST_ADD)
+        cost += claim(&words, slice_split(&rest, '.'), false, true);
+    if (cost >= 2 * COST_ADD)
+        return;
+    Arena *arena = diagnosis->arena;
+    // With no word changed, only the order of the name was wrong.
+    Variant variant = {spell(arena, op, &words, words.count), MAX(cost, COST_REORDER), cost == 0};
+    VECTOR_PUSH(arena, variants, variant);
+    // A word that the name lacks may stand for one that is written: mul.lo for mul.low.
+    for (unsigned i = 1; cost >= COST_ADD && i < words.count; i++)
+        if (!words.is_in_name[i])
+            VECTOR_PUSH(arena, variants, (Variant){spell(arena, op, &words, i), cost + 2});
+}
+
+void respell_op(const Diagnosis *diagnosis, Variants *variants)
+{
+    Words words = words_of(&diagnosis->opcode);
+    bool is_misspelt = !diagnosis->opcode.op && !is_known_first_word(words.items[0]);
+    VECTOR_EACH (const IsaOp, op, &isa.ops) {
+        if (op != diagnosis->opcode.op &&
+            (is_misspelt || isa_text(op->name)[0] == words.items[0].bytes[0]))
+            propose_op(diagnosis, op, words, is_misspelt, variants);
+    }
+}

@@ -1,0 +1,224 @@
+// Proposes other modifiers, from the faults of the nearest forms.
+#include "base/spelling.h"
+#include "fix/search.h"
+
+enum { MOST_FORMS = 12, NOWHERE = MAX_MODIFIERS + 1 };
+
+typedef struct {
+    const Diagnosis *diagnosis;
+    const Opcode *opcode;
+    const Miss *miss;
+    Variants variants;
+} Respeller;
+
+// Adds the opcode without the modifier at `removed`, and with `word` before the one at `place`.
+static void propose(Respeller *respeller, unsigned removed, unsigned place, Slice word,
+                    Variant step)
+{
+    const Opcode *opcode = respeller->opcode;
+    Text text = {.arena = respeller->diagnosis->arena};
+    text_append(&text, opcode->name);
+    for (unsigned i = 0; i <= opcode->count; i++) {
+        if (i == place) {
+            text_append_char(&text, '.');
+            text_append(&text, word);
+        }
+        if (i != removed && i < opcode->count) {
+            text_append_char(&text, '.');
+            text_append(&text, opcode->modifiers[i].text);
+        }
+    }
+    step.text = text_string(&text);
+    VECTOR_PUSH(text.arena, &respeller->variants, step);
+}
+
+static void propose_removal(Respeller *respeller, unsigned modifier)
+{
+    const Opcode *opcode = respeller->opcode;
+    const IsaWord *word = isa_word(opcode->modifiers[modifier].word);
+    bool is_repeat = false;
+    for (unsigned i = 0; i < opcode->count; i++)
+        is_repeat |= i != modifier && !word->order &&
+                     slice_equals(opcode->modifiers[i].text, opcode->modifiers[modifier].text);
+    propose(respeller, modifier, NOWHERE, (Slice){0},
+            (Variant){.cost = is_repeat ? COST_REORDER : COST_REMOVE, .keeps_meaning = is_repeat});
+}
+
+// A type is best replaced by one of its width and sort, and next by the untyped one.
+static unsigned type_distance(const IsaWord *from, const IsaWord *to)
+{
+    enum { TO_UNTYPED = 1, OTHER_SIGN = 2, OTHER_WIDTH = 3, OTHER_SORT = 5, PACKED = 3 };
+    unsigned distance = from->bits == to->bits ? 0 : OTHER_WIDTH;
+    distance += to->bits < from->bits || to->bits > 2 * from->bits;
+    distance += strchr(isa_text(to->name), 'x') && !strchr(isa_text(from->name), 'x') ? PACKED : 0;
+    if (from->kind == to->kind)
+        return distance;
+    if (to->kind == KIND_UNTYPED || (from->kind == KIND_UNTYPED && to->kind == KIND_UNSIGNED))
+        return distance + TO_UNTYPED;
+    bool is_other_sort = (from->kind == KIND_FLOAT) != (to->kind == KIND_FLOAT);
+    return distance + (is_other_sort ? OTHER_SORT : OTHER_SIGN);
+}
+
+static Variant replacement_step(const Modifier *old, IsaWordId new)
+{
+    IsaWordId meant = old->word ? old->word : isa_find_meaning(old->text);
+    if (meant == new)
+        return (Variant){.cost = COST_ALIAS};
+    unsigned slips = spelling_distance(old->text, slice_of(isa_word_name(new)));
+    if (!meant && slips != SPELLING_UNRELATED)
+        return (Variant){.cost = COST_SPELLING + slips / SPELLING_SLIP,
+                         .keeps_meaning = slips < SPELLING_SLIP};
+    if (isa_word(meant)->order == ISA_TYPE_ORDER && isa_word(new)->order == ISA_TYPE_ORDER)
+        return (Variant){.cost = (old->word ? COST_REPLACE : COST_ALIAS) +
+                                 type_distance(isa_word(meant), isa_word(new))};
+    // Of unrelated words, one that looks alike is the likelier: .rni for .rn.
+    return (Variant){.cost = COST_REPLACE + (slips == SPELLING_UNRELATED ? 2 : 0)};
+}
+
+static void propose_replacements(Respeller *respeller, unsigned modifier, unsigned slot,
+                                 unsigned most_cost)
+{
+    const IsaSlot *choices = isa_slot(respeller->miss->form, slot);
+    const Modifier *old = &respeller->opcode->modifiers[modifier];
+    ISA_EACH (IsaWordId, word, word_lists, choices->words) {
+        Variant step = replacement_step(old, *word);
+        if (*word != old->word && !choices->is_tolerated && step.cost <= most_cost)
+            propose(respeller, modifier, modifier, slice_of(isa_word_name(*word)), step);
+    }
+}
+
+// Inserts where the form has the slot, as far as the written order allows.
+static void propose_additions(Respeller *respeller, unsigned slot)
+{
+    const uint8_t *slot_of = respeller->miss->filling.slot_of;
+    const IsaSlot *added = isa_slot(respeller->miss->form, slot);
+    unsigned place = 0;
+    for (unsigned i = 0; i < respeller->opcode->count; i++)
+        if (slot_of[i] < slot)
+            place = i + 1;
+    for (unsigned i = respeller->opcode->count; added->order && i-- > 0;)
+        if (slot_of[i] != NO_SLOT && slot_of[i] > slot &&
+            isa_word(respeller->opcode->modifiers[i].word)->order == added->order)
+            place = MIN(place, i);
+    ISA_EACH (IsaWordId, word, word_lists, added->is_tolerated ? (IsaRange){0} : added->words)
+        propose(respeller, NOWHERE, place, slice_of(isa_word_name(*word)),
+                (Variant){.cost = added->is_literal ? COST_ADD - 1 : COST_ADD});
+}
+
+// Words that keep their order may be in the wrong one. Moving them is no safe fix.
+static void propose_moves(Respeller *respeller, unsigned modifier)
+{
+    const Opcode *opcode = respeller->opcode;
+    unsigned order = isa_word(opcode->modifiers[modifier].word)->order;
+    for (unsigned i = 0; order && i < opcode->count; i++) {
+        if (i == modifier || isa_word(opcode->modifiers[i].word)->order != order)
+            continue;
+        Variant step = {.cost = COST_REPLACE - 1};
+        propose(respeller, modifier, i + (i > modifier), opcode->modifiers[modifier].text, step);
+        propose(respeller, i, modifier + (modifier > i), opcode->modifiers[i].text, step);
+    }
+}
+
+static unsigned modifier_in(const Respeller *respeller, unsigned slot)
+{
+    for (unsigned i = 0; i < respeller->opcode->count; i++)
+        if (respeller->miss->filling.slot_of[i] == slot)
+            return i;
+    return NOWHERE;
+}
+
+// Empties, fills or changes each of the slots whose bit is set.
+static void vary_slots(Respeller *respeller, uint32_t slots)
+{
+    const IsaForm *form = respeller->miss->form;
+    for (unsigned slot = 0; slot < form->slots.count; slot++) {
+        unsigned modifier = modifier_in(respeller, slot);
+        if (!(slots >> slot & 1))
+            continue;
+        if (modifier == NOWHERE) {
+            propose_additions(respeller, slot);
+            continue;
+        }
+        if (isa_slot(form, slot)->is_optional)
+            propose_removal(respeller, modifier);
+        propose_replacements(respeller, modifier, slot, UINT16_MAX);
+    }
+}
+
+static void mend_surplus(Respeller *respeller, unsigned modifier)
+{
+    // Only a misspelling turns a surplus word into some other one.
+    for (unsigned slot = 0; slot < respeller->miss->form->slots.count; slot++)
+        propose_replacements(respeller, modifier, slot, COST_REPLACE - 1);
+    propose_removal(respeller, modifier);
+    propose_moves(respeller, modifier);
+}
+
+static uint32_t slots_of_kind(const IsaKind *kind)
+{
+    uint32_t slots = isa_expr(kind->argument)->slots | isa_expr(kind->when)->slots;
+    ISA_EACH (IsaKind, item, kinds, kind->items)
+        slots |= slots_of_kind(item);
+    return slots;
+}
+
+static uint32_t slots_that_add_operands(const IsaForm *form)
+{
+    uint32_t slots = 0;
+    ISA_EACH (IsaRange, signature, signatures, form->signatures)
+        ISA_EACH (IsaOperand, operand, operands, *signature)
+            slots |= isa_expr(operand->condition)->slots;
+    return slots;
+}
+
+static void mend(Respeller *respeller, const Fault *fault)
+{
+    const Miss *miss = respeller->miss;
+    switch (fault->kind) {
+    case FAULT_RIVAL_MODIFIER:
+        mend_surplus(respeller, fault->modifier);
+        propose_removal(respeller, modifier_in(respeller, fault->slot));
+        break;
+    case FAULT_SURPLUS_MODIFIER:
+        mend_surplus(respeller, fault->modifier);
+        break;
+    case FAULT_WRONG_MODIFIER:
+        propose_replacements(respeller, fault->modifier, fault->slot, UINT16_MAX);
+        propose_moves(respeller, fault->modifier);
+        break;
+    case FAULT_MISSING_MODIFIER:
+        propose_additions(respeller, fault->slot);
+        break;
+    case FAULT_BROKEN_RULE:
+        vary_slots(respeller, isa_expr(fault->rule->test)->slots);
+        break;
+    case FAULT_OPERAND_COUNT:
+        vary_slots(respeller, slots_that_add_operands(miss->form));
+        break;
+    case FAULT_UNAVAILABLE:
+        // Another modifier would be available, but would not do what the author asked for.
+        break;
+    default:
+        vary_slots(
+            respeller,
+            slots_of_kind(
+                &isa.kinds.items[miss->signature->parameters[fault->position].operand->kind]));
+    }
+}
+
+Variants respell(const Diagnosis *diagnosis)
+{
+    enum { MOST_FAULTS = 3 };
+    Respeller respeller = {.diagnosis = diagnosis, .opcode = &diagnosis->opcode};
+    const Miss *nearest = diagnosis->misses.count ? diagnosis->misses.items[0] : NULL;
+    if (nearest && (!nearest->faults.count || nearest->faults.items[0].kind == FAULT_UNAVAILABLE))
+        return respeller.variants;
+    for (uint32_t i = 0; i < diagnosis->misses.count && i < MOST_FORMS; i++) {
+        respeller.miss = diagnosis->misses.items[i];
+        for (unsigned j = 0; j < respeller.miss->faults.count && j < MOST_FAULTS; j++)
+            if (!respeller.miss->form->is_quirk)
+                mend(&respeller, &respeller.miss->faults.items[j]);
+    }
+    respell_op(diagnosis, &respeller.variants);
+    return respeller.variants;
+}

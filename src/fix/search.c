@@ -1,0 +1,149 @@
+#include "fix/search.h"
+
+#include "fix/fix.h"
+
+enum {
+    MOST_FIXES = 3,
+    // A fix that costs this much more than the best is noise beside it.
+    COST_WINDOW = 9,
+    // How many of the cheapest spellings are looked into further, at each of the two steps.
+    MOST_EXPLORED = 16,
+};
+
+static Instruction with_opcode(const Search *search, const char *text)
+{
+    Instruction instruction = *search->instruction;
+    instruction.opcode = names_intern(checker_names(search->checker), slice_of(text));
+    instruction.attached_length = instruction.opcode->length;
+    return instruction;
+}
+
+static bool is_new(Search *search, const char *text)
+{
+    uint32_t known = search->tried.count;
+    return names_intern(&search->tried, slice_of(text))->id >= known;
+}
+
+static unsigned best_cost(const Search *search)
+{
+    unsigned best = UINT16_MAX;
+    VECTOR_EACH (const Repair, repair, &search->repairs)
+        best = MIN(best, repair->cost);
+    return best;
+}
+
+// An insertion sort: it is stable, so the tables' order settles ties.
+static void sort_by_cost(Variants *variants)
+{
+    for (uint32_t i = 1; i < variants->count; i++) {
+        Variant moved = variants->items[i];
+        uint32_t at = i;
+        for (; at > 0 && variants->items[at - 1].cost > moved.cost; at--)
+            variants->items[at] = variants->items[at - 1];
+        variants->items[at] = moved;
+    }
+}
+
+// Keeps the spellings that are valid as repairs, and adds the others to `open`.
+static void try_spellings(Search *search, const Diagnosis *diagnosis, Variant from, Variants *open)
+{
+    Variants steps = respell(diagnosis);
+    sort_by_cost(&steps);
+    VECTOR_EACH (Variant, step, &steps) {
+        step->cost += from.cost ? from.cost + COST_SECOND_STEP : 0;
+        step->keeps_meaning &= from.keeps_meaning;
+        if (step->cost > best_cost(search) + COST_WINDOW || !is_new(search, step->text))
+            continue;
+        Instruction instruction = with_opcode(search, step->text);
+        const Match *match =
+            matcher_find(checker_matcher(search->checker), &instruction, search->in_kernel);
+        if (!match)
+            VECTOR_PUSH(search->arena, open, *step);
+        else if (!match->form->is_quirk)
+            VECTOR_PUSH(search->arena, &search->repairs, (Repair){*step, step->cost});
+    }
+}
+
+static void complete(Search *search, Variant opcode, const Diagnosis *diagnosis)
+{
+    if (!diagnosis->misses.count || diagnosis->misses.items[0]->modifier_cost)
+        return;
+    repair_header(search, opcode, diagnosis);
+    repair_operands(search, opcode, diagnosis);
+    repair_by_conversion(search, opcode, diagnosis);
+}
+
+// Returns the spellings one step further, if `goes_on`.
+static Variants explore(Search *search, Variants open, bool goes_on)
+{
+    Variants next = {0};
+    sort_by_cost(&open);
+    open.count = MIN(open.count, MOST_EXPLORED);
+    VECTOR_EACH (const Variant, variant, &open) {
+        if (variant->cost > best_cost(search))
+            break;
+        Instruction instruction = with_opcode(search, variant->text);
+        const Diagnosis *diagnosis =
+            diagnose(search->arena, search->dialect, &instruction, search->in_kernel);
+        complete(search, *variant, diagnosis);
+        if (goes_on && variant->cost + COST_SECOND_STEP < best_cost(search))
+            try_spellings(search, diagnosis, *variant, &next);
+    }
+    return next;
+}
+
+static void offer_best(Search *search, Diagnostic *diagnostic)
+{
+    unsigned limit = best_cost(search) + COST_WINDOW;
+    for (int offered = 0; offered < MOST_FIXES; offered++) {
+        Repair *best = NULL;
+        VECTOR_EACH (Repair, repair, &search->repairs)
+            if (repair->cost <= limit && (!best || repair->cost < best->cost))
+                best = repair;
+        if (!best)
+            return;
+        repair_offer(search, best, diagnostic);
+        if (best->cost < COST_PUNCTUATION + COST_SPELLING)
+            limit = MIN(limit, best->cost + COST_SPELLING);
+        best->cost = UINT16_MAX;
+    }
+}
+
+static void hint_at_spelling(Variants *open, Diagnostic *diagnostic)
+{
+    sort_by_cost(open);
+    if (open->count && open->items[0].cost < COST_TARGET)
+        diag_help(diagnostic, "did you mean %s?", open->items[0].text);
+}
+
+void fix_mismatch(void *context, Checker *checker, const Instruction *instruction,
+                  Diagnostic *diagnostic)
+{
+    (void)context;
+    // A warning is about something newer than the tables, which is best left as it is.
+    if (diagnostic->severity != SEVERITY_ERROR)
+        return;
+    const Diagnosis *diagnosis = matcher_diagnosis(checker_matcher(checker));
+    Search search = {.arena = diagnosis->arena,
+                     .checker = checker,
+                     .dialect = diagnosis->dialect,
+                     .source = diagnostic->location.source,
+                     .instruction = instruction,
+                     .in_kernel = diagnosis->in_kernel,
+                     .tried = {.arena = diagnosis->arena}};
+    Variant written = {instruction->opcode->text, 0, true};
+    complete(&search, written, diagnosis);
+
+    // Respelling would lose a comment between the modifiers.
+    Slice spelt = source_slice(search.source, instruction->opcode_span);
+    Variants first_steps = {0};
+    if (!memchr(spelt.bytes, '/', spelt.length)) {
+        if (instruction->attached_length == instruction->opcode->length)
+            is_new(&search, written.text);
+        try_spellings(&search, diagnosis, written, &first_steps);
+        explore(&search, explore(&search, first_steps, true), false);
+    }
+    offer_best(&search, diagnostic);
+    if (!search.repairs.count)
+        hint_at_spelling(&first_steps, diagnostic);
+}

@@ -1,0 +1,86 @@
+// The search for fixes. The faults of the nearest forms propose other spellings of the opcode, at
+// most two steps away; each spelling may then get new operands or a new module header.
+#ifndef PTXTIDY_FIX_SEARCH_H
+#define PTXTIDY_FIX_SEARCH_H
+
+#include "check/check.h"
+#include "check/match/miss.h"
+
+// How far an edit takes a statement from what was written. The cheapest fix comes first.
+enum {
+    COST_ALIAS = 1,
+    COST_REORDER = 1,
+    COST_VERSION = 1,
+    COST_SPELLING = 2,
+    COST_PUNCTUATION = 3,
+    COST_TARGET = 6,
+    COST_REPLACE = 10,
+    COST_ADD = 10,
+    COST_REMOVE = 11,
+    COST_SECOND_STEP = 4,
+    COST_CONVERSION = 14,
+    COST_LOSS = 8, // of a value's upper bits
+};
+
+// A spelling of the opcode.
+typedef struct {
+    const char *text;
+    unsigned cost;
+    bool keeps_meaning;
+} Variant;
+
+typedef VECTOR(Variant) Variants;
+
+typedef struct {
+    Span span;
+    const char *text;
+} Change;
+
+// A candidate fix.
+typedef struct {
+    Variant opcode;
+    unsigned cost; // with the opcode's
+    // What it does beside changing the opcode, for the title; NULL if nothing.
+    const char *deed;
+    VECTOR(Change) changes;              // to the operands, in order
+    Strings declarations, before, after; // statements to put round it
+    PtxVersion version;                  // 0 to keep it
+    const Target *target;                // NULL to keep it
+} Repair;
+
+typedef struct {
+    Arena *arena;
+    Checker *checker;
+    const Dialect *dialect;
+    const Source *source;
+    const Instruction *instruction;
+    bool in_kernel;
+    Names tried; // the spellings so far
+    VECTOR(Repair) repairs;
+} Search;
+
+// respell.c
+
+// The spellings one step from the diagnosed one, each costing that step.
+Variants respell(const Diagnosis *diagnosis);
+
+// rename.c
+
+// Those of them that have another op.
+void respell_op(const Diagnosis *diagnosis, Variants *variants);
+
+// These add the repairs that complete a spelling, whose faults `diagnosis` has.
+
+void repair_header(Search *search, Variant opcode, const Diagnosis *diagnosis);
+void repair_operands(Search *search, Variant opcode, const Diagnosis *diagnosis);
+void repair_by_conversion(Search *search, Variant opcode, const Diagnosis *diagnosis);
+
+// repair.c
+
+void repair_change(Search *search, Repair *repair, Span span, const char *text);
+// Keeps the repair if the statements that it gives are valid.
+void repair_propose(Search *search, const Repair *repair);
+void repair_offer(const Search *search, const Repair *repair, Diagnostic *diagnostic);
+const char *operand_text(const Search *search, const Operand *operand);
+
+#endif
