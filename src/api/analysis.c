@@ -78,6 +78,12 @@ static void append_neutral_message(Text *key, const Diagnostic *diagnostic)
     text_append_string(key, rest);
 }
 
+static void add_target(Diagnostic *diagnostic, const char *name)
+{
+    if (*VECTOR_LAST(&diagnostic->targets) != name)
+        VECTOR_PUSH(diagnostic->arena, &diagnostic->targets, name);
+}
+
 static void merge_targets(Diagnostics *diagnostics)
 {
     Arena *arena = diagnostics->arena;
@@ -96,8 +102,7 @@ static void merge_targets(Diagnostics *diagnostics)
         if (index == kept)
             diagnostics->found.items[kept++] = diagnostic;
         else if (diagnostic->targets.count)
-            VECTOR_PUSH(arena, &diagnostics->found.items[index]->targets,
-                        diagnostic->targets.items[0]);
+            add_target(diagnostics->found.items[index], diagnostic->targets.items[0]);
     }
     diagnostics->found.count = kept;
 }

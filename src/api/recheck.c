@@ -37,7 +37,9 @@ static bool persists(const Diagnostic *old, const Diagnostics *edited, const Run
         if (start > place.end || (start == place.end && found->location.span.end > start &&
                                   old->location.span.end > old->location.span.start))
             break;
-        if (found->rule == old->rule && string_equals(found->message, old->message))
+        // If it stays for only some of its targets, its message may name another.
+        if (found->rule == old->rule &&
+            (old->targets.count > 1 || string_equals(found->message, old->message)))
             return true;
     }
     return false;

@@ -49,11 +49,20 @@ unsigned display_character(Text *out, Slice text, Character character)
 
 void display_string(Text *out, const char *string)
 {
-    for (Slice rest = slice_of(string); rest.length;) {
+    enum { LONGEST = 4096, KEPT_AT_EACH_END = 160 }; // in bytes; no path is longer
+    Slice whole = slice_of(string);
+    bool has_ellipsis = false;
+    for (Slice rest = whole; rest.length;) {
         Character character = utf8_character(rest);
         if (character.code == '\t')
             character.code = ' ';
-        display_character(out, rest, character);
+        if (whole.length <= LONGEST ||
+            MIN(rest.length, whole.length - rest.length) <= KEPT_AT_EACH_END) {
+            display_character(out, rest, character);
+        } else if (!has_ellipsis) {
+            text_append_string(out, "...");
+            has_ellipsis = true;
+        }
         rest = slice_after(rest, character.length);
     }
 }

@@ -23,7 +23,7 @@ Paint display_severity_paint(Severity severity);
 // Appends the character that starts `text`, or a name such as <U+001B> for one that cannot be
 // seen. Returns the columns that it takes.
 unsigned display_character(Text *out, Slice text, Character character);
-// Likewise for all of a UTF-8 string.
+// Likewise for a UTF-8 string. One that quotes an enormous name loses its middle.
 void display_string(Text *out, const char *string);
 // Likewise, but keeps tabs and line ends.
 void display_lines(Text *out, Slice text);

@@ -151,6 +151,12 @@ test_repeats_fold_unless_all_is_asked_for() {
     [ "$(wc -l <out)" -eq 50 ]
 }
 
+test_an_enormous_name_does_not_flood_the_terminal() {
+    printf 'mov.u32 %%r%0100000d_, 0;\n' 0 | print_kernel >a.ptx
+    expect_status 1 a.ptx
+    [ "$(wc -L <out)" -lt 400 ]
+}
+
 on_terminal() {
     script -qec "$*" /dev/null >out || true
 }
