@@ -1,130 +1,64 @@
 #include "check/check.h"
 
-#include "check/scope.h"
+#include "check/body.h"
+#include "check/checker.h"
+#include "check/function.h"
+#include "check/linkage.h"
+#include "check/pragma.h"
+#include "check/sizes.h"
+#include "check/variable.h"
 #include "syntax/parse.h"
 
-struct Checker {
-    const CheckOptions *options;
-    Diagnostics *diagnostics;
-    Arena *arena, *tree;
-    Names names;
-    Scopes scopes;
-    Dialect dialect;
-    Matcher *matcher;
-};
-
-static Symbol *declare(Checker *checker, SymbolKind kind, Identifier name, const Variable *variable)
+static void check_item(Checker *checker, const Node *item)
 {
-    Symbol *symbol = ARENA_NEW(checker->scopes.depth ? checker->tree : checker->arena, Symbol);
-    *symbol = (Symbol){.kind = kind, .name = name.name, .span = name.span};
-    if (variable) {
-        symbol->type = variable->type;
-        symbol->space = variable->space;
-        symbol->vector_length = variable->vector_length;
-        symbol->is_array = variable->dimensions.count;
-        symbol->is_range = variable->range.span.end;
-        symbol->range_count = (uint32_t)variable->range.value;
+    switch (item->kind) {
+    case NODE_VARIABLES:
+        variables_check(checker, item->variables);
+        break;
+    case NODE_FUNCTION: {
+        Global *global = function_declare(checker, item->function);
+        if (item->function->has_body)
+            body_check(checker, item->function, global);
+        break;
     }
-    if (name.name)
-        scopes_declare(&checker->scopes, symbol);
-    return symbol;
-}
-
-static void declare_variables(Checker *checker, const Variable *variables)
-{
-    LIST_EACH (const Variable, variable, variables)
-        declare(checker, variable->space == SPACE_REG ? SYMBOL_REGISTER : SYMBOL_VARIABLE,
-                variable->name, variable);
-}
-
-static void resolve(Checker *checker, Operand *operands)
-{
-    LIST_EACH (Operand, operand, operands) {
-        if (operand->name && !(operand->symbol = checker_lookup(checker, operand->name)))
-            diag_report(checker->diagnostics, RULE_UNDECLARED_NAME, operand->span,
-                        "%s is not declared", operand->name->text);
-        resolve(checker, operand->items);
-    }
-}
-
-static void check_function(Checker *checker, const Function *function)
-{
-    const CheckHooks *hooks = &checker->options->hooks;
-    declare(checker, SYMBOL_FUNCTION, function->name, NULL);
-    if (!function->has_body)
-        return;
-    if (!checker->matcher)
-        checker->matcher = matcher_create(checker->arena, checker->diagnostics, &checker->dialect);
-    scopes_open(&checker->scopes);
-    declare_variables(checker, function->prototype.results);
-    declare_variables(checker, function->prototype.parameters);
-    LIST_EACH (Node, node, function->body) {
-        if (node->kind == NODE_LABEL)
-            declare(checker, SYMBOL_LABEL, node->name, NULL);
-    }
-    LIST_EACH (Node, node, function->body) {
-        if (node->kind == NODE_INSTRUCTION) {
-            resolve(checker, node->instruction.guard);
-            resolve(checker, node->instruction.operands);
-            Diagnostic *mismatch =
-                matcher_check(checker->matcher, &node->instruction, function->is_kernel);
-            if (mismatch && hooks->on_mismatch)
-                hooks->on_mismatch(hooks->context, checker, &node->instruction, mismatch);
-        } else if (node->kind == NODE_VARIABLES) {
-            declare_variables(checker, node->variables);
-        } else if (node->kind == NODE_OPEN_SCOPE) {
-            scopes_open(&checker->scopes);
-        } else if (node->kind == NODE_CLOSE_SCOPE) {
-            scopes_close(&checker->scopes);
-        } else if (node->kind == NODE_BRANCH_TARGETS) {
-            declare(checker, SYMBOL_BRANCH_TARGETS, node->name, NULL);
-        } else if (node->kind == NODE_CALL_TARGETS) {
-            declare(checker, SYMBOL_CALL_TARGETS, node->name, NULL);
-        } else if (node->kind == NODE_CALL_PROTOTYPE) {
-            declare(checker, SYMBOL_PROTOTYPE, node->name, NULL);
-        }
-    }
-    if (hooks->on_function)
-        hooks->on_function(hooks->context, checker, function);
-    scopes_close(&checker->scopes);
-}
-
-static void check_target(Checker *checker, const Identifiers *names)
-{
-    Dialect *dialect = &checker->dialect;
-    VECTOR_EACH (const Identifier, name, names) {
-        const Target *target = catalog_find_target(dialect->catalog, name_slice(name->name));
-        if (target) {
-            dialect->target = target;
-            dialect->target_span = name->span;
-            dialect->gpu = dialect->gpu_is_given ? dialect->gpu : target;
-        }
-        dialect->independent_textures |= string_equals(name->name->text, "texmode_independent");
+    case NODE_ALIAS:
+        linkage_check_alias(checker, item);
+        break;
+    case NODE_PRAGMA:
+        pragmas_check(checker, &item->names, PRAGMA_IN_MODULE);
+        break;
+    case NODE_FILE:
+        debug_check_file(checker, item->file);
+        break;
+    case NODE_SECTION:
+        debug_check_section(checker, item);
+        break;
+    case NODE_FEATURE:
+        feature_check_syntax(checker, item);
+        break;
+    case NODE_BROKEN:
+        checker->program.has_gaps = true;
+        break;
+    default:
+        break;
     }
 }
 
 static void visit(void *context, Node *item)
 {
     Checker *checker = context;
+    checker->item = item;
+    checker->statement = item->span;
     scopes_admit(&checker->scopes, &checker->names);
-    if (item->kind == NODE_VERSION) {
-        checker->dialect.version = item->version.major * 10 + item->version.minor;
-        checker->dialect.version_span = item->version.span;
-    } else if (item->kind == NODE_TARGET) {
-        check_target(checker, &item->names);
-    } else if (item->kind == NODE_ADDRESS_SIZE) {
-        checker->dialect.address_size = (unsigned)item->number.value;
-    } else if (item->kind == NODE_VARIABLES) {
-        declare_variables(checker, item->variables);
-    } else if (item->kind == NODE_FUNCTION) {
-        check_function(checker, item->function);
-    }
+    header_check_item(checker, item);
+    check_item(checker, item);
+    undeclared_end_item(checker);
 }
 
 void check_module(const CheckOptions *options, Span span, Diagnostics *diagnostics)
 {
+    uint32_t first_diagnostic = diagnostics->found.count;
     Arena *arena = arena_create_child(diagnostics->arena);
-    const Target *target = options->gpu ? options->gpu : *VECTOR_LAST(&options->catalog->targets);
     Checker checker = {
         .options = options,
         .diagnostics = diagnostics,
@@ -132,21 +66,23 @@ void check_module(const CheckOptions *options, Span span, Diagnostics *diagnosti
         .tree = arena_create_child(arena),
         .names = {.arena = arena},
         .scopes = {.arena = arena},
-        .dialect = {.catalog = options->catalog,
-                    .release = options->release,
-                    .version = *VECTOR_LAST(&options->catalog->versions),
-                    .target = target,
-                    .gpu = target,
-                    .gpu_is_given = options->gpu,
-                    .address_size = 64},
     };
+    header_begin(&checker);
+    debug_begin(&checker);
     syntax_parse_module(&(ParseRequest){.source = diagnostics->source,
                                         .span = span,
                                         .names = &checker.names,
                                         .tree = checker.tree,
                                         .diagnostics = diagnostics,
                                         .visit = visit,
-                                        .context = &checker});
+                                        .context = &checker,
+                                        .is_template = options->is_template,
+                                        .warp_width = &checker.header.warp_width});
+    header_end(&checker, first_diagnostic);
+    linkage_check_program(&checker);
+    program_check(&checker);
+    sizes_check_program(&checker);
+    debug_end(&checker, first_diagnostic);
     arena_destroy(arena);
 }
 
@@ -165,9 +101,81 @@ Names *checker_names(const Checker *checker)
     return (Names *)&checker->names;
 }
 
+// ptxas keeps the number of a range's member in 32 bits, and lets it wrap.
+static Symbol *find_wrapped_member(const Scopes *scopes, const Name *name)
+{
+    if (!name->stem || name->number != UINT32_MAX)
+        return NULL;
+    uint32_t number = 0;
+    for (const char *digit = name->text + name->stem->length; *digit; digit++)
+        number = number * 10 + (uint32_t)(*digit - '0');
+    Symbol *range = scopes_binding(scopes, name->stem)->range;
+    return range && number < range->range_count ? range : NULL;
+}
+
+static Symbol *look_up(Checker *checker, Identifier use)
+{
+    const CheckHooks *hooks = &checker->options->hooks;
+    Scopes *scopes = &checker->scopes;
+    scopes_admit(scopes, &checker->names);
+    Symbol *symbol = scopes_find(scopes, use.name, use.span.start);
+    // A special register joins the module's scope at its first use.
+    if (!symbol && (symbol = special_symbol_create(checker->arena, use.name)))
+        scopes_declare_global(scopes, symbol);
+    if (!symbol)
+        symbol = find_wrapped_member(scopes, use.name);
+    if (!symbol && hooks->on_undeclared)
+        symbol = hooks->on_undeclared(hooks->context, use.name, use.span);
+    return symbol;
+}
+
 Symbol *checker_lookup(Checker *checker, const Name *name)
 {
-    scopes_admit(&checker->scopes, &checker->names);
-    Symbol *symbol = scopes_find(&checker->scopes, name);
-    return symbol ? symbol : special_symbol_create(checker->tree, name);
+    return look_up(checker, (Identifier){name, checker->statement});
+}
+
+Symbol *checker_resolve(Checker *checker, Identifier use)
+{
+    Symbol *symbol = look_up(checker, use);
+    if (!symbol)
+        undeclared_report(checker, use);
+    return symbol;
+}
+
+static const char *declared_name(Arena *arena, const Symbol *symbol)
+{
+    const char *name = symbol->name->text;
+    return symbol->is_range ? string_format(arena, "%s<%u>", name, symbol->range_count) : name;
+}
+
+Diagnostic *checker_report_duplicate(Checker *checker, const Symbol *symbol, const Symbol *earlier)
+{
+    const Symbol *single = symbol->is_range && !earlier->is_range ? earlier : symbol;
+    Diagnostic *diagnostic =
+        diag_report(checker->diagnostics, RULE_DUPLICATE_NAME, symbol->span,
+                    "%s is already %s in this %s; each name is declared once",
+                    declared_name(checker->tree, single), symbol_noun(checker->tree, earlier),
+                    earlier->depth ? "scope" : "module");
+    if (is_written(earlier->span))
+        diag_note_at(diagnostic, earlier->span, "%s is declared here",
+                     declared_name(checker->tree, earlier));
+    if (earlier->depth && !earlier->is_formal)
+        diag_help(diagnostic, "rename one of them, or put each in its own { } block, as inline "
+                              "assembly must when it is expanded more than once");
+    else
+        diag_help(diagnostic, "rename one of them");
+    return diagnostic;
+}
+
+bool checker_declare(Checker *checker, Symbol *symbol)
+{
+    const Symbol *earlier = scopes_find_clash(&checker->scopes, symbol);
+    bool is_in_doubt = earlier && (earlier->kind == SYMBOL_BROKEN || symbol->kind == SYMBOL_BROKEN);
+    if (earlier && !is_in_doubt)
+        checker_report_duplicate(checker, symbol, earlier);
+    // Later uses may mean either, so they get the benefit of the doubt.
+    if (earlier)
+        symbol->kind = SYMBOL_BROKEN;
+    scopes_declare(&checker->scopes, symbol);
+    return !earlier;
 }

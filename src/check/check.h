@@ -7,14 +7,15 @@
 
 typedef struct Checker Checker;
 
-// How higher layers take part. Both run while the names in question are in scope; either may be
-// NULL.
+// How higher layers take part. Each runs while the names in question are in scope, and may be NULL.
 typedef struct {
     // No form takes `instruction`, and `diagnostic` says why.
     void (*on_mismatch)(void *context, Checker *checker, const Instruction *instruction,
                         Diagnostic *diagnostic);
     // The function has a body, which is resolved and checked.
     void (*on_function)(void *context, Checker *checker, const Function *function);
+    // Asked at each use of a name that is not in scope. Returns what it stands for there, or NULL.
+    Symbol *(*on_undeclared)(void *context, const Name *name, Span use);
     void *context;
 } CheckHooks;
 
@@ -23,6 +24,7 @@ typedef struct {
     const Release *release; // --cuda, or NULL
     const Target *gpu;      // --target, or NULL
     bool is_relocatable;
+    bool is_template; // the text is pieced together from inline assembly
     CheckHooks hooks;
 } CheckOptions;
 

@@ -1,9 +1,32 @@
 #include "check/scope.h"
 
-static Symbol **binding_of(const Scopes *scopes, const Symbol *symbol)
+static Symbol **slot_of(const Scopes *scopes, const Symbol *symbol)
 {
-    Binding *binding = &scopes->bindings.items[symbol->name->id];
+    Binding *binding = scopes_binding(scopes, symbol->name);
+    if (symbol->kind == SYMBOL_LABEL)
+        return &binding->label;
     return symbol->is_range ? &binding->range : &binding->single;
+}
+
+// ptxas refuses a range that covers an earlier variable, unless that has a leading zero.
+static bool is_like_member(const Symbol *symbol)
+{
+    const Name *name = symbol->name;
+    return (symbol->kind == SYMBOL_REGISTER || symbol->kind == SYMBOL_VARIABLE) &&
+           !symbol->is_range && name->stem &&
+           (name->text[name->stem->length] != '0' || name->length == name->stem->length + 1);
+}
+
+// Returns the stem's lowest member until now.
+static const Symbol *note_member(Scopes *scopes, const Symbol *symbol)
+{
+    if (!is_like_member(symbol))
+        return NULL;
+    Binding *stem = scopes_binding(scopes, symbol->name->stem);
+    const Symbol *lowest = stem->lowest;
+    if (!lowest || lowest->depth < symbol->depth || lowest->name->number > symbol->name->number)
+        stem->lowest = symbol;
+    return lowest;
 }
 
 void scopes_admit(Scopes *scopes, const Names *names)
@@ -18,20 +41,81 @@ void scopes_open(Scopes *scopes)
 
 void scopes_close(Scopes *scopes)
 {
-    for (; scopes->visible.count; scopes->visible.count--) {
-        const Symbol *symbol = *VECTOR_LAST(&scopes->visible);
+    for (; scopes->locals.count; scopes->locals.count--) {
+        const ScopeEntry *entry = VECTOR_LAST(&scopes->locals);
+        const Symbol *symbol = entry->symbol;
         if (symbol->depth < scopes->depth)
             break;
-        *binding_of(scopes, symbol) = symbol->shadowed;
+        *slot_of(scopes, symbol) = symbol->shadowed;
+        if (is_like_member(symbol))
+            scopes_binding(scopes, symbol->name->stem)->lowest = entry->outer_lowest;
     }
     scopes->depth--;
 }
 
 void scopes_declare(Scopes *scopes, Symbol *symbol)
 {
-    Symbol **binding = binding_of(scopes, symbol);
+    Symbol **slot = slot_of(scopes, symbol);
     symbol->depth = scopes->depth;
-    symbol->shadowed = *binding;
-    *binding = symbol;
-    VECTOR_PUSH(scopes->arena, &scopes->visible, symbol);
+    symbol->shadowed = *slot;
+    *slot = symbol;
+    ScopeEntry entry = {symbol, note_member(scopes, symbol)};
+    if (scopes->depth)
+        VECTOR_PUSH(scopes->arena, &scopes->locals, entry);
+    else
+        VECTOR_PUSH(scopes->arena, &scopes->globals, symbol);
+}
+
+void scopes_declare_global(Scopes *scopes, Symbol *symbol)
+{
+    Symbol **slot = slot_of(scopes, symbol);
+    while (*slot && (*slot)->depth)
+        slot = &(*slot)->shadowed;
+    symbol->shadowed = *slot;
+    *slot = symbol;
+    VECTOR_PUSH(scopes->arena, &scopes->globals, symbol);
+}
+
+Symbol *scopes_find_global(const Scopes *scopes, const Name *name)
+{
+    Symbol *symbol = scopes_binding(scopes, name)->single;
+    while (symbol && symbol->depth)
+        symbol = symbol->shadowed;
+    return symbol;
+}
+
+static bool is_above(const Scopes *scopes, const Symbol *other, const Symbol *symbol)
+{
+    return other && other->depth == scopes->depth && other->span.start < symbol->span.start;
+}
+
+const Symbol *scopes_find_clash(const Scopes *scopes, const Symbol *symbol)
+{
+    const Name *name = symbol->name;
+    const Binding *binding = scopes_binding(scopes, name);
+    if (symbol->is_range) {
+        if (is_above(scopes, binding->range, symbol))
+            return binding->range;
+        const Symbol *lowest = binding->lowest;
+        bool is_hit =
+            is_above(scopes, lowest, symbol) && lowest->name->number < symbol->range_count;
+        return is_hit ? lowest : NULL;
+    }
+    if (is_above(scopes, binding->single, symbol))
+        return binding->single;
+    if (is_above(scopes, binding->label, symbol))
+        return binding->label;
+    if (!name->stem || symbol->kind == SYMBOL_LABEL)
+        return NULL;
+    const Symbol *range = scopes_binding(scopes, name->stem)->range;
+    return is_above(scopes, range, symbol) && name->number < range->range_count ? range : NULL;
+}
+
+// ptxas reads in one pass: a label further down counts only if nothing above has the name.
+Symbol *scopes_prefer_label(Symbol *label, Symbol *other, uint32_t offset)
+{
+    for (Symbol *outer = label; outer; outer = outer->shadowed)
+        if (outer->span.start < offset)
+            return other && other->depth >= outer->depth ? other : outer;
+    return other ? other : label;
 }

@@ -8,14 +8,22 @@
 // The innermost meanings of one name. The outer ones hang on Symbol.shadowed.
 typedef struct {
     Symbol *single;
-    Symbol *range; // of which the name is the stem
+    Symbol *label;        // bound when its scope opens, since a branch may come first
+    Symbol *range;        // of which the name is the stem
+    const Symbol *lowest; // the single with this stem and the lowest number, which a range may hit
 } Binding;
+
+typedef struct {
+    Symbol *symbol;
+    const Symbol *outer_lowest;
+} ScopeEntry;
 
 // Start with `Scopes scopes = {.arena = arena}`, which is the module's scope.
 typedef struct {
     Arena *arena;
     VECTOR(Binding) bindings; // by Name.id, up to its capacity
-    VECTOR(Symbol *) visible; // in the order of their declarations
+    VECTOR(ScopeEntry) locals;
+    VECTOR(Symbol *) globals;
     uint32_t depth;
 } Scopes;
 
@@ -24,16 +32,34 @@ void scopes_admit(Scopes *scopes, const Names *names);
 void scopes_open(Scopes *scopes);
 void scopes_close(Scopes *scopes);
 void scopes_declare(Scopes *scopes, Symbol *symbol);
+// In the module's scope, whichever scope is open.
+void scopes_declare_global(Scopes *scopes, Symbol *symbol);
 
-static inline Symbol *scopes_find(const Scopes *scopes, const Name *name)
+// What the module's scope has under that name, be it shadowed. NULL if nothing.
+Symbol *scopes_find_global(const Scopes *scopes, const Name *name);
+// What the open scope declares above `symbol` under a name of `symbol`. NULL if nothing.
+const Symbol *scopes_find_clash(const Scopes *scopes, const Symbol *symbol);
+// Chooses between the labels of that name and `other`, which may be NULL, for a use at `offset`.
+Symbol *scopes_prefer_label(Symbol *label, Symbol *other, uint32_t offset);
+
+static inline Binding *scopes_binding(const Scopes *scopes, const Name *name)
 {
-    Symbol *single = scopes->bindings.items[name->id].single;
-    if (!name->stem)
-        return single;
-    Symbol *range = scopes->bindings.items[name->stem->id].range;
-    while (range && name->number >= range->range_count)
-        range = range->shadowed;
-    return range && (!single || range->depth > single->depth) ? range : single;
+    return &scopes->bindings.items[name->id];
+}
+
+// What `name` means at `offset`, or NULL.
+static inline Symbol *scopes_find(const Scopes *scopes, const Name *name, uint32_t offset)
+{
+    const Binding *binding = scopes_binding(scopes, name);
+    Symbol *found = binding->single;
+    if (name->stem) {
+        Symbol *range = scopes_binding(scopes, name->stem)->range;
+        while (range && name->number >= range->range_count)
+            range = range->shadowed;
+        if (range && (!found || range->depth > found->depth))
+            found = range;
+    }
+    return binding->label ? scopes_prefer_label(binding->label, found, offset) : found;
 }
 
 #endif

@@ -32,16 +32,32 @@ struct Symbol {
     Span span; // of the name where it is declared; empty for a special register
     const struct IsaSpecial *special;
 
-    // These two point into the syntax tree, and so are set only for a function's own names.
-    const struct Variable *variable; // of a register or variable
-    const struct Node *node;         // of a label, a list of targets or a prototype
-    bool is_result;                  // of the function, as opposed to a parameter
-    bool is_formal;                  // a parameter or result of the function
-    uint64_t size, alignment;        // of a variable, in bytes
-    struct Global *global;           // what is known of a module-level name
+    // Of a register or variable. Sizes are in bytes.
+    uint32_t rank; // the number of array dimensions
+    uint64_t size; // 0 for an array of unknown length
+    uint64_t element_size, alignment;
+    bool is_formal; // a parameter or result in a signature
+    bool is_result;
+
+    // These point into the syntax tree, and so are set only for a function's own names.
+    const struct Variable *variable;
+    const struct Node *node; // of a label, a list of targets or a prototype
+
+    struct Global *global;         // of a function, or a variable that outlives its function
+    const struct Callees *callees; // of whatever can say which arguments a call takes
 
     uint32_t depth;   // of its scope; 0 is the module
     Symbol *shadowed; // what the name means outside that scope
 };
+
+static inline bool symbol_is_unsized(const Symbol *symbol)
+{
+    return symbol->is_array && !symbol->size;
+}
+
+// For messages: "a register", "a .shared variable".
+const char *symbol_noun(Arena *arena, const Symbol *symbol);
+// For messages: ".v2 .u32", ".b8[32]".
+const char *symbol_type_text(Arena *arena, const Symbol *symbol);
 
 #endif

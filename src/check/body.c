@@ -1,0 +1,208 @@
+#include "check/body.h"
+
+#include "check/call.h"
+#include "check/checker.h"
+#include "check/function.h"
+#include "check/linkage.h"
+#include "check/pragma.h"
+#include "check/reference.h"
+#include "check/variable.h"
+
+// The labels of one { } block, which are bound when it opens.
+typedef struct {
+    VECTOR(Symbol *) labels;
+    uint32_t parent;
+} Block;
+
+typedef struct {
+    VECTOR(Block) blocks; // in the order in which they open
+    uint32_t opened;
+} Outline;
+
+static Outline outline_body(Arena *arena, const Node *body)
+{
+    Outline outline = {0};
+    uint32_t open = 0;
+    VECTOR_PUSH(arena, &outline.blocks, (Block){0});
+    LIST_EACH (const Node, node, body) {
+        if (node->kind == NODE_INSTRUCTION)
+            continue;
+        if (node->kind == NODE_LABEL) {
+            Symbol label = {.kind = SYMBOL_LABEL,
+                            .name = node->name.name,
+                            .span = node->name.span,
+                            .node = node};
+            VECTOR_PUSH(arena, &outline.blocks.items[open].labels,
+                        arena_copy(arena, &label, sizeof label));
+        } else if (node->kind == NODE_OPEN_SCOPE) {
+            VECTOR_PUSH(arena, &outline.blocks, (Block){.parent = open});
+            open = outline.blocks.count - 1;
+        } else if (node->kind == NODE_CLOSE_SCOPE) {
+            open = outline.blocks.items[open].parent;
+        }
+    }
+    return outline;
+}
+
+static void open_block(Checker *checker, Outline *outline)
+{
+    Scopes *scopes = &checker->scopes;
+    const Block *block = &outline->blocks.items[outline->opened++];
+    scopes_open(scopes);
+    VECTOR_EACH (Symbol *, label, &block->labels) {
+        // A second one of that name is reported where it stands.
+        const Symbol *bound = scopes_binding(scopes, (*label)->name)->label;
+        if (!bound || bound->depth < scopes->depth)
+            scopes_declare(scopes, *label);
+    }
+}
+
+static void check_label(Checker *checker, Identifier name)
+{
+    Symbol label = {.kind = SYMBOL_LABEL, .name = name.name, .span = name.span};
+    const Symbol *earlier = scopes_find_clash(&checker->scopes, &label);
+    if (earlier && earlier->kind != SYMBOL_BROKEN)
+        checker_report_duplicate(checker, &label, earlier);
+}
+
+static void declare_formals(Checker *checker, const Formals *formals, const Variable *variable)
+{
+    VECTOR_EACH (const Symbol, formal, formals) {
+        Symbol *symbol = arena_copy(checker->tree, formal, sizeof *formal);
+        symbol->variable = variable;
+        variable = variable->next;
+        if (symbol->name)
+            checker_declare(checker, symbol);
+    }
+}
+
+static Symbol *declare_list(Checker *checker, const Node *node, SymbolKind kind)
+{
+    Symbol *symbol = ARENA_NEW(checker->tree, Symbol);
+    *symbol =
+        (Symbol){.kind = kind, .name = node->name.name, .span = node->name.span, .node = node};
+    checker_declare(checker, symbol);
+    return symbol;
+}
+
+static void check_branch_targets(Checker *checker, const Node *list)
+{
+    feature_require(checker, list->name.span, ".branchtargets", 60, 30);
+    declare_list(checker, list, SYMBOL_BRANCH_TARGETS);
+    VECTOR_EACH (const Identifier, name, &list->names) {
+        const Symbol *symbol = checker_resolve(checker, *name);
+        if (symbol && symbol->kind != SYMBOL_LABEL && symbol->kind != SYMBOL_BROKEN &&
+            symbol->node != list)
+            diag_report(checker->diagnostics, RULE_INVALID_DIRECTIVE, name->span,
+                        ".branchtargets lists labels, but %s is %s", name->name->text,
+                        symbol_noun(checker->tree, symbol));
+    }
+}
+
+// Returns whether any of them is something other than a register.
+static bool resolve(Checker *checker, Operand *operands)
+{
+    bool has_other = false;
+    LIST_EACH (Operand, operand, operands) {
+        if (operand->name) {
+            Symbol *symbol = scopes_find(&checker->scopes, operand->name, operand->span.start);
+            if (!symbol)
+                symbol = checker_resolve(checker, reference_name(checker, operand));
+            operand->symbol = symbol;
+            has_other |= symbol && symbol->kind != SYMBOL_REGISTER;
+        }
+        if (operand->items)
+            has_other |= resolve(checker, operand->items);
+    }
+    return has_other;
+}
+
+static void check_instruction(Checker *checker, Instruction *instruction)
+{
+    if (instruction->guard)
+        resolve(checker, instruction->guard);
+    bool has_references = resolve(checker, instruction->operands);
+    if (!checker->matcher)
+        checker->matcher = matcher_create(checker->arena, checker->diagnostics, &checker->dialect);
+    Diagnostic *mismatch =
+        matcher_check(checker->matcher, instruction, checker->function->is_kernel);
+    const CheckHooks *hooks = &checker->options->hooks;
+    if (mismatch && hooks->on_mismatch)
+        hooks->on_mismatch(hooks->context, checker, instruction, mismatch);
+    const Match *match = instruction->match;
+    if (!match)
+        return;
+    if (match_does(match, ISA_EFFECT_CALLS))
+        call_check(checker, instruction);
+    else if (has_references)
+        references_check(checker, instruction);
+    if (match->effects & PROGRAM_EFFECTS)
+        program_note_effects(checker, instruction);
+}
+
+static void check_directive(Checker *checker, const Node *node)
+{
+    switch (node->kind) {
+    case NODE_LABEL:
+        check_label(checker, node->name);
+        break;
+    case NODE_LOC:
+        debug_check_mark(checker, node);
+        break;
+    case NODE_VARIABLES:
+        variables_check(checker, node->variables);
+        break;
+    case NODE_PRAGMA:
+        pragmas_check(checker, &node->names, PRAGMA_IN_BODY);
+        break;
+    case NODE_BRANCH_TARGETS:
+        check_branch_targets(checker, node);
+        break;
+    case NODE_CALL_TARGETS:
+        declare_list(checker, node, SYMBOL_CALL_TARGETS)->callees =
+            call_check_targets(checker, node);
+        break;
+    case NODE_CALL_PROTOTYPE:
+        declare_list(checker, node, SYMBOL_PROTOTYPE)->callees =
+            call_check_prototype(checker, node);
+        break;
+    case NODE_FUNCTION:
+        function_declare(checker, node->function);
+        break;
+    case NODE_ALIAS:
+        linkage_check_alias(checker, node);
+        break;
+    case NODE_TARGET:
+        header_change_target(checker, node);
+        break;
+    default:
+        break;
+    }
+}
+
+void body_check(Checker *checker, const Function *function, Global *global)
+{
+    Outline outline = outline_body(checker->tree, function->body);
+    checker->function = function;
+    checker->owner = global;
+    open_block(checker, &outline);
+    declare_formals(checker, &global->interface->results, function->prototype.results);
+    declare_formals(checker, &global->interface->parameters, function->prototype.parameters);
+    LIST_EACH (Node, node, function->body) {
+        checker->statement = node->span;
+        if (node->kind == NODE_INSTRUCTION)
+            check_instruction(checker, &node->instruction);
+        else if (node->kind == NODE_OPEN_SCOPE)
+            open_block(checker, &outline);
+        else if (node->kind == NODE_CLOSE_SCOPE)
+            scopes_close(&checker->scopes);
+        else
+            check_directive(checker, node);
+    }
+    debug_end_function(checker);
+    const CheckHooks *hooks = &checker->options->hooks;
+    if (hooks->on_function)
+        hooks->on_function(hooks->context, checker, function);
+    scopes_close(&checker->scopes);
+    checker->function = NULL;
+}

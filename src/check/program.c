@@ -1,0 +1,215 @@
+#include "check/program.h"
+
+#include "check/abi.h"
+#include "check/checker.h"
+
+// What ptxas 13.2 wants beside the accumulator of a wgmma.
+enum { REGISTERS_BESIDE_ACCUMULATOR = 26 };
+
+Global *program_add(Checker *checker, const Symbol *symbol)
+{
+    Global *global = ARENA_NEW(checker->arena, Global);
+    global->symbol = *symbol;
+    global->symbol.global = global;
+    global->symbol.variable = NULL;
+    global->symbol.shadowed = NULL;
+    VECTOR_PUSH(checker->arena, &checker->program.globals, global);
+    return global;
+}
+
+void program_use(Checker *checker, Global *global)
+{
+    if (!checker->function || global->last_user == checker->owner)
+        return;
+    global->last_user = checker->owner;
+    VECTOR_PUSH(checker->arena, &checker->owner->uses, global);
+}
+
+void program_take_address(Checker *checker, Global *function, Span span)
+{
+    program_use(checker, function);
+    if (is_written(function->first_address))
+        return;
+    function->first_address = span;
+    VECTOR_PUSH(checker->arena, &checker->program.addressed, function);
+}
+
+static void keep_highest(RegisterCount *highest, RegisterCount other)
+{
+    if (other.count > highest->count)
+        *highest = other;
+}
+
+static void keep_first(Span *first, Span other)
+{
+    if (!is_written(*first))
+        *first = other;
+}
+
+static RegisterCount requested_count(const Instruction *instruction)
+{
+    const Operand *count = match_operand(instruction, "count");
+    if (!count || count->kind != OPERAND_INTEGER || count->flags & OPERAND_UNKNOWN)
+        return (RegisterCount){0};
+    return (RegisterCount){(uint32_t)count->integer, count->span};
+}
+
+void program_note_effects(Checker *checker, const Instruction *instruction)
+{
+    const Match *match = instruction->match;
+    Deeds *deeds = &checker->owner->deeds;
+    Span span = instruction->opcode_span;
+    if (match_does(match, ISA_EFFECT_USES_ONE_CTA))
+        keep_first(&deeds->one_cta, span);
+    if (match_does(match, ISA_EFFECT_USES_CTA_PAIR))
+        keep_first(&deeds->cta_pair, span);
+    if (match_does(match, ISA_EFFECT_RAISES_REGISTER_COUNT))
+        keep_highest(&deeds->raised, requested_count(instruction));
+    if (match_does(match, ISA_EFFECT_LOWERS_REGISTER_COUNT))
+        keep_highest(&deeds->lowered, requested_count(instruction));
+    if (match_does(match, ISA_EFFECT_PINS_ACCUMULATOR))
+        keep_highest(&deeds->pinned,
+                     (RegisterCount){
+                         instruction->operands->item_count + REGISTERS_BESIDE_ACCUMULATOR, span});
+    if (match_does(match, ISA_EFFECT_CONVERTS_CONSTANT_ADDRESS))
+        keep_first(&checker->program.constant_conversion, span);
+}
+
+void program_disable_abi(Checker *checker, Span span, const char *cause)
+{
+    if (checker->program.abi_cause)
+        return;
+    checker->program.abi_disabler = span;
+    checker->program.abi_cause = cause;
+}
+
+static void visit_all(Checker *checker, const Globals *globals, Globals *reached)
+{
+    VECTOR_EACH (Global *, global, globals) {
+        // A kernel that another one launches has its own resources.
+        if ((*global)->visit != checker->program.visit && !(*global)->is_kernel) {
+            (*global)->visit = checker->program.visit;
+            VECTOR_PUSH(checker->arena, reached, *global);
+        }
+    }
+}
+
+void program_reach(Checker *checker, const Globals *roots, Globals *reached)
+{
+    Program *program = &checker->program;
+    program->visit++;
+    reached->count = 0;
+    VECTOR_EACH (Global *, root, roots) {
+        (*root)->visit = program->visit;
+        VECTOR_PUSH(checker->arena, reached, *root);
+    }
+    bool has_addressed = false;
+    for (uint32_t i = 0; i < reached->count; i++) {
+        const Global *global = reached->items[i];
+        visit_all(checker, &global->uses, reached);
+        if (global->calls_indirectly && !has_addressed) {
+            has_addressed = true;
+            visit_all(checker, &program->addressed, reached);
+        }
+    }
+}
+
+static void check_cta_groups(Checker *checker, const Global *function, const Deeds *deeds)
+{
+    if (!is_written(deeds->one_cta) || !is_written(deeds->cta_pair))
+        return;
+    bool is_pair_later = deeds->cta_pair.start > deeds->one_cta.start;
+    Diagnostic *diagnostic =
+        diag_report(checker->diagnostics, RULE_MIXED_CTA_GROUP,
+                    is_pair_later ? deeds->cta_pair : deeds->one_cta,
+                    "this has .cta_group::%d, but %s also uses .cta_group::%d; it must keep to one",
+                    is_pair_later ? 2 : 1, function->symbol.name->text, is_pair_later ? 1 : 2);
+    diag_note_at(diagnostic, is_pair_later ? deeds->one_cta : deeds->cta_pair, "the other is here");
+}
+
+static void check_registers(Checker *checker, const Global *kernel, const Deeds *deeds)
+{
+    const char *name = kernel->symbol.name->text;
+    RegisterCount most = kernel->budget;
+    if (!most.count)
+        return;
+    keep_highest(&most, deeds->raised);
+    Diagnostic *diagnostic = NULL;
+    if (deeds->lowered.count > most.count)
+        diagnostic =
+            diag_report(checker->diagnostics, RULE_REGISTER_LIMIT, deeds->lowered.span,
+                        "the register count cannot be lowered to %u: %s never has more than %u",
+                        deeds->lowered.count, name, most.count);
+    else if (deeds->pinned.count > most.count)
+        diagnostic = diag_report(checker->diagnostics, RULE_REGISTER_LIMIT, deeds->pinned.span,
+                                 "this needs %u registers a thread, but %s has at most %u",
+                                 deeds->pinned.count, name, most.count);
+    if (diagnostic)
+        diag_note_at(diagnostic, most.span, "the limit comes from here");
+}
+
+static void check_spilling(Checker *checker, const Global *kernel, const Globals *reached)
+{
+    VECTOR_EACH (Global *, global, reached) {
+        const Symbol *symbol = &(*global)->symbol;
+        if (symbol->space != SPACE_SHARED || !symbol_is_unsized(symbol))
+            continue;
+        diag_note_at(
+            diag_report(checker->diagnostics, RULE_INVALID_DIRECTIVE, kernel->spilling,
+                        "a kernel with dynamic shared memory cannot spill there, and %s uses %s",
+                        kernel->symbol.name->text, symbol->name->text),
+            symbol->span, "it is declared here");
+        return;
+    }
+}
+
+static void add_deeds(Deeds *sum, const Globals *functions)
+{
+    VECTOR_EACH (Global *, function, functions) {
+        const Deeds *deeds = &(*function)->deeds;
+        keep_first(&sum->one_cta, deeds->one_cta);
+        keep_first(&sum->cta_pair, deeds->cta_pair);
+        keep_highest(&sum->raised, deeds->raised);
+        keep_highest(&sum->lowered, deeds->lowered);
+        keep_highest(&sum->pinned, deeds->pinned);
+    }
+}
+
+static void check_kernels(Checker *checker)
+{
+    const Globals *globals = &checker->program.globals;
+    bool is_whole = !checker->options->is_relocatable;
+    Deeds anywhere = {0};
+    add_deeds(&anywhere, globals);
+    bool may_mix = is_written(anywhere.one_cta) && is_written(anywhere.cta_pair);
+    bool may_overrun = anywhere.lowered.count || anywhere.pinned.count;
+    Globals reached = {0};
+    VECTOR_EACH (Global *, entry, globals) {
+        Global *global = *entry;
+        if (!is_whole) {
+            check_cta_groups(checker, global, &global->deeds);
+            check_registers(checker, global, &global->deeds);
+        } else if (global->is_kernel && (may_mix || may_overrun || is_written(global->spilling))) {
+            Deeds deeds = {0};
+            program_reach(checker, &(Globals){&global, 1, 1}, &reached);
+            add_deeds(&deeds, &reached);
+            check_cta_groups(checker, global, &deeds);
+            check_registers(checker, global, &deeds);
+            if (is_written(global->spilling))
+                check_spilling(checker, global, &reached);
+        }
+    }
+}
+
+void program_check(Checker *checker)
+{
+    const Program *program = &checker->program;
+    if (is_written(program->constant_pointer) && is_written(program->constant_conversion))
+        diag_note_at(diag_report(checker->diagnostics, RULE_PARAMETER_ACCESS,
+                                 program->constant_conversion,
+                                 "a module in which a kernel takes a .ptr .const parameter cannot "
+                                 "convert .const addresses"),
+                     program->constant_pointer, "that parameter is here");
+    check_kernels(checker);
+    abi_check(checker);
+}

@@ -1,0 +1,72 @@
+// What outlives a function's syntax tree: which function uses what. From it come the rules that
+// ptxas applies only when it generates code.
+#ifndef PTXTIDY_CHECK_PROGRAM_H
+#define PTXTIDY_CHECK_PROGRAM_H
+
+#include "check/tuning.h"
+
+typedef struct Global Global;
+typedef VECTOR(Global *) Globals;
+
+// What the instructions of a function do. Each span is an example, and empty if there is none.
+typedef struct {
+    Span one_cta, cta_pair;
+    RegisterCount raised, lowered, pinned; // the highest of each
+} Deeds;
+
+// A function, or a variable in .global, .const or .shared.
+struct Global {
+    Symbol symbol;
+    Linkage linkage;
+    bool is_defined;
+    bool is_refused; // an error was reported about its declaration
+    bool is_local;   // declared in a body
+    uint32_t visit;  // of the last walk that reached it
+    const Global *last_user;
+
+    // Of a function.
+    bool is_kernel;
+    Span linkage_span; // for none, the point where it would stand
+    const Interface *interface;
+    const Global *aliasee;
+    Span first_call, first_address;
+    Globals uses;
+    bool calls_indirectly;
+    const Symbol *narrow_formal; // in a .callprototype that it calls through
+    Deeds deeds;
+    RegisterCount budget;
+    Span spilling; // its enable_smem_spilling pragma
+};
+
+typedef struct {
+    Globals globals;   // in the order of their first declarations
+    Globals addressed; // the functions whose address is taken
+    bool has_gaps;     // an error may have hidden a definition
+    uint32_t visit;
+    Span abi_disabler; // what turns the calling convention off, and in words
+    const char *abi_cause;
+    Span indirect_call, constant_pointer, constant_conversion;
+} Program;
+
+#define PROGRAM_EFFECT(name) ((IsaEffects)1 << ISA_EFFECT_##name)
+// Those that program_note_effects() looks at.
+#define PROGRAM_EFFECTS                                                                            \
+    (PROGRAM_EFFECT(USES_ONE_CTA) | PROGRAM_EFFECT(USES_CTA_PAIR) |                                \
+     PROGRAM_EFFECT(RAISES_REGISTER_COUNT) | PROGRAM_EFFECT(LOWERS_REGISTER_COUNT) |               \
+     PROGRAM_EFFECT(PINS_ACCUMULATOR) | PROGRAM_EFFECT(CONVERTS_CONSTANT_ADDRESS))
+
+// Copies `symbol`.
+Global *program_add(Checker *checker, const Symbol *symbol);
+// Records that the function being checked, if any, uses `global`.
+void program_use(Checker *checker, Global *global);
+void program_take_address(Checker *checker, Global *function, Span span);
+// Records what the instruction's effects demand of the kernels that run it.
+void program_note_effects(Checker *checker, const Instruction *instruction);
+void program_disable_abi(Checker *checker, Span span, const char *cause);
+
+// Makes `reached` hold `roots` and all that they can call or use.
+void program_reach(Checker *checker, const Globals *roots, Globals *reached);
+// At the module's end.
+void program_check(Checker *checker);
+
+#endif

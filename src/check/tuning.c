@@ -1,0 +1,189 @@
+#include "check/tuning.h"
+
+#include <inttypes.h>
+
+#include "check/checker.h"
+#include "check/edits.h"
+#include "check/pragma.h"
+
+enum {
+    FEWEST_REGISTERS = 24,
+    REGISTERS_PER_BLOCK = 65536,
+    REGISTER_GRANULE = 8,
+    MOST_PRESERVED = 239,
+    MOST_PRESERVED_CONTROL = 11,
+};
+
+#define REPORT(checker, span, ...)                                                                 \
+    diag_report((checker)->diagnostics, RULE_INVALID_DIRECTIVE, span, __VA_ARGS__)
+#define WARN(checker, span, ...)                                                                   \
+    diag_report((checker)->diagnostics, RULE_IGNORED_DIRECTIVE, span, __VA_ARGS__)
+
+static const struct {
+    char name[24];
+    uint8_t version, sm;
+    bool refuses_zero;
+} DIRECTIVES[TUNING_COUNT] = {
+    [TUNING_MAXNREG] = {".maxnreg", 13, 0, true},
+    [TUNING_MAXNTID] = {".maxntid", 13, 0, true},
+    [TUNING_REQNTID] = {".reqntid", 21, 0, true},
+    [TUNING_MINNCTAPERSM] = {".minnctapersm", 20, 0, true},
+    [TUNING_MAXNCTAPERSM] = {".maxnctapersm", 13, 0, true},
+    [TUNING_REQNCTAPERCLUSTER] = {".reqnctapercluster", 78, 90, false},
+    [TUNING_EXPLICITCLUSTER] = {".explicitcluster", 78, 90, false},
+    [TUNING_MAXCLUSTERRANK] = {".maxclusterrank", 78, 90, false},
+    [TUNING_BLOCKSARECLUSTERS] = {".blocksareclusters", 90, 90, false},
+    [TUNING_NORETURN] = {".noreturn", 64, 30, false},
+    [TUNING_ABI_PRESERVE] = {".abi_preserve", 90, 80, false},
+    [TUNING_ABI_PRESERVE_CONTROL] = {".abi_preserve_control", 90, 80, false},
+    [TUNING_PRAGMA] = {".pragma", 20, 0, false},
+};
+
+// The last directive of each kind, which is the one that counts.
+typedef struct {
+    const Tuning *of[TUNING_COUNT];
+} Chosen;
+
+static uint64_t product(const Tuning *tuning)
+{
+    uint64_t result = 1;
+    VECTOR_EACH (const Number, number, &tuning->values)
+        result = MIN(result * MIN(number->value, UINT32_MAX), UINT32_MAX);
+    return result;
+}
+
+static void offer_removal(Diagnostic *diagnostic, const Tuning *tuning)
+{
+    fix_remove_statement(
+        diag_fix(diagnostic, FIX_UNSAFE, "remove %s", DIRECTIVES[tuning->kind].name), tuning->span);
+}
+
+static bool check_one(Checker *checker, const Tuning *tuning)
+{
+    const char *name = DIRECTIVES[tuning->kind].name;
+    VECTOR_EACH (const Number, number, &tuning->values) {
+        if (!number->value && DIRECTIVES[tuning->kind].refuses_zero) {
+            REPORT(checker, number->span, "%s needs a value above 0", name);
+            return false;
+        }
+    }
+    if (tuning->kind == TUNING_MAXNCTAPERSM &&
+        !feature_require_before(checker, tuning->span, name, 21, "it is now called .minnctapersm"))
+        return false;
+    return feature_require(checker, tuning->span, name, DIRECTIVES[tuning->kind].version,
+                           DIRECTIVES[tuning->kind].sm);
+}
+
+// `exact` implies `bound`, so that is the one to drop.
+static void check_exclusive(Checker *checker, const Tuning *bound, const Tuning *exact)
+{
+    if (!bound || !exact)
+        return;
+    const Tuning *later = bound->span.start > exact->span.start ? bound : exact;
+    Diagnostic *diagnostic = REPORT(checker, later->span, "a kernel takes %s or %s, but not both",
+                                    DIRECTIVES[bound->kind].name, DIRECTIVES[exact->kind].name);
+    diag_mark(diagnostic, later == bound ? exact->span : bound->span);
+    offer_removal(diagnostic, bound);
+    offer_removal(diagnostic, exact);
+}
+
+static void check_clusters(Checker *checker, const Chosen *chosen)
+{
+    const Tuning *blocks = chosen->of[TUNING_BLOCKSARECLUSTERS];
+    const Tuning *size = chosen->of[TUNING_REQNCTAPERCLUSTER];
+    check_exclusive(checker, chosen->of[TUNING_MAXCLUSTERRANK], size);
+    bool has_size = size && size->values.items[0].value;
+    if (blocks && !(has_size && chosen->of[TUNING_REQNTID]))
+        REPORT(checker, blocks->span, ".blocksareclusters needs %s as well",
+               has_size                     ? ".reqntid"
+               : chosen->of[TUNING_REQNTID] ? "a nonzero .reqnctapercluster"
+                                            : ".reqntid and .reqnctapercluster");
+}
+
+static const Tuning *thread_bound(const Chosen *chosen)
+{
+    return chosen->of[TUNING_REQNTID] ? chosen->of[TUNING_REQNTID] : chosen->of[TUNING_MAXNTID];
+}
+
+static void check_launch_bounds(Checker *checker, const Chosen *chosen)
+{
+    const Target *gpu = checker->dialect.gpu;
+    const Tuning *threads = thread_bound(chosen);
+    const Tuning *blocks = chosen->of[TUNING_MINNCTAPERSM];
+    const Tuning *registers = chosen->of[TUNING_MAXNREG];
+    check_exclusive(checker, chosen->of[TUNING_MAXNTID], chosen->of[TUNING_REQNTID]);
+    if (threads && product(threads) > gpu->max_threads)
+        WARN(checker, threads->span,
+             "%s asks for %" PRIu64 " threads, but a block on %s has at most %u",
+             DIRECTIVES[threads->kind].name, product(threads), gpu->name, gpu->max_threads);
+    if (blocks && !threads)
+        WARN(checker, blocks->span, ".minnctapersm has no effect without .maxntid or .reqntid");
+    if (registers &&
+        (product(registers) > gpu->max_registers || product(registers) < FEWEST_REGISTERS))
+        WARN(checker, registers->span,
+             ".maxnreg %" PRIu64 " is not obeyed: a thread on %s has %d to %u registers",
+             product(registers), gpu->name, FEWEST_REGISTERS, gpu->max_registers);
+}
+
+static void record_preserved(Checker *checker, const Tuning *tuning, Number *record, unsigned most)
+{
+    const char *name = DIRECTIVES[tuning->kind].name;
+    Number count = tuning->values.items[0];
+    if (is_written(record->span))
+        offer_removal(REPORT(checker, tuning->span, "%s may stand only once on a function", name),
+                      tuning);
+    else if (count.value > most)
+        REPORT(checker, count.span, "%s takes at most %u, not %" PRIu64, name, most, count.value);
+    *record = count;
+}
+
+static void record(Checker *checker, const Tuning *tuning, Interface *interface)
+{
+    if (tuning->kind == TUNING_PRAGMA) {
+        pragmas_check(checker, &tuning->strings, PRAGMA_ON_KERNEL);
+    } else if (tuning->kind == TUNING_ABI_PRESERVE) {
+        record_preserved(checker, tuning, &interface->preserved, MOST_PRESERVED);
+    } else if (tuning->kind == TUNING_ABI_PRESERVE_CONTROL) {
+        record_preserved(checker, tuning, &interface->preserved_control, MOST_PRESERVED_CONTROL);
+    } else if (tuning->kind == TUNING_NORETURN) {
+        if (interface->results.count)
+            offer_removal(REPORT(checker, tuning->span,
+                                 "%s has a result, so it cannot be .noreturn",
+                                 interface->name.name->text),
+                          tuning);
+        interface->is_noreturn = true;
+    }
+}
+
+void tunings_check(Checker *checker, const Tuning *tunings, Interface *interface)
+{
+    Chosen chosen = {0};
+    bool are_sound = true;
+    LIST_EACH (const Tuning, tuning, tunings) {
+        if (check_one(checker, tuning))
+            record(checker, tuning, interface);
+        else
+            are_sound = false;
+        chosen.of[tuning->kind] = tuning;
+    }
+    if (are_sound) {
+        check_launch_bounds(checker, &chosen);
+        check_clusters(checker, &chosen);
+    }
+}
+
+RegisterCount tunings_register_budget(const Tuning *tunings, const Target *gpu)
+{
+    Chosen chosen = {0};
+    LIST_EACH (const Tuning, tuning, tunings) {
+        if (product(tuning))
+            chosen.of[tuning->kind] = tuning;
+    }
+    const Tuning *bound = chosen.of[TUNING_MAXNREG];
+    uint64_t count = bound ? product(bound) : 0;
+    if (!bound && (bound = thread_bound(&chosen)) && product(bound) <= gpu->max_threads)
+        count = REGISTERS_PER_BLOCK / product(bound) / REGISTER_GRANULE * REGISTER_GRANULE;
+    if (!count || count > gpu->max_registers)
+        return (RegisterCount){0};
+    return (RegisterCount){(uint32_t)MAX(count, FEWEST_REGISTERS), bound->span};
+}
