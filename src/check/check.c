@@ -55,6 +55,16 @@ static void visit(void *context, Node *item)
     undeclared_end_item(checker);
 }
 
+static void name_target(const Checker *checker, uint32_t first_diagnostic)
+{
+    const Diagnostics *diagnostics = checker->diagnostics;
+    if (!checker->header.has_target)
+        return;
+    for (uint32_t i = first_diagnostic; i < diagnostics->found.count; i++)
+        VECTOR_PUSH(diagnostics->arena, &diagnostics->found.items[i]->targets,
+                    checker->dialect.gpu->name);
+}
+
 void check_module(const CheckOptions *options, Span span, Diagnostics *diagnostics)
 {
     uint32_t first_diagnostic = diagnostics->found.count;
@@ -83,6 +93,7 @@ void check_module(const CheckOptions *options, Span span, Diagnostics *diagnosti
     program_check(&checker);
     sizes_check_program(&checker);
     debug_end(&checker, first_diagnostic);
+    name_target(&checker, first_diagnostic);
     arena_destroy(arena);
 }
 
