@@ -75,6 +75,7 @@ typedef enum {
     ISA_IS_NEGATED,
     ISA_HAS_SELECTOR,
     ISA_HAS_OFFSET,
+    ISA_HAS_PREDICATE,
     ISA_VALUE,
     ISA_BITS,
     ISA_TYPE,

@@ -49,6 +49,7 @@ static const char *const PROPERTIES[ISA_PROPERTY_COUNT] = {
     [ISA_IS_NEGATED] = "negated",
     [ISA_HAS_SELECTOR] = "selector",
     [ISA_HAS_OFFSET] = "offset",
+    [ISA_HAS_PREDICATE] = "predicate",
     [ISA_VALUE] = "value",
     [ISA_BITS] = "bits",
     [ISA_TYPE] = "type",

@@ -300,6 +300,14 @@ static int64_t word_named(const char *name)
     return isa_find_word(slice_of(name));
 }
 
+static bool has_predicate(const Operand *operand)
+{
+    LIST_EACH (const Operand, item, operand->kind == OPERAND_VECTOR ? operand->items : NULL)
+        if (operand_register_type(item) == SCALAR_PRED)
+            return true;
+    return operand_register_type(operand) == SCALAR_PRED;
+}
+
 int64_t operand_property(const void *operands, unsigned id, IsaProperty property)
 {
     const Operand *operand = ((const Operand *const *)operands)[id];
@@ -327,6 +335,8 @@ int64_t operand_property(const void *operands, unsigned id, IsaProperty property
         return operand->selector != NULL;
     case ISA_HAS_OFFSET:
         return base->kind == OPERAND_OFFSET;
+    case ISA_HAS_PREDICATE:
+        return has_predicate(operand);
     case ISA_VALUE:
         return base->kind == OPERAND_INTEGER || base->kind == OPERAND_OFFSET ? base->integer : 0;
     case ISA_BITS:

@@ -116,10 +116,13 @@ static unsigned slot_for(const Filler *filler, unsigned modifier)
     if (!word)
         return slot_for_unknown(filler, modifier);
     unsigned order = isa_word(word)->order;
+    // A tolerated type follows the real ones.
+    bool may_stray = order != ISA_TYPE_ORDER || words_from(filler->opcode, modifier, order) == 1;
     unsigned found = order ? ordered_slot(filler, modifier, order) : NO_SLOT;
     for (unsigned i = 0; i < filler->form->slots.count && found == NO_SLOT; i++) {
         const IsaSlot *slot = isa_slot(filler->form, i);
-        if ((!order || slot->is_tolerated) && is_free(filler, i) && isa_slot_takes(slot, word))
+        if ((!order || (slot->is_tolerated && may_stray)) && is_free(filler, i) &&
+            isa_slot_takes(slot, word))
             found = i;
     }
     return found;
