@@ -34,7 +34,7 @@ blank       [ \t]
 #{blank}*(line)?{blank}*[0-9]+{blank}+\"[^"\n\0]*\"[ \t0-9]*\r?\n  return TOKEN_BLANK;
 #                       return TOKEN_HASH;
 
-\.version{blank}+[0-9]+\.[0-9]+  return TOKEN_VERSION;
+\.version[ \t\f]+[0-9]+\.[0-9]+  return TOKEN_VERSION;
 
 ".abi_preserve"         return TOKEN_ABI_PRESERVE;
 ".abi_preserve_control" return TOKEN_ABI_PRESERVE_CONTROL;

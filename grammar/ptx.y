@@ -110,7 +110,7 @@ static void ptx_yyerror(const Span *span, Parser *parser, const char *message)
 %type <Slice> modifier
 %type <Identifier> name string section_name parameter_name data_label
 %type <Identifiers> names strings branch_targets
-%type <Number> number
+%type <Number> number small_number
 %type <Numbers> numbers dimensions file_details
 %type <Linkage> linkage
 %type <Function *> function kernel
@@ -122,12 +122,12 @@ static void ptx_yyerror(const Span *span, Parser *parser, const char *message)
 %type <VariableList> declarators parameters parameter_list results
 %type <Variable *> qualifiers spaced typed declarator parameter parameter_type
 %type <Attributes> attributes attribute
-%type <Initializer> initializer address field
+%type <Initializer> initializer simple_initializer address field
 %type <InitializerList> initializers fields
-%type <SourceMark *> position
+%type <SourceMark *> position place
 %type <Opcode> opcode call
 %type <OperandList> operands piped elements arguments argument_list call_operands callee coordinates
-%type <Operand *> guard operand plain selected result sink vector element argument immediate
+%type <Operand *> guard operand plain selected sink vector element argument immediate
 %type <Operand *> memory index
 %type <Constant> expression
 %type <Slice> data_numbers
@@ -150,25 +150,28 @@ unit
 directive
     : VERSION                               { $$ = build_version(parser, $1, @1); }
     | ".target" names                       { $$ = build_list(parser, NODE_TARGET, $2, @$); }
-    | ".address_size" number                { $$ = build_address_size(parser, $2, @$); }
+    | ".address_size" small_number          { $$ = build_address_size(parser, $2, @$); }
     | ".pragma" strings ";"                 { $$ = build_list(parser, NODE_PRAGMA, $2, @$); }
     | ".alias" name "," name ";"            { $$ = build_alias(parser, $2, $4, @$); }
-    | ".file" number string file_details    { $$ = build_file(parser, $2, $3, $4, @$); }
+    | ".file" small_number string file_details
+                                            { $$ = build_file(parser, $2, $3, $4, @$); }
     | ".section" section_name "{"           { $$ = build_named(parser, NODE_SECTION, $2, @$); }
     | position                              { $$ = build_loc(parser, $1, @$); }
     | "@@DWARF"                             { $$ = build_feature(parser, SYNTAX_DWARF_LINE, @$); }
     | linkage typed declarators ";"         { $$ = build_variables(parser, $1, @1, $2, $3, @$); }
     | kernel ";"                            { $$ = build_prototype(parser, $1, @$); }
     | kernel "{"                            { $$ = build_definition(parser, $1, @2); }
+    | kernel ";" "{"                        { $$ = build_despite_semicolon(parser, $1, @2, @3); }
+    | function ";" "{"                      { $$ = build_despite_semicolon(parser, $1, @2, @3); }
     | function ";"                          { $$ = build_prototype(parser, $1, @$); }
     | function "{"                          { $$ = build_definition(parser, $1, @2); }
-    | function next_directive               { $$ = build_prototype(parser, $1, @1); }
+    | function next_directive               { $$ = build_bare_prototype(parser, $1); }
     ;
 
 /* A prototype needs no semicolon. The token that shows its end is read again for the next unit. */
 next_directive
     : END | VERSION | ".pragma" | ".alias" | ".file" | ".section" | "@@DWARF" | ".entry" | ".func"
-    | ".visible" | ".extern" | ".weak" | ".common" | ".align" | ".attribute" | ".reg" | SPACE
+    | ".visible" | ".extern" | ".weak" | ".common" | ".align" | ".attribute" | SPACE
     ;
 
 name
@@ -194,9 +197,13 @@ number
     : INTEGER                               { $$ = build_number(parser, $1, @1); }
     ;
 
+small_number
+    : number                                { $$ = build_small_number(parser, $1); }
+    ;
+
 numbers
-    : number                                { $$ = build_numbers(parser, (Numbers){0}, $1); }
-    | numbers "," number                    { $$ = build_numbers(parser, $1, $3); }
+    : small_number                          { $$ = build_numbers(parser, (Numbers){0}, $1); }
+    | numbers "," small_number              { $$ = build_numbers(parser, $1, $3); }
     ;
 
 /* Variables */
@@ -211,7 +218,7 @@ linkage
 
 qualifiers
     : %empty                                { $$ = build_variable(parser); }
-    | qualifiers ".align" number            { $$ = build_alignment($1, $3); }
+    | qualifiers ".align" small_number      { $$ = build_alignment($1, $3); }
     | qualifiers ".attribute" "(" attributes ")"
                                             { $$ = build_attributes($1, $4); }
     ;
@@ -220,7 +227,7 @@ spaced
     : qualifiers ".reg"                     { $$ = build_space($1, $2, @2); }
     | qualifiers SPACE                      { $$ = build_space($1, $2, @2); }
     | qualifiers SPACE "[" number "]"       { $$ = build_bank(parser, $1, $2, @2, @5); }
-    | spaced ".align" number                { $$ = build_alignment($1, $3); }
+    | spaced ".align" small_number          { $$ = build_alignment($1, $3); }
     | spaced ".attribute" "(" attributes ")"
                                             { $$ = build_attributes($1, $4); }
     ;
@@ -250,7 +257,7 @@ declarators
     ;
 
 declarator
-    : name "<" number ">"                   { $$ = build_range(parser, $1, $3); }
+    : name "<" small_number ">"             { $$ = build_range(parser, $1, $3); }
     | name dimensions                       { $$ = build_declarator(parser, $1, $2, NULL); }
     | name dimensions "=" initializer       { $$ = build_declarator(parser, $1, $2, &$4); }
     ;
@@ -261,12 +268,16 @@ dimensions
     | dimensions "[" "]"                    { $$ = build_open_dimension(parser, $1, @2, @3); }
     ;
 
-initializer
+simple_initializer
     : expression                            { $$ = build_initial_value($1, @1); }
     | SINGLE                                { $$ = build_initial_value(constant_of_single($1), @1); }
     | address
+    ;
+
+initializer
+    : simple_initializer
     | number "(" address ")"                { $$ = build_mask(parser, $1, $3, @$); }
-    | number "(" expression ")"             { $$ = build_mask(parser, $1, build_initial_value($3, @3), @$); }
+    | number "(" expression ")"             { $$ = build_masked_value(parser, $1, $3, @3, @$); }
     | "{" "}"                               { $$ = build_initial_list((InitializerList){0}, @$); }
     | "{" initializers "}"                  { $$ = build_initial_list($2, @$); }
     | "{" fields "}"                        { $$ = build_initial_list($2, @$); }
@@ -290,7 +301,7 @@ fields
     ;
 
 field
-    : name "=" initializer                  { $$ = build_field(parser, $1, $3); }
+    : name "=" simple_initializer           { $$ = build_field(parser, $1, $3); }
     ;
 
 /* Functions */
@@ -339,7 +350,8 @@ parameter_type
     : typed
     | parameter_type ".ptr"                 { $$ = build_pointer(parser, $1, @2); }
     | parameter_type SPACE                  { $$ = build_pointer_space(parser, $1, $2, @2); }
-    | parameter_type ".align" number        { $$ = build_pointer_alignment($1, $3); }
+    | parameter_type TYPE                   { $$ = build_pointer_type(parser, $1, $2, @2); }
+    | parameter_type ".align" small_number  { $$ = build_pointer_alignment(parser, $1, $3); }
     ;
 
 parameter_name
@@ -390,9 +402,14 @@ file_details
     ;
 
 position
-    : ".loc" number number number           { $$ = build_mark(parser, $2, $3, $4); }
-    | ".loc" number number number "," "function_name" data_label "," "inlined_at" number number number
-                                            { $$ = build_inlining(build_mark(parser, $2, $3, $4), $7, $10, $11, $12); }
+    : ".loc" place                          { $$ = $2; }
+    | ".loc" place "," "function_name" data_label "," "inlined_at" small_number small_number small_number
+                                            { $$ = build_inlining($2, $5, $8, $9, $10); }
+    ;
+
+place
+    : small_number small_number small_number
+                                            { $$ = build_mark(parser, $1, $2, $3); }
     ;
 
 data_label
@@ -439,7 +456,7 @@ statement
 
 branch_targets
     : name                                  { $$ = build_names(parser, (Identifiers){0}, $1); }
-    | name "<" number ">"                   { $$ = build_label_range(parser, (Identifiers){0}, $1, $3); }
+    | name "<" small_number ">"             { $$ = build_label_range(parser, (Identifiers){0}, $1, $3); }
     | branch_targets "," name               { $$ = build_names(parser, $1, $3); }
     | branch_targets "," name "<" number ">"
                                             { $$ = build_label_range(parser, $1, $3, $5); }
@@ -510,12 +527,11 @@ operands
     ;
 
 piped
-    : result "|" selected                   { $$ = build_pair(parser, $1, $3); }
-    | result "|" sink                       { $$ = build_pair(parser, $1, $3); }
-    ;
-
-result
-    : selected | sink | vector
+    : plain "|" plain                       { $$ = build_pair(parser, $1, $3); }
+    | vector "|" plain                      { $$ = build_pair(parser, $1, $3); }
+    | sink "|" plain                        { $$ = build_pair(parser, $1, $3); }
+    | plain "|" sink                        { $$ = build_pair(parser, $1, $3); }
+    | sink "|" sink                         { $$ = build_pair(parser, $1, $3); }
     ;
 
 operand
@@ -525,6 +541,7 @@ operand
     | plain "+" expression                  { $$ = build_offset(parser, $1, $3, @3); }
     | immediate
     | vector
+    | "[" coordinates "]"                   { $$ = build_group(parser, OPERAND_ADDRESS, $2, @$); }
     | memory
     | memory ".unified"                     { $$ = build_selector(parser, $1, $2, @2); }
     ;
@@ -563,7 +580,6 @@ element
 
 memory
     : "[" index "]"                         { $$ = build_group(parser, OPERAND_ADDRESS, operands_of($2), @$); }
-    | "[" coordinates "]"                   { $$ = build_group(parser, OPERAND_ADDRESS, $2, @$); }
     | plain "[" index "]"                   { $$ = build_element($1, $3, @$); }
     ;
 
@@ -575,9 +591,8 @@ index
 
 /* A texture, surface or tensor map, perhaps a sampler, and the place in it. */
 coordinates
-    : plain "," selected                    { $$ = operands_add(operands_of($1), $3); }
+    : plain "," plain                       { $$ = operands_add(operands_of($1), $3); }
     | plain "," vector                      { $$ = operands_add(operands_of($1), $3); }
-    | plain "," plain "," selected          { $$ = operands_add(operands_add(operands_of($1), $3), $5); }
     | plain "," plain "," vector            { $$ = operands_add(operands_add(operands_of($1), $3), $5); }
     ;
 

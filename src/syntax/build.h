@@ -22,6 +22,7 @@ void build_unit(Parser *parser, Node *unit, Span span);
 Identifier build_identifier(Parser *parser, Slice text, Span span);
 Identifiers build_names(Parser *parser, Identifiers names, Identifier name);
 Number build_number(Parser *parser, Slice text, Span span);
+Number build_small_number(Parser *parser, Number number);
 Numbers build_numbers(Parser *parser, Numbers numbers, Number number);
 Node *build_named(Parser *parser, NodeKind kind, Identifier name, Span span);
 Node *build_list(Parser *parser, NodeKind kind, Identifiers names, Span span);
@@ -71,6 +72,8 @@ Initializer build_initial_address(Identifier name);
 Initializer build_initial_offset(Parser *parser, Initializer address, Constant offset, Span span);
 Initializer build_generic(Parser *parser, Identifier function, Identifier name, Span span);
 Initializer build_mask(Parser *parser, Number mask, Initializer item, Span span);
+Initializer build_masked_value(Parser *parser, Number mask, Constant value, Span value_span,
+                               Span span);
 Initializer build_field(Parser *parser, Identifier name, Initializer item);
 Initializer build_initial_list(InitializerList items, Span span);
 InitializerList build_initializers(Parser *parser, InitializerList list, const Initializer *item);
@@ -79,7 +82,8 @@ InitializerList build_initializers(Parser *parser, InitializerList list, const I
 
 Variable *build_pointer(Parser *parser, Variable *parameter, Span span);
 Variable *build_pointer_space(Parser *parser, Variable *parameter, Slice space, Span span);
-Variable *build_pointer_alignment(Variable *parameter, Number alignment);
+Variable *build_pointer_type(Parser *parser, Variable *parameter, Slice type, Span span);
+Variable *build_pointer_alignment(Parser *parser, Variable *parameter, Number alignment);
 Variable *build_parameter(Parser *parser, Variable *parameter, Identifier name, Numbers dimensions,
                           Span span);
 Tuning *build_tuning(Parser *parser, TuningKind kind, Numbers values, Span span);
@@ -93,6 +97,8 @@ Function *build_function(Parser *parser, Linkage linkage, Span linkage_span, Spa
 Function *build_kernel(Parser *parser, Linkage linkage, Span linkage_span, Identifier name,
                        Prototype *prototype, TuningList tunings, Span span);
 Node *build_prototype(Parser *parser, Function *function, Span span);
+Node *build_bare_prototype(Parser *parser, Function *function);
+Node *build_despite_semicolon(Parser *parser, Function *function, Span semicolon, Span brace);
 Node *build_definition(Parser *parser, Function *function, Span brace);
 Node *build_call_prototype(Parser *parser, Identifier name, Prototype *prototype, Span span);
 

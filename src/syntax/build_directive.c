@@ -26,6 +26,15 @@ Number build_number(Parser *parser, Slice text, Span span)
     return (Number){constant_of_integer(parser, text, span).bits, span};
 }
 
+Number build_small_number(Parser *parser, Number number)
+{
+    if (number.value <= UINT32_MAX)
+        return number;
+    diag_report(&parser->faults, RULE_CONSTANT_EXPRESSION, number.span,
+                "this number needs more than the 32 bits that it may have here");
+    return (Number){1, number.span};
+}
+
 Numbers build_numbers(Parser *parser, Numbers numbers, Number number)
 {
     VECTOR_PUSH(parser->tree, &numbers, number);
@@ -165,13 +174,15 @@ Slice build_datum(Parser *parser, Slice type, Number number, bool is_negative)
     if (is_negative)
         build_feature(parser, SYNTAX_DATA_NEGATIVE, number.span);
     unsigned bits = data_bits(type);
-    if (!bits || bits > 16)
+    if (!bits || bits > 32)
         return type;
-    unsigned highest = (1U << bits) - 1, lowest = 1U << (bits - 1);
-    if (number.value > (is_negative ? lowest : highest))
+    // ptxas looks at only the low 32 bits of a positive number.
+    uint32_t highest = UINT32_MAX >> (32 - bits), lowest = 1U << (bits - 1);
+    if (is_negative ? !number.value || number.value > lowest : (uint32_t)number.value > highest)
         diag_report(&parser->faults, RULE_SECTION_DATA, number.span,
-                    "%s%llu does not fit in %.*s, which holds -%u to %u", is_negative ? "-" : "",
-                    (unsigned long long)number.value, SLICE_ARGS(type), lowest, highest);
+                    "%s%llu does not fit in %.*s, which holds 0 to %u and -1 to -%u",
+                    is_negative ? "-" : "", (unsigned long long)number.value, SLICE_ARGS(type),
+                    highest, lowest);
     return type;
 }
 

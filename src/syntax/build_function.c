@@ -25,13 +25,31 @@ Variable *build_pointer_space(Parser *parser, Variable *parameter, Slice word, S
         diag_report(&parser->faults, RULE_SYNTAX, span,
                     "a .ptr parameter points to one state space, and this one has .%s already",
                     space_name(parameter->pointer_space));
+    } else if (!span_is_empty(parameter->pointer_alignment.span)) {
+        diag_report(&parser->faults, RULE_SYNTAX, span,
+                    "%.*s must come before .align, as in .ptr %.*s .align 16", SLICE_ARGS(word),
+                    SLICE_ARGS(word));
     }
     parameter->pointer_space = space;
     return parameter;
 }
 
-Variable *build_pointer_alignment(Variable *parameter, Number alignment)
+// A pointer may also point to a texture, sampler or surface.
+Variable *build_pointer_type(Parser *parser, Variable *parameter, Slice type, Span span)
 {
+    bool is_opaque = scalar_kind(scalar_find(without_dot(type))) == KIND_OPAQUE;
+    if (span_is_empty(parameter->pointer) || !is_opaque)
+        diag_report(&parser->faults, RULE_SYNTAX, span,
+                    "a parameter has one type, but %.*s follows .%s", SLICE_ARGS(type),
+                    scalar_name(parameter->type));
+    return parameter;
+}
+
+Variable *build_pointer_alignment(Parser *parser, Variable *parameter, Number alignment)
+{
+    if (!span_is_empty(parameter->pointer_alignment.span))
+        diag_report(&parser->faults, RULE_SYNTAX, alignment.span,
+                    "this pointer has an alignment already");
     parameter->pointer_alignment = alignment;
     return parameter;
 }
@@ -173,6 +191,29 @@ Node *build_definition(Parser *parser, Function *function, Span brace)
     function->has_body = true;
     function->body_span = brace;
     return build_prototype(parser, function, span_join(function->span, brace));
+}
+
+// Only outside functions may a prototype go without its semicolon.
+Node *build_bare_prototype(Parser *parser, Function *function)
+{
+    if (parser->place == TOKEN_IN_BODY) {
+        Span end = span_at(function->span.end);
+        Diagnostic *diagnostic = diag_report(&parser->faults, RULE_SYNTAX, end,
+                                             "missing ';' at the end of this declaration");
+        fix_replace(diag_fix(diagnostic, FIX_SAFE, "add ';'"), end, ";");
+    }
+    return build_prototype(parser, function, function->span);
+}
+
+Node *build_despite_semicolon(Parser *parser, Function *function, Span semicolon, Span brace)
+{
+    if (parser->place == TOKEN_IN_BODY)
+        return build_prototype(parser, function, span_join(function->span, semicolon));
+    Diagnostic *diagnostic =
+        diag_report(&parser->faults, RULE_SYNTAX, semicolon, "this ';' cuts %s off from its body",
+                    function->name.name->text);
+    fix_replace(diag_fix(diagnostic, FIX_SAFE, "remove ';'"), semicolon, "");
+    return build_definition(parser, function, brace);
 }
 
 Node *build_call_prototype(Parser *parser, Identifier name, Prototype *prototype, Span span)

@@ -162,6 +162,13 @@ Initializer build_mask(Parser *parser, Number mask, Initializer item, Span span)
                          .items = keep(parser, &item)};
 }
 
+Initializer build_masked_value(Parser *parser, Number mask, Constant value, Span value_span,
+                               Span span)
+{
+    value = constant_require_integer(parser, value, value_span, "a mask");
+    return build_mask(parser, mask, build_initial_value(value, value_span), span);
+}
+
 Initializer build_field(Parser *parser, Identifier name, Initializer item)
 {
     return (Initializer){.kind = INITIALIZER_FIELD,

@@ -150,6 +150,7 @@ Constant constant_cast(Parser *parser, Slice type, Span type_span, Constant valu
 Constant constant_unary(Parser *parser, TokenKind sign, Constant value, Span span)
 {
     if (sign == TOKEN_MINUS && value.kind != OPERAND_INTEGER) {
+        value.kind = OPERAND_DOUBLE;
         value.real = -value.real;
         return value;
     }
@@ -222,11 +223,11 @@ static Constant fold_integers(Constant left, TokenKind sign, Constant right)
     case TOKEN_SHIFT_RIGHT:
         return integer(shift_right(left, b % INTEGER_BITS), left.is_unsigned);
     case TOKEN_BIT_AND:
-        return integer(a & b, true);
+        return integer(a & b, is_unsigned);
     case TOKEN_BIT_OR:
-        return integer(a | b, true);
+        return integer(a | b, is_unsigned);
     case TOKEN_BIT_XOR:
-        return integer(a ^ b, true);
+        return integer(a ^ b, is_unsigned);
     default:
         return integer(sign == TOKEN_AND ? a && b : a || b, false);
     }

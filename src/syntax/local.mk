@@ -7,18 +7,25 @@ libcore_la_SOURCES += \
     src/syntax/build_variable.c \
     src/syntax/constant.c \
     src/syntax/dump.c \
+    src/syntax/explain.c \
     src/syntax/header.c \
     src/syntax/instruction.h \
     src/syntax/parse.c src/syntax/parse.h \
     src/syntax/parser.h \
-    src/syntax/recover.c \
+    src/syntax/recover.c src/syntax/recover.h \
+    src/syntax/rename.c \
+    src/syntax/repair_signs.c \
+    src/syntax/repair_words.c \
     src/syntax/scan.c src/syntax/scan.h \
+    src/syntax/shortcut.c \
+    src/syntax/skip.c \
     src/syntax/values.h
 
 rule_pages += \
     docs/rules/constant-expression.md \
     docs/rules/header-order.md \
     docs/rules/invalid-character.md \
+    docs/rules/invalid-name.md \
     docs/rules/nesting-limit.md \
     docs/rules/section-data.md \
     docs/rules/syntax.md \

@@ -1,36 +1,41 @@
 // Runs the grammar on one unit after another, and puts the units together into module-level items.
 #include "syntax/build.h"
+#include "syntax/recover.h"
 
 // What ptxas's stack holds.
-enum { MAX_SCOPE_DEPTH = 1662 };
+enum { MAX_SCOPE_DEPTH = 1663 };
 
 // Attempts
 
 const Token *parser_next_token(Parser *parser)
 {
     Attempt *attempt = &parser->attempt;
-    if (!attempt->token_count++)
-        return &attempt->token;
-    attempt->previous = attempt->token;
-    attempt->token = scanner_token(&parser->scanner, attempt->token.span.end);
+    Token *token = &parser->trail[attempt->token_count % TRAIL_LENGTH];
+    if (!attempt->token_count++) {
+        *token = (Token){parser->place, span_at(parser->position), {"", 0}};
+        return token;
+    }
+    const Token *previous = &parser->trail[(attempt->token_count - 2) % TRAIL_LENGTH];
+    *token = scanner_token(&parser->scanner, previous->span.end);
     while (attempt->patch != attempt->patches_end &&
-           attempt->patch->span.start <= attempt->token.span.start) {
+           attempt->patch->span.start <= token->span.start) {
         const Patch *patch = attempt->patch++;
         if (patch->kind != TOKEN_BLANK) {
-            attempt->token = (Token){patch->kind, patch->span, slice_of(patch->text)};
-            break;
+            *token = (Token){patch->kind, patch->span, slice_of(patch->text)};
+            return token;
         }
-        attempt->token = scanner_token(&parser->scanner, patch->span.end);
+        *token = scanner_token(&parser->scanner, patch->span.end);
     }
-    return &attempt->token;
+    if (parser->renames.by_id.count)
+        rename_token(parser, token);
+    return token;
 }
 
 Outcome parser_attempt(Parser *parser, const Patch *patches, size_t patch_count)
 {
     static const Outcome outcomes[] = {ATTEMPT_PARSED, ATTEMPT_STUCK, ATTEMPT_TOO_DEEP};
-    parser->attempt = (Attempt){.patch = patches,
-                                .patches_end = patches ? patches + patch_count : NULL,
-                                .token = {parser->place, span_at(parser->position), {"", 0}}};
+    parser->attempt =
+        (Attempt){.patch = patches, .patches_end = patches ? patches + patch_count : NULL};
     parser->faults.found.count = 0;
     parser->spares = NULL;
     return parser->attempt.outcome = outcomes[ptx_yyparse(parser)];
@@ -48,18 +53,6 @@ static void append(Parser *parser, Node *node)
 {
     *parser->tail = node;
     parser->tail = &node->next;
-}
-
-static void close_item(Parser *parser, uint32_t end)
-{
-    Node *item = parser->item;
-    for (; parser->depth; parser->depth--)
-        append(parser, build_node(parser, NODE_CLOSE_SCOPE, span_at(end)));
-    item->span.end = end;
-    if (item->kind == NODE_FUNCTION)
-        item->function->body_span.end = end;
-    parser->place = TOKEN_IN_MODULE;
-    parser->item = NULL;
 }
 
 static void place_in_module(Parser *parser, Node *node)
@@ -84,7 +77,15 @@ static void place_in_module(Parser *parser, Node *node)
 static void finish_item(Parser *parser, uint32_t end)
 {
     Node *item = parser->item;
-    close_item(parser, end);
+    for (; parser->depth; parser->depth--)
+        append(parser, build_node(parser, NODE_CLOSE_SCOPE, span_at(end)));
+    item->span.end = end;
+    if (item->kind == NODE_FUNCTION) {
+        item->function->body_span.end = end;
+        rename_excuse_early_uses(parser, item->function);
+    }
+    parser->place = TOKEN_IN_MODULE;
+    parser->item = NULL;
     visit(parser, item);
 }
 
@@ -110,61 +111,36 @@ static void report_open_item(Parser *parser, uint32_t end)
     finish_item(parser, end);
 }
 
-static void break_statement(Parser *parser, Node *node)
+static void refuse_in_body(Parser *parser, const Node *node, const char *what)
 {
-    node->kind = NODE_BROKEN;
-    parser->item->function->is_body_broken = true;
+    Token first = scanner_token(&parser->scanner, node->span.start);
+    diag_report(parser->diagnostics, RULE_SYNTAX, first.span,
+                "%s belongs outside functions, but stands inside one", what);
 }
 
-static void refuse_in_body(Parser *parser, Node *node)
+static void place_in_body(Parser *parser, Node *node)
 {
-    Token keyword = scanner_token(&parser->scanner, node->span.start);
-    diag_report(parser->diagnostics, RULE_SYNTAX, keyword.span,
-                "%.*s belongs outside functions, but stands inside one", SLICE_ARGS(keyword.text));
-}
-
-// False if `node` shows that the body should have ended before it.
-static bool place_in_body(Parser *parser, Node *node)
-{
-    switch (node->kind) {
-    case NODE_OPEN_SCOPE:
-        if (parser->depth++ == MAX_SCOPE_DEPTH)
+    if (node->kind == NODE_CLOSE_SCOPE && !parser->depth) {
+        finish_item(parser, node->span.end);
+    } else if (node->kind == NODE_FILE || node->kind == NODE_ADDRESS_SIZE) {
+        refuse_in_body(parser, node, node->kind == NODE_FILE ? ".file" : ".address_size");
+    } else if (node->kind == NODE_FUNCTION && node->function->is_kernel) {
+        refuse_in_body(parser, node, "the declaration of a kernel");
+    } else {
+        append(parser, node);
+        if (node->kind == NODE_VARIABLES && node->variables->linkage != LINKAGE_NONE) {
+            refuse_in_body(parser, node, "a variable with linkage");
+            LIST_EACH (Variable, variable, node->variables)
+                variable->is_broken = true;
+        }
+        if (node->kind == NODE_BROKEN)
+            parser->item->function->is_body_broken = true;
+        parser->depth -= node->kind == NODE_CLOSE_SCOPE;
+        if (node->kind == NODE_OPEN_SCOPE && parser->depth++ == MAX_SCOPE_DEPTH)
             diag_report(parser->diagnostics, RULE_NESTING_LIMIT, node->span,
                         "blocks are nested more than %d deep, which ptxas cannot parse",
-                        MAX_SCOPE_DEPTH + 1);
-        break;
-    case NODE_CLOSE_SCOPE:
-        if (!parser->depth) {
-            finish_item(parser, node->span.end);
-            return true;
-        }
-        parser->depth--;
-        break;
-    case NODE_FUNCTION:
-        if (node->function->has_body)
-            return false;
-        break;
-    case NODE_SECTION:
-    case NODE_VERSION:
-        return false;
-    case NODE_FILE:
-    case NODE_ADDRESS_SIZE:
-        refuse_in_body(parser, node);
-        return true;
-    case NODE_VARIABLES:
-        if (node->variables->linkage != LINKAGE_NONE)
-            refuse_in_body(parser, node);
-        LIST_EACH (Variable, variable, node->variables)
-            variable->linkage = LINKAGE_NONE;
-        break;
-    case NODE_BROKEN:
-        break_statement(parser, node);
-        break;
-    default:
-        break;
+                        MAX_SCOPE_DEPTH);
     }
-    append(parser, node);
-    return true;
 }
 
 static void place_in_section(Parser *parser, const Node *node)
@@ -177,25 +153,12 @@ static void place_in_section(Parser *parser, const Node *node)
 
 // Units
 
-static void mark_faulty(Parser *parser, Node *unit)
-{
-    if (unit->kind == NODE_VARIABLES) {
-        LIST_EACH (Variable, variable, unit->variables)
-            variable->is_broken = true;
-    } else if (unit->kind == NODE_FUNCTION) {
-        unit->function->is_signature_broken = true;
-    } else if (unit->kind == NODE_INSTRUCTION || unit->kind == NODE_ADDRESS_SIZE) {
-        unit->kind = NODE_BROKEN;
-    }
-    (void)parser;
-}
-
 static void publish_findings(Parser *parser)
 {
     VECTOR_EACH (Diagnostic *, fault, &parser->faults.found)
         VECTOR_PUSH(parser->diagnostics->arena, &parser->diagnostics->found, *fault);
     if (parser->faults.found.count && parser->attempt.unit)
-        mark_faulty(parser, parser->attempt.unit);
+        recover_distrust(parser->attempt.unit);
     for (SyntaxFeature feature = 0; feature < SYNTAX_FEATURE_COUNT; feature++) {
         Node use = {.kind = NODE_FEATURE, .span = parser->attempt.features[feature]};
         if (span_is_empty(use.span) || parser->has_feature[feature])
@@ -208,7 +171,7 @@ static void publish_findings(Parser *parser)
 
 static bool ends_open_item(const Parser *parser, const Node *unit)
 {
-    return parser->place == TOKEN_IN_BODY && unit &&
+    return parser->place != TOKEN_IN_MODULE && unit &&
            (unit->kind == NODE_SECTION || unit->kind == NODE_VERSION ||
             (unit->kind == NODE_FUNCTION && unit->function->has_body));
 }
@@ -225,6 +188,7 @@ static void parse_unit(Parser *parser)
     }
     publish_findings(parser);
     parser->position = parser->attempt.end;
+    parser->last_start = parser->trail[1].kind;
     if (unit && parser->place == TOKEN_IN_MODULE)
         place_in_module(parser, unit);
     else if (unit && parser->place == TOKEN_IN_BODY)
@@ -233,8 +197,14 @@ static void parse_unit(Parser *parser)
         place_in_section(parser, unit);
 }
 
+// Takes what shortcuts it can on the way to the next unit.
 static bool has_more(Parser *parser)
 {
+    bool may_cut_short = !parser->request->uses_grammar_only && !parser->renames.by_id.count;
+    if (may_cut_short && parser->place == TOKEN_IN_BODY)
+        shortcut_statements(parser);
+    else if (may_cut_short && parser->place == TOKEN_IN_SECTION)
+        shortcut_section_data(parser);
     return scanner_token(&parser->scanner, parser->position).kind != TOKEN_END;
 }
 
@@ -249,6 +219,7 @@ static void start(Parser *parser, const ParseRequest *request, TokenKind place)
                        .place = place,
                        .faults = {.arena = request->diagnostics->arena, .source = request->source}};
     scanner_start(&parser->scanner, parser->arena, request->diagnostics, request->span);
+    parser->renames.illegal.arena = parser->arena;
     parser->scanner.is_template = request->is_template;
 }
 
@@ -261,6 +232,7 @@ void syntax_parse_module(const ParseRequest *request)
     if (parser.item)
         report_open_item(&parser, parser.position);
     header_admits(&parser, NULL);
+    rename_complete_fixes(&parser);
     arena_destroy(parser.arena);
 }
 
@@ -274,7 +246,8 @@ Node *syntax_parse_statements(Arena *arena, Names *names, Slice text)
                             .names = names,
                             .tree = arena,
                             .diagnostics = &diagnostics,
-                            .is_template = true};
+                            .is_template = true,
+                            .uses_grammar_only = true};
     Parser parser;
     start(&parser, &request, TOKEN_IN_BODY);
     Node *first = NULL;

@@ -14,6 +14,7 @@ typedef struct {
     void (*visit)(void *context, Node *item);
     void *context;
     bool is_template;           // of inline asm, where %#2 is an integer of unknown value
+    bool uses_grammar_only;     // takes no shortcuts: slower, and must give the same tree
     const unsigned *warp_width; // is read at each WARP_SZ, so `visit` may change it; NULL for 32
 } ParseRequest;
 

@@ -17,9 +17,7 @@ typedef enum { ATTEMPT_PARSED, ATTEMPT_STUCK, ATTEMPT_TOO_DEEP } Outcome;
 // One run of the grammar. It has no effect until parse.c takes its unit.
 typedef struct {
     const Patch *patch, *patches_end; // those still to come, in order
-    Token token;                      // the last one read: where the attempt is stuck, if it is
-    Token previous;
-    uint32_t token_count;
+    uint32_t token_count;             // with the one that tells the grammar its place
     Outcome outcome;
     TokenSet expected; // if it is stuck
     Node *unit;        // NULL for one that leaves no tree
@@ -35,6 +33,20 @@ typedef struct {
     Diagnostic *repeat;                 // the report of a second header, while that lasts
 } Header;
 
+// Names with characters that a name may not have. Each is read as a legal one.
+typedef struct {
+    const Name *legal;
+    uint32_t known_since; // the offset of its declaration
+    Fix *fix;
+} Rename;
+
+typedef struct {
+    Names illegal;
+    VECTOR(Rename) by_id;
+} Renames;
+
+enum { TRAIL_LENGTH = 256 };
+
 struct Parser {
     const ParseRequest *request;
     Arena *arena; // lasts as long as the parse
@@ -48,21 +60,34 @@ struct Parser {
     Node *item;        // the open function or section
     Node **tail;       // where the open body's next node goes
     uint32_t depth;    // of the scopes within that body
-    bool is_fragment;  // the text is the inside of a body, with no brace to end it
+    uint32_t junk_end; // of the last text outside functions that made no sense at all
+    Renames renames;
+    TokenKind last_start; // the first token of the last unit that the grammar read
     Header header;
     bool has_feature[SYNTAX_FEATURE_COUNT];
 
+    VECTOR(uint8_t) word_kinds; // by the id of a Name; see shortcut.c
+
     Attempt attempt;
-    Diagnostics faults;  // what the builders found in the attempt
-    Initializer *spares; // nodes that merging has freed
+    Token trail[TRAIL_LENGTH]; // the attempt's last tokens, as a ring
+    Diagnostics faults;        // what the builders found in the attempt
+    Initializer *spares;       // nodes that merging has freed
 };
 
 // Parses the unit at `parser->position`, with its tokens changed by the patches.
 Outcome parser_attempt(Parser *parser, const Patch *patches, size_t patch_count);
 const Token *parser_next_token(Parser *parser);
 
-// After an attempt that failed: reports why, and leaves a unit and its end in the attempt.
-void recover_unit(Parser *parser);
+// Reads the plainest statements of a body or section without the grammar, up to the first other.
+void shortcut_statements(Parser *parser);
+void shortcut_section_data(Parser *parser);
+
+// Makes `token` a legal name if a known illegal one starts there. NULL if none does.
+const Rename *rename_token(Parser *parser, Token *token);
+// For the statements of `function` that used an illegal name before it was known.
+void rename_excuse_early_uses(Parser *parser, Function *function);
+// Adds every occurrence of each illegal name to its fix.
+void rename_complete_fixes(Parser *parser);
 
 // Whether the module-level `item` is to be visited. NULL stands for the end of the module.
 bool header_admits(Parser *parser, const Node *item);

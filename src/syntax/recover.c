@@ -1,15 +1,309 @@
-// Reports a unit that does not parse, and finds where the next one starts.
+// Searches for the repairs that let a unit parse, and reports them.
+#include "syntax/recover.h"
+
 #include "syntax/build.h"
+
+// Each repair is tried by parsing the whole unit again, so a long unit gets few.
+enum { MAX_REPAIRS = 32, SEARCH_BYTES = 64 * 1024 };
+
+typedef VECTOR(Patch) Patches;
+
+Repair *repair_propose(const Impasse *impasse, Repairs *repairs, Confidence confidence, Span span,
+                       const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    Repair *repair = ARENA_NEW(impasse->arena, Repair);
+    *repair = (Repair){.confidence = confidence,
+                       .rule = RULE_SYNTAX,
+                       .span = span,
+                       .message = string_vformat(impasse->arena, format, arguments)};
+    va_end(arguments);
+    VECTOR_PUSH(impasse->arena, repairs, repair);
+    return repair;
+}
+
+void repair_patch(const Impasse *impasse, Repair *repair, Span span, TokenKind kind,
+                  const char *text)
+{
+    VECTOR_PUSH(impasse->arena, &repair->patches, (Patch){span, kind, text});
+}
+
+void repair_edit(const Impasse *impasse, Repair *repair, Span span, const char *text)
+{
+    VECTOR_PUSH(impasse->arena, &repair->edits, (Patch){.span = span, .text = text});
+}
+
+static Token last_token(const Parser *parser)
+{
+    return parser->trail[(parser->attempt.token_count - 1) % TRAIL_LENGTH];
+}
+
+static Impasse current_impasse(Parser *parser, Arena *arena)
+{
+    uint32_t total = parser->attempt.token_count, count = MIN(total - 1, TRAIL_LENGTH);
+    Impasse impasse = {.parser = parser,
+                       .arena = arena,
+                       .expected = parser->attempt.expected,
+                       .tokens = ARENA_NEW_ARRAY(arena, Token, count),
+                       .count = (int)count,
+                       .refused = last_token(parser),
+                       .previous = {TOKEN_BLANK, span_at(parser->position), {"", 0}}};
+    for (uint32_t i = 0; i < count; i++)
+        impasse.tokens[i] = parser->trail[(total - count + i) % TRAIL_LENGTH];
+    impasse.first =
+        count == total - 1 ? impasse.tokens[0] : scanner_token(&parser->scanner, parser->position);
+    impasse.next = token_after(parser, impasse.refused);
+    if (count > 1)
+        impasse.previous = impasse.tokens[count - 2];
+    return impasse;
+}
+
+// The patches of `chosen` and `extra`, in order. Empty if two of them overlap.
+static Patches merge_patches(Arena *arena, const Repairs *chosen, const Repair *extra)
+{
+    Patches all = {0};
+    for (uint32_t i = 0; i < chosen->count + (extra != NULL); i++) {
+        const Repair *repair = i < chosen->count ? chosen->items[i] : extra;
+        VECTOR_EACH (const Patch, patch, &repair->patches) {
+            VECTOR_PUSH(arena, &all, *patch);
+            Patch *slot = VECTOR_LAST(&all);
+            for (; slot > all.items && slot[-1].span.end > patch->span.start; slot--) {
+                if (slot[-1].span.start < patch->span.end)
+                    return (Patches){0};
+                slot[0] = slot[-1];
+                slot[-1] = *patch;
+            }
+        }
+    }
+    return all;
+}
+
+// Parses with `extra` added, and keeps nothing that the attempt builds.
+static Outcome try_repair(Parser *parser, Arena *arena, const Repairs *chosen, const Repair *extra)
+{
+    Patches patches = merge_patches(arena, chosen, extra);
+    Arena *tree = parser->tree;
+    Diagnostics faults = parser->faults;
+    parser->tree = arena_create_child(arena);
+    parser->faults = (Diagnostics){.arena = parser->tree, .source = faults.source};
+    Outcome outcome = parser_attempt(parser, patches.items, patches.count);
+    // A unit that ends before the repair is reached says nothing about it.
+    if (outcome == ATTEMPT_PARSED && parser->attempt.patch != parser->attempt.patches_end)
+        outcome = ATTEMPT_TOO_DEEP;
+    arena_destroy(parser->tree);
+    parser->tree = tree;
+    parser->faults = faults;
+    return outcome;
+}
+
+// The first repair that finishes the unit, or else the first that gets well past the impasse.
+static Repair *choose_repair(const Impasse *impasse, const Repairs *chosen)
+{
+    Repairs candidates = {0};
+    propose_rename(impasse, &candidates);
+    propose_semicolon(impasse, &candidates);
+    propose_words(impasse, &candidates);
+    propose_signs(impasse, &candidates);
+    Repair *promising = NULL;
+    VECTOR_EACH (Repair *, candidate, &candidates) {
+        Outcome outcome = try_repair(impasse->parser, impasse->arena, chosen, *candidate);
+        if (outcome == ATTEMPT_PARSED)
+            return *candidate;
+        uint32_t reached = last_token(impasse->parser).span.start;
+        bool is_word = !token_is_sign((*candidate)->patches.items[0].kind) &&
+                       (*candidate)->patches.items[0].kind != TOKEN_BLANK;
+        bool is_firm = is_word || (*candidate)->confidence == REPAIR_CERTAIN;
+        if (!promising && outcome == ATTEMPT_STUCK &&
+            reached >= (is_firm ? impasse->refused.span.end : impasse->next.span.start) &&
+            reached > impasse->refused.span.start)
+            promising = *candidate;
+    }
+    return promising;
+}
+
+// Whether the repairs that it adds to `chosen` make the unit parse.
+static bool search(Impasse impasse, Repairs *chosen)
+{
+    Parser *parser = impasse.parser;
+    uint64_t spent = 0;
+    while (chosen->count < MAX_REPAIRS && spent < SEARCH_BYTES) {
+        spent += impasse.refused.span.end - impasse.first.span.start;
+        Repair *repair = choose_repair(&impasse, chosen);
+        if (!repair)
+            return false;
+        VECTOR_PUSH(impasse.arena, chosen, repair);
+        if (try_repair(parser, impasse.arena, chosen, NULL) == ATTEMPT_PARSED)
+            return true;
+        impasse = current_impasse(parser, impasse.arena);
+    }
+    return false;
+}
+
+static void add_edits(Fix *fix, const Repair *repair)
+{
+    const Patch *edits = repair->edits.count ? repair->edits.items : repair->patches.items;
+    uint32_t count = repair->edits.count ? repair->edits.count : repair->patches.count;
+    for (uint32_t i = 0; i < count; i++)
+        fix_replace(fix, edits[i].span, edits[i].text);
+}
+
+// Neighbouring repairs with one message are one report.
+static void report_repairs(Parser *parser, const Repairs *repairs)
+{
+    Diagnostic *diagnostic = NULL;
+    Fix *fix = NULL;
+    VECTOR_EACH (Repair *, each, repairs) {
+        const Repair *repair = *each;
+        if (diagnostic && string_equals(diagnostic->message, repair->message)) {
+            diag_mark(diagnostic, repair->span);
+            if (fix && repair->rule != RULE_INVALID_NAME)
+                add_edits(fix, repair);
+            continue;
+        }
+        diagnostic =
+            diag_report(parser->diagnostics, repair->rule, repair->span, "%s", repair->message);
+        if (repair->help)
+            diag_help(diagnostic, "%s", repair->help);
+        FixSafety safety = repair->confidence == REPAIR_CERTAIN ? FIX_SAFE : FIX_UNSAFE;
+        fix = repair->title ? diag_fix(diagnostic, safety, "%s", repair->title) : NULL;
+        if (repair->rule == RULE_INVALID_NAME)
+            rename_adopt(parser, repair, fix);
+        else if (fix)
+            add_edits(fix, repair);
+    }
+}
+
+void recover_distrust(Node *unit)
+{
+    if (unit->kind == NODE_VARIABLES) {
+        LIST_EACH (Variable, variable, unit->variables)
+            variable->is_broken = true;
+    } else if (unit->kind == NODE_FUNCTION) {
+        unit->function->is_signature_broken = true;
+    } else if (unit->kind == NODE_INSTRUCTION) {
+        unit->kind = NODE_BROKEN;
+    }
+}
+
+static void take_repairs(Parser *parser, Arena *arena, const Repairs *repairs)
+{
+    Patches patches = merge_patches(arena, repairs, NULL);
+    parser_attempt(parser, patches.items, patches.count);
+    report_repairs(parser, repairs);
+    VECTOR_EACH (Repair *, repair, repairs) {
+        bool is_trusted =
+            (*repair)->confidence == REPAIR_CERTAIN || (*repair)->rule == RULE_INVALID_NAME;
+        if (!is_trusted && parser->attempt.unit)
+            recover_distrust(parser->attempt.unit);
+    }
+}
+
+static bool takes_no_semicolon(TokenKind kind)
+{
+    return kind == TOKEN_VERSION || kind == TOKEN_TARGET || kind == TOKEN_ADDRESS_SIZE ||
+           kind == TOKEN_FILE || kind == TOKEN_LOC;
+}
+
+// A sign between units is dropped without a look at what follows, which has its own faults.
+static bool drop_stray_sign(const Impasse *impasse)
+{
+    Parser *parser = impasse->parser;
+    Token sign = impasse->refused;
+    bool is_semicolon = sign.kind == TOKEN_SEMICOLON;
+    if (impasse->count > 1 || (!is_semicolon && sign.kind != TOKEN_CLOSE_BRACE))
+        return false;
+    const char *message = "this '}' closes nothing";
+    if (is_semicolon && takes_no_semicolon(parser->last_start))
+        message = string_format(
+            impasse->arena, "%s takes no ';'",
+            parser->last_start == TOKEN_VERSION ? ".version" : token_name(parser->last_start));
+    else if (is_semicolon)
+        message = "this ';' ends nothing, and PTX has no empty statement";
+    if (parser->junk_end != parser->position || !parser->position) {
+        Diagnostic *diagnostic =
+            diag_report(parser->diagnostics, RULE_SYNTAX, sign.span, "%s", message);
+        fix_replace(diag_fix(diagnostic, is_semicolon ? FIX_SAFE : FIX_UNSAFE, "remove it"),
+                    sign.span, "");
+    } else {
+        parser->junk_end = sign.span.end;
+    }
+    build_unit(parser, NULL, sign.span);
+    return true;
+}
+
+// An instruction or label at module level: usually a '}' too many has ended its function.
+static bool skip_homeless_statements(const Impasse *impasse)
+{
+    Parser *parser = impasse->parser;
+    if (parser->place != TOKEN_IN_MODULE || impasse->count > 1 ||
+        !token_starts_statement(parser, impasse->first) || token_has_dot(impasse->first))
+        return false;
+    bool is_label = impasse->next.kind == TOKEN_COLON;
+    bool is_block = impasse->first.kind == TOKEN_OPEN_BRACE;
+    Diagnostic *diagnostic = diag_report(parser->diagnostics, RULE_SYNTAX, impasse->first.span,
+                                         "%s belongs inside a function, but stands outside any",
+                                         is_label   ? "a label"
+                                         : is_block ? "a block"
+                                                    : "an instruction");
+    if (parser->last_start == TOKEN_CLOSE_BRACE)
+        diag_note_at(diagnostic, (Span){parser->position - 1, parser->position},
+                     "if it belongs to the code above, this '}' is one too many");
+    else if (span_is_empty(parser->header.version))
+        diag_help(diagnostic, "to check instructions on their own, pass them with --asm");
+    skip_to_function(parser);
+    return true;
+}
+
+static void give_up(const Impasse *impasse, Repairs *repairs)
+{
+    Parser *parser = impasse->parser;
+    bool is_junk = parser->place == TOKEN_IN_MODULE && impasse->count == 1;
+    bool is_explained = (impasse->refused.kind == TOKEN_END && parser->scanner.is_cut_short) ||
+                        (is_junk && parser->position && parser->junk_end == parser->position);
+    if (!is_explained && skip_homeless_statements(impasse))
+        return;
+    repairs->count = repairs->count && repairs->items[0]->confidence == REPAIR_CERTAIN;
+    if (repairs->count && !is_explained)
+        report_repairs(parser, repairs);
+    else if (!is_explained)
+        explain_impasse(impasse);
+    skip_unit(parser, impasse->refused.span.start);
+    if (is_junk)
+        parser->junk_end = parser->attempt.end;
+}
+
+// A directive where data should be shows that the section was left open.
+static bool leave_section(const Impasse *impasse)
+{
+    Parser *parser = impasse->parser;
+    if (parser->place != TOKEN_IN_SECTION || impasse->count > 1)
+        return false;
+    if (impasse->first.kind != TOKEN_SECTION && impasse->first.kind != TOKEN_FILE &&
+        impasse->first.kind != TOKEN_VISIBLE && impasse->first.kind != TOKEN_ENTRY)
+        return false;
+    build_unit(parser, build_node(parser, NODE_SECTION, impasse->first.span), impasse->first.span);
+    return true;
+}
 
 void recover_unit(Parser *parser)
 {
-    Token token = parser->attempt.token;
-    diag_report(parser->diagnostics, RULE_SYNTAX, token.span, "unexpected '%.*s'",
-                SLICE_ARGS(token.text));
-    Span span = scanner_token(&parser->scanner, parser->position).span;
-    while (token.kind != TOKEN_END && token.kind != TOKEN_SEMICOLON)
-        token = scanner_token(&parser->scanner, token.span.end);
+    Arena *arena = arena_create_child(parser->arena);
+    Impasse impasse = current_impasse(parser, arena);
+    Repairs repairs = {0};
     parser->faults.found.count = 0;
-    parser->header.is_damaged = true;
-    build_unit(parser, build_node(parser, NODE_BROKEN, span_join(span, token.span)), span);
+    if (parser->attempt.outcome == ATTEMPT_TOO_DEEP) {
+        diag_report(parser->diagnostics, RULE_NESTING_LIMIT, impasse.refused.span,
+                    "this is nested about 10,000 deep, which ptxas cannot parse");
+        skip_unit(parser, impasse.refused.span.start);
+    } else if (!drop_stray_sign(&impasse) && !leave_section(&impasse)) {
+        bool is_cut_short = impasse.refused.kind == TOKEN_END && parser->scanner.is_cut_short;
+        if (!is_cut_short && search(impasse, &repairs)) {
+            take_repairs(parser, arena, &repairs);
+        } else {
+            parser->header.is_damaged |= !parser->header.has_ended;
+            give_up(&impasse, &repairs);
+        }
+    }
+    arena_destroy(arena);
 }

@@ -1,0 +1,109 @@
+// Recovery from a syntax error. Small repairs are proposed for the place where the grammar is
+// stuck, and one that lets the unit parse gives both the message and the fix. Failing that, the
+// fault is explained and the unit skipped.
+#ifndef PTXTIDY_SYNTAX_RECOVER_H
+#define PTXTIDY_SYNTAX_RECOVER_H
+
+#include "syntax/parser.h"
+
+// Where an attempt is stuck.
+typedef struct {
+    Parser *parser;
+    Arena *arena; // lasts until the unit is recovered
+    TokenSet expected;
+    Token first;   // of the unit
+    Token *tokens; // the last ones read; the grammar refused the very last
+    int count;
+    Token refused, next;
+    Token previous; // TOKEN_BLANK if the first was refused
+} Impasse;
+
+typedef enum {
+    REPAIR_GUESSED, // has no fix, and only lets the unit parse
+    REPAIR_LIKELY,
+    REPAIR_CERTAIN,
+} Confidence;
+
+typedef struct {
+    Confidence confidence;
+    RuleId rule;
+    Span span;
+    const char *message, *help, *title;
+    VECTOR(Patch) patches; // in order
+    VECTOR(Patch) edits;   // what the fix does to the text, if that differs from the patches
+} Repair;
+
+typedef VECTOR(Repair *) Repairs; // best first
+
+// After an attempt that failed: reports why, and leaves a unit and its end in the attempt.
+void recover_unit(Parser *parser);
+// Marks a unit with a fault in it, so that no second report follows from the first.
+void recover_distrust(Node *unit);
+
+Repair *repair_propose(const Impasse *impasse, Repairs *repairs, Confidence confidence, Span span,
+                       const char *format, ...) PRINTF_LIKE(5);
+void repair_patch(const Impasse *impasse, Repair *repair, Span span, TokenKind kind,
+                  const char *text);
+void repair_edit(const Impasse *impasse, Repair *repair, Span span, const char *text);
+
+void propose_rename(const Impasse *impasse, Repairs *repairs);
+void propose_words(const Impasse *impasse, Repairs *repairs);
+void propose_semicolon(const Impasse *impasse, Repairs *repairs);
+void propose_signs(const Impasse *impasse, Repairs *repairs);
+// From now on the name that `repair` replaces is read as its replacement. `fix` has no edits yet.
+void rename_adopt(Parser *parser, const Repair *repair, Fix *fix);
+
+void explain_impasse(const Impasse *impasse);
+// Leaves in the attempt what can be saved of the unit at `parser->position`, which is stuck at
+// `offset`, and where the next one starts.
+void skip_unit(Parser *parser, uint32_t offset);
+// Likewise for all that comes before the next function.
+void skip_to_function(Parser *parser);
+
+bool token_starts_statement(Parser *parser, Token token);
+bool is_line_break_between(const Parser *parser, Token before, Token after);
+
+static inline bool impasse_expects(const Impasse *impasse, TokenKind kind)
+{
+    return token_set_has(&impasse->expected, kind);
+}
+
+static inline Token token_after(Parser *parser, Token token)
+{
+    return scanner_token(&parser->scanner, token.span.end);
+}
+
+// These two rely on the order of the tokens in grammar/ptx.y.
+static inline bool token_is_keyword(TokenKind kind)
+{
+    return kind >= TOKEN_ADDRESS_SIZE && kind <= TOKEN_REQNTID;
+}
+
+static inline bool token_is_sign(TokenKind kind)
+{
+    return kind >= TOKEN_AT && kind <= TOKEN_NOT_EQUAL;
+}
+
+static inline bool token_is_number(TokenKind kind)
+{
+    return kind == TOKEN_INTEGER || kind == TOKEN_SINGLE || kind == TOKEN_DOUBLE;
+}
+
+static inline bool token_is_name(TokenKind kind)
+{
+    return kind == TOKEN_NAME || kind == TOKEN_DOTTED_NAME || kind == TOKEN_CALL ||
+           kind == TOKEN_DOTTED_CALL;
+}
+
+static inline bool token_has_dot(Token token)
+{
+    return token.text.length && *token.text.bytes == '.' && token.kind != TOKEN_STRING;
+}
+
+static inline bool impasse_is_in_instruction(const Impasse *impasse)
+{
+    return impasse->parser->place == TOKEN_IN_BODY &&
+           (impasse->first.kind == TOKEN_AT || token_is_name(impasse->first.kind));
+}
+
+#endif

@@ -1,0 +1,304 @@
+// Repairs of punctuation: a sign that is missing, surplus or the wrong one.
+#include "isa/isa.h"
+#include "syntax/recover.h"
+
+// How many line ends before the impasse may lack a semicolon.
+enum { LINES_TO_LOOK_BACK = 3 };
+
+static const struct {
+    TokenKind opening, closing;
+} brackets[] = {{TOKEN_OPEN_BRACKET, TOKEN_CLOSE_BRACKET},
+                {TOKEN_OPEN_BRACE, TOKEN_CLOSE_BRACE},
+                {TOKEN_OPEN_PAREN, TOKEN_CLOSE_PAREN},
+                {TOKEN_LESS, TOKEN_GREATER}};
+
+static Repair *propose_insertion(const Impasse *impasse, Repairs *repairs, Confidence confidence,
+                                 uint32_t offset, TokenKind sign, const char *where)
+{
+    Repair *repair = repair_propose(impasse, repairs, confidence, span_at(offset),
+                                    "missing '%s' %s", token_name(sign), where);
+    repair->title = string_format(impasse->arena, "add '%s'", token_name(sign));
+    repair_patch(impasse, repair, repair->span, sign, token_name(sign));
+    return repair;
+}
+
+static void propose_exchange(const Impasse *impasse, Repairs *repairs, Token token, TokenKind sign)
+{
+    Repair *repair =
+        repair_propose(impasse, repairs, REPAIR_LIKELY, token.span,
+                       "expected '%s', but found '%.*s'", token_name(sign), SLICE_ARGS(token.text));
+    repair->title = string_format(impasse->arena, "write '%s'", token_name(sign));
+    repair_patch(impasse, repair, token.span, sign, token_name(sign));
+}
+
+static Repair *propose_removal(const Impasse *impasse, Repairs *repairs, Confidence confidence,
+                               Token token, const char *reason)
+{
+    Repair *repair = repair_propose(impasse, repairs, confidence, token.span, "unexpected '%.*s'%s",
+                                    SLICE_ARGS(token.text), reason);
+    repair->title = "remove it";
+    repair_patch(impasse, repair, token.span, TOKEN_BLANK, "");
+    return repair;
+}
+
+// Ends of statements
+
+static void propose_end_before(const Impasse *impasse, Repairs *repairs, int index)
+{
+    Token last = impasse->tokens[index - 1];
+    bool is_lone_name = index == 1 && last.kind == TOKEN_NAME;
+    if (is_lone_name && !isa_longest_op(last.text))
+        propose_insertion(impasse, repairs, REPAIR_LIKELY, last.span.end, TOKEN_COLON,
+                          "after this label");
+    else if (last.kind == TOKEN_COMMA)
+        propose_exchange(impasse, repairs, last, TOKEN_SEMICOLON);
+    else
+        propose_insertion(impasse, repairs, REPAIR_CERTAIN, last.span.end, TOKEN_SEMICOLON,
+                          impasse_is_in_instruction(impasse) ? "at the end of this instruction"
+                                                             : "at the end of this declaration");
+}
+
+// What follows the head of a function is a statement, so its body lacks the opening.
+static bool lacks_body_brace(const Impasse *impasse)
+{
+    TokenKind kind = impasse->refused.kind;
+    return impasse->parser->place == TOKEN_IN_MODULE &&
+           impasse_expects(impasse, TOKEN_OPEN_BRACE) && !impasse_expects(impasse, TOKEN_INTEGER) &&
+           (!token_has_dot(impasse->refused) || kind == TOKEN_REG || kind == TOKEN_LOC ||
+            kind == TOKEN_SPACE) &&
+           kind != TOKEN_END && token_starts_statement(impasse->parser, impasse->refused);
+}
+
+void propose_semicolon(const Impasse *impasse, Repairs *repairs)
+{
+    Parser *parser = impasse->parser;
+    if (lacks_body_brace(impasse)) {
+        uint32_t end = impasse->previous.span.end;
+        Repair *repair = propose_insertion(impasse, repairs, REPAIR_LIKELY, end, TOKEN_OPEN_BRACE,
+                                           "before the body");
+        repair_edit(impasse, repair, span_at(end), " {");
+    }
+    // The grammar may have taken the start of the next statement for an operand or a modifier.
+    int lines = 0;
+    for (int index = impasse->count - 1; index > 0 && lines < LINES_TO_LOOK_BACK; index--) {
+        Token token = impasse->tokens[index];
+        bool starts_line = is_line_break_between(parser, impasse->tokens[index - 1], token);
+        lines += starts_line;
+        if ((starts_line || index == impasse->count - 1) && token_starts_statement(parser, token) &&
+            (starts_line || impasse_is_in_instruction(impasse) || token.kind == TOKEN_END ||
+             token_is_name(token.kind)))
+            propose_end_before(impasse, repairs, index);
+    }
+    TokenKind kind = impasse->refused.kind;
+    if ((kind == TOKEN_COLON || (kind == TOKEN_STRAY && slice_is(impasse->refused.text, "."))) &&
+        is_line_break_between(parser, impasse->refused, impasse->next))
+        propose_exchange(impasse, repairs, impasse->refused, TOKEN_SEMICOLON);
+}
+
+// Brackets
+
+// The index of the last token of `kind` before the refused one, or -1.
+static int find_last(const Impasse *impasse, TokenKind kind)
+{
+    int index = impasse->count - 2;
+    while (index >= 0 && impasse->tokens[index].kind != kind)
+        index--;
+    return index;
+}
+
+static void propose_closing(const Impasse *impasse, Repairs *repairs, TokenKind opening,
+                            TokenKind closing)
+{
+    int open = find_last(impasse, opening), comma = find_last(impasse, TOKEN_COMMA);
+    if (open < 0)
+        return;
+    const char *where = string_format(impasse->arena, "to match '%s'", token_name(opening));
+    // An instruction's first operand is seldom its last.
+    bool is_first_operand = impasse_is_in_instruction(impasse) && opening != TOKEN_OPEN_PAREN;
+    for (int index = 0; index < open; index++)
+        is_first_operand &= impasse->tokens[index].kind != TOKEN_COMMA;
+    bool is_at_comma = comma == impasse->count - 2;
+    if (comma > open &&
+        (is_at_comma || (is_first_operand && impasse->refused.kind == TOKEN_SEMICOLON))) {
+        int end = opening == TOKEN_OPEN_BRACKET && impasse->tokens[open + 2].kind == TOKEN_COMMA
+                      ? open + 1
+                      : comma - 1;
+        propose_insertion(impasse, repairs, REPAIR_LIKELY, impasse->tokens[end].span.end, closing,
+                          where);
+    }
+    if (!impasse_expects(impasse, closing))
+        return;
+    for (size_t i = 0; i < COUNT_OF(brackets); i++)
+        if (impasse->refused.kind == brackets[i].closing)
+            propose_exchange(impasse, repairs, impasse->refused, closing);
+    propose_insertion(impasse, repairs, REPAIR_LIKELY, impasse->previous.span.end, closing, where);
+}
+
+// "%r1" and "%r2" look like two elements of one vector, "%rd1" and "%r2" do not.
+static bool are_siblings(Token a, Token b)
+{
+    Slice stems[] = {a.text, b.text};
+    for (size_t i = 0; i < COUNT_OF(stems); i++)
+        while (stems[i].length && strchr("0123456789", stems[i].bytes[stems[i].length - 1]))
+            stems[i].length--;
+    return a.kind == b.kind && slice_equals(stems[0], stems[1]);
+}
+
+static void propose_opening(const Impasse *impasse, Repairs *repairs, TokenKind opening,
+                            TokenKind closing)
+{
+    const Token *tokens = impasse->tokens;
+    int start = impasse->count - 2;
+    if (impasse->refused.kind != closing || start < 1)
+        return;
+    while (start > 2 &&
+           (tokens[start - 1].kind == TOKEN_PLUS || tokens[start - 1].kind == TOKEN_MINUS ||
+            token_is_sign(tokens[start].kind)) &&
+           tokens[start - 1].kind != TOKEN_COMMA)
+        start--;
+    while (opening == TOKEN_OPEN_BRACE && start > 2 && tokens[start - 1].kind == TOKEN_COMMA &&
+           are_siblings(tokens[start - 2], tokens[start]))
+        start -= 2;
+    propose_insertion(impasse, repairs, REPAIR_LIKELY, tokens[start].span.start, opening,
+                      string_format(impasse->arena, "to match '%s'", token_name(closing)));
+}
+
+// `(name)` and `@(!p)`.
+static void propose_unwrapping(const Impasse *impasse, Repairs *repairs)
+{
+    Parser *parser = impasse->parser;
+    bool is_inside = impasse->previous.kind == TOKEN_OPEN_PAREN;
+    Token open = is_inside ? impasse->previous : impasse->refused, name = token_after(parser, open);
+    name = name.kind == TOKEN_NOT ? token_after(parser, name) : name;
+    if (open.kind != TOKEN_OPEN_PAREN || !token_is_name(name.kind))
+        return;
+    Token close = token_after(parser, name);
+    if (close.kind == TOKEN_PLUS)
+        close = token_after(parser, token_after(parser, close));
+    if (close.kind != TOKEN_CLOSE_PAREN)
+        return;
+    Repair *repair = repair_propose(
+        impasse, repairs, REPAIR_LIKELY, span_join(open.span, close.span),
+        "only constants may stand in parentheses, and %.*s is a name", SLICE_ARGS(name.text));
+    repair->title = "remove the parentheses";
+    repair_patch(impasse, repair, open.span, TOKEN_BLANK, "");
+    repair_patch(impasse, repair, close.span, TOKEN_BLANK, "");
+    const char *bytes = parser->scanner.source->bytes;
+    bool touches_word =
+        !is_inside && impasse->previous.kind != TOKEN_AT && impasse->previous.kind != TOKEN_NOT;
+    repair_edit(impasse, repair, open.span,
+                touches_word || !strchr(" \t,@![{", bytes[open.span.start - 1]) ? " " : "");
+    repair_edit(impasse, repair, close.span,
+                strchr(" \t\r\n,;]}", bytes[close.span.end]) ? "" : " ");
+}
+
+// Operands
+
+static void propose_offset(const Impasse *impasse, Repairs *repairs)
+{
+    Token sign = impasse->refused, base = impasse->previous;
+    if (sign.kind == TOKEN_MINUS && (base.kind == TOKEN_NAME || base.kind == TOKEN_CLOSE_PAREN)) {
+        Repair *repair =
+            repair_propose(impasse, repairs, REPAIR_CERTAIN, sign.span,
+                           "an offset is always added, so a negative one is written '+-'");
+        repair->title = "write '+-'";
+        repair_patch(impasse, repair, span_at(sign.span.start), TOKEN_PLUS, "+");
+    }
+    if (sign.kind != TOKEN_NAME || base.kind != TOKEN_PLUS || impasse->count < 3)
+        return;
+    Token number = impasse->tokens[impasse->count - 3], name = sign;
+    if (number.kind == TOKEN_INTEGER) {
+        Repair *repair =
+            repair_propose(impasse, repairs, REPAIR_CERTAIN, span_join(number.span, name.span),
+                           "an offset comes after the name, as in %.*s+%.*s", SLICE_ARGS(name.text),
+                           SLICE_ARGS(number.text));
+        repair->title = "swap them";
+        repair_patch(impasse, repair, number.span, name.kind,
+                     slice_copy(impasse->arena, name.text));
+        repair_patch(impasse, repair, name.span, number.kind,
+                     slice_copy(impasse->arena, number.text));
+    }
+}
+
+static void propose_suffix_removal(const Impasse *impasse, Repairs *repairs)
+{
+    Token suffix = impasse->refused;
+    if (suffix.kind != TOKEN_NAME || strspn(suffix.text.bytes, "uUlLfF") < suffix.text.length)
+        return;
+    Repair *repair = propose_removal(impasse, repairs, REPAIR_CERTAIN, suffix,
+                                     " after a number: the only suffix is an integer's U");
+    if (impasse->previous.kind == TOKEN_INTEGER && strchr("uU", *suffix.text.bytes) &&
+        !slice_ends_with(impasse->previous.text, "U")) {
+        repair->title = "write U";
+        repair_edit(impasse, repair, suffix.span, "U");
+    } else if (impasse->previous.kind == TOKEN_INTEGER && strchr("fF", *suffix.text.bytes)) {
+        repair->confidence = REPAIR_LIKELY;
+        repair->title = "write a floating-point constant";
+        repair_edit(impasse, repair, suffix.span, ".0");
+    }
+}
+
+static void propose_comma(const Impasse *impasse, Repairs *repairs)
+{
+    Token token = impasse->refused, previous = impasse->previous;
+    if (token.kind == TOKEN_SEMICOLON && impasse_expects(impasse, TOKEN_CLOSE_PAREN))
+        propose_exchange(impasse, repairs, token, TOKEN_COMMA);
+    bool is_parameter = impasse_expects(impasse, TOKEN_CLOSE_PAREN) && token_has_dot(token);
+    bool is_operand = token_is_name(token.kind) || token_is_number(token.kind) ||
+                      token.kind == TOKEN_STRING || token.kind == TOKEN_OPEN_BRACKET ||
+                      token.kind == TOKEN_OPEN_BRACE || token.kind == TOKEN_OPEN_PAREN ||
+                      token.kind == TOKEN_NOT;
+    if (impasse_expects(impasse, TOKEN_COMMA) && (is_parameter || is_operand) &&
+        previous.span.end < token.span.start)
+        propose_insertion(impasse, repairs, REPAIR_LIKELY, previous.span.end, TOKEN_COMMA,
+                          is_parameter                         ? "between parameters"
+                          : impasse_is_in_instruction(impasse) ? "between operands"
+                                                               : "between the items of this list");
+    if (previous.kind == TOKEN_COMMA && token.kind != TOKEN_COMMA &&
+        (token_is_sign(token.kind) || token_has_dot(token)))
+        propose_removal(impasse, repairs, REPAIR_LIKELY, previous,
+                        ": nothing follows it in the list");
+}
+
+static void propose_surplus(const Impasse *impasse, Repairs *repairs)
+{
+    Token token = impasse->refused, previous = impasse->previous;
+    if (token.kind == TOKEN_REMAINDER && slice_starts_with(impasse->next.text, "%"))
+        propose_removal(impasse, repairs, REPAIR_CERTAIN, token,
+                        ": '%%' is how inline asm writes '%', but a PTX file needs just one");
+    else if (token.kind == TOKEN_HASH)
+        propose_removal(impasse, repairs, REPAIR_CERTAIN, token, ": a constant needs no prefix");
+    else if (token.kind == TOKEN_STRAY && slice_is(token.text, "\\") &&
+             is_line_break_between(impasse->parser, token, impasse->next))
+        propose_removal(impasse, repairs, REPAIR_CERTAIN, token,
+                        ": a statement goes on to the next line without it");
+    else if (token.kind == TOKEN_COMMA && impasse->first.kind == TOKEN_LOC)
+        repair_edit(impasse,
+                    propose_removal(impasse, repairs, REPAIR_CERTAIN, token,
+                                    ": only spaces separate the numbers of .loc"),
+                    token.span, token.span.end == impasse->next.span.start ? " " : "");
+    else if (token.kind == previous.kind && slice_equals(token.text, previous.text))
+        propose_removal(impasse, repairs, REPAIR_LIKELY, token, ": it is written twice");
+    else if (token.kind == TOKEN_COMMA || token.kind == TOKEN_CLOSE_PAREN ||
+             token.kind == TOKEN_CLOSE_BRACKET ||
+             (token.kind == TOKEN_SEMICOLON && !impasse_is_in_instruction(impasse) &&
+              token_is_sign(impasse->next.kind)))
+        propose_removal(impasse, repairs, REPAIR_LIKELY, token, "");
+}
+
+void propose_signs(const Impasse *impasse, Repairs *repairs)
+{
+    if (token_is_number(impasse->previous.kind) &&
+        impasse->previous.span.end == impasse->refused.span.start)
+        propose_suffix_removal(impasse, repairs);
+    propose_offset(impasse, repairs);
+    propose_unwrapping(impasse, repairs);
+    bool is_doubled = impasse->refused.kind == impasse->previous.kind;
+    for (size_t i = 0; i < COUNT_OF(brackets); i++) {
+        propose_closing(impasse, repairs, brackets[i].opening, brackets[i].closing);
+        if (!is_doubled && impasse_is_in_instruction(impasse))
+            propose_opening(impasse, repairs, brackets[i].opening, brackets[i].closing);
+    }
+    propose_comma(impasse, repairs);
+    propose_surplus(impasse, repairs);
+}

@@ -1,0 +1,222 @@
+// Finds the end of a unit that cannot be repaired, and saves the names that it declares so that
+// their uses are not reported too.
+#include "isa/isa.h"
+#include "syntax/build.h"
+#include "syntax/recover.h"
+
+// What `%r<N>` is taken to declare when N cannot be read.
+enum { UNKNOWN_RANGE = 1 << 20 };
+
+bool is_line_break_between(const Parser *parser, Token before, Token after)
+{
+    return before.span.end < after.span.start &&
+           memchr(parser->scanner.source->bytes + before.span.end, '\n',
+                  after.span.start - before.span.end);
+}
+
+static bool is_linkage(TokenKind kind)
+{
+    return kind == TOKEN_VISIBLE || kind == TOKEN_EXTERN || kind == TOKEN_WEAK ||
+           kind == TOKEN_COMMON;
+}
+
+static bool is_function_keyword(TokenKind kind)
+{
+    return kind == TOKEN_ENTRY || kind == TOKEN_FUNC;
+}
+
+static bool starts_module_item(TokenKind kind)
+{
+    return is_linkage(kind) || is_function_keyword(kind) || kind == TOKEN_SECTION ||
+           kind == TOKEN_FILE || kind == TOKEN_VERSION || kind == TOKEN_TARGET ||
+           kind == TOKEN_ADDRESS_SIZE || kind == TOKEN_ALIAS || kind == TOKEN_END;
+}
+
+static bool starts_instruction(Parser *parser, Token token)
+{
+    TokenKind next = token_after(parser, token).kind;
+    if (!token_is_name(token.kind) || next == TOKEN_COMMA || next == TOKEN_CLOSE_PAREN ||
+        next == TOKEN_CLOSE_BRACE || next == TOKEN_CLOSE_BRACKET)
+        return false;
+    bool has_modifiers = token.kind == TOKEN_DOTTED_NAME && *token.text.bytes != '%';
+    return next == TOKEN_COLON || isa_longest_op(token.text) ||
+           (has_modifiers && next != TOKEN_SEMICOLON);
+}
+
+// As opposed to a vector or an initialiser.
+static bool opens_block(Parser *parser, Token brace)
+{
+    Token inside = token_after(parser, brace);
+    return (token_has_dot(inside) && !token_is_number(inside.kind)) || inside.kind == TOKEN_AT ||
+           inside.kind == TOKEN_OPEN_BRACE || inside.kind == TOKEN_CLOSE_BRACE ||
+           starts_instruction(parser, inside);
+}
+
+static bool closes_block(Parser *parser, Token brace)
+{
+    Token next = token_after(parser, brace);
+    return is_line_break_between(parser, brace, next) ||
+           (next.kind != TOKEN_COMMA && next.kind != TOKEN_SEMICOLON && next.kind != TOKEN_BIT_OR &&
+            next.kind != TOKEN_CLOSE_BRACKET);
+}
+
+bool token_starts_statement(Parser *parser, Token token)
+{
+    switch (token.kind) {
+    case TOKEN_AT:
+    case TOKEN_REG:
+    case TOKEN_SPACE:
+    case TOKEN_LOC:
+    case TOKEN_PRAGMA:
+        return true;
+    case TOKEN_OPEN_BRACE:
+        return opens_block(parser, token);
+    case TOKEN_CLOSE_BRACE:
+        return closes_block(parser, token);
+    default:
+        return starts_module_item(token.kind) || starts_instruction(parser, token);
+    }
+}
+
+// What is known of the unit so far.
+typedef struct {
+    Parser *parser;
+    Token first, last;
+    uint32_t parentheses, brackets, braces; // those that are open
+    bool is_initializer;
+    Function *function; // if it is the head of one
+    VariableList names;
+} Wreck;
+
+static void count_bracket(uint32_t *open, Token token, TokenKind opening, TokenKind closing)
+{
+    *open += token.kind == opening;
+    *open -= token.kind == closing && *open;
+}
+
+static void save_name(Wreck *wreck, Token token)
+{
+    Parser *parser = wreck->parser;
+    Identifier name = build_identifier(parser, token.text, token.span);
+    if (wreck->function && !wreck->parentheses) {
+        wreck->function->name = wreck->function->name.name ? wreck->function->name : name;
+        return;
+    }
+    Variable *variable = build_declarator(parser, name, (Numbers){0}, NULL);
+    variable->span = token.span;
+    variable->is_broken = true;
+    variable->space = wreck->function ? SPACE_PARAM : SPACE_REG;
+    Token next = token_after(parser, token);
+    if (next.kind == TOKEN_LESS)
+        variable->range = (Number){UNKNOWN_RANGE, next.span};
+    wreck->names = build_variable_list(wreck->names, variable);
+}
+
+static void pass(Wreck *wreck, Token token)
+{
+    Parser *parser = wreck->parser;
+    rename_token(parser, &token);
+    if (is_function_keyword(token.kind) && !wreck->function) {
+        wreck->function = ARENA_NEW(parser->tree, Function);
+        wreck->function->is_kernel = token.kind == TOKEN_ENTRY;
+        wreck->function->is_signature_broken = true;
+    }
+    bool declares = wreck->function ||
+                    (token_has_dot(wreck->first) && token.span.start > wreck->first.span.start);
+    if (token.kind == TOKEN_NAME && declares && !wreck->is_initializer && !wreck->brackets)
+        save_name(wreck, token);
+    count_bracket(&wreck->parentheses, token, TOKEN_OPEN_PAREN, TOKEN_CLOSE_PAREN);
+    count_bracket(&wreck->brackets, token, TOKEN_OPEN_BRACKET, TOKEN_CLOSE_BRACKET);
+    count_bracket(&wreck->braces, token, TOKEN_OPEN_BRACE, TOKEN_CLOSE_BRACE);
+    if (token.kind == TOKEN_ASSIGN || (token.kind == TOKEN_COMMA && !wreck->braces))
+        wreck->is_initializer = token.kind == TOKEN_ASSIGN;
+    wreck->last = token;
+}
+
+static bool is_one_line(const Wreck *wreck)
+{
+    TokenKind kind = wreck->first.kind;
+    return wreck->parser->place == TOKEN_IN_SECTION || kind == TOKEN_LOC || kind == TOKEN_FILE ||
+           kind == TOKEN_TARGET || kind == TOKEN_ADDRESS_SIZE;
+}
+
+// Whether `token`, which comes at or after the fault, belongs to the next unit.
+static bool ends_before(const Wreck *wreck, Token token)
+{
+    Parser *parser = wreck->parser;
+    bool starts_line = is_line_break_between(parser, wreck->last, token);
+    if (token.kind == TOKEN_END || (starts_line && is_one_line(wreck)))
+        return true;
+    if (wreck->function)
+        return starts_line && starts_module_item(token.kind);
+    if (parser->place == TOKEN_IN_MODULE)
+        return starts_line &&
+               (starts_module_item(token.kind) ||
+                (token.kind == TOKEN_SPACE && !wreck->braces && !wreck->parentheses));
+    if (token.kind == TOKEN_CLOSE_BRACE)
+        return wreck->braces ? starts_line && !wreck->is_initializer : closes_block(parser, token);
+    if (token.kind == TOKEN_OPEN_BRACE)
+        return !wreck->is_initializer &&
+               (wreck->last.kind == TOKEN_CLOSE_PAREN || opens_block(parser, token));
+    return starts_line && token_starts_statement(parser, token);
+}
+
+static bool has_ended(const Wreck *wreck)
+{
+    Parser *parser = wreck->parser;
+    Token last = wreck->last;
+    if (wreck->function && last.kind == TOKEN_OPEN_BRACE)
+        return true;
+    if (parser->place == TOKEN_IN_MODULE && !wreck->function && !wreck->is_initializer &&
+        (wreck->braces || last.kind == TOKEN_CLOSE_BRACE))
+        return !wreck->braces;
+    if (last.kind != TOKEN_SEMICOLON)
+        return false;
+    Token next = token_after(parser, last);
+    if (wreck->function)
+        return !wreck->parentheses && next.kind != TOKEN_OPEN_BRACE;
+    // The clauses of a C `for`.
+    return !wreck->parentheses || is_line_break_between(parser, last, next) ||
+           token_starts_statement(parser, next);
+}
+
+static Node *salvage(const Wreck *wreck, Span span)
+{
+    Parser *parser = wreck->parser;
+    Function *function = wreck->function;
+    if (function) {
+        function->span = span;
+        function->prototype.parameters = wreck->names.first;
+        return wreck->last.kind == TOKEN_OPEN_BRACE
+                   ? build_definition(parser, function, wreck->last.span)
+                   : build_prototype(parser, function, span);
+    }
+    if (!wreck->names.first || is_one_line(wreck) || wreck->first.kind == TOKEN_SECTION ||
+        wreck->first.kind == TOKEN_ALIAS)
+        return build_node(parser, NODE_BROKEN, span);
+    Node *node = build_node(parser, NODE_VARIABLES, span);
+    node->variables = wreck->names.first;
+    return node;
+}
+
+void skip_unit(Parser *parser, uint32_t offset)
+{
+    Wreck wreck = {.parser = parser, .first = scanner_token(&parser->scanner, parser->position)};
+    pass(&wreck, wreck.first);
+    while (wreck.last.span.start < offset || !has_ended(&wreck)) {
+        Token token = token_after(parser, wreck.last);
+        if (token.span.start >= offset && ends_before(&wreck, token))
+            break;
+        pass(&wreck, token);
+    }
+    Span span = span_join(wreck.first.span, wreck.last.span);
+    build_unit(parser, salvage(&wreck, span), span);
+}
+
+void skip_to_function(Parser *parser)
+{
+    Token last = scanner_token(&parser->scanner, parser->position);
+    for (Token token; !starts_module_item((token = token_after(parser, last)).kind);)
+        last = token;
+    build_unit(parser, NULL, last.span);
+}
