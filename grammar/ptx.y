@@ -23,7 +23,7 @@
 
 %code provides {
 typedef ptx_yytoken_kind_t TokenKind;
-enum { TOKEN_COUNT = TOKEN_STRAY + 1 };
+#define TOKEN_COUNT (TOKEN_STRAY + 1)
 
 // A keyword or a sign as it is written, or what a message calls any other token.
 const char *token_name(TokenKind kind);
@@ -157,7 +157,7 @@ directive
                                             { $$ = build_file(parser, $2, $3, $4, @$); }
     | ".section" section_name "{"           { $$ = build_named(parser, NODE_SECTION, $2, @$); }
     | position                              { $$ = build_loc(parser, $1, @$); }
-    | "@@DWARF"                             { $$ = build_feature(parser, SYNTAX_DWARF_LINE, @$); }
+    | "@@DWARF"                             { $$ = build_dwarf_line(parser, @$); }
     | linkage typed declarators ";"         { $$ = build_variables(parser, $1, @1, $2, $3, @$); }
     | kernel ";"                            { $$ = build_prototype(parser, $1, @$); }
     | kernel "{"                            { $$ = build_definition(parser, $1, @2); }
@@ -420,7 +420,7 @@ data_label
     ;
 
 section_name
-    : WORD                                  { $$ = build_identifier(parser, $1, @1); }
+    : WORD                                  { $$ = build_section_name(parser, $1, @1); }
     ;
 
 section_entry

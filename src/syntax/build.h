@@ -27,6 +27,7 @@ Numbers build_numbers(Parser *parser, Numbers numbers, Number number);
 Node *build_named(Parser *parser, NodeKind kind, Identifier name, Span span);
 Node *build_list(Parser *parser, NodeKind kind, Identifiers names, Span span);
 Node *build_feature(Parser *parser, SyntaxFeature feature, Span span);
+Node *build_dwarf_line(Parser *parser, Span span);
 Node *build_version(Parser *parser, Slice text, Span span);
 Node *build_address_size(Parser *parser, Number size, Span span);
 Node *build_alias(Parser *parser, Identifier alias, Identifier original, Span span);
@@ -37,6 +38,7 @@ SourceMark *build_mark(Parser *parser, Number file, Number line, Number column);
 SourceMark *build_inlining(SourceMark *mark, Identifier function, Number file, Number line,
                            Number column);
 Node *build_loc(Parser *parser, SourceMark *mark, Span span);
+Identifier build_section_name(Parser *parser, Slice text, Span span);
 Slice build_data_type(Parser *parser, Slice type, Span span);
 Slice build_datum(Parser *parser, Slice type, Number number, bool is_negative);
 Node *build_data_label(Parser *parser, Slice type, Span type_span, Identifier label, Span span);

@@ -87,6 +87,14 @@ static uint32_t read_decimal(Slice digits)
     return (uint32_t)value;
 }
 
+Node *build_dwarf_line(Parser *parser, Span span)
+{
+    if (parser->place == TOKEN_IN_MODULE)
+        return build_feature(parser, SYNTAX_DWARF_LINE, span);
+    diag_report(&parser->faults, RULE_SYNTAX, span, "@@DWARF belongs outside functions");
+    return NULL;
+}
+
 Node *build_version(Parser *parser, Slice text, Span span)
 {
     while (*text.bytes < '0' || *text.bytes > '9')
@@ -145,6 +153,14 @@ Node *build_loc(Parser *parser, SourceMark *mark, Span span)
     node->mark = mark;
     mark->span = span;
     return node;
+}
+
+Identifier build_section_name(Parser *parser, Slice text, Span span)
+{
+    if (strchr("0123456789_$", text.bytes[1]))
+        diag_report(&parser->faults, RULE_INVALID_NAME, span,
+                    "the name of a section needs a letter after its dot");
+    return build_identifier(parser, text, span);
 }
 
 // 0 if a section cannot hold the type.

@@ -53,6 +53,10 @@ Operand *build_dotted_operand(Parser *parser, Slice text, Span span)
         diag_report(&parser->faults, RULE_SYNTAX, span,
                     "an operand takes one selector, such as .x, but %.*s has more",
                     SLICE_ARGS(text));
+    else if (slice_is(selector, "unified"))
+        diag_report(&parser->faults, RULE_SYNTAX, span,
+                    ".unified follows an address in brackets, as in [%.*s].unified",
+                    SLICE_ARGS(name));
     Operand *operand = build_name_operand(parser, build_identifier(parser, name, span));
     operand->selector = names_intern(parser->names, selector);
     return operand;

@@ -176,12 +176,32 @@ static bool ends_open_item(const Parser *parser, const Node *unit)
             (unit->kind == NODE_FUNCTION && unit->function->has_body));
 }
 
+// Whether the open body is closed later, as opposed to lacking its '}'. The braces of the rest of
+// the module are counted only once.
+static bool is_nested(Parser *parser, const Node *unit)
+{
+    if (parser->place != TOKEN_IN_BODY || unit->kind == NODE_VERSION)
+        return false;
+    if (!parser->has_counted_braces)
+        parser->unclosed_braces = parser->depth + 1 + skip_count_braces(parser);
+    parser->has_counted_braces = true;
+    if (parser->unclosed_braces <= 0)
+        return true;
+    parser->unclosed_braces -= parser->depth + 1;
+    return false;
+}
+
 static void parse_unit(Parser *parser)
 {
     if (parser_attempt(parser, NULL, 0) != ATTEMPT_PARSED)
         recover_unit(parser);
     Node *unit = parser->attempt.unit;
-    if (ends_open_item(parser, unit)) {
+    if (ends_open_item(parser, unit) && is_nested(parser, unit)) {
+        refuse_in_body(parser, unit,
+                       unit->kind == NODE_SECTION ? ".section" : "the definition of a function");
+        skip_nested_item(parser);
+        unit = parser->attempt.unit;
+    } else if (ends_open_item(parser, unit)) {
         // The unit is parsed again at module level, since the visit takes its tree.
         report_open_item(parser, parser->position);
         return;

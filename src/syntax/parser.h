@@ -61,6 +61,8 @@ struct Parser {
     Node **tail;       // where the open body's next node goes
     uint32_t depth;    // of the scopes within that body
     uint32_t junk_end; // of the last text outside functions that made no sense at all
+    int64_t unclosed_braces;
+    bool has_counted_braces;
     Renames renames;
     TokenKind last_start; // the first token of the last unit that the grammar read
     Header header;

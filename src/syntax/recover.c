@@ -79,8 +79,17 @@ static Patches merge_patches(Arena *arena, const Repairs *chosen, const Repair *
     return all;
 }
 
-// Parses with `extra` added, and keeps nothing that the attempt builds.
-static Outcome try_repair(Parser *parser, Arena *arena, const Repairs *chosen, const Repair *extra)
+// A unit that ends before a repair says nothing about it.
+static bool uses_patches(const Attempt *attempt, const Patches *patches)
+{
+    if (!patches->count || attempt->patch != attempt->patches_end)
+        return false;
+    const Patch *last = VECTOR_LAST(patches);
+    return last->kind == TOKEN_BLANK || last->span.end <= attempt->end;
+}
+
+// Whether the unit parses with `extra` added. Keeps nothing that the attempt builds.
+static bool try_repair(Parser *parser, Arena *arena, const Repairs *chosen, const Repair *extra)
 {
     Patches patches = merge_patches(arena, chosen, extra);
     Arena *tree = parser->tree;
@@ -88,18 +97,33 @@ static Outcome try_repair(Parser *parser, Arena *arena, const Repairs *chosen, c
     parser->tree = arena_create_child(arena);
     parser->faults = (Diagnostics){.arena = parser->tree, .source = faults.source};
     Outcome outcome = parser_attempt(parser, patches.items, patches.count);
-    // A unit that ends before the repair is reached says nothing about it.
-    if (outcome == ATTEMPT_PARSED && parser->attempt.patch != parser->attempt.patches_end)
-        outcome = ATTEMPT_TOO_DEEP;
+    bool is_parsed = outcome == ATTEMPT_PARSED && uses_patches(&parser->attempt, &patches);
     arena_destroy(parser->tree);
     parser->tree = tree;
     parser->faults = faults;
-    return outcome;
+    return is_parsed;
 }
 
-// The first repair that finishes the unit, or else the first that gets well past the impasse.
+static bool is_guess_at_signs(const Repair *repair)
+{
+    TokenKind kind = repair->patches.items->kind;
+    return repair->confidence != REPAIR_CERTAIN && (token_is_sign(kind) || kind == TOKEN_BLANK);
+}
+
+// Enough changes of punctuation make anything parse, so a unit gets only one kind.
+static bool is_too_bold(const Repairs *chosen, const Repair *repair)
+{
+    VECTOR_EACH (Repair *, earlier, chosen)
+        if (is_guess_at_signs(repair) && is_guess_at_signs(*earlier) &&
+            !string_equals((*earlier)->message, repair->message))
+            return true;
+    return false;
+}
+
+// The first repair that finishes the unit, or else the first that gets past the impasse.
 static Repair *choose_repair(const Impasse *impasse, const Repairs *chosen)
 {
+    Parser *parser = impasse->parser;
     Repairs candidates = {0};
     propose_rename(impasse, &candidates);
     propose_semicolon(impasse, &candidates);
@@ -107,16 +131,12 @@ static Repair *choose_repair(const Impasse *impasse, const Repairs *chosen)
     propose_signs(impasse, &candidates);
     Repair *promising = NULL;
     VECTOR_EACH (Repair *, candidate, &candidates) {
-        Outcome outcome = try_repair(impasse->parser, impasse->arena, chosen, *candidate);
-        if (outcome == ATTEMPT_PARSED)
+        if (is_too_bold(chosen, *candidate))
+            continue;
+        if (try_repair(parser, impasse->arena, chosen, *candidate))
             return *candidate;
-        uint32_t reached = last_token(impasse->parser).span.start;
-        bool is_word = !token_is_sign((*candidate)->patches.items[0].kind) &&
-                       (*candidate)->patches.items[0].kind != TOKEN_BLANK;
-        bool is_firm = is_word || (*candidate)->confidence == REPAIR_CERTAIN;
-        if (!promising && outcome == ATTEMPT_STUCK &&
-            reached >= (is_firm ? impasse->refused.span.end : impasse->next.span.start) &&
-            reached > impasse->refused.span.start)
+        if (!promising && parser->attempt.outcome == ATTEMPT_STUCK &&
+            last_token(parser).span.start > impasse->refused.span.start)
             promising = *candidate;
     }
     return promising;
@@ -133,7 +153,7 @@ static bool search(Impasse impasse, Repairs *chosen)
         if (!repair)
             return false;
         VECTOR_PUSH(impasse.arena, chosen, repair);
-        if (try_repair(parser, impasse.arena, chosen, NULL) == ATTEMPT_PARSED)
+        if (try_repair(parser, impasse.arena, chosen, NULL))
             return true;
         impasse = current_impasse(parser, impasse.arena);
     }

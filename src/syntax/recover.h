@@ -60,6 +60,11 @@ void skip_unit(Parser *parser, uint32_t offset);
 // Likewise for all that comes before the next function.
 void skip_to_function(Parser *parser);
 
+// Likewise for the function or section that the attempt has opened within a body.
+void skip_nested_item(Parser *parser);
+// How many more braces the rest of the module opens than it closes.
+int64_t skip_count_braces(Parser *parser);
+
 bool token_starts_statement(Parser *parser, Token token);
 bool is_line_break_between(const Parser *parser, Token before, Token after);
 

@@ -50,7 +50,8 @@ static void propose_end_before(const Impasse *impasse, Repairs *repairs, int ind
     if (is_lone_name && !isa_longest_op(last.text))
         propose_insertion(impasse, repairs, REPAIR_LIKELY, last.span.end, TOKEN_COLON,
                           "after this label");
-    else if (last.kind == TOKEN_COMMA)
+    else if (last.kind == TOKEN_COMMA &&
+             is_line_break_between(impasse->parser, last, impasse->tokens[index]))
         propose_exchange(impasse, repairs, last, TOKEN_SEMICOLON);
     else
         propose_insertion(impasse, repairs, REPAIR_CERTAIN, last.span.end, TOKEN_SEMICOLON,

@@ -236,8 +236,8 @@ static void propose_state_space(const Impasse *impasse, Repairs *repairs)
 static void propose_type(const Impasse *impasse, Repairs *repairs)
 {
     Token token = impasse->refused;
-    if (!impasse_expects(impasse, TOKEN_TYPE) || impasse_is_in_instruction(impasse) ||
-        impasse->parser->place == TOKEN_IN_SECTION)
+    if (!impasse_expects(impasse, TOKEN_TYPE) || impasse_expects(impasse, TOKEN_NAME) ||
+        impasse_is_in_instruction(impasse) || impasse->parser->place == TOKEN_IN_SECTION)
         return;
     Repair *repair;
     if (token.kind == TOKEN_NAME) {

@@ -220,3 +220,36 @@ void skip_to_function(Parser *parser)
         last = token;
     build_unit(parser, NULL, last.span);
 }
+
+static int brace_step(Token token)
+{
+    return (token.kind == TOKEN_OPEN_BRACE) - (token.kind == TOKEN_CLOSE_BRACE);
+}
+
+void skip_nested_item(Parser *parser)
+{
+    Node *unit = parser->attempt.unit;
+    Token last = {.span = unit->span};
+    for (int64_t depth = 1; depth && (last = token_after(parser, last)).kind != TOKEN_END;)
+        depth += brace_step(last);
+    unit->span.end = parser->attempt.end = last.span.end;
+    if (unit->kind == NODE_FUNCTION && !unit->function->is_kernel) {
+        unit->function->has_body = false;
+        unit->function->is_signature_broken = true;
+    } else {
+        unit->kind = NODE_BROKEN;
+    }
+}
+
+int64_t skip_count_braces(Parser *parser)
+{
+    // Faults in the text ahead are reported when the parse gets there.
+    uint32_t reported_end = parser->scanner.reported_end;
+    parser->scanner.reported_end = UINT32_MAX;
+    int64_t depth = 0;
+    for (Token token = scanner_token(&parser->scanner, parser->position); token.kind != TOKEN_END;
+         token = token_after(parser, token))
+        depth += brace_step(token);
+    parser->scanner.reported_end = reported_end;
+    return depth;
+}
