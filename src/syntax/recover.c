@@ -8,8 +8,8 @@ enum { MAX_REPAIRS = 32, SEARCH_BYTES = 64 * 1024 };
 
 typedef VECTOR(Patch) Patches;
 
-Repair *repair_propose(const Impasse *impasse, Repairs *repairs, Confidence confidence, Span span,
-                       const char *format, ...)
+Repair *impasse_propose(const Impasse *impasse, Repairs *repairs, Confidence confidence, Span span,
+                        const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -23,13 +23,13 @@ Repair *repair_propose(const Impasse *impasse, Repairs *repairs, Confidence conf
     return repair;
 }
 
-void repair_patch(const Impasse *impasse, Repair *repair, Span span, TokenKind kind,
-                  const char *text)
+void impasse_patch(const Impasse *impasse, Repair *repair, Span span, TokenKind kind,
+                   const char *text)
 {
     VECTOR_PUSH(impasse->arena, &repair->patches, (Patch){span, kind, text});
 }
 
-void repair_edit(const Impasse *impasse, Repair *repair, Span span, const char *text)
+void impasse_edit(const Impasse *impasse, Repair *repair, Span span, const char *text)
 {
     VECTOR_PUSH(impasse->arena, &repair->edits, (Patch){.span = span, .text = text});
 }

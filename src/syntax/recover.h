@@ -40,11 +40,11 @@ void recover_unit(Parser *parser);
 // Marks a unit with a fault in it, so that no second report follows from the first.
 void recover_distrust(Node *unit);
 
-Repair *repair_propose(const Impasse *impasse, Repairs *repairs, Confidence confidence, Span span,
-                       const char *format, ...) PRINTF_LIKE(5);
-void repair_patch(const Impasse *impasse, Repair *repair, Span span, TokenKind kind,
-                  const char *text);
-void repair_edit(const Impasse *impasse, Repair *repair, Span span, const char *text);
+Repair *impasse_propose(const Impasse *impasse, Repairs *repairs, Confidence confidence, Span span,
+                        const char *format, ...) PRINTF_LIKE(5);
+void impasse_patch(const Impasse *impasse, Repair *repair, Span span, TokenKind kind,
+                   const char *text);
+void impasse_edit(const Impasse *impasse, Repair *repair, Span span, const char *text);
 
 void propose_rename(const Impasse *impasse, Repairs *repairs);
 void propose_words(const Impasse *impasse, Repairs *repairs);

@@ -114,11 +114,11 @@ void propose_rename(const Impasse *impasse, Repairs *repairs)
     Slice illegal = source_slice(parser->scanner.source, run);
     const char *legal = legal_name(impasse, illegal);
     // A label is private to its function, but other code may look up a symbol.
-    Repair *repair = repair_propose(
+    Repair *repair = impasse_propose(
         impasse, repairs, is_label && !is_bare_number ? REPAIR_CERTAIN : REPAIR_LIKELY, run,
         "%.*s cannot be a name: %s", SLICE_ARGS(illegal), fault_of(impasse->arena, illegal));
     repair->rule = RULE_INVALID_NAME;
-    repair_patch(impasse, repair, run, TOKEN_NAME, legal);
+    impasse_patch(impasse, repair, run, TOKEN_NAME, legal);
     // Where a number or a reserved word occurs again, it most likely means itself.
     bool is_one_token = run.end == start.span.end;
     if (!is_one_token || token_is_name(start.kind) || start.kind == TOKEN_WORD)

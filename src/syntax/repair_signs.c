@@ -15,29 +15,29 @@ static const struct {
 static Repair *propose_insertion(const Impasse *impasse, Repairs *repairs, Confidence confidence,
                                  uint32_t offset, TokenKind sign, const char *where)
 {
-    Repair *repair = repair_propose(impasse, repairs, confidence, span_at(offset),
-                                    "missing '%s' %s", token_name(sign), where);
+    Repair *repair = impasse_propose(impasse, repairs, confidence, span_at(offset),
+                                     "missing '%s' %s", token_name(sign), where);
     repair->title = string_format(impasse->arena, "add '%s'", token_name(sign));
-    repair_patch(impasse, repair, repair->span, sign, token_name(sign));
+    impasse_patch(impasse, repair, repair->span, sign, token_name(sign));
     return repair;
 }
 
 static void propose_exchange(const Impasse *impasse, Repairs *repairs, Token token, TokenKind sign)
 {
-    Repair *repair =
-        repair_propose(impasse, repairs, REPAIR_LIKELY, token.span,
-                       "expected '%s', but found '%.*s'", token_name(sign), SLICE_ARGS(token.text));
+    Repair *repair = impasse_propose(impasse, repairs, REPAIR_LIKELY, token.span,
+                                     "expected '%s', but found '%.*s'", token_name(sign),
+                                     SLICE_ARGS(token.text));
     repair->title = string_format(impasse->arena, "write '%s'", token_name(sign));
-    repair_patch(impasse, repair, token.span, sign, token_name(sign));
+    impasse_patch(impasse, repair, token.span, sign, token_name(sign));
 }
 
 static Repair *propose_removal(const Impasse *impasse, Repairs *repairs, Confidence confidence,
                                Token token, const char *reason)
 {
-    Repair *repair = repair_propose(impasse, repairs, confidence, token.span, "unexpected '%.*s'%s",
-                                    SLICE_ARGS(token.text), reason);
+    Repair *repair = impasse_propose(impasse, repairs, confidence, token.span,
+                                     "unexpected '%.*s'%s", SLICE_ARGS(token.text), reason);
     repair->title = "remove it";
-    repair_patch(impasse, repair, token.span, TOKEN_BLANK, "");
+    impasse_patch(impasse, repair, token.span, TOKEN_BLANK, "");
     return repair;
 }
 
@@ -77,7 +77,7 @@ void propose_semicolon(const Impasse *impasse, Repairs *repairs)
         uint32_t end = impasse->previous.span.end;
         Repair *repair = propose_insertion(impasse, repairs, REPAIR_LIKELY, end, TOKEN_OPEN_BRACE,
                                            "before the body");
-        repair_edit(impasse, repair, span_at(end), " {");
+        impasse_edit(impasse, repair, span_at(end), " {");
     }
     // The grammar may have taken the start of the next statement for an operand or a modifier.
     int lines = 0;
@@ -178,19 +178,19 @@ static void propose_unwrapping(const Impasse *impasse, Repairs *repairs)
         close = token_after(parser, token_after(parser, close));
     if (close.kind != TOKEN_CLOSE_PAREN)
         return;
-    Repair *repair = repair_propose(
+    Repair *repair = impasse_propose(
         impasse, repairs, REPAIR_LIKELY, span_join(open.span, close.span),
         "only constants may stand in parentheses, and %.*s is a name", SLICE_ARGS(name.text));
     repair->title = "remove the parentheses";
-    repair_patch(impasse, repair, open.span, TOKEN_BLANK, "");
-    repair_patch(impasse, repair, close.span, TOKEN_BLANK, "");
+    impasse_patch(impasse, repair, open.span, TOKEN_BLANK, "");
+    impasse_patch(impasse, repair, close.span, TOKEN_BLANK, "");
     const char *bytes = parser->scanner.source->bytes;
     bool touches_word =
         !is_inside && impasse->previous.kind != TOKEN_AT && impasse->previous.kind != TOKEN_NOT;
-    repair_edit(impasse, repair, open.span,
-                touches_word || !strchr(" \t,@![{", bytes[open.span.start - 1]) ? " " : "");
-    repair_edit(impasse, repair, close.span,
-                strchr(" \t\r\n,;]}", bytes[close.span.end]) ? "" : " ");
+    impasse_edit(impasse, repair, open.span,
+                 touches_word || !strchr(" \t,@![{", bytes[open.span.start - 1]) ? " " : "");
+    impasse_edit(impasse, repair, close.span,
+                 strchr(" \t\r\n,;]}", bytes[close.span.end]) ? "" : " ");
 }
 
 // Operands
@@ -200,24 +200,24 @@ static void propose_offset(const Impasse *impasse, Repairs *repairs)
     Token sign = impasse->refused, base = impasse->previous;
     if (sign.kind == TOKEN_MINUS && (base.kind == TOKEN_NAME || base.kind == TOKEN_CLOSE_PAREN)) {
         Repair *repair =
-            repair_propose(impasse, repairs, REPAIR_CERTAIN, sign.span,
-                           "an offset is always added, so a negative one is written '+-'");
+            impasse_propose(impasse, repairs, REPAIR_CERTAIN, sign.span,
+                            "an offset is always added, so a negative one is written '+-'");
         repair->title = "write '+-'";
-        repair_patch(impasse, repair, span_at(sign.span.start), TOKEN_PLUS, "+");
+        impasse_patch(impasse, repair, span_at(sign.span.start), TOKEN_PLUS, "+");
     }
     if (sign.kind != TOKEN_NAME || base.kind != TOKEN_PLUS || impasse->count < 3)
         return;
     Token number = impasse->tokens[impasse->count - 3], name = sign;
     if (number.kind == TOKEN_INTEGER) {
         Repair *repair =
-            repair_propose(impasse, repairs, REPAIR_CERTAIN, span_join(number.span, name.span),
-                           "an offset comes after the name, as in %.*s+%.*s", SLICE_ARGS(name.text),
-                           SLICE_ARGS(number.text));
+            impasse_propose(impasse, repairs, REPAIR_CERTAIN, span_join(number.span, name.span),
+                            "an offset comes after the name, as in %.*s+%.*s",
+                            SLICE_ARGS(name.text), SLICE_ARGS(number.text));
         repair->title = "swap them";
-        repair_patch(impasse, repair, number.span, name.kind,
-                     slice_copy(impasse->arena, name.text));
-        repair_patch(impasse, repair, name.span, number.kind,
-                     slice_copy(impasse->arena, number.text));
+        impasse_patch(impasse, repair, number.span, name.kind,
+                      slice_copy(impasse->arena, name.text));
+        impasse_patch(impasse, repair, name.span, number.kind,
+                      slice_copy(impasse->arena, number.text));
     }
 }
 
@@ -231,11 +231,11 @@ static void propose_suffix_removal(const Impasse *impasse, Repairs *repairs)
     if (impasse->previous.kind == TOKEN_INTEGER && strchr("uU", *suffix.text.bytes) &&
         !slice_ends_with(impasse->previous.text, "U")) {
         repair->title = "write U";
-        repair_edit(impasse, repair, suffix.span, "U");
+        impasse_edit(impasse, repair, suffix.span, "U");
     } else if (impasse->previous.kind == TOKEN_INTEGER && strchr("fF", *suffix.text.bytes)) {
         repair->confidence = REPAIR_LIKELY;
         repair->title = "write a floating-point constant";
-        repair_edit(impasse, repair, suffix.span, ".0");
+        impasse_edit(impasse, repair, suffix.span, ".0");
     }
 }
 
@@ -274,10 +274,10 @@ static void propose_surplus(const Impasse *impasse, Repairs *repairs)
         propose_removal(impasse, repairs, REPAIR_CERTAIN, token,
                         ": a statement goes on to the next line without it");
     else if (token.kind == TOKEN_COMMA && impasse->first.kind == TOKEN_LOC)
-        repair_edit(impasse,
-                    propose_removal(impasse, repairs, REPAIR_CERTAIN, token,
-                                    ": only spaces separate the numbers of .loc"),
-                    token.span, token.span.end == impasse->next.span.start ? " " : "");
+        impasse_edit(impasse,
+                     propose_removal(impasse, repairs, REPAIR_CERTAIN, token,
+                                     ": only spaces separate the numbers of .loc"),
+                     token.span, token.span.end == impasse->next.span.start ? " " : "");
     else if (token.kind == previous.kind && slice_equals(token.text, previous.text))
         propose_removal(impasse, repairs, REPAIR_LIKELY, token, ": it is written twice");
     else if (token.kind == TOKEN_COMMA || token.kind == TOKEN_CLOSE_PAREN ||

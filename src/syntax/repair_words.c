@@ -46,7 +46,7 @@ static void replace_word(const Impasse *impasse, Repair *repair, const char *key
 {
     const char *text = string_format(impasse->arena, ".%s", keyword);
     repair->title = string_format(impasse->arena, "write %s", text);
-    repair_patch(impasse, repair, repair->span, kind_of_keyword(slice_of(keyword)), text);
+    impasse_patch(impasse, repair, repair->span, kind_of_keyword(slice_of(keyword)), text);
 }
 
 // The type for i32, uint8_t, u24 and their like: the next width that PTX has.
@@ -106,9 +106,9 @@ static void propose_nearest(const Impasse *impasse, Repairs *repairs, Span span,
             return;
         bool is_case = nearest.distance < SPELLING_SLIP;
         replace_word(impasse,
-                     repair_propose(impasse, repairs, is_case ? REPAIR_CERTAIN : REPAIR_LIKELY,
-                                    span, "PTX has no .%.*s; did you mean .%s?", SLICE_ARGS(word),
-                                    *best),
+                     impasse_propose(impasse, repairs, is_case ? REPAIR_CERTAIN : REPAIR_LIKELY,
+                                     span, "PTX has no .%.*s; did you mean .%s?", SLICE_ARGS(word),
+                                     *best),
                      *best);
         *best = "";
     }
@@ -125,30 +125,30 @@ static void propose_keyword(const Impasse *impasse, Repairs *repairs, Token toke
     span.end = MIN(span.end, span.start + (uint32_t)written.length);
     if (kind_of_keyword(word) != TOKEN_WORD) {
         replace_word(impasse,
-                     repair_propose(impasse, repairs, REPAIR_CERTAIN, span,
-                                    "missing '.' before %.*s", SLICE_ARGS(word)),
+                     impasse_propose(impasse, repairs, REPAIR_CERTAIN, span,
+                                     "missing '.' before %.*s", SLICE_ARGS(word)),
                      slice_copy(impasse->arena, word));
         return;
     }
     for (size_t i = 0; i < COUNT_OF(synonyms); i++)
         if (slice_is(word, synonyms[i][0]))
             replace_word(impasse,
-                         repair_propose(impasse, repairs, REPAIR_LIKELY, span,
-                                        "PTX has no %.*s; its word for that is .%s",
-                                        SLICE_ARGS(written), synonyms[i][1]),
+                         impasse_propose(impasse, repairs, REPAIR_LIKELY, span,
+                                         "PTX has no %.*s; its word for that is .%s",
+                                         SLICE_ARGS(written), synonyms[i][1]),
                          synonyms[i][1]);
     const char *reason, *type = type_meant_by(word, &reason);
     if (type)
         replace_word(impasse,
-                     repair_propose(impasse, repairs, REPAIR_LIKELY, span, "%.*s %s .%s",
-                                    SLICE_ARGS(written), reason, type),
+                     impasse_propose(impasse, repairs, REPAIR_LIKELY, span, "%.*s %s .%s",
+                                     SLICE_ARGS(written), reason, type),
                      type);
     Slice qualifier = word, space = slice_split(&qualifier, ':');
     if (space.length < word.length && space_find(space) != SPACE_NONE)
         replace_word(impasse,
-                     repair_propose(impasse, repairs, REPAIR_CERTAIN, span,
-                                    "%.*s is only for instructions; a declaration says .%.*s",
-                                    SLICE_ARGS(written), SLICE_ARGS(space)),
+                     impasse_propose(impasse, repairs, REPAIR_CERTAIN, span,
+                                     "%.*s is only for instructions; a declaration says .%.*s",
+                                     SLICE_ARGS(written), SLICE_ARGS(space)),
                      slice_copy(impasse->arena, space));
     if (has_dot && !type)
         propose_nearest(impasse, repairs, span, word);
@@ -169,10 +169,10 @@ static void propose_version(const Impasse *impasse, Repairs *repairs)
     if (strspn(text, ".version 0123456789") < strlen(text) || !major.length)
         return;
     Repair *repair =
-        repair_propose(impasse, repairs, REPAIR_LIKELY, span_join(word.span, number.span),
-                       "a version is written on one line, as in %s", text);
+        impasse_propose(impasse, repairs, REPAIR_LIKELY, span_join(word.span, number.span),
+                        "a version is written on one line, as in %s", text);
     repair->title = string_format(impasse->arena, "write %s", text);
-    repair_patch(impasse, repair, repair->span, TOKEN_VERSION, text);
+    impasse_patch(impasse, repair, repair->span, TOKEN_VERSION, text);
 }
 
 // Moves `moved`, which ends with the refused token or its number, before the token at `index`.
@@ -182,15 +182,15 @@ static void propose_move(const Impasse *impasse, Repairs *repairs, int index, To
     Span span = span_join(moved.span, last.span), place = span_at(anchor.span.start);
     Slice text = source_slice(impasse->parser->scanner.source, span);
     Repair *repair =
-        repair_propose(impasse, repairs, REPAIR_CERTAIN, span, "%.*s must come before %.*s",
-                       SLICE_ARGS(moved.text), SLICE_ARGS(anchor.text));
+        impasse_propose(impasse, repairs, REPAIR_CERTAIN, span, "%.*s must come before %.*s",
+                        SLICE_ARGS(moved.text), SLICE_ARGS(anchor.text));
     repair->title = "move it there";
-    repair_patch(impasse, repair, place, moved.kind, slice_copy(impasse->arena, moved.text));
+    impasse_patch(impasse, repair, place, moved.kind, slice_copy(impasse->arena, moved.text));
     if (last.span.start != moved.span.start)
-        repair_patch(impasse, repair, place, last.kind, slice_copy(impasse->arena, last.text));
-    repair_patch(impasse, repair, span, TOKEN_BLANK, "");
-    repair_edit(impasse, repair, place, string_format(impasse->arena, "%.*s ", SLICE_ARGS(text)));
-    repair_edit(impasse, repair, (Span){impasse->previous.span.end, span.end}, "");
+        impasse_patch(impasse, repair, place, last.kind, slice_copy(impasse->arena, last.text));
+    impasse_patch(impasse, repair, span, TOKEN_BLANK, "");
+    impasse_edit(impasse, repair, place, string_format(impasse->arena, "%.*s ", SLICE_ARGS(text)));
+    impasse_edit(impasse, repair, (Span){impasse->previous.span.end, span.end}, "");
 }
 
 static void propose_order(const Impasse *impasse, Repairs *repairs)
@@ -214,23 +214,23 @@ static void propose_state_space(const Impasse *impasse, Repairs *repairs)
     Span place = span_at(type.span.start);
     if (next.kind == TOKEN_SPACE || next.kind == TOKEN_REG) {
         const char *space = slice_copy(impasse->arena, next.text);
-        Repair *repair = repair_propose(impasse, repairs, REPAIR_CERTAIN, next.span,
-                                        "%s must come before %.*s", space, SLICE_ARGS(type.text));
+        Repair *repair = impasse_propose(impasse, repairs, REPAIR_CERTAIN, next.span,
+                                         "%s must come before %.*s", space, SLICE_ARGS(type.text));
         repair->title = "swap them";
-        repair_patch(impasse, repair, type.span, next.kind, space);
-        repair_patch(impasse, repair, next.span, type.kind, slice_copy(impasse->arena, type.text));
+        impasse_patch(impasse, repair, type.span, next.kind, space);
+        impasse_patch(impasse, repair, next.span, type.kind, slice_copy(impasse->arena, type.text));
         return;
     }
     bool is_parameter =
         impasse->previous.kind == TOKEN_OPEN_PAREN || impasse->previous.kind == TOKEN_COMMA;
     bool is_register = !is_parameter && impasse->parser->place == TOKEN_IN_BODY;
     const char *space = is_parameter ? ".param" : is_register ? ".reg" : ".global";
-    Repair *repair = repair_propose(impasse, repairs, REPAIR_LIKELY, type.span,
-                                    "a declaration needs a state space, such as %s, before %.*s",
-                                    space, SLICE_ARGS(type.text));
+    Repair *repair = impasse_propose(impasse, repairs, REPAIR_LIKELY, type.span,
+                                     "a declaration needs a state space, such as %s, before %.*s",
+                                     space, SLICE_ARGS(type.text));
     repair->title = string_format(impasse->arena, "add %s", space);
-    repair_patch(impasse, repair, place, is_register ? TOKEN_REG : TOKEN_SPACE, space);
-    repair_edit(impasse, repair, place, string_format(impasse->arena, "%s ", space));
+    impasse_patch(impasse, repair, place, is_register ? TOKEN_REG : TOKEN_SPACE, space);
+    impasse_edit(impasse, repair, place, string_format(impasse->arena, "%s ", space));
 }
 
 static void propose_type(const Impasse *impasse, Repairs *repairs)
@@ -242,22 +242,22 @@ static void propose_type(const Impasse *impasse, Repairs *repairs)
     Repair *repair;
     if (token.kind == TOKEN_NAME) {
         repair =
-            repair_propose(impasse, repairs, REPAIR_GUESSED, token.span,
-                           "%.*s needs a type before it, such as .b32", SLICE_ARGS(token.text));
-        repair_patch(impasse, repair, span_at(token.span.start), TOKEN_TYPE, ".b32");
+            impasse_propose(impasse, repairs, REPAIR_GUESSED, token.span,
+                            "%.*s needs a type before it, such as .b32", SLICE_ARGS(token.text));
+        impasse_patch(impasse, repair, span_at(token.span.start), TOKEN_TYPE, ".b32");
     } else if (token.kind == TOKEN_WORD && slice_starts_with(token.text, ".v") &&
                impasse->next.kind == TOKEN_TYPE) {
         repair =
-            repair_propose(impasse, repairs, REPAIR_GUESSED, token.span,
-                           "a vector is declared .v2 or .v4, not %.*s", SLICE_ARGS(token.text));
+            impasse_propose(impasse, repairs, REPAIR_GUESSED, token.span,
+                            "a vector is declared .v2 or .v4, not %.*s", SLICE_ARGS(token.text));
         repair->help = "use an array, or separate registers in braces";
-        repair_patch(impasse, repair, token.span, TOKEN_VECTOR, ".v4");
+        impasse_patch(impasse, repair, token.span, TOKEN_VECTOR, ".v4");
     } else if (token.kind == TOKEN_WORD) {
-        repair = repair_propose(impasse, repairs, REPAIR_GUESSED, token.span,
-                                "%.*s is not a type that can be declared", SLICE_ARGS(token.text));
+        repair = impasse_propose(impasse, repairs, REPAIR_GUESSED, token.span,
+                                 "%.*s is not a type that can be declared", SLICE_ARGS(token.text));
         repair->help = "the types are .pred, .b8 to .b128, .u8 to .u64, .s8 to .s64, .f16, .f16x2, "
                        ".f32 and .f64";
-        repair_patch(impasse, repair, token.span, TOKEN_TYPE, ".b32");
+        impasse_patch(impasse, repair, token.span, TOKEN_TYPE, ".b32");
     }
 }
 
