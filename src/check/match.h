@@ -30,6 +30,7 @@ typedef struct Match {
     const IsaOp *op;
     const IsaForm *form;
     IsaBinding binding;
+    uint32_t idle_modifiers; // a bit for each, by position, that ptxas accepts and ignores
     IsaEffects effects;
     const struct Signature *signature;
 } Match;

@@ -211,6 +211,9 @@ Variants respell(const Diagnosis *diagnosis)
     enum { MOST_FAULTS = 3 };
     Respeller respeller = {.diagnosis = diagnosis, .opcode = &diagnosis->opcode};
     const Miss *nearest = diagnosis->misses.count ? diagnosis->misses.items[0] : NULL;
+    for (unsigned i = 0; nearest && i < respeller.opcode->count; i++)
+        if (nearest->filling.idle >> i & 1)
+            propose_removal(&respeller, i);
     if (nearest && (!nearest->faults.count || nearest->faults.items[0].kind == FAULT_UNAVAILABLE))
         return respeller.variants;
     for (uint32_t i = 0; i < diagnosis->misses.count && i < MOST_FORMS; i++) {

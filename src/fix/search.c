@@ -57,7 +57,8 @@ static void try_spellings(Search *search, const Diagnosis *diagnosis, Variant fr
         Instruction instruction = with_opcode(search, step->text);
         const Match *match =
             matcher_find(checker_matcher(search->checker), &instruction, search->in_kernel);
-        if (!match)
+        // A fix gives only what the manual has, not what ptxas merely lets pass.
+        if (!match || match->idle_modifiers)
             VECTOR_PUSH(search->arena, open, *step);
         else if (!match->form->is_quirk)
             VECTOR_PUSH(search->arena, &search->repairs, (Repair){*step, step->cost});
@@ -66,7 +67,9 @@ static void try_spellings(Search *search, const Diagnosis *diagnosis, Variant fr
 
 static void complete(Search *search, Variant opcode, const Diagnosis *diagnosis)
 {
-    if (!diagnosis->misses.count || diagnosis->misses.items[0]->modifier_cost)
+    const Miss *nearest = diagnosis->misses.count ? diagnosis->misses.items[0] : NULL;
+    if (!nearest || nearest->modifier_cost ||
+        (opcode.cost && (nearest->filling.idle || nearest->form->is_quirk)))
         return;
     repair_header(search, opcode, diagnosis);
     repair_operands(search, opcode, diagnosis);

@@ -58,7 +58,8 @@ static void add_candidates(const Matcher *matcher, Spelling *spelling, const Opc
 {
     Faults faults;
     faults.count = faults.total = 0;
-    Candidate candidate = {{opcode->op, form, opcode_fill(opcode, form, &faults).binding}};
+    Filling filling = opcode_fill(opcode, form, &faults);
+    Candidate candidate = {{opcode->op, form, filling.binding, filling.idle}};
     IsaContext context = matcher->context;
     context.binding = &candidate.match.binding;
     if (faults.count || !sort_out_lines(matcher, &candidate, &context))

@@ -180,9 +180,13 @@ Filling opcode_fill(const Opcode *opcode, const IsaForm *form, Faults *faults)
         if (slot != NO_SLOT)
             put(&filler, i, slot);
     }
-    for (unsigned i = 0; i < opcode->count; i++)
-        if (filler.filling.slot_of[i] == NO_SLOT && !is_harmless(&filler, i))
+    for (unsigned i = 0; i < opcode->count; i++) {
+        unsigned slot = filler.filling.slot_of[i];
+        if (slot == NO_SLOT ? is_harmless(&filler, i) : isa_slot(form, slot)->is_tolerated)
+            filler.filling.idle |= 1U << i;
+        else if (slot == NO_SLOT)
             settle_leftover(&filler, i);
+    }
     for (unsigned i = missing_slot(&filler, 0); i != NO_SLOT; i = missing_slot(&filler, i + 1)) {
         filler.filling.unsettled |= 1U << i;
         faults_add(faults, (Fault){FAULT_MISSING_MODIFIER, .slot = (uint8_t)i});

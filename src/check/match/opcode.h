@@ -23,6 +23,7 @@ typedef struct {
     IsaBinding binding;
     uint8_t slot_of[MAX_MODIFIERS]; // NO_SLOT for a modifier that fills none
     uint32_t unsettled;             // a bit for each slot that lacks a word it needs
+    uint32_t idle;                  // a bit for each modifier that ptxas accepts and ignores
 } Filling;
 
 // The op's name must lie within the first `attached_length` bytes.
