@@ -1,0 +1,26 @@
+// The text of string literals, and the way back from each of its bytes to the source.
+#ifndef PTXTIDY_CUDA_LITERAL_H
+#define PTXTIDY_CUDA_LITERAL_H
+
+#include "cuda/token.h"
+
+typedef struct {
+    uint32_t token;
+    Span span; // within the token's spelling
+} ByteOrigin;
+
+typedef VECTOR(ByteOrigin) ByteOrigins;
+
+// The strings in `range`, decoded and joined; a NUL follows. Other tokens are passed over.
+// `origins`, unless NULL, gets one item for each byte.
+Slice literal_text(Arena *arena, const CToken *tokens, TokenRange range, ByteOrigins *origins);
+bool literal_is_raw(const CToken *token);
+// The inside of its quotes, or of a raw string's parentheses, within its spelling.
+Span literal_contents(const CToken *token);
+
+typedef enum { LANGUAGE_UNSURE, LANGUAGE_PTX, LANGUAGE_AMDGCN } AssemblyLanguage;
+
+// What the text of an asm statement shows by itself.
+AssemblyLanguage assembly_language(Slice text);
+
+#endif

@@ -1,0 +1,50 @@
+// Reads a CUDA source as its compiler would, once for each class of targets that see the same code.
+#ifndef PTXTIDY_CUDA_READER_H
+#define PTXTIDY_CUDA_READER_H
+
+#include "cuda/unit.h"
+#include "target/target.h"
+#include "target/toolchain.h"
+
+// Keeps the headers that it has read, so it belongs to one thread. They are not read again
+// unless it is refreshed.
+typedef struct CudaReader CudaReader;
+
+typedef struct {
+    Source *source;
+    Source *header; // is read in the place of the file that its path names; may be NULL
+    const Toolchain *toolchain;
+    const Release *release;
+    const Target *const *targets; // at most MOST_TARGETS
+    uint32_t target_count;
+    // No target was chosen. Targets are then tried only while they show new asm, and so are values
+    // for the macros that nothing defines.
+    bool explores;
+    bool reads_headers; // if not, they only give macros
+    // The unit lives until this returns. unit_scan() has not been called on it.
+    void (*visit)(void *context, CUnit *unit);
+    void *context;
+} ReadRequest;
+
+typedef enum {
+    GAP_MISSING_INCLUDE,
+    GAP_LIMIT,      // one of the reader's limits was reached
+    GAP_UNREAD_ASM, // in a branch that nothing enabled, when exploring
+} GapKind;
+
+// Something that was not read.
+typedef struct {
+    GapKind kind;
+    Location location;
+    const char *message;
+} Gap;
+
+typedef VECTOR(Gap) Gaps;
+
+CudaReader *cuda_reader_create(Arena *arena);
+// Forgets all headers if one has changed, appeared or gone.
+void cuda_reader_refresh(CudaReader *reader);
+// The gaps are in `arena`. Their sources, like those of the units, last until the next call.
+Gaps cuda_read(CudaReader *reader, const ReadRequest *request, Arena *arena);
+
+#endif

@@ -1,0 +1,95 @@
+// Checks the inline PTX of a CUDA source, and the slips that sit beside it in device code.
+#ifndef PTXTIDY_INLINE_INLINE_H
+#define PTXTIDY_INLINE_INLINE_H
+
+#include "base/map.h"
+#include "check/check.h"
+#include "target/toolchain.h"
+
+// Remembers headers and verdicts from one source to the next. It belongs to one thread, and to one
+// setting of the catalog, the release and the rules.
+typedef struct InlineCache InlineCache;
+
+InlineCache *inline_cache_create(Arena *arena);
+// Forgets the headers if any of them has changed on disk. Costs a stat() for each.
+void inline_cache_refresh(InlineCache *cache);
+
+typedef struct {
+    Location constraint, expression;
+    const char *letters;  // "=r"
+    const char *spelling; // of the expression
+    bool is_register;
+    Scalar type; // of that register
+} InlineOperand;
+
+// An asm statement of the checked source, as the assembler gets it. A register operand is still
+// %0, and a constant of unknown value is %#0.
+typedef struct {
+    Span span;     // from `asm` to the closing parenthesis, or the name of the macro that holds it
+    Span function; // the body that it is in
+    Slice ptx;
+    const Span *places; // in the source, for each byte of `ptx`
+    bool doubles_signs; // a PTX name is written %%tid
+    VECTOR(InlineOperand) operands;
+    const Target *target; // that it was checked for
+    const char *skipped;  // why it was not checked wholly, or NULL
+} InlineTemplate;
+
+// Sees what is checked in the source itself, once for each target or branch that it is checked
+// for. The arguments last for the call. Either function may be NULL.
+typedef struct {
+    void (*on_template)(void *context, const InlineTemplate *statement);
+    // `match` is NULL if no form takes it on the checker's target. `opcode` is its place in the
+    // source, whereas the instruction's own spans refer to a text that is not kept.
+    void (*on_instruction)(void *context, Checker *checker, const Instruction *instruction,
+                           Location opcode);
+    void *context;
+} InlineObserver;
+
+typedef struct {
+    // Of these, `gpu` is not used. The hooks see the statements of each function joined into one
+    // kernel, and what they report is moved to its place in the source.
+    CheckOptions check;
+    const RuleSet *rules;
+    const Toolchain *toolchain;
+    const Target *const *targets; // none: whichever the code's guards admit
+    uint32_t target_count;
+    Source *includer;    // the source that is compiled, if that only includes the checked one
+    bool checks_headers; // for `elsewhere` and `tallies`
+    bool is_pasted;      // statements, with no function around them
+    bool explains_gaps;  // with a note for each skipped statement and missing header
+    InlineObserver observer;
+} InlineRequest;
+
+// In rising order: of two tallies with one key, the greater counts.
+typedef enum { TALLY_MISSING_INCLUDE, TALLY_SKIPPED, TALLY_CHECKED } TallyKind;
+
+// Something that the summary counts. It has the same key from whichever source it is reached.
+typedef struct {
+    uint64_t key;
+    TallyKind kind;
+} Tally;
+
+// A finding in another file. Checking that file with this source as its includer gives it in full.
+typedef struct {
+    const char *path;
+    uint64_t key;
+} ForeignFinding;
+
+typedef struct {
+    VECTOR(Tally) tallies;
+    VECTOR(ForeignFinding) elsewhere;
+} InlineOutcome;
+
+// Checks `diagnostics->source`. A finding is given once for each target that it holds for, and may
+// be repeated; its fixes are not checked again. Adds to `outcome`, in the diagnostics' arena.
+void inline_check(InlineCache *cache, const InlineRequest *request, Diagnostics *diagnostics,
+                  InlineOutcome *outcome);
+
+// Checks bare instructions. A register that is not declared has the type of its first use.
+void inline_check_snippet(const InlineRequest *request, Diagnostics *diagnostics);
+
+// The real paths of the files that `source` includes, for the request's first target.
+Strings inline_list_headers(InlineCache *cache, const InlineRequest *request, Source *source);
+
+#endif
