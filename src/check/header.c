@@ -278,13 +278,13 @@ static void check_address_size(Checker *checker, const Node *node)
         fix_replace(diag_fix(diagnostic, FIX_UNSAFE, "write 64"), size.span, "64");
 }
 
-// Whether a 32-bit register may hold a global address. ptxas guesses so without .address_size.
-static bool allows_narrow_addresses(const Checker *checker)
+// Without the directive the command line decides, and older toolkits take -m32.
+static unsigned default_address_size(const Dialect *dialect)
 {
-    const Dialect *dialect = &checker->dialect;
-    if (checker->header.has_address_size)
-        return dialect->address_size == 32;
-    return !dialect->release && dialect->gpu->architecture.number < FIRST_SM_WITHOUT_32_BIT;
+    bool is_too_new =
+        dialect->gpu->architecture.number >= FIRST_SM_WITHOUT_32_BIT ||
+        (dialect->release && dialect->release->number >= FIRST_RELEASE_WITHOUT_32_BIT);
+    return is_too_new ? 64 : 32;
 }
 
 static void close_header(Checker *checker)
@@ -292,7 +292,8 @@ static void close_header(Checker *checker)
     if (checker->header.is_closed)
         return;
     checker->header.is_closed = true;
-    checker->dialect.allows_narrow_addresses = allows_narrow_addresses(checker);
+    if (!checker->header.has_address_size)
+        checker->dialect.address_size = default_address_size(&checker->dialect);
     check_target_against_gpu(checker);
     if (checker->options->is_relocatable && !checker->options->is_template)
         feature_require(checker, checker->dialect.version_span, "linking later, with -c,",

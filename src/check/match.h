@@ -13,16 +13,16 @@ typedef struct {
     const Catalog *catalog;
     const Release *release; // from --cuda, or NULL
     PtxVersion version;
-    const Target *target; // the module's .target
-    const Target *gpu;    // what it is assembled for: --target, or else `target`
-    bool gpu_is_given;    // by --target, so that no fix may leave it
-    unsigned address_size;
+    const Target *target;  // the module's .target
+    const Target *gpu;     // what it is assembled for: --target, or else `target`
+    bool gpu_is_given;     // by --target, so that no fix may leave it
+    unsigned address_size; // 32 wherever global and generic addresses may have so few bits
     bool independent_textures;
-    bool allows_narrow_addresses; // 32-bit registers for global and generic addresses
-    bool is_newer_than_tables;    // what the tables do not know is then only a warning
-    bool is_template;             // of inline asm, where a fix adds no lines
-    Span version_span;            // of the number; empty if there is none to edit
-    Span target_span;             // of the architecture's name; likewise
+
+    bool is_newer_than_tables; // what the tables do not know is then only a warning
+    bool is_template;          // of inline asm, where a fix adds no lines
+    Span version_span;         // of the number; empty if there is none to edit
+    Span target_span;          // of the architecture's name; likewise
 } Dialect;
 
 // A form with its modifiers filled in. Instructions that are spelt alike share one.

@@ -118,8 +118,8 @@ static void check_launch_bounds(Checker *checker, const Chosen *chosen)
              DIRECTIVES[threads->kind].name, product(threads), gpu->name, gpu->max_threads);
     if (blocks && !threads)
         WARN(checker, blocks->span, ".minnctapersm has no effect without .maxntid or .reqntid");
-    if (registers &&
-        (product(registers) > gpu->max_registers || product(registers) < FEWEST_REGISTERS))
+    // A bound above what the GPU has is met, and Triton writes one.
+    if (registers && product(registers) < FEWEST_REGISTERS)
         WARN(checker, registers->span,
              ".maxnreg %" PRIu64 " is not obeyed: a thread on %s has %d to %u registers",
              product(registers), gpu->name, FEWEST_REGISTERS, gpu->max_registers);

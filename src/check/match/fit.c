@@ -162,9 +162,8 @@ static Fault fit_base_register(const Dialect *dialect, const Operand *base,
         return FITS;
     Space space = isa_word(expected->word)->space;
     bool is_long = expected->kind->argument && (space == SPACE_NONE || space == SPACE_GLOBAL);
-    return is_long && !dialect->allows_narrow_addresses
-               ? misfit(FAULT_NARROW_ADDRESS, base, expected)
-               : FITS;
+    return is_long && dialect->address_size == 64 ? misfit(FAULT_NARROW_ADDRESS, base, expected)
+                                                  : FITS;
 }
 
 static Fault fit_address(const Dialect *dialect, const Operand *operand,
