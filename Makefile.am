@@ -32,7 +32,11 @@ include src/api/local.mk
 include src/cli/local.mk
 include src/tools/local.mk
 include src/tools/bench.mk
+include src/fuzz/local.mk
 include src/tests/local.mk
+
+# What must exist before a single program is asked for by name.
+generated: $(BUILT_SOURCES)
 
 # Runs clang-tidy on FILES, named from the top of the source tree, or else on all C.
 lint: $(BUILT_SOURCES)
@@ -41,4 +45,4 @@ lint: $(BUILT_SOURCES)
 	    xargs -P "$$(getconf _NPROCESSORS_ONLN)" -I % clang-tidy --quiet $(srcdir)/% -- \
 	    $(DEFS) $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) -std=c11 -fno-caret-diagnostics
 
-.PHONY: lint
+.PHONY: generated lint

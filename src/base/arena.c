@@ -93,6 +93,7 @@ void arena_reset(Arena *arena)
     if (arena->blocks) {
         arena->blocks->next = NULL;
         arena->cursor = arena->blocks->bytes;
+        ASAN_POISON_MEMORY_REGION(arena->cursor, arena->blocks->size);
     }
 }
 
@@ -120,6 +121,7 @@ void *arena_allocate_in_new_block(Arena *arena, size_t size)
     size_t block_size = !arena->limit && size < FIRST_BLOCK_SIZE ? FIRST_BLOCK_SIZE : BLOCK_SIZE;
     arena->cursor = add_block(arena, block_size);
     arena->limit = arena->cursor + block_size;
+    ASAN_POISON_MEMORY_REGION(arena->cursor, block_size);
     return arena_allocate(arena, size);
 }
 

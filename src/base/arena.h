@@ -33,15 +33,29 @@ _Noreturn void arena_exhausted(const Arena *arena);
 
 void *arena_allocate_in_new_block(Arena *arena, size_t size);
 
-enum { ARENA_ALIGNMENT = 8 };
+// AddressSanitizer sees only whole blocks, unless it is told of each allocation and the gap after.
+#if defined __has_feature
+#if __has_feature(address_sanitizer)
+#define ARENA_IS_SANITIZED
+#endif
+#endif
+#if defined __SANITIZE_ADDRESS__ || defined ARENA_IS_SANITIZED
+#include <sanitizer/asan_interface.h>
+enum { ARENA_ALIGNMENT = 8, ARENA_GAP = 16 };
+#else
+#define ASAN_POISON_MEMORY_REGION(memory, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(memory, size) ((void)0)
+enum { ARENA_ALIGNMENT = 8, ARENA_GAP = 0 };
+#endif
 
 // The memory is not cleared.
 static inline void *arena_allocate(Arena *arena, size_t size)
 {
-    if (size >= (size_t)(arena->limit - arena->cursor))
+    if (size + ARENA_GAP >= (size_t)(arena->limit - arena->cursor))
         return arena_allocate_in_new_block(arena, size);
     void *memory = arena->cursor;
-    arena->cursor += (size + ARENA_ALIGNMENT - 1) & ~(size_t)(ARENA_ALIGNMENT - 1);
+    arena->cursor += (size + ARENA_GAP + ARENA_ALIGNMENT - 1) & ~(size_t)(ARENA_ALIGNMENT - 1);
+    ASAN_UNPOISON_MEMORY_REGION(memory, size);
     return memory;
 }
 

@@ -13,7 +13,8 @@ declare -A layer=(
     [inline]=6 [port]=6
     [api]=7
     [cli]=8 [lsp]=8 [tools]=8
-    [tests]=9
+    [fuzz]=9
+    [tests]=10
 )
 
 test_folders_include_only_lower_layers() {
