@@ -28,6 +28,7 @@ include src/check/local.mk
 include src/project/local.mk
 include src/report/local.mk
 include src/fix/local.mk
+include src/manual/local.mk
 include src/api/local.mk
 include src/cli/local.mk
 include src/tools/local.mk

@@ -128,3 +128,11 @@ Slice text_slice(Text *text)
 {
     return (Slice){text_string(text), text->length};
 }
+
+void strings_add_once(Arena *arena, Strings *strings, const char *string)
+{
+    VECTOR_EACH (const char *, other, strings)
+        if (string_equals(*other, string))
+            return;
+    VECTOR_PUSH(arena, strings, string);
+}

@@ -50,6 +50,8 @@ char *string_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2);
 char *string_vformat(Arena *arena, const char *format, va_list arguments);
 // "a, b or c", where `conjunction` is "or".
 char *string_join(Arena *arena, const Strings *strings, const char *conjunction);
+// For short lists: it compares with every string.
+void strings_add_once(Arena *arena, Strings *strings, const char *string);
 
 // The ending of a counted noun.
 static inline const char *plural(uint64_t count)

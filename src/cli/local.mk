@@ -6,6 +6,7 @@ ptx_tidy_SOURCES = \
     src/cli/check.c \
     src/cli/command.h \
     src/cli/console.c src/cli/console.h \
+    src/cli/explain.c \
     src/cli/job.c src/cli/job.h \
     src/cli/main.c \
     src/cli/reference.c

@@ -1,9 +1,8 @@
-// The commands that print what the tool knows: help, version, targets, rules and explain.
+// The commands that print what the tool knows: help, version, targets and rules.
 #include <stdlib.h>
 
 #include "api/ptxtidy.h"
 #include "cli/console.h"
-#include "report/display.h"
 
 static const char HELP[] =
     "Checks NVIDIA PTX as ptxas does, says what is wrong and fixes it.\n"
@@ -124,53 +123,4 @@ ExitStatus command_rules(const Request *request)
                     rule->summary);
     }
     return print(text_string(&table));
-}
-
-// A rule's page with its headings in bold, and its examples indented instead of fenced.
-static void write_page(Text *out, const Rule *rule, Style style)
-{
-    display_paint(out, style, PAINT_BOLD);
-    text_format(out, "%s: %s", rule->name, rule->summary);
-    display_paint(out, style, PAINT_NONE);
-    text_format(out, "\nSeverity: %s. Group: %s.\n\n", severity_name(rule->severity),
-                rule_group_name(rule->group));
-    bool is_in_example = false;
-    for (Slice rest = slice_of(rule->explanation); rest.length;) {
-        Slice line = slice_split(&rest, '\n');
-        if (slice_starts_with(line, "```")) {
-            is_in_example = !is_in_example;
-            slice_split(&line, ' ');
-            if (line.length)
-                text_format(out, "    // with %.*s\n", SLICE_ARGS(line));
-        } else if (!is_in_example && slice_starts_with(line, "## ")) {
-            slice_split(&line, ' ');
-            display_paint(out, style, PAINT_BOLD);
-            text_format(out, "%.*s:", SLICE_ARGS(line));
-            display_paint(out, style, PAINT_NONE);
-            text_append_char(out, '\n');
-        } else {
-            text_format(out, "%s%.*s\n", is_in_example && line.length ? "    " : "",
-                        SLICE_ARGS(line));
-        }
-    }
-}
-
-ExitStatus command_explain(const Request *request)
-{
-    Arena *arena = request->arena;
-    if (request->operands.count != 1)
-        return console_complain(arena, "explain needs one name, such as operand-width");
-    Slice name = slice_of(request->operands.items[0]);
-    RuleId found = rule_find(name);
-    if (found == RULE_COUNT) {
-        Strings known = {0};
-        for (RuleId id = 0; id < RULE_COUNT; id++)
-            VECTOR_PUSH(arena, &known, rule_get(id)->name);
-        return console_complain(
-            arena, options_unknown(arena, "rule", name, &known, "`ptx-tidy rules` lists them"));
-    }
-    Text page = {.arena = arena};
-    write_page(&page, rule_get(found),
-               (Style){.has_colour = console_has_colour(stdout, request->colour)});
-    return print(text_string(&page));
 }

@@ -8,7 +8,7 @@ declare -A layer=(
     [diag]=1 [isa]=1
     [target]=2 [syntax]=2 [isagen]=2
     [check]=3 [cuda]=3 [project]=3 [report]=3
-    [flow]=4 [fix]=4
+    [flow]=4 [fix]=4 [manual]=4
     [lint]=5
     [inline]=6 [port]=6
     [api]=7

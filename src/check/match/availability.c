@@ -62,7 +62,35 @@ const char *needs_describe_targets(Arena *arena, const Needs *needs, const Catal
 const char *version_describe(Arena *arena, const Catalog *catalog, PtxVersion version)
 {
     const Release *release = catalog_first_release(catalog, version);
-    if (!release || release->highest_version != version)
+    if (!release)
         return string_format(arena, "%u.%u", VERSION_ARGS(version));
     return string_format(arena, "%u.%u (CUDA %s)", VERSION_ARGS(version), release->name);
+}
+
+const char *needs_describe(Arena *arena, const Needs *needs, const Catalog *catalog)
+{
+    PtxVersion lowest = 0;
+    VECTOR_EACH (const Target *const, target, &catalog->targets) {
+        PtxVersion version = needs_lowest_version(needs, catalog, *target, 0);
+        if (version && (!lowest || version < lowest))
+            lowest = version;
+    }
+    if (!lowest)
+        return "no target has it";
+    const char *targets = needs_describe_targets(arena, needs, catalog);
+    Text text = {.arena = arena};
+    text_append_string(&text, targets ? targets : "any target");
+    if (targets || lowest > catalog->targets.items[0]->first_version)
+        text_format(&text, ", .version %s", version_describe(arena, catalog, lowest));
+    VECTOR_EACH (const PtxVersion, version, &catalog->versions) {
+        Strings later = {0};
+        VECTOR_EACH (const Target *const, target, &catalog->targets)
+            if (*version > MAX(lowest, (*target)->first_version) && !(*target)->is_undocumented &&
+                needs_lowest_version(needs, catalog, *target, 0) == *version)
+                VECTOR_PUSH(arena, &later, (*target)->name);
+        if (later.count)
+            text_format(&text, "; %s for %s", version_describe(arena, catalog, *version),
+                        string_join(arena, &later, "and"));
+    }
+    return text_string(&text);
 }

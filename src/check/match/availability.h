@@ -16,6 +16,8 @@ PtxVersion needs_lowest_version(const Needs *needs, const Catalog *catalog, cons
                                 PtxVersion at_least);
 // "sm_80 or later", or "sm_90a or sm_100a". NULL if every target or none can meet them.
 const char *needs_describe_targets(Arena *arena, const Needs *needs, const Catalog *catalog);
+// "sm_89 or later, .version 7.8 (CUDA 11.8); 8.1 (CUDA 12.1) for sm_89"
+const char *needs_describe(Arena *arena, const Needs *needs, const Catalog *catalog);
 // "7.0 (CUDA 11.0)"
 const char *version_describe(Arena *arena, const Catalog *catalog, PtxVersion version);
 

@@ -31,14 +31,6 @@ const char *describe_name(Arena *arena, IsaText name)
     return words;
 }
 
-static void add_once(Arena *arena, Strings *strings, const char *string)
-{
-    VECTOR_EACH (const char *, other, strings)
-        if (string_equals(*other, string))
-            return;
-    VECTOR_PUSH(arena, strings, string);
-}
-
 // That ptxas takes .f16x2 registers for integers is nothing to recommend.
 static ScalarSet usual_registers(const Expectation *expected)
 {
@@ -65,7 +57,7 @@ const char *describe_register_widths(Arena *arena, const Expectation *expected)
     Strings widths = {0};
     for (Scalar scalar = SCALAR_B8; scalar < SCALAR_COUNT; scalar++)
         if (registers >> scalar & 1)
-            add_once(arena, &widths, string_format(arena, "%u-bit", scalar_bits(scalar)));
+            strings_add_once(arena, &widths, string_format(arena, "%u-bit", scalar_bits(scalar)));
     if (widths.count > 1 && expectation_find(expected, ISA_SHAPE_WIDE))
         return string_format(arena, "%s or wider", widths.items[0]);
     return string_join(arena, &widths, "or");
@@ -147,14 +139,15 @@ static void collect_alternatives(Arena *arena, Strings *parts, const Expectation
     }
     if (expected->registers) {
         const char *widths = describe_register_widths(arena, expected);
-        add_once(arena, parts, with_article(arena, string_format(arena, "%s register", widths)));
+        strings_add_once(arena, parts,
+                         with_article(arena, string_format(arena, "%s register", widths)));
     }
     if (expected->constants & ISA_CONSTANT_INTEGER)
-        add_once(arena, parts, "an integer constant");
+        strings_add_once(arena, parts, "an integer constant");
     else if (expected->constants)
-        add_once(arena, parts, "a floating-point constant");
+        strings_add_once(arena, parts, "a floating-point constant");
     if (!expected->registers && !expected->constants)
-        add_once(arena, parts, describe_shape(arena, expected));
+        strings_add_once(arena, parts, describe_shape(arena, expected));
 }
 
 const char *describe_expectation(Arena *arena, const Expectation *expected)

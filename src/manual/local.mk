@@ -1,0 +1,6 @@
+libcore_la_SOURCES += \
+    src/manual/choices.c src/manual/choices.h \
+    src/manual/forms.c \
+    src/manual/instruction.h \
+    src/manual/layout.c \
+    src/manual/operands.c src/manual/operands.h
