@@ -3,7 +3,9 @@ libcore_la_SOURCES += \
     src/api/options.c src/api/options.h \
     src/api/ptxtidy.c \
     src/api/recheck.c src/api/recheck.h \
-    src/api/repair.c src/api/repair.h
+    src/api/repair.c src/api/repair.h \
+    src/api/sources.h \
+    src/api/workspace.h
 
 rule_pages += docs/rules/file-encoding.md docs/rules/not-ptx.md
 

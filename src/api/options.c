@@ -1,6 +1,15 @@
 #include "api/options.h"
 
+#include <ctype.h>
+#include <strings.h>
+
 #include "base/spelling.h"
+
+// Growing in place could change a copy of the options that shares the items.
+#define PUSH_TO_OWN_COPY(arena, vector, ...)                                                       \
+    ((vector)->items =                                                                             \
+         arena_copy(arena, (vector)->items, (vector)->count * sizeof *(vector)->items),            \
+     (vector)->capacity = (vector)->count, VECTOR_PUSH(arena, vector, __VA_ARGS__))
 
 Options options_default(const Catalog *catalog)
 {
@@ -31,11 +40,7 @@ static const char *add_target(Options *options, Arena *arena, Slice name)
     VECTOR_EACH (const Target *const, each, &options->targets)
         if (*each == target)
             return NULL;
-    // Growing in place could change a copy that shares the items.
-    options->targets.items =
-        arena_copy(arena, options->targets.items, options->targets.count * sizeof(const Target *));
-    options->targets.capacity = options->targets.count;
-    VECTOR_PUSH(arena, &options->targets, target);
+    PUSH_TO_OWN_COPY(arena, &options->targets, target);
     return NULL;
 }
 
@@ -77,12 +82,44 @@ static const char *disable_rule(Options *options, Arena *arena, Slice name)
     return choose_rule(options, arena, name, false);
 }
 
+static const char *add_include_folder(Options *options, Arena *arena, Slice path)
+{
+    if (!path.length)
+        return "the name of an include folder is empty";
+    PUSH_TO_OWN_COPY(arena, &options->flags.include_folders, slice_copy(arena, path));
+    return NULL;
+}
+
+static const char *add_macro(Options *options, Arena *arena, Slice text, bool is_undefined)
+{
+    if (!text.length || !(isalpha((unsigned char)*text.bytes) || *text.bytes == '_'))
+        return string_format(arena, "expected the name of a macro, not \"%.*s\"", SLICE_ARGS(text));
+    PUSH_TO_OWN_COPY(arena, &options->flags.macros,
+                     (MacroFlag){slice_copy(arena, text), is_undefined});
+    return NULL;
+}
+
+static const char *define_macro(Options *options, Arena *arena, Slice text)
+{
+    return add_macro(options, arena, text, false);
+}
+
+static const char *undefine_macro(Options *options, Arena *arena, Slice name)
+{
+    return add_macro(options, arena, name, true);
+}
+
 static const char *set_switch(bool *field, Arena *arena, Slice value)
 {
-    if (!slice_is(value, "yes") && !slice_is(value, "no"))
-        return string_format(arena, "expected yes or no, not \"%.*s\"", SLICE_ARGS(value));
-    *field = slice_is(value, "yes");
-    return NULL;
+    static const char *const NO_THEN_YES[] = {"no", "yes", "false", "true", "off", "on", "0", "1"};
+    const char *word = slice_copy(arena, value);
+    for (size_t i = 0; i < COUNT_OF(NO_THEN_YES); i++) {
+        if (strcasecmp(word, NO_THEN_YES[i]) == 0) {
+            *field = i % 2;
+            return NULL;
+        }
+    }
+    return string_format(arena, "expected yes or no, not \"%s\"", word);
 }
 
 static const char *set_relocatable(Options *options, Arena *arena, Slice value)
@@ -108,6 +145,9 @@ static const Setter SETTERS[] = {
     {"enable", enable_rule, true},
     {"disable", disable_rule, true},
     {"no-warnings", set_no_warnings, false},
+    {"include", add_include_folder, false},
+    {"define", define_macro, false},
+    {"undefine", undefine_macro, false},
 };
 
 static const char *apply(const Setter *setter, Options *options, Arena *arena, Slice value)
@@ -116,10 +156,7 @@ static const char *apply(const Setter *setter, Options *options, Arena *arena, S
         return setter->set(options, arena, value);
     Options changed = *options;
     do {
-        Slice item = slice_split(&value, ',');
-        while (slice_starts_with(item, " "))
-            item = slice_after(item, 1);
-        const char *problem = setter->set(&changed, arena, item);
+        const char *problem = setter->set(&changed, arena, slice_trim(slice_split(&value, ',')));
         if (problem)
             return problem;
     } while (value.length);

@@ -2,8 +2,19 @@
 #ifndef PTXTIDY_API_OPTIONS_H
 #define PTXTIDY_API_OPTIONS_H
 
-#include "diag/rule.h"
-#include "target/target.h"
+#include "project/baseline.h"
+#include "project/command.h"
+#include "project/language.h"
+
+typedef struct HeaderCache HeaderCache;
+
+// One way in which a source or header is compiled.
+typedef struct {
+    const CompileCommand *command; // or NULL
+    const char *includer;          // the path of what is compiled, if that is another file
+} Build;
+
+typedef VECTOR(Build) Builds;
 
 // A copy may be changed without changing the original, to give one file options of its own.
 typedef struct {
@@ -12,7 +23,16 @@ typedef struct {
     const Release *release;         // or NULL
     bool is_relocatable;
     bool hides_warnings;
+    bool is_verbose; // says what could not be checked, and why
     RuleSet rules;
+    const Baseline *baseline; // or NULL
+    Language language;        // if unknown, the file's name and text decide
+
+    // For sources. The options above, and these flags, override or add to a compile command's.
+    Toolchain flags;
+    Builds builds;       // none: it is checked by itself, with no command
+    bool checks_headers; // to count their statements and to say which have findings
+    HeaderCache *cache;  // of the thread that checks, or NULL
 } Options;
 
 Options options_default(const Catalog *catalog);
@@ -20,6 +40,7 @@ Options options_default(const Catalog *catalog);
 // These return NULL, or what is wrong. `name` is a long option without its dashes. Lists are
 // separated by commas and add to earlier ones; a switch takes "yes" or "no".
 const char *options_set(Options *options, Arena *arena, const char *name, const char *value);
+
 // Whether the options agree with one another.
 const char *options_conflict(const Options *options, Arena *arena);
 

@@ -27,6 +27,20 @@ Slice slice_split(Slice *rest, char separator)
     return head;
 }
 
+static bool is_blank(char character)
+{
+    return character == ' ' || character == '\t' || character == '\r';
+}
+
+Slice slice_trim(Slice slice)
+{
+    while (slice.length && is_blank(slice.bytes[slice.length - 1]))
+        slice.length--;
+    while (slice.length && is_blank(*slice.bytes))
+        slice = slice_after(slice, 1);
+    return slice;
+}
+
 char *slice_copy(Arena *arena, Slice slice)
 {
     char *copy = arena_allocate(arena, slice.length + 1);

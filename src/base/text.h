@@ -44,6 +44,8 @@ bool slice_starts_with(Slice slice, const char *prefix);
 bool slice_ends_with(Slice slice, const char *suffix);
 // Returns what comes before the first `separator` and leaves what follows it in `rest`.
 Slice slice_split(Slice *rest, char separator);
+// Without the blanks and carriage returns at its ends.
+Slice slice_trim(Slice slice);
 char *slice_copy(Arena *arena, Slice slice);
 
 char *string_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2);

@@ -13,22 +13,13 @@ static bool starts_ptx(Slice line)
     return line.length && strchr("./#", *line.bytes);
 }
 
-static Slice trim(Slice line)
-{
-    while (line.length && strchr(" \t\r", line.bytes[line.length - 1]))
-        line.length--;
-    while (line.length && strchr(" \t", *line.bytes))
-        line.bytes++, line.length--;
-    return line;
-}
-
 Spans syntax_find_modules(Arena *arena, const Source *source)
 {
     Spans modules = {0};
     bool has_heading = false, awaits_ptx = false, is_in_module = false;
     for (Slice rest = {source->bytes, source->size}; rest.length;) {
         uint32_t offset = source->size - (uint32_t)rest.length;
-        Slice line = trim(slice_split(&rest, '\n'));
+        Slice line = slice_trim(slice_split(&rest, '\n'));
         if (is_heading(line)) {
             if (is_in_module)
                 VECTOR_LAST(&modules)->end = offset;

@@ -1,0 +1,20 @@
+// Reads a compiler's command line for what bears on inline PTX. Nothing is ever run.
+#ifndef PTXTIDY_PROJECT_COMMAND_H
+#define PTXTIDY_PROJECT_COMMAND_H
+
+#include "target/target.h"
+#include "target/toolchain.h"
+
+typedef struct {
+    const char *file; // its real path
+    bool has_ptx;     // false for host code, and for HIP on an AMD GPU
+    Toolchain toolchain;
+    VECTOR(const Target *) targets; // none if the command names none that is known
+    Strings doubts;                 // what could not be followed
+} CompileCommand;
+
+// `words` starts with the compiler or its wrappers. Paths are resolved against `folder`.
+CompileCommand command_read(Arena *arena, const Catalog *catalog, const char *folder,
+                            const char *file, const Strings *words);
+
+#endif

@@ -1,0 +1,98 @@
+#include "project/language.h"
+
+#include <ctype.h>
+#include <strings.h>
+
+#include "project/foreign.h"
+
+static const struct {
+    Language language;
+    const char *extensions[12];
+} EXTENSIONS[] = {
+    {LANGUAGE_PTX, {".ptx"}},
+    {LANGUAGE_SOURCE, {".cu", ".hip", ".cpp", ".cc", ".cxx", ".c++"}},
+    {LANGUAGE_HEADER, {".cuh", ".h", ".hpp", ".hh", ".hxx", ".h++", ".inl", ".ipp", ".tpp"}},
+};
+
+// Words that give a language away, the most telling language first. Only a line that starts with
+// .version proves a module, since a template may hold any other directive.
+static const struct {
+    Language language;
+    const char *words[8];
+} TELLTALES[] = {
+    {LANGUAGE_SOURCE, {"__global__", "__device__", "#include", "void"}},
+    {LANGUAGE_STATEMENTS, {"asm", "__asm", "__asm__"}},
+    {LANGUAGE_PTX, {".version", ".target", ".address_size", ".entry", ".func"}},
+};
+
+Language language_of_name(const char *path)
+{
+    const char *extension = strrchr(path, '.');
+    for (size_t i = 0; extension && i < COUNT_OF(EXTENSIONS); i++)
+        for (const char *const *known = EXTENSIONS[i].extensions; *known; known++)
+            if (strcasecmp(extension, *known) == 0)
+                return EXTENSIONS[i].language;
+    return LANGUAGE_UNKNOWN;
+}
+
+static bool is_in_word(char character)
+{
+    return isalnum((unsigned char)character) || character == '_' || character == '%';
+}
+
+static bool has_word(Slice line, const char *word)
+{
+    size_t length = strlen(word);
+    for (size_t i = 0; i + length <= line.length; i++) {
+        const char *at = line.bytes + i;
+        if (at[0] == '/' && at[1] == '/')
+            break;
+        if (*at == *word && memcmp(at, word, length) == 0 && !(i && is_in_word(at[-1])) &&
+            !is_in_word(at[length]))
+            return true;
+    }
+    return false;
+}
+
+// The index of the first telltale that the line has, or `limit` if none before that one.
+static size_t first_telltale(Slice line, size_t limit)
+{
+    for (size_t i = 0; i < limit; i++)
+        for (const char *const *word = TELLTALES[i].words; *word; word++)
+            if (has_word(line, *word))
+                return i;
+    return limit;
+}
+
+static Language language_of_text(Slice text)
+{
+    if (foreign_kind(text))
+        return LANGUAGE_PTX;
+    size_t best = COUNT_OF(TELLTALES);
+    bool is_blank = true;
+    while (text.length) {
+        Slice line = slice_trim(slice_split(&text, '\n'));
+        if (slice_starts_with(line, ".version"))
+            return LANGUAGE_PTX;
+        is_blank &= !line.length;
+        best = first_telltale(line, best);
+    }
+    if (best < COUNT_OF(TELLTALES))
+        return TELLTALES[best].language;
+    // No text at all is what a failed command leaves in a pipe, and must not pass.
+    return is_blank ? LANGUAGE_PTX : LANGUAGE_INSTRUCTIONS;
+}
+
+Language language_of_snippet(const Source *source)
+{
+    Language language = language_of_name(source->path);
+    return language ? language : language_of_text(source_text(source));
+}
+
+Language language_of_file(const Source *source)
+{
+    Language language = language_of_snippet(source);
+    if (language == LANGUAGE_STATEMENTS)
+        return LANGUAGE_SOURCE;
+    return language == LANGUAGE_INSTRUCTIONS ? LANGUAGE_PTX : language;
+}

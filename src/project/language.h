@@ -1,0 +1,29 @@
+// Tells what kind of code a file holds.
+#ifndef PTXTIDY_PROJECT_LANGUAGE_H
+#define PTXTIDY_PROJECT_LANGUAGE_H
+
+#include "base/source.h"
+
+typedef enum {
+    LANGUAGE_UNKNOWN,
+    LANGUAGE_PTX,          // modules
+    LANGUAGE_SOURCE,       // CUDA, HIP or C++
+    LANGUAGE_HEADER,       // the same, but not compiled by itself
+    LANGUAGE_STATEMENTS,   // asm(...) with no function around it
+    LANGUAGE_INSTRUCTIONS, // PTX with no module around it
+} Language;
+
+// By the extension.
+Language language_of_name(const char *path);
+// By the extension, or else by the text: a module or a source.
+Language language_of_file(const Source *source);
+// Likewise for what may have been cut out of a file.
+Language language_of_snippet(const Source *source);
+
+static inline bool language_is_cuda(Language language)
+{
+    return language == LANGUAGE_SOURCE || language == LANGUAGE_HEADER ||
+           language == LANGUAGE_STATEMENTS;
+}
+
+#endif
