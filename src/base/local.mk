@@ -3,6 +3,7 @@ libcore_la_SOURCES += \
     src/base/common.h \
     src/base/lookalike.c src/base/lookalike.h \
     src/base/encoding.c src/base/encoding.h \
+    src/base/file.c src/base/file.h \
     src/base/map.c src/base/map.h \
     src/base/names.c src/base/names.h \
     src/base/settings.c src/base/settings.h \
