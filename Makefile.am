@@ -25,6 +25,7 @@ include src/isa/local.mk
 include src/target/local.mk
 include src/syntax/local.mk
 include src/check/local.mk
+include src/cuda/local.mk
 include src/project/local.mk
 include src/report/local.mk
 include src/fix/local.mk

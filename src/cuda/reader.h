@@ -6,8 +6,8 @@
 #include "target/target.h"
 #include "target/toolchain.h"
 
-// Keeps the headers that it has read, so it belongs to one thread. They are not read again
-// unless it is refreshed.
+// Keeps the headers that it has read, so it belongs to one thread. They are not read again, even
+// if they change.
 typedef struct CudaReader CudaReader;
 
 typedef struct {
@@ -42,8 +42,8 @@ typedef struct {
 typedef VECTOR(Gap) Gaps;
 
 CudaReader *cuda_reader_create(Arena *arena);
-// Forgets all headers if one has changed, appeared or gone.
-void cuda_reader_refresh(CudaReader *reader);
+// Whether a header that it has looked for has changed, appeared or gone since.
+bool cuda_reader_is_stale(const CudaReader *reader);
 // The gaps are in `arena`. Their sources, like those of the units, last until the next call.
 Gaps cuda_read(CudaReader *reader, const ReadRequest *request, Arena *arena);
 

@@ -175,8 +175,9 @@ const CDeclaration *unit_lookup(const CUnit *unit, const CScope *scope, const Na
                                 uint32_t use);
 // NULL unless it is certain which function is called.
 CFunction *unit_callee(const CUnit *unit, const CCall *call);
-// Whether the name occurs in a header that only gave macros.
-bool unit_headers_mention(const CUnit *unit, const Name *name);
+// Whether the name occurs in a header that only gave macros, on a line where one of the words in
+// `after` comes before it. Spaces separate those; NULL stands for any line.
+bool unit_headers_mention(const CUnit *unit, const char *name, const char *after);
 
 Source *unit_source(const CUnit *unit, const CToken *token);
 // Of a token from a macro: the macro's name where it is used.

@@ -11,8 +11,8 @@
 typedef struct InlineCache InlineCache;
 
 InlineCache *inline_cache_create(Arena *arena);
-// Forgets the headers if any of them has changed on disk. Costs a stat() for each.
-void inline_cache_refresh(InlineCache *cache);
+// Whether a header has changed, appeared or gone on disk. Costs a stat() for each.
+bool inline_cache_is_stale(const InlineCache *cache);
 
 typedef struct {
     Location constraint, expression;
