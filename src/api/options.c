@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "base/spelling.h"
+#include "project/files.h"
 
 // Growing in place could change a copy of the options that shares the items.
 #define PUSH_TO_OWN_COPY(arena, vector, ...)                                                       \
@@ -27,21 +28,43 @@ const char *options_unknown(Arena *arena, const char *kind, Slice name, const St
     return string_format(arena, "unknown %s \"%.*s\"%s; %s", kind, SLICE_ARGS(name), guess, advice);
 }
 
+static void keep_target(Options *options, Arena *arena, const Target *target)
+{
+    VECTOR_EACH (const Target *const, each, &options->targets)
+        if (string_equals((*each)->name, target->name))
+            return;
+    PUSH_TO_OWN_COPY(arena, &options->targets, target);
+}
+
+static const char *add_profile_file(Options *options, Arena *arena, const char *path)
+{
+    Text text = {.arena = arena};
+    const char *cause = file_read(path, &text);
+    if (cause)
+        return string_format(arena, "cannot read the profile %s: %s", path, cause);
+    Targets read = {0};
+    const char *problem = profiles_read(options->catalog, arena, path,
+                                        source_text(source_from_saved(path, text)), &read);
+    for (uint32_t i = 0; !problem && i < read.count; i++)
+        keep_target(options, arena, read.items[i]);
+    return problem;
+}
+
 static const char *add_target(Options *options, Arena *arena, Slice name)
 {
+    if (names_profile_file(name))
+        return add_profile_file(options, arena, slice_copy(arena, name));
     const Target *target = catalog_find_target(options->catalog, name);
-    if (!target) {
-        Strings known = {0};
-        VECTOR_EACH (const Target *const, each, &options->catalog->targets)
-            if (!(*each)->is_undocumented)
-                VECTOR_PUSH(arena, &known, (*each)->name);
-        return options_unknown(arena, "target", name, &known, "`ptx-tidy targets` lists them");
+    if (target) {
+        keep_target(options, arena, target);
+        return NULL;
     }
-    VECTOR_EACH (const Target *const, each, &options->targets)
-        if (*each == target)
-            return NULL;
-    PUSH_TO_OWN_COPY(arena, &options->targets, target);
-    return NULL;
+    Strings known = {0};
+    Targets listed = catalog_listed_targets(options->catalog, arena);
+    VECTOR_EACH (const Target *const, each, &listed)
+        VECTOR_PUSH(arena, &known, (*each)->name);
+    return options_unknown(arena, "target", name, &known,
+                           "`ptx-tidy targets` lists them, and a profile file's name ends in .ini");
 }
 
 static const char *set_release(Options *options, Arena *arena, Slice name)

@@ -29,19 +29,19 @@ void feature_offer_target(Checker *checker, Diagnostic *diagnostic, const Target
     if (!target || !is_written(dialect->target_span) ||
         (dialect->gpu_is_given && !target_runs_on(target, dialect->gpu)))
         return;
-    Fix *fix = diag_fix(diagnostic, FIX_UNSAFE, "change .target to %s", target->name);
+    Fix *fix = diag_fix(diagnostic, FIX_UNSAFE, "change .target to %s", target->architecture_name);
     version = MAX(version, target->first_version);
     if (version > dialect->version && is_written(dialect->version_span))
         fix_replace(fix, dialect->version_span,
                     string_format(checker->tree, "%u.%u", VERSION_ARGS(version)));
-    fix_replace(fix, dialect->target_span, target->name);
+    fix_replace(fix, dialect->target_span, target->architecture_name);
 }
 
 bool feature_require(Checker *checker, Span span, const char *feature, PtxVersion version,
                      unsigned sm)
 {
     const Dialect *dialect = &checker->dialect;
-    if (dialect->target->architecture.number < sm) {
+    if (!target_has(dialect->target, (Architecture){(uint16_t)sm})) {
         const char *name = string_format(checker->tree, "sm_%u", sm);
         Diagnostic *diagnostic = diag_report(checker->diagnostics, RULE_NEEDS_TARGET, span,
                                              "%s needs %s or later, but the .target is %s", feature,

@@ -15,7 +15,6 @@ enum {
     HIGHEST_MINOR = 9,
 };
 
-// NVIDIA's, as opposed to a profile that only --target names.
 static bool is_architecture_name(const char *name)
 {
     return slice_starts_with(slice_of(name), "sm_") ||
@@ -26,8 +25,7 @@ static const Target *newest_target(const Catalog *catalog)
 {
     const Target *newest = catalog->targets.items[0];
     VECTOR_EACH (const Target *, target, &catalog->targets) {
-        if (is_architecture_name((*target)->name) &&
-            (*target)->architecture.number >= newest->architecture.number)
+        if ((*target)->architecture.number >= newest->architecture.number)
             newest = *target;
     }
     return newest;
@@ -167,12 +165,11 @@ static void report_unknown_target(Checker *checker, Identifier word)
                     "%s is neither an architecture nor an option of .target", word.name->text);
     feature_excuse_unknown(checker, diagnostic);
     Nearest nearest = {.written = name_slice(word.name)};
-    const Target *in_other_case = catalog_find_target(catalog, nearest.written);
+    const Target *in_other_case = targets_find(&catalog->targets, nearest.written);
     for (size_t i = 0; i < COUNT_OF(OPTIONS); i++)
         nearest_offer(&nearest, OPTIONS[i]);
     VECTOR_EACH (const Target *, target, &catalog->targets) {
-        if (!(*target)->is_undocumented && is_architecture_name((*target)->name) &&
-            !is_architecture_name(word.name->text))
+        if (!(*target)->is_undocumented && !is_architecture_name(word.name->text))
             nearest_offer(&nearest, (*target)->name);
     }
     const char *meant = in_other_case ? in_other_case->name : nearest.best;
@@ -188,12 +185,15 @@ static const Target *find_written_target(const Catalog *catalog, const Name *nam
     for (const char *letter = name->text; *letter; letter++)
         if (isupper((unsigned char)*letter))
             return NULL;
-    return catalog_find_target(catalog, name_slice(name));
+    return targets_find(&catalog->targets, name_slice(name));
 }
 
 static void adopt_target(Checker *checker, const Target *target, Span span)
 {
     Dialect *dialect = &checker->dialect;
+    // Inline assembly is for the GPU itself, which the wrapper's .target may have no name for.
+    if (checker->options->is_template && dialect->gpu->takes_any_architecture)
+        target = dialect->gpu;
     if (target != dialect->target)
         checker->matcher = NULL;
     checker->header.has_target = true;

@@ -81,14 +81,18 @@ ExitStatus command_targets(const Request *request)
     Text table = {.arena = request->arena};
     text_append_string(&table,
                        "TARGET      GENERATION  .version  CUDA          WARP  STATIC SHARED\n");
-    VECTOR_EACH (const Target *const, each, &options->catalog->targets) {
+    Targets listed = catalog_listed_targets(options->catalog, request->arena);
+    VECTOR_EACH (const Target *const, each, &listed) {
         const Target *target = *each;
-        if (target->is_undocumented ||
-            (options->release && !release_generates(options->release, target)))
+        if (options->release && !release_generates(options->release, target))
             continue;
-        text_format(&table, "%-11s %-11s %u.%u       %-13s %4u  %9u KiB\n", target->name,
-                    target->generation, VERSION_ARGS(target->first_version),
-                    release_range(request->arena, options->catalog, target), target->warp_width,
+        text_format(&table, "%-11s %-11s ", target->name, target->generation);
+        if (target->takes_any_architecture)
+            text_format(&table, "%-9s %-13s", "any", target->toolchain);
+        else
+            text_format(&table, "%u.%u       %-13s", VERSION_ARGS(target->first_version),
+                        release_range(request->arena, options->catalog, target));
+        text_format(&table, " %4u  %9u KiB\n", target->warp_width,
                     target->static_shared_limit / KIB);
     }
     return print(text_string(&table));

@@ -8,9 +8,8 @@ static const struct {
     const char *name;
     bool is_default;
 } GROUPS[GROUP_COUNT] = {
-    [GROUP_VALIDITY] = {"validity", true},
-    [GROUP_CORRECTNESS] = {"correctness", true},
-    [GROUP_PORTABILITY] = {"portability", false},
+    [GROUP_VALIDITY] = {"validity", true},  [GROUP_CORRECTNESS] = {"correctness", true},
+    [GROUP_WAVE64] = {"wave64", true},      [GROUP_PORTABILITY] = {"portability", false},
     [GROUP_PEDANTIC] = {"pedantic", false},
 };
 

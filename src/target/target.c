@@ -18,19 +18,44 @@ static bool is_called(const Target *target, Slice name)
 {
     static const char REAL[] = "sm_";
     static const char VIRTUAL[] = "compute_";
+    if (target->alias && equals_in_any_case(name, target->alias))
+        return true;
     if (!starts_in_any_case(name, VIRTUAL) || !starts_in_any_case(slice_of(target->name), REAL))
         return equals_in_any_case(name, target->name);
     Slice number = {name.bytes + strlen(VIRTUAL), name.length - strlen(VIRTUAL)};
     return equals_in_any_case(number, target->name + strlen(REAL));
 }
 
-const Target *catalog_find_target(const Catalog *catalog, Slice name)
+const Target *targets_find(const Targets *targets, Slice name)
 {
     // Newest first, since those are asked for most.
-    for (uint32_t i = catalog->targets.count; i-- > 0;)
-        if (is_called(catalog->targets.items[i], name))
-            return catalog->targets.items[i];
+    for (uint32_t i = targets->count; i-- > 0;)
+        if (is_called(targets->items[i], name))
+            return targets->items[i];
     return NULL;
+}
+
+const Target *catalog_find_target(const Catalog *catalog, Slice name)
+{
+    const Target *target = targets_find(&catalog->targets, name);
+    return target ? target : targets_find(&catalog->profiles, name);
+}
+
+Targets catalog_listed_targets(const Catalog *catalog, Arena *arena)
+{
+    Targets listed = {0};
+    VECTOR_EACH (const Target *const, target, &catalog->targets)
+        if (!(*target)->is_undocumented)
+            VECTOR_PUSH(arena, &listed, *target);
+    VECTOR_EACH (const Target *const, target, &catalog->profiles)
+        VECTOR_PUSH(arena, &listed, *target);
+    return listed;
+}
+
+bool names_profile_file(Slice value)
+{
+    return slice_ends_with(value, ".ini") ||
+           (value.length && memchr(value.bytes, '/', value.length));
 }
 
 const Release *catalog_find_release(const Catalog *catalog, Slice name)
@@ -49,7 +74,7 @@ const Release *catalog_first_release(const Catalog *catalog, PtxVersion version)
     return NULL;
 }
 
-Strings target_macros(const Target *target, Arena *arena)
+static Strings architecture_macros(const Target *target, Arena *arena)
 {
     unsigned number = target->architecture.number;
     char suffix = target->architecture.suffix;
@@ -66,6 +91,28 @@ Strings target_macros(const Target *target, Arena *arena)
     return macros;
 }
 
+static const ProfileMacro *find_macro(const Target *target, Slice name)
+{
+    LIST_EACH (const ProfileMacro, macro, target->macros)
+        if (slice_equals(macro->name, name))
+            return macro;
+    return NULL;
+}
+
+Strings target_macros(const Target *target, Arena *arena)
+{
+    Strings derived = architecture_macros(target, arena);
+    Strings macros = {0};
+    VECTOR_EACH (const char *const, definition, &derived)
+        if (!find_macro(target, (Slice){*definition, strcspn(*definition, "=")}))
+            VECTOR_PUSH(arena, &macros, *definition);
+    LIST_EACH (const ProfileMacro, macro, target->macros)
+        if (macro->value && find_macro(target, macro->name) == macro)
+            VECTOR_PUSH(arena, &macros,
+                        string_format(arena, "%.*s=%s", SLICE_ARGS(macro->name), macro->value));
+    return macros;
+}
+
 static bool descends_from(const Target *target, unsigned member)
 {
     VECTOR_EACH (const unsigned, number, &target->lineage)
@@ -77,6 +124,8 @@ static bool descends_from(const Target *target, unsigned member)
 bool target_has(const Target *target, Architecture architecture)
 {
     Architecture own = target->architecture;
+    if (target->takes_any_architecture)
+        return true;
     switch (architecture.suffix) {
     case 'a':
         return own.suffix == 'a' &&
@@ -91,7 +140,7 @@ bool target_has(const Target *target, Architecture architecture)
 bool target_runs_on(const Target *target, const Target *gpu)
 {
     // Family code assembles for a member even where that is named without a suffix.
-    if (target->architecture.suffix == 'f')
+    if (target->architecture.suffix == 'f' && !gpu->takes_any_architecture)
         return descends_from(gpu, target->architecture.number);
     return target_has(gpu, target->architecture);
 }

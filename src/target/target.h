@@ -2,6 +2,7 @@
 #ifndef PTXTIDY_TARGET_TARGET_H
 #define PTXTIDY_TARGET_TARGET_H
 
+#include "diag/rule.h"
 #include "isa/scalar.h"
 
 typedef struct {
@@ -10,41 +11,96 @@ typedef struct {
     PtxVersion highest_version;
 } Release;
 
+// How sure a rule is for a toolchain.
+typedef enum {
+    GRADE_INFERRED,   // it follows from the hardware
+    GRADE_DOCUMENTED, // a related toolchain says so
+    GRADE_OBSERVED,   // a message or document of this toolchain says so
+} Grade;
+
+typedef struct Evidence {
+    const struct Evidence *next;
+    RuleId rule;
+    bool is_off;
+    Severity severity;
+    Grade grade;
+    const char *source;
+} Evidence;
+
+typedef enum {
+    SUPPORT_PRESUMED,
+    SUPPORT_UNKNOWN,
+    SUPPORT_32_LANES, // it is defined on warps of 32 lanes only
+    SUPPORT_REFUSED,
+} Support;
+
+typedef struct InstructionSupport {
+    const struct InstructionSupport *next;
+    Slice pattern; // "cp.async", "add.cc"
+    Support support;
+} InstructionSupport;
+
+typedef struct ProfileMacro {
+    const struct ProfileMacro *next;
+    Slice name;
+    const char *value; // NULL if it is not defined
+} ProfileMacro;
+
 typedef struct {
     const char *name;
+    const char *alias;      // or NULL
     const char *generation; // "Hopper"
+    const char *toolchain;  // "ptxas", "DTK"
     Architecture architecture;
-    unsigned family;          // the number of its family's first member
-    VECTOR(unsigned) lineage; // the members whose family features it has, itself included
-    unsigned other_number;    // of a chip that was renamed, or 0
-    const Release *dropped;   // the first that generates no code for it, or NULL
-    bool is_undocumented;     // ptxas takes it in .target, but it is never to be suggested
-    PtxVersion first_version; // the lowest .version that may name it
-    unsigned warp_width;
+    const char *architecture_name; // as .target has it; `name` itself for NVIDIA's
+    bool takes_any_architecture;   // it is no NVIDIA GPU, so their generations decide nothing
+    unsigned family;               // the number of its family's first member
+    VECTOR(unsigned) lineage;      // the members whose family features it has, itself included
+    unsigned other_number;         // of a chip that was renamed, or 0
+    const Release *dropped;        // the first that generates no code for it, or NULL
+    bool is_undocumented;          // ptxas takes it in .target, but it is never to be suggested
+    PtxVersion first_version;      // the lowest .version that may name it
+    unsigned warp_width, lane_mask_width;
     uint32_t static_shared_limit; // in bytes, like the next
     uint32_t constant_limit;
     uint32_t max_threads, max_registers;
+    uint32_t max_threads_unbounded; // for a kernel without launch bounds
+
+    // The entries that were written last come first.
+    const ProfileMacro *macros;
+    const InstructionSupport *instructions;
+    const Evidence *evidence;
+    Strings route; // the steps of a port to it
 } Target;
+
+typedef VECTOR(const Target *) Targets;
 
 // Does not change once loaded, so threads may share it.
 typedef struct {
-    VECTOR(const Target *) targets;   // oldest first
+    Targets targets;                  // NVIDIA's, oldest first
+    Targets profiles;                 // the others, which only --target can name
     VECTOR(const Release *) releases; // oldest first
     VECTOR(PtxVersion) versions;      // every .version that exists, oldest first
 } Catalog;
 
 // The built-in profiles and releases.
 Catalog *catalog_load(Arena *arena);
-// Adds the profiles in `text`. Returns NULL, or what is wrong as "path:line: cause".
-const char *catalog_add_profiles(Catalog *catalog, Arena *arena, const char *path, Slice text);
+// Adds the profiles in `text` to `read`. Returns NULL, or what is wrong as "path:line: cause".
+const char *profiles_read(const Catalog *catalog, Arena *arena, const char *path, Slice text,
+                          Targets *read);
 
 // In any letter case, and compute_86 as well as sm_86. NULL if there is none.
+const Target *targets_find(const Targets *targets, Slice name);
 const Target *catalog_find_target(const Catalog *catalog, Slice name);
+// Those that a user is told of.
+Targets catalog_listed_targets(const Catalog *catalog, Arena *arena);
+// Whether the value of --target is a path rather than a name.
+bool names_profile_file(Slice value);
 const Release *catalog_find_release(const Catalog *catalog, Slice name);
 // The oldest release that takes `version`. NULL if there is none.
 const Release *catalog_first_release(const Catalog *catalog, PtxVersion version);
 
-// The macros that nvcc predefines for the target's device code, each as "NAME=VALUE".
+// The macros that the compiler predefines for the target's device code, each as "NAME=VALUE".
 Strings target_macros(const Target *target, Arena *arena);
 // Whether `target` has the features that the tables give to `architecture`.
 bool target_has(const Target *target, Architecture architecture);
@@ -53,5 +109,10 @@ bool target_runs_on(const Target *target, const Target *gpu);
 // Whether the release takes `target` in a .target line, and whether it generates code for it.
 bool release_knows(const Release *release, const Target *target);
 bool release_generates(const Release *release, const Target *target);
+
+// What the profile says of an instruction such as "add.cc.u32", or of a rule. NULL if nothing.
+const InstructionSupport *target_support(const Target *target, Slice opcode);
+const Evidence *target_evidence(const Target *target, RuleId rule);
+const char *grade_name(Grade grade);
 
 #endif

@@ -12,6 +12,8 @@ static bool option_is_met(const IsaOption *option, PtxVersion version, const Tar
 
 bool need_is_met(const IsaNeed *need, PtxVersion version, const Target *target)
 {
+    if (target->takes_any_architecture)
+        return true;
     ISA_EACH (IsaOption, option, options, need->options)
         if (option_is_met(option, version, target))
             return !need->is_removal;

@@ -121,7 +121,10 @@ static Fault fit_special(const Dialect *dialect, const Operand *operand,
     Scalar type = operand->symbol->type;
     bool is_wide_enough =
         expected->kind->flags & ISA_FLAG_WIDER && scalar_bits(type) > wanted->bits;
-    if (!is_wide_enough && !(wanted->registers & (operand->symbol->special->also | 1U << type)))
+    const IsaSpecial *special = operand->symbol->special;
+    ScalarSet readers = 1U << type | special->also |
+                        wide_mask_registers(special->type, dialect->gpu->lane_mask_width);
+    if (!is_wide_enough && !(wanted->registers & readers))
         return misfit(scalar_bits(type) == wanted->bits ? FAULT_TYPE : FAULT_WIDTH, operand,
                       expected);
     return fit_special_availability(dialect, operand);

@@ -26,6 +26,7 @@ IsaContext dialect_context(const Dialect *dialect)
                             [ISA_FACT_PTX] = dialect->version,
                             [ISA_FACT_SM] = dialect->target->architecture.number,
                             [ISA_FACT_GPU] = dialect->gpu->architecture.number,
+                            [ISA_FACT_LANE_MASK_BITS] = dialect->gpu->lane_mask_width,
                             [ISA_FACT_ADDRESS_SIZE] = dialect->address_size,
                             [ISA_FACT_INDEPENDENT_TEXTURES] = dialect->independent_textures,
                         }};

@@ -25,6 +25,37 @@ static ScalarSet wider_registers(const IsaWord *type)
     return registers;
 }
 
+static bool is_lane_mask(IsaWordId type)
+{
+    return string_equals(isa_word_name(type), "lanemask");
+}
+
+ScalarSet wide_mask_registers(IsaWordId type, int64_t bits)
+{
+    if (bits <= isa_word(type)->bits || !is_lane_mask(type))
+        return 0;
+    unsigned width = (unsigned)bits;
+    return 1U << scalar_of(KIND_UNTYPED, width) | 1U << scalar_of(KIND_UNSIGNED, width) |
+           1U << scalar_of(KIND_SIGNED, width);
+}
+
+bool expects_lane_mask(const Expectation *expected)
+{
+    const Expectation *value = expectation_find(expected, ISA_SHAPE_VALUE);
+    return value && is_lane_mask(value->word);
+}
+
+// A mask of the tables' own width still matches, since the profile grades that fault and not they.
+static void widen_lane_mask(const Resolver *resolver, Expectation *expected)
+{
+    ScalarSet wide =
+        wide_mask_registers(expected->word, resolver->context->facts[ISA_FACT_LANE_MASK_BITS]);
+    if (!wide)
+        return;
+    expected->quirk = arena_copy(resolver->arena, expected, sizeof *expected);
+    expected->registers = wide;
+}
+
 static Expectation resolve(const Resolver *resolver, const IsaKind *kind);
 
 static void resolve_items(const Resolver *resolver, Expectation *expected)
@@ -70,6 +101,7 @@ static Expectation resolve(const Resolver *resolver, const IsaKind *kind)
     if (kind->shape == ISA_SHAPE_WIDE || kind->shape == ISA_SHAPE_VALUE ||
         kind->shape == ISA_SHAPE_CONSTANT)
         expected.constants = resolver->is_written ? 0 : type->constants;
+    widen_lane_mask(resolver, &expected);
     if (kind->items.count)
         resolve_items(resolver, &expected);
     if (kind->shape != ISA_SHAPE_CHOICE || expected.item_count != 1)

@@ -38,6 +38,12 @@ typedef VECTOR(Signature) Signatures;
 Signatures signatures_resolve(Arena *arena, const IsaForm *form, const IsaContext *context,
                               uint32_t unsettled);
 
+// The registers that hold a lane mask of `bits` bits, if `type` is lanemask and they are wider than
+// the tables' own. Otherwise none.
+ScalarSet wide_mask_registers(IsaWordId type, int64_t bits);
+// Whether it is a lane mask, or has one among its alternatives.
+bool expects_lane_mask(const Expectation *expected);
+
 // `expected` itself or the item of it that has the shape. NULL if there is none.
 const Expectation *expectation_find(const Expectation *expected, IsaShape shape);
 
