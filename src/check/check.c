@@ -102,6 +102,16 @@ const Dialect *checker_dialect(const Checker *checker)
     return &checker->dialect;
 }
 
+Diagnostics *checker_diagnostics(const Checker *checker)
+{
+    return checker->diagnostics;
+}
+
+Arena *checker_scratch(const Checker *checker)
+{
+    return checker->tree;
+}
+
 Matcher *checker_matcher(const Checker *checker)
 {
     return checker->matcher;

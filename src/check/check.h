@@ -12,7 +12,8 @@ typedef struct {
     // No form takes `instruction`, and `diagnostic` says why.
     void (*on_mismatch)(void *context, Checker *checker, const Instruction *instruction,
                         Diagnostic *diagnostic);
-    // The function has a body, which is resolved and checked.
+    // The function has a body, which is resolved and checked. With several `threads` it runs on
+    // any of them, so what it reports must depend on nothing but that function.
     void (*on_function)(void *context, Checker *checker, const Function *function);
     // Asked at each use of a name that is not in scope. Returns what it stands for there, or NULL.
     Symbol *(*on_undeclared)(void *context, const Name *name, Span use);
@@ -33,6 +34,8 @@ void check_module(const CheckOptions *options, Span span, Diagnostics *diagnosti
 
 // For the hooks.
 const Dialect *checker_dialect(const Checker *checker);
+Diagnostics *checker_diagnostics(const Checker *checker);
+Arena *checker_scratch(const Checker *checker); // lasts until the function is checked
 Matcher *checker_matcher(const Checker *checker);
 Names *checker_names(const Checker *checker);
 // What `name` means here, or NULL. Reports nothing.
