@@ -5,8 +5,8 @@
 #include "api/options.h"
 #include "diag/diagnostic.h"
 
-// Drops each fix that does not remove its diagnostic. Many are tried in one copy of the source,
-// so the cost is a few more checks however many fixes there are.
+// Drops each fix that leaves its diagnostic or brings a new error. Many are tried in one copy of
+// the source, so the cost is a few more checks however many fixes there are.
 void recheck_fixes(const Options *options, Diagnostics *diagnostics);
 
 #endif

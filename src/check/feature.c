@@ -18,8 +18,9 @@ void feature_offer_version(Checker *checker, Diagnostic *diagnostic, PtxVersion 
     if (!is_written(dialect->version_span) || version > feature_newest_version(dialect))
         return;
     const char *number = string_format(checker->tree, "%u.%u", VERSION_ARGS(version));
-    fix_replace(diag_fix(diagnostic, FIX_SAFE, "raise .version to %s", number),
-                dialect->version_span, number);
+    Fix *fix = diag_fix(diagnostic, FIX_SAFE, "raise .version to %s", number);
+    fix->changes_dialect = true;
+    fix_replace(fix, dialect->version_span, number);
 }
 
 void feature_offer_target(Checker *checker, Diagnostic *diagnostic, const Target *target,
@@ -30,6 +31,7 @@ void feature_offer_target(Checker *checker, Diagnostic *diagnostic, const Target
         (dialect->gpu_is_given && !target_runs_on(target, dialect->gpu)))
         return;
     Fix *fix = diag_fix(diagnostic, FIX_UNSAFE, "change .target to %s", target->architecture_name);
+    fix->changes_dialect = true;
     version = MAX(version, target->first_version);
     if (version > dialect->version && is_written(dialect->version_span))
         fix_replace(fix, dialect->version_span,

@@ -29,7 +29,8 @@ typedef struct {
     Source *source;
     const char *title; // an imperative, in lower case: "add .rn"
     FixSafety safety;
-    bool is_rechecked; // its maker has already checked the edited code
+    bool is_rechecked;    // its maker has already checked the edited code
+    bool changes_dialect; // it moves the module to another .version or .target
     VECTOR(Edit) edits;
 } Fix;
 

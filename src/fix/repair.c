@@ -56,7 +56,6 @@ static void resolve(const Search *search, const Symbols *temporaries, Operand *o
 
 static bool is_valid(const Search *search, const Dialect *dialect, const Instruction *instruction)
 {
-
     if (!guard_fits(instruction->guard))
         return false;
     if (!dialect)
@@ -170,6 +169,7 @@ void repair_offer(const Search *search, const Repair *repair, Diagnostic *diagno
     Fix *fix = diag_fix(diagnostic, is_safe ? FIX_SAFE : FIX_UNSAFE, "%s",
                         title_of(search, repair, difference));
     fix->is_rechecked = true;
+    fix->changes_dialect = repair->version || repair->target;
 
     if (repair->version)
         fix_replace(fix, search->dialect->version_span,
