@@ -14,6 +14,7 @@ libcore_la_LIBADD = $(DEPS_LIBS) -lm
 
 noinst_PROGRAMS =
 check_PROGRAMS =
+dist_check_SCRIPTS =
 BUILT_SOURCES =
 CLEANFILES =
 EXTRA_DIST = LICENSE README.md bootstrap docs examples testdata

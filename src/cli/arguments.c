@@ -172,7 +172,7 @@ const char *arguments_parse(Request *request, int argc, char **argv)
     request->command = command_check;
     request->options = options_default(catalog_load(request->arena));
     request->format = &FORMAT_TEXT;
-    request->max_errors = REPORT_DEFAULT_LIMIT;
+    request->max_errors = UINT32_MAX;
     request->stdin_name = "<stdin>";
 
     for (;;) {
@@ -190,6 +190,8 @@ const char *arguments_parse(Request *request, int argc, char **argv)
         if (problem || request->command == command_help || request->command == command_version)
             return problem;
     }
+    if (request->max_errors == UINT32_MAX)
+        request->max_errors = request->format->most_results ? 0 : REPORT_DEFAULT_LIMIT;
     while (optind < argc)
         VECTOR_PUSH(request->arena, &request->operands, argv[optind++]);
     return options_conflict(&request->options, request->arena);

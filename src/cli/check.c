@@ -46,6 +46,7 @@ static void print_problem(Arena *arena, void *context)
 
 static void print_outcome(Batch *batch, Job *job)
 {
+    job->report = format_admit(batch->request->format, job->report, &batch->summary);
     if (job->report.length && batch->has_report)
         console_write(batch->report_stream, slice_of(batch->request->format->separator));
     console_write(batch->report_stream, job->report);
@@ -159,6 +160,7 @@ ExitStatus command_check(const Request *request)
     if (!request->prints_diff)
         console_write(batch.report_stream, slice_of(request->format->opening));
     run_batch(&batch);
+    batch.summary.is_incomplete = batch.status == EXIT_TROUBLE;
     print_summary(&batch, style);
     return batch.status;
 }

@@ -20,7 +20,7 @@ static const char HELP[] =
     "  --unsafe-fixes     include the fixes that may change the meaning\n"
     "  --enable=R,...     turn on rules or groups; --disable=R,... turns them off\n"
     "  -w, -Werror        hide warnings, or let them fail the run\n"
-    "  --format=F         text (default), short, json or ptxas\n"
+    "  --format=F         text (default), short, json, sarif, github or ptxas\n"
     "  --max-errors=N     show at most N diagnostics a file (default 20, 0 for all)\n"
     "  --color=WHEN       auto (default), always or never\n"
     "  -j N               check N files at once (default: one for each core)\n"

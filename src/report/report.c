@@ -6,7 +6,8 @@
 // Two alike are as quickly read as one with a note.
 enum { FEWEST_TO_FOLD = 3 };
 
-static const Format *const FORMATS[] = {&FORMAT_TEXT, &FORMAT_SHORT, &FORMAT_JSON, &FORMAT_PTXAS};
+static const Format *const FORMATS[] = {&FORMAT_TEXT,  &FORMAT_SHORT,  &FORMAT_JSON,
+                                        &FORMAT_SARIF, &FORMAT_GITHUB, &FORMAT_PTXAS};
 
 const Format *format_find(const char *name)
 {
@@ -24,6 +25,22 @@ Strings format_names(Arena *arena)
     return names;
 }
 
+Slice format_admit(const Format *format, Slice part, Summary *total)
+{
+    Slice admitted = part;
+    for (size_t i = 0; format->most_results && i < part.length; i++) {
+        if (part.bytes[i] != '\n')
+            continue;
+        if (total->results < format->most_results) {
+            total->results++;
+        } else {
+            total->omitted++;
+            admitted.length = MIN(admitted.length, i - MIN(i, strlen(format->separator)));
+        }
+    }
+    return admitted;
+}
+
 void summary_add(Summary *total, const Summary *part)
 {
     total->files += part->files;
@@ -35,12 +52,15 @@ void summary_add(Summary *total, const Summary *part)
     total->fixed += part->fixed;
     total->asm_statements += part->asm_statements;
     total->asm_skipped += part->asm_skipped;
+    for (RuleId id = 0; id < RULE_COUNT; id++)
+        total->rules.enabled[id] |= part->rules.enabled[id];
 }
 
 static void count(Summary *summary, const Diagnostic *diagnostic)
 {
     summary->errors += diagnostic->severity == SEVERITY_ERROR;
     summary->warnings += diagnostic->severity == SEVERITY_WARNING;
+    summary->rules.enabled[diagnostic->rule] = true;
     bool has_safe_fix = false;
     VECTOR_EACH (Fix *const, fix, &diagnostic->fixes)
         has_safe_fix |= (*fix)->safety == FIX_SAFE;

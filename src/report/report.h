@@ -18,6 +18,9 @@ typedef struct {
     size_t safe_fixes, unsafe_fixes; // diagnostics that have one; the safe ones count first
     size_t fixed;
     size_t asm_statements, asm_skipped;
+    RuleSet rules;      // those that found something
+    size_t results;     // written so far, in a format that limits them
+    bool is_incomplete; // something could not be checked at all
 } Summary;
 
 typedef struct {
@@ -36,13 +39,20 @@ typedef struct {
     const char *opening, *separator;
     void (*write_report)(Text *out, const Report *report, Style style);
     void (*write_summary)(Text *out, const Summary *summary, Style style); // or NULL
+    // If not 0, the limit for a whole run, which takes the place of the default for each file.
+    // Each result must then start a new line.
+    size_t most_results;
 } Format;
 
-extern const Format FORMAT_TEXT, FORMAT_SHORT, FORMAT_JSON, FORMAT_PTXAS;
+extern const Format FORMAT_TEXT, FORMAT_SHORT, FORMAT_JSON, FORMAT_SARIF, FORMAT_GITHUB,
+    FORMAT_PTXAS;
 
 // NULL if there is none.
 const Format *format_find(const char *name);
 Strings format_names(Arena *arena);
+
+// Returns as much of a file's part as the run still has room for, and counts it in `total`.
+Slice format_admit(const Format *format, Slice part, Summary *total);
 
 enum { REPORT_DEFAULT_LIMIT = 20 };
 

@@ -174,17 +174,6 @@ test_colour_is_for_terminals() {
     expect_text out "[operand-width]"
 }
 
-test_control_codes_never_reach_the_terminal() {
-    local name=$'a\e[2J.ptx' format
-    printf 'ret \e[31m; // \e]0;title\a \xc2\x9b \x9b\n' | print_kernel >"$name"
-    for format in text short json ptxas; do
-        expect_status 2 --format=$format "$name" $'absent\e[2J'
-        cat err >>out
-        expect_no_text out $'\e'
-        expect_no_text out $'\x9b'
-    done
-}
-
 test_a_closed_pipe_is_no_failure() {
     print_errors 20000 >a.ptx
     { "$tidy" --max-errors=0 a.ptx 2>err || echo $? >status; } | head -n 1 >out

@@ -3,7 +3,7 @@ check_LTLIBRARIES = src/tests/libsupport.la
 src_tests_libsupport_la_SOURCES = src/tests/main.c src/tests/suite.h
 LDADD = src/tests/libsupport.la libcore.la $(CHECK_LIBS)
 
-dist_check_SCRIPTS = \
+dist_check_SCRIPTS += \
     src/tests/command_test.sh \
     src/tests/expectations_test.sh \
     src/tests/fixing_test.sh \

@@ -82,7 +82,7 @@ static Diagnostics make_everything(void)
     return all;
 }
 
-static const char *const FORMAT_NAMES[] = {"text", "short", "json", "ptxas"};
+static const char *const FORMAT_NAMES[] = {"text", "short", "json", "github", "ptxas"};
 
 START_TEST(renders_each_format)
 {
@@ -99,6 +99,25 @@ START_TEST(json_is_valid)
     json_t *parsed = json_loads(render(&all, &FORMAT_JSON, 0, (Style){0}), 0, NULL);
     ck_assert_uint_eq(json_array_size(json_object_get(parsed, "diagnostics")), all.found.count);
     json_decref(parsed);
+}
+END_TEST
+
+START_TEST(sarif_stops_at_the_limit_for_a_run)
+{
+    Format format = FORMAT_SARIF;
+    format.most_results = 3;
+    Diagnostics all = make_everything();
+    Report made = report_create(&all, 0);
+    Text part = {.arena = test_arena};
+    format.write_report(&part, &made, (Style){0});
+    Slice admitted = format_admit(&format, text_slice(&part), &made.summary);
+    ck_assert_uint_eq(format_admit(&format, text_slice(&part), &made.summary).length, 0);
+    ck_assert_uint_eq(made.summary.omitted, 2 * all.found.count - 3);
+
+    json_t *results =
+        json_loads(string_format(test_arena, "[%.*s]", SLICE_ARGS(admitted)), 0, NULL);
+    ck_assert_uint_eq(json_array_size(results), 3);
+    json_decref(results);
 }
 END_TEST
 
@@ -129,6 +148,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, renders_each_format, 0, COUNT_OF(FORMAT_NAMES));
     tcase_add_test(tests, json_is_valid);
+    tcase_add_test(tests, sarif_stops_at_the_limit_for_a_run);
     tcase_add_test(tests, shows_a_window_onto_a_long_line);
     tcase_add_test(tests, shows_gbk_as_its_characters);
 }

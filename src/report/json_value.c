@@ -1,0 +1,52 @@
+#include "report/json_value.h"
+
+json_t *value_with(json_t *object, const char *key, json_t *value)
+{
+    if (json_object_set_new(object, key, value) == 0)
+        return object;
+    json_decref(object);
+    return NULL;
+}
+
+json_t *value_appended(json_t *array, json_t *value)
+{
+    if (json_array_append_new(array, value) == 0)
+        return array;
+    json_decref(array);
+    return NULL;
+}
+
+json_t *value_string(Arena *arena, Source *source, const char *string)
+{
+    Text valid = {.arena = arena};
+    for (Slice rest = slice_of(string); rest.length;) {
+        Character character = source ? source_character(source, rest) : utf8_character(rest);
+        utf8_append(&valid,
+                    character.code == NOT_A_CHARACTER ? REPLACEMENT_CHARACTER : character.code);
+        rest = slice_after(rest, character.length);
+    }
+    return json_string(text_string(&valid));
+}
+
+json_t *value_strings(Arena *arena, const Strings *strings)
+{
+    json_t *array = json_array();
+    VECTOR_EACH (const char *const, string, strings)
+        array = value_appended(array, value_string(arena, NULL, *string));
+    return array;
+}
+
+static int append_piece(const char *bytes, size_t length, void *out)
+{
+    text_append(out, (Slice){bytes, length});
+    return 0;
+}
+
+// Escaping all but ASCII keeps a terminal's eight-bit control codes out as well.
+void value_write(Text *out, json_t *value)
+{
+    int status = value ? json_dump_callback(value, append_piece, out, JSON_ENSURE_ASCII) : -1;
+    json_decref(value);
+    if (status != 0)
+        arena_exhausted(out->arena);
+}

@@ -1,0 +1,20 @@
+// Builds and writes the values of the formats that are JSON.
+//
+// jansson passes a failed allocation on as NULL. These functions do the same, and take over the
+// values that they are given, so only value_write() has to deal with failure.
+#ifndef PTXTIDY_REPORT_JSON_VALUE_H
+#define PTXTIDY_REPORT_JSON_VALUE_H
+
+#include <jansson.h>
+
+#include "base/source.h"
+
+json_t *value_with(json_t *object, const char *key, json_t *value);
+json_t *value_appended(json_t *array, json_t *value);
+// Text from a file is read in that file's encoding; with no `source`, as UTF-8.
+json_t *value_string(Arena *arena, Source *source, const char *string);
+json_t *value_strings(Arena *arena, const Strings *strings);
+// On one line, and in ASCII.
+void value_write(Text *out, json_t *value);
+
+#endif
