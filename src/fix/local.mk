@@ -7,3 +7,6 @@ libcore_la_SOURCES += \
     src/fix/repair.c \
     src/fix/respell.c \
     src/fix/search.c src/fix/search.h
+
+check_PROGRAMS += src/tests/fix_test
+src_tests_fix_test_LDADD = src/tools/libdraw.la $(LDADD)

@@ -1,5 +1,6 @@
 #include "fix/search.h"
 
+#include "check/checker.h"
 #include "fix/fix.h"
 
 enum {
@@ -8,6 +9,9 @@ enum {
     COST_WINDOW = 9,
     // How many of the cheapest spellings are looked into further, at each of the two steps.
     MOST_EXPLORED = 16,
+    // Past this many findings in a file, the search takes one step, which costs a tenth.
+    MOST_SEARCHED_DEEPLY = 1000,
+    MOST_EXPLORED_IN_HASTE = 2,
 };
 
 static Instruction with_opcode(const Search *search, const char *text)
@@ -77,11 +81,11 @@ static void complete(Search *search, Variant opcode, const Diagnosis *diagnosis)
 }
 
 // Returns the spellings one step further, if `goes_on`.
-static Variants explore(Search *search, Variants open, bool goes_on)
+static Variants explore(Search *search, Variants open, unsigned most, bool goes_on)
 {
     Variants next = {0};
     sort_by_cost(&open);
-    open.count = MIN(open.count, MOST_EXPLORED);
+    open.count = MIN(open.count, most);
     VECTOR_EACH (const Variant, variant, &open) {
         if (variant->cost > best_cost(search))
             break;
@@ -144,7 +148,11 @@ void fix_mismatch(void *context, Checker *checker, const Instruction *instructio
         if (instruction->attached_length == instruction->opcode->length)
             is_new(&search, written.text);
         try_spellings(&search, diagnosis, written, &first_steps);
-        explore(&search, explore(&search, first_steps, true), false);
+        if (checker->diagnostics->found.count > MOST_SEARCHED_DEEPLY)
+            explore(&search, first_steps, MOST_EXPLORED_IN_HASTE, false);
+        else
+            explore(&search, explore(&search, first_steps, MOST_EXPLORED, true), MOST_EXPLORED,
+                    false);
     }
     offer_best(&search, diagnostic);
     if (!search.repairs.count)
