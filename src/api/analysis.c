@@ -5,6 +5,7 @@
 #include "api/recheck.h"
 #include "check/check.h"
 #include "fix/fix.h"
+#include "lint/lint.h"
 #include "project/foreign.h"
 #include "syntax/parse.h"
 
@@ -55,7 +56,9 @@ static void check_modules(Analysis *analysis, const Target *gpu)
         .release = options->release,
         .gpu = gpu,
         .is_relocatable = options->is_relocatable,
-        .hooks = {.on_mismatch = analysis->wants_fixes ? fix_mismatch : NULL},
+        .hooks = {.on_mismatch = analysis->wants_fixes ? fix_mismatch : NULL,
+                  .on_function = lint_function,
+                  .context = (void *)&options->rules},
     };
     Diagnostics *diagnostics = &analysis->diagnostics;
     uint32_t first = diagnostics->found.count;

@@ -88,9 +88,10 @@ static Symbol *declare_list(Checker *checker, const Node *node, SymbolKind kind)
 static void check_branch_targets(Checker *checker, const Node *list)
 {
     feature_require(checker, list->name.span, ".branchtargets", 60, 30);
-    declare_list(checker, list, SYMBOL_BRANCH_TARGETS);
+    const Symbol **labels = ARENA_NEW_ARRAY(checker->tree, const Symbol *, list->names.count);
+    declare_list(checker, list, SYMBOL_BRANCH_TARGETS)->labels = labels;
     VECTOR_EACH (const Identifier, name, &list->names) {
-        const Symbol *symbol = checker_resolve(checker, *name);
+        const Symbol *symbol = *labels++ = checker_resolve(checker, *name);
         if (symbol && symbol->kind != SYMBOL_LABEL && symbol->kind != SYMBOL_BROKEN &&
             symbol->node != list)
             diag_report(checker->diagnostics, RULE_INVALID_DIRECTIVE, name->span,

@@ -32,6 +32,7 @@ typedef struct Match {
     IsaBinding binding;
     uint32_t idle_modifiers; // a bit for each, by position, that ptxas accepts and ignores
     IsaEffects effects;
+    IsaOperation operation;
     const struct Signature *signature;
 } Match;
 
@@ -42,6 +43,8 @@ static inline bool match_does(const Match *match, IsaEffect effect)
 
 // The modifier in the slot of that name, without its dot. NULL if there is none.
 const char *match_modifier(const Match *match, const char *slot);
+// The first state space among the modifiers, or SPACE_NONE.
+Space match_space(const Match *match);
 // The operand that the tables give that name. NULL if there is none.
 const Operand *match_operand(const Instruction *instruction, const char *name);
 

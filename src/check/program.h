@@ -48,12 +48,10 @@ typedef struct {
     Span indirect_call, constant_pointer, constant_conversion;
 } Program;
 
-#define PROGRAM_EFFECT(name) ((IsaEffects)1 << ISA_EFFECT_##name)
 // Those that program_note_effects() looks at.
 #define PROGRAM_EFFECTS                                                                            \
-    (PROGRAM_EFFECT(USES_ONE_CTA) | PROGRAM_EFFECT(USES_CTA_PAIR) |                                \
-     PROGRAM_EFFECT(RAISES_REGISTER_COUNT) | PROGRAM_EFFECT(LOWERS_REGISTER_COUNT) |               \
-     PROGRAM_EFFECT(PINS_ACCUMULATOR) | PROGRAM_EFFECT(CONVERTS_CONSTANT_ADDRESS))
+    (EFFECT(USES_ONE_CTA) | EFFECT(USES_CTA_PAIR) | EFFECT(RAISES_REGISTER_COUNT) |                \
+     EFFECT(LOWERS_REGISTER_COUNT) | EFFECT(PINS_ACCUMULATOR) | EFFECT(CONVERTS_CONSTANT_ADDRESS))
 
 // Copies `symbol`.
 Global *program_add(Checker *checker, const Symbol *symbol);

@@ -43,6 +43,8 @@ struct Symbol {
     const struct Variable *variable;
     const struct Node *node; // of a label, a list of targets or a prototype
 
+    const Symbol **labels; // what each name in a .branchtargets list means
+
     struct Global *global;         // of a function, or a variable that outlives its function
     const struct Callees *callees; // of whatever can say which arguments a call takes
 

@@ -32,12 +32,17 @@ IsaWordId isa_find_word(Slice name)
     return found ? *found : 0;
 }
 
+int32_t isa_word_attribute(IsaWordId word, const char *key)
+{
+    ISA_EACH (IsaAttribute, attribute, attributes, isa_word(word)->attributes)
+        if (string_equals(isa_text(attribute->key), key))
+            return attribute->value;
+    return 0;
+}
+
 IsaWordId isa_find_meaning(Slice foreign)
 {
-    ISA_EACH (IsaAttribute, attribute, attributes, isa_word(isa_find_word(foreign))->attributes)
-        if (string_equals(isa_text(attribute->key), "means"))
-            return (IsaWordId)attribute->value;
-    return 0;
+    return (IsaWordId)isa_word_attribute(isa_find_word(foreign), "means");
 }
 
 const IsaOp *isa_find_op(Slice name)

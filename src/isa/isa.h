@@ -12,11 +12,15 @@ typedef enum {
 
 typedef uint64_t IsaEffects; // a bit for each IsaEffect
 
+#define EFFECT(name) ((IsaEffects)1 << ISA_EFFECT_##name)
+
 // A search that fails gives 0 or NULL.
 IsaWordId isa_find_word(Slice name);
 const IsaOp *isa_find_op(Slice name);
 const IsaSpecial *isa_find_special(Slice name);
 
+// 0 if the word has no such attribute.
+int32_t isa_word_attribute(IsaWordId word, const char *key);
 // The modifier that a word of another language stands for, such as s32 for i32.
 IsaWordId isa_find_meaning(Slice foreign);
 

@@ -190,6 +190,20 @@ typedef struct {
     IsaExprId condition;
 } IsaDeed;
 
+// What `computes` lines may say. Each is an exact operation on integers, predicates or addresses.
+#define ISA_OPERATIONS(X)                                                                          \
+    X(NO_OPERATION, "nothing")                                                                     \
+    X(COPIES, "copies") X(CONVERTS, "converts") X(ADDS, "adds") X(SUBTRACTS, "subtracts")          \
+        X(MULTIPLIES, "multiplies") X(DIVIDES, "divides") X(TAKES_REMAINDER, "takes_remainder")    \
+            X(SHIFTS_LEFT, "shifts_left") X(SHIFTS_RIGHT, "shifts_right") X(ANDS, "ands")          \
+                X(ORS, "ors") X(XORS, "xors") X(INVERTS, "inverts") X(COMPARES, "compares")        \
+                    X(SELECTS, "selects") X(ELECTS, "elects") X(MAKES_GENERIC, "makes_generic")    \
+                        X(LEAVES_GENERIC, "leaves_generic")
+
+#define ISA_OPERATION_ID(id, name) ISA_##id,
+
+typedef enum { ISA_OPERATIONS(ISA_OPERATION_ID) } IsaOperation;
+
 typedef struct {
     IsaRange slots;
     IsaRange signatures; // each a range of operands
@@ -197,6 +211,8 @@ typedef struct {
     IsaWordId successor_modifier;
     IsaText successor_operand;
     bool is_quirk;
+    uint8_t operation; // IsaOperation
+    IsaExprId operation_condition;
 } IsaForm;
 
 typedef struct {

@@ -110,13 +110,19 @@ static void need_read(Cursor *cursor, Scope *scope)
     EMIT(needs, need);
 }
 
+static IsaExprId spelling_condition_read(Cursor *cursor, Scope *scope)
+{
+    IsaExprId condition = optional_condition_read(cursor, scope);
+    if (isa_expr(condition)->is_per_statement)
+        fail(cursor->line, "an effect cannot depend on operands");
+    return condition;
+}
+
 static void deeds_read(Cursor *cursor, Scope *scope)
 {
     do {
         IsaDeed deed = {.effect = effect_read(cursor)};
-        deed.condition = optional_condition_read(cursor, scope);
-        if (isa_expr(deed.condition)->is_per_statement)
-            fail(cursor->line, "an effect cannot depend on operands");
+        deed.condition = spelling_condition_read(cursor, scope);
         EMIT(deeds, deed);
     } while (cursor_accept(cursor, ","));
 }
@@ -155,6 +161,14 @@ static void successor_read(IsaForm *form, const Line *line)
     cursor_expect_end(&cursor);
 }
 
+static void computation_read(IsaForm *form, const Line *line, Scope *scope)
+{
+    Cursor cursor = cursor_on(line);
+    form->operation = operation_read(&cursor);
+    form->operation_condition = spelling_condition_read(&cursor, scope);
+    cursor_expect_end(&cursor);
+}
+
 static uint32_t form_compile(const Line *heading, const Lines *body)
 {
     IsaForm form = {0};
@@ -190,6 +204,10 @@ static uint32_t form_compile(const Line *heading, const Lines *body)
     read_each(body, "deprecated", deprecation_read, &scope);
     form.deprecations = SINCE(rules, first);
     availability_read(body, &scope, &form.needs, &form.deeds);
+
+    VECTOR_EACH (const Line, line, body)
+        if (line_is(line, "computes"))
+            computation_read(&form, line, &scope);
 
     form_validate(&form, heading);
     EMIT(forms, form);

@@ -95,10 +95,11 @@ static void write_IsaDeed(FILE *out, const IsaDeed *d)
 
 static void write_IsaForm(FILE *out, const IsaForm *f)
 {
-    fprintf(out, "{" RANGE "," RANGE "," RANGE "," RANGE "," RANGE "," RANGE ",%u,%u,%d}",
+    fprintf(out, "{" RANGE "," RANGE "," RANGE "," RANGE "," RANGE "," RANGE ",%u,%u,%d,%u,%u}",
             RANGE_ARGS(f->slots), RANGE_ARGS(f->signatures), RANGE_ARGS(f->rules),
             RANGE_ARGS(f->needs), RANGE_ARGS(f->deeds), RANGE_ARGS(f->deprecations),
-            f->successor_modifier, f->successor_operand, f->is_quirk);
+            f->successor_modifier, f->successor_operand, f->is_quirk, f->operation,
+            f->operation_condition);
 }
 
 static void write_IsaOp(FILE *out, const IsaOp *o)

@@ -377,6 +377,14 @@ uint8_t effect_read(Cursor *cursor)
     return (uint8_t)choice_read(cursor, effects.items, effects.count);
 }
 
+#define OPERATION_NAME(id, name) name,
+
+uint8_t operation_read(Cursor *cursor)
+{
+    static const char *const NAMES[] = {ISA_OPERATIONS(OPERATION_NAME)};
+    return (uint8_t)choice_read(cursor, NAMES, COUNT_OF(NAMES));
+}
+
 const Strings *effect_names(void)
 {
     return &effects;

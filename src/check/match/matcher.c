@@ -65,6 +65,8 @@ static void add_candidates(const Matcher *matcher, Spelling *spelling, const Opc
     if (faults.count || !sort_out_lines(matcher, &candidate, &context))
         return;
     candidate.match.effects = isa_effects(form->deeds, &context);
+    if (isa_evaluate(form->operation_condition, &context))
+        candidate.match.operation = form->operation;
     Signatures signatures = signatures_resolve(matcher->arena, form, &context, 0);
     VECTOR_EACH (const Signature, signature, &signatures) {
         candidate.match.signature = signature;
@@ -209,6 +211,14 @@ const char *match_modifier(const Match *match, const char *slot)
     int index = isa_find_slot(match->form, slot);
     return index >= 0 && match->binding.words[index] ? isa_word_name(match->binding.words[index])
                                                      : NULL;
+}
+
+Space match_space(const Match *match)
+{
+    for (unsigned i = 0; i < match->form->slots.count; i++)
+        if (isa_word(match->binding.words[i])->space)
+            return isa_word(match->binding.words[i])->space;
+    return SPACE_NONE;
 }
 
 const Operand *match_operand(const Instruction *instruction, const char *name)

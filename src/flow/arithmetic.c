@@ -1,0 +1,255 @@
+#include "flow/arithmetic.h"
+
+#include "check/match/signature.h"
+
+enum { LESS = 1, EQUAL = 2, GREATER = 4 };
+
+unsigned trailing_zeros(uint64_t number)
+{
+    unsigned count = 0;
+    for (; number && !(number & 1); number >>= 1)
+        count++;
+    return number ? count : ALL_BITS;
+}
+
+// A predicate stays 0 or 1.
+static uint64_t extend(uint64_t number, unsigned bits, bool is_signed)
+{
+    number &= low_bits(bits);
+    bool is_negative = is_signed && bits > 1 && bits < ALL_BITS && number >> (bits - 1);
+    return is_negative ? number | ~low_bits(bits) : number;
+}
+
+static const IsaWord *type_of(const Parameter *parameter)
+{
+    const Expectation *expected = &parameter->expected;
+    return isa_word(expected->shape == ISA_SHAPE_CHOICE ? expected->items[0].word : expected->word);
+}
+
+Calculation calculation_of(const Definition *definition)
+{
+    const Instruction *instruction = definition->step->instruction;
+    const Operand *result = definition->operand;
+    const Match *match = instruction->match;
+    bool is_complement = result->flags & OPERAND_PIPED;
+    if (!match || !match->operation || result->symbol->vector_length ||
+        (result != instruction->operands && !is_complement))
+        return (Calculation){0};
+
+    Calculation calculation = {match->operation, match, .is_complement = is_complement};
+    const Parameter *parameter = match->signature->parameters;
+    calculation.result_bits = scalar_bits(result->symbol->type);
+    // cvt may fill a register that is wider than its type.
+    if (match->operation == ISA_CONVERTS && type_of(parameter)->bits != calculation.result_bits)
+        return (Calculation){0};
+    for (const Operand *operand = instruction->operands; operand; operand = operand->next) {
+        if (parameter->flags & OPERAND_READ && calculation.input_count < MOST_INPUTS) {
+            if (!calculation.input_count) {
+                calculation.input_bits = type_of(parameter)->bits;
+                calculation.is_signed = type_of(parameter)->kind == KIND_SIGNED;
+            }
+            calculation.inputs[calculation.input_count++] = operand;
+        }
+        parameter++;
+    }
+    return calculation.result_bits <= ALL_BITS ? calculation : (Calculation){0};
+}
+
+static bool compare(Calculation *calculation, uint64_t a, uint64_t b)
+{
+    if (!calculation->true_for) {
+        IsaWordId word = isa_find_word(slice_of(match_modifier(calculation->match, "comparison")));
+        calculation->true_for = (uint8_t)isa_word_attribute(word, "true_for");
+    }
+    bool is_less = calculation->is_signed ? (int64_t)a < (int64_t)b : a < b;
+    unsigned order = is_less ? LESS : a == b ? EQUAL : GREATER;
+    return (bool)(calculation->true_for & order) != calculation->is_complement;
+}
+
+static uint64_t shift_right(uint64_t number, uint64_t amount, bool is_signed)
+{
+    uint64_t sign = is_signed && (int64_t)number < 0 ? UINT64_MAX : 0;
+    return amount >= ALL_BITS ? sign : ((number ^ sign) >> amount) ^ sign;
+}
+
+static uint64_t apply(Calculation *calculation, uint64_t a, uint64_t b, const uint64_t *inputs)
+{
+    uint32_t amount = (uint32_t)inputs[1];
+    switch (calculation->operation) {
+    case ISA_ADDS:
+        return a + b;
+    case ISA_SUBTRACTS:
+        return a - b;
+    case ISA_MULTIPLIES:
+        return a * b + inputs[2];
+    case ISA_DIVIDES:
+        return a / b;
+    case ISA_TAKES_REMAINDER:
+        return a % b;
+    case ISA_SHIFTS_LEFT:
+        return amount >= ALL_BITS ? 0 : a << amount;
+    case ISA_SHIFTS_RIGHT:
+        return shift_right(a, amount, calculation->is_signed);
+    case ISA_ANDS:
+        return a & b;
+    case ISA_ORS:
+        return a | b;
+    case ISA_XORS:
+        return a ^ b;
+    case ISA_INVERTS:
+        return ~a;
+    case ISA_COMPARES:
+        return compare(calculation, a, b);
+    case ISA_SELECTS:
+        return inputs[2] ? a : b;
+    default:
+        return a;
+    }
+}
+
+static uint64_t read_input(const Calculation *calculation, uint64_t number)
+{
+    return calculation->input_bits == 1
+               ? number != 0
+               : extend(number, calculation->input_bits, calculation->is_signed);
+}
+
+bool calculate(Calculation *calculation, const uint64_t inputs[MOST_INPUTS], uint64_t *result)
+{
+    IsaOperation operation = calculation->operation;
+    uint64_t a = read_input(calculation, inputs[0]);
+    uint64_t b = read_input(calculation, inputs[1]);
+    // The sign of a remainder of negative numbers depends on the machine.
+    if ((operation == ISA_DIVIDES || operation == ISA_TAKES_REMAINDER) &&
+        (!b || (calculation->is_signed && (int64_t)(a | b) < 0)))
+        return false;
+    *result = extend(apply(calculation, a, b, inputs), calculation->result_bits, true);
+    return true;
+}
+
+// An address as a plain number, of which only the alignment of its variable is known.
+static Value as_number(Value value)
+{
+    if (value.space && value.variable)
+        value.known_bits = MIN(value.known_bits, trailing_zeros(value.variable->alignment));
+    value.space = SPACE_NONE;
+    value.is_generic = false;
+    return value;
+}
+
+static unsigned known_zeros(const Value *value)
+{
+    return MIN(value->known_bits, trailing_zeros(value->number));
+}
+
+// The low bits of a sum or product follow from the low bits of its operands.
+static unsigned known_bits_of(const Calculation *calculation, const Value *inputs)
+{
+    const Value *a = &inputs[0];
+    const Value *b = &inputs[1];
+    unsigned common = MIN(a->known_bits, b->known_bits);
+    switch (calculation->operation) {
+    case ISA_ADDS:
+    case ISA_SUBTRACTS:
+    case ISA_ORS:
+    case ISA_XORS:
+        return common;
+    case ISA_MULTIPLIES: {
+        unsigned known = MIN(a->known_bits + known_zeros(b), b->known_bits + known_zeros(a));
+        return calculation->input_count > 2 ? MIN(known, inputs[2].known_bits) : known;
+    }
+    case ISA_SHIFTS_LEFT:
+        return value_is_constant(b) && b->number < ALL_BITS ? a->known_bits + (unsigned)b->number
+                                                            : 0;
+    case ISA_ANDS:
+        return MAX(common, MAX(known_zeros(a), known_zeros(b)));
+    case ISA_CONVERTS:
+        return a->known_bits;
+    default:
+        return 0;
+    }
+}
+
+static Value calculate_number(Calculation *calculation, const Value *inputs)
+{
+    Value plain[MOST_INPUTS] = {{0}};
+    uint64_t numbers[MOST_INPUTS] = {0};
+    Value result = {0};
+    bool is_constant = true;
+    bool is_by_lane = true;
+    for (unsigned i = 0; i < calculation->input_count; i++) {
+        plain[i] = as_number(inputs[i]);
+        numbers[i] = plain[i].number;
+        is_constant &= plain[i].known_bits == ALL_BITS;
+        is_by_lane &= plain[i].known_bits == ALL_BITS || plain[i].is_by_lane;
+        if (plain[i].variable && calculation->result_bits > 1)
+            result.variable = plain[i].variable;
+    }
+    unsigned known = is_constant ? ALL_BITS : known_bits_of(calculation, plain);
+    if (known && calculate(calculation, numbers, &result.number))
+        result.known_bits =
+            (uint8_t)(is_constant ? known : MIN(known, calculation->input_bits - 1));
+    result.is_by_lane = is_by_lane && !is_constant;
+    return result;
+}
+
+static Value displace(Value address, Value offset, bool is_subtracted)
+{
+    address.number += is_subtracted ? 0 - offset.number : offset.number;
+    address.known_bits = MIN(address.known_bits, offset.known_bits);
+    return address;
+}
+
+static Value convert_address(const Calculation *calculation, Value address)
+{
+    Space space = match_space(calculation->match);
+    bool makes_generic = calculation->operation == ISA_MAKES_GENERIC;
+    bool is_followed = address.variable && address.space == space;
+    Value result = is_followed ? address : (Value){.space = space};
+    result.is_generic = makes_generic;
+    result.origin = NULL;
+    return result;
+}
+
+static Value calculate_sum(Calculation *calculation, const Value *inputs)
+{
+    if (!inputs[0].space == !inputs[1].space)
+        return calculate_number(calculation, inputs);
+    unsigned base = inputs[0].space ? 0 : 1;
+    return displace(inputs[base], inputs[1 - base], false);
+}
+
+static Value calculate_product(Calculation *calculation, const Value *inputs)
+{
+    if (calculation->input_count < MOST_INPUTS || !inputs[2].space)
+        return calculate_number(calculation, inputs);
+    Value factors[MOST_INPUTS] = {inputs[0], inputs[1], {.known_bits = ALL_BITS}};
+    return displace(inputs[2], calculate_number(calculation, factors), false);
+}
+
+Value calculate_value(Calculation *calculation, const Value inputs[MOST_INPUTS])
+{
+    Value copy = inputs[0];
+    switch (calculation->operation) {
+    case ISA_COPIES:
+        if (value_is_constant(&copy))
+            calculate(calculation, (uint64_t[MOST_INPUTS]){copy.number}, &copy.number);
+        return copy;
+    case ISA_CONVERTS:
+        return copy.space && calculation->result_bits >= 32 ? copy
+                                                            : calculate_number(calculation, inputs);
+    case ISA_MAKES_GENERIC:
+    case ISA_LEAVES_GENERIC:
+        return convert_address(calculation, copy);
+    case ISA_ADDS:
+        return calculate_sum(calculation, inputs);
+    case ISA_SUBTRACTS:
+        // What is not constant may be a second address, and the difference then is none.
+        return copy.space && value_is_constant(&inputs[1]) ? displace(copy, inputs[1], true)
+                                                           : calculate_number(calculation, inputs);
+    case ISA_MULTIPLIES:
+        return calculate_product(calculation, inputs);
+    default:
+        return calculate_number(calculation, inputs);
+    }
+}

@@ -1,0 +1,140 @@
+// One checked function as a control-flow graph, with the definitions and uses of its registers.
+// Building it takes one pass. Everything else in this folder is worked out on demand.
+#ifndef PTXTIDY_FLOW_FLOW_H
+#define PTXTIDY_FLOW_FLOW_H
+
+#include "base/map.h"
+#include "check/match.h"
+#include "syntax/ast.h"
+
+typedef struct Block Block;
+typedef struct Edge Edge;
+typedef struct Definition Definition;
+typedef struct Value Value;
+
+// Steps lie in one array in the order of the text, so their addresses can be compared.
+typedef struct {
+    const Instruction *instruction; // its `match` is NULL if it has an error
+    IsaEffects effects;             // with those of the special registers that it reads
+    Block *block;
+} Step;
+
+struct Edge {
+    Block *from, *to;
+    const Step *fork; // the guarded branch, return or exit that chooses this edge, or NULL
+    bool is_taken;    // the fork's guard holds
+    const Edge *next_out, *next_in;
+};
+
+struct Block {
+    const Step *first, *end;
+    IsaEffects effects; // of all its steps
+    const Edge *out, *in;
+    const Node *label; // that starts it, or NULL
+    uint32_t offset;   // in the text
+
+    uint32_t tree_start, tree_end; // its subtree of the dominator tree; empty if it is unreachable
+    uint32_t search;               // the last one that came here, and the edge that it came by
+    const Edge *searched_edge;
+};
+
+struct Definition {
+    const Step *step;
+    const Operand *operand;
+    Definition *previous; // of the same register, in the text
+    bool is_sure;         // it has no guard, or the one before it has the opposite guard
+    const Value *value;   // NULL until it is asked for
+};
+
+typedef struct {
+    const Symbol *symbol;
+    const Name *name;
+    Definition *first, *last;
+    uint32_t definition_count;
+    const Step *settled; // the first sure definition in the last block that has one
+    Definition **in_order;
+    const Value *any_value; // what all its definitions have in common; NULL until it is asked for
+} Register;
+
+// A read that no sure definition precedes in its block.
+typedef struct {
+    const Step *step;
+    const Operand *operand;
+    Register *reg;
+} Use;
+
+typedef struct {
+    Arena *arena;
+    const Function *function;
+    unsigned warp_width;
+    // The text is pieced together from asm statements, and C++ decides in which order they run.
+    bool is_template;
+    bool has_gaps;      // an error hides what some statement does
+    IsaEffects effects; // of all steps
+
+    Step *steps;
+    Block *blocks; // the entry first, then in the order of the text
+    Block *exit;   // has no steps; returns and exits lead to it
+    uint32_t step_count, block_count;
+    Map registers;
+    VECTOR(Use) exposed_uses;
+
+    bool has_dominators;
+    uint32_t searches;
+    uint64_t search_budget; // in edges
+    const Block **queue;
+    struct Evaluator *evaluator;
+    struct LaneAnalysis *lanes;
+} Flow;
+
+#define FLOW_EACH_STEP(step, flow)                                                                 \
+    for (const Step *step = (flow)->steps; step < (flow)->steps + (flow)->step_count; step++)
+
+#define EDGE_EACH_OUT(edge, block)                                                                 \
+    for (const Edge *edge = (block)->out; edge; edge = edge->next_out)
+#define EDGE_EACH_IN(edge, block) for (const Edge *edge = (block)->in; edge; edge = edge->next_in)
+
+Flow *flow_create(Arena *arena, const Function *function, const Dialect *dialect);
+
+static inline bool step_does(const Step *step, IsaEffects any)
+{
+    return step->effects & any;
+}
+
+static inline uint32_t block_index(const Flow *flow, const Block *block)
+{
+    return (uint32_t)(block - flow->blocks);
+}
+
+// registers.c
+// Records what the step reads and writes. Steps come in order.
+void flow_note_operands(Flow *flow, Step *step);
+// NULL unless the operand names a register that the function uses.
+Register *flow_register(const Flow *flow, const Operand *operand);
+// The register's last definition in the text before `step`, or NULL.
+Definition *flow_definition_above(Flow *flow, Register *reg, const Step *step);
+// Whether it has a value when the function starts, as a parameter or an operand of asm has.
+bool register_is_given(const Register *reg);
+
+// dominance.c
+bool flow_is_reachable(Flow *flow, const Block *block);
+// Whether every path from the entry to `block` leads through `dominator`.
+bool flow_dominates(Flow *flow, const Block *dominator, const Block *block);
+
+// reaching.c
+enum { PATH_TURNS = 3 };
+
+// The last forks on some path, nearest first.
+typedef struct {
+    const Edge *turns[PATH_TURNS];
+    unsigned count;
+} Path;
+
+// The definition that `step` reads, if a short search shows that there is only one.
+Definition *flow_only_definition(Flow *flow, Register *reg, const Step *step);
+// These two share a budget that grows with the function, and say no once it is spent.
+bool flow_is_never_written(Flow *flow, const Use *use);
+// Whether some path from the entry has no sure definition. That path goes to `path`.
+bool flow_is_sometimes_unwritten(Flow *flow, const Use *use, Path *path);
+
+#endif

@@ -1,0 +1,154 @@
+// Cuts a function into blocks and joins them with edges.
+#include "flow/flow.h"
+
+#define ENDS_BLOCK (EFFECT(BRANCHES) | EFFECT(RETURNS) | EFFECT(ENDS_THREAD))
+
+enum { SEARCHES_PER_BLOCK = 64, LEAST_SEARCH_BUDGET = 1 << 20 };
+
+typedef struct {
+    Flow *flow;
+    uint32_t text_block_count; // the exit and the blocks of .branchtargets lists follow these
+    Map lists;                 // from a list's symbol to its block
+} Builder;
+
+static IsaEffects effects_of(const Instruction *instruction)
+{
+    return instruction->match ? instruction->match->effects : 0;
+}
+
+static void allocate(Flow *flow)
+{
+    size_t steps = 0;
+    size_t blocks = 2;
+    LIST_EACH (const Node, node, flow->function->body) {
+        if (node->kind == NODE_INSTRUCTION) {
+            steps++;
+            blocks += (effects_of(&node->instruction) & ENDS_BLOCK) != 0;
+        } else {
+            blocks += node->kind == NODE_LABEL || node->kind == NODE_BRANCH_TARGETS;
+        }
+    }
+    flow->steps = arena_allocate(flow->arena, steps * sizeof *flow->steps);
+    flow->blocks = arena_allocate(flow->arena, blocks * sizeof *flow->blocks);
+}
+
+static Block *open_block(Flow *flow, uint32_t offset)
+{
+    const Step *next = flow->steps + flow->step_count;
+    Block *block = &flow->blocks[flow->block_count++];
+    *block = (Block){.first = next, .end = next, .offset = offset};
+    return block;
+}
+
+static const Step *add_step(Flow *flow, Block *block, const Instruction *instruction)
+{
+    Step *step = &flow->steps[flow->step_count++];
+    *step = (Step){instruction, effects_of(instruction), block};
+    flow->has_gaps |= !instruction->match;
+    flow_note_operands(flow, step);
+    block->end++;
+    block->effects |= step->effects;
+    flow->effects |= step->effects;
+    return step;
+}
+
+static void cut_into_blocks(Flow *flow)
+{
+    Block *block = open_block(flow, 0);
+    LIST_EACH (const Node, node, flow->function->body) {
+        if (node->kind == NODE_INSTRUCTION) {
+            if (step_does(add_step(flow, block, &node->instruction), ENDS_BLOCK))
+                block = open_block(flow, node->span.end);
+        } else if (node->kind == NODE_LABEL) {
+            if (block == flow->blocks || block->label || block->end > block->first)
+                block = open_block(flow, node->span.start);
+            block->label = node;
+        }
+    }
+}
+
+static Edge *join(Flow *flow, Block *from, Block *to)
+{
+    Edge *edge = arena_allocate(flow->arena, sizeof *edge);
+    *edge = (Edge){.from = from, .to = to, .next_out = from->out, .next_in = to->in};
+    from->out = to->in = edge;
+    return edge;
+}
+
+static Block *block_of_label(const Builder *builder, const Symbol *label)
+{
+    Flow *flow = builder->flow;
+    if (!label || label->kind != SYMBOL_LABEL) {
+        flow->has_gaps = true;
+        return flow->exit;
+    }
+    uint32_t low = 0;
+    uint32_t high = builder->text_block_count;
+    while (high - low > 1) {
+        uint32_t middle = low + (high - low) / 2;
+        if (flow->blocks[middle].offset <= label->span.start)
+            low = middle;
+        else
+            high = middle;
+    }
+    return &flow->blocks[low];
+}
+
+// A list is a block of its own, so that many branches can share its edges.
+static Block *block_of_list(Builder *builder, const Symbol *list)
+{
+    Flow *flow = builder->flow;
+    void **known = map_slot(flow->arena, &builder->lists, (uintptr_t)list);
+    if (*known)
+        return *known;
+    Block *block = open_block(flow, list->span.start);
+    for (uint32_t i = 0; i < list->node->names.count; i++)
+        join(flow, block, block_of_label(builder, list->labels[i]));
+    return *known = block;
+}
+
+static Block *destination(Builder *builder, const Step *step)
+{
+    if (!step_does(step, EFFECT(BRANCHES)))
+        return builder->flow->exit;
+    const Operand *last = step->instruction->operands;
+    while (last->next)
+        last = last->next;
+    return last->symbol && last->symbol->kind == SYMBOL_BRANCH_TARGETS
+               ? block_of_list(builder, last->symbol)
+               : block_of_label(builder, last->symbol);
+}
+
+static void add_edges(Builder *builder, Block *block)
+{
+    Flow *flow = builder->flow;
+    if (!(block->effects & ENDS_BLOCK)) {
+        join(flow, block, block + 1);
+        return;
+    }
+    const Step *last = block->end - 1;
+    Edge *jump = join(flow, block, destination(builder, last));
+    if (last->instruction->guard) {
+        jump->fork = join(flow, block, block + 1)->fork = last;
+        jump->is_taken = true;
+    }
+}
+
+Flow *flow_create(Arena *arena, const Function *function, const Dialect *dialect)
+{
+    Flow *flow = ARENA_NEW(arena, Flow);
+    flow->arena = arena;
+    flow->function = function;
+    flow->warp_width = dialect->gpu->warp_width;
+    flow->is_template = dialect->is_template;
+    flow->has_gaps = function->is_body_broken || function->is_signature_broken;
+    allocate(flow);
+    cut_into_blocks(flow);
+
+    Builder builder = {.flow = flow, .text_block_count = flow->block_count};
+    flow->exit = open_block(flow, function->body_span.end);
+    for (Block *block = flow->blocks; block < flow->exit; block++)
+        add_edges(&builder, block);
+    flow->search_budget = LEAST_SEARCH_BUDGET + (uint64_t)SEARCHES_PER_BLOCK * flow->block_count;
+    return flow;
+}

@@ -1,0 +1,17 @@
+// Which lanes of a warp can come to a step, as far as %laneid, elect and constants decide it.
+#ifndef PTXTIDY_FLOW_LANES_H
+#define PTXTIDY_FLOW_LANES_H
+
+#include "flow/flow.h"
+
+typedef uint64_t Lanes; // a bit for each; the one that elect picks counts as the lowest candidate
+
+// No others run the step. None do if it is dead code.
+Lanes flow_present_lanes(Flow *flow, const Step *step);
+// Those that may have been sent to their end before it.
+Lanes flow_gone_lanes(Flow *flow, const Step *step);
+// The step itself or a fork before it, whose guard keeps some of `absent` away. NULL if none is
+// near.
+const Step *flow_dividing_step(Flow *flow, const Step *step, Lanes absent);
+
+#endif

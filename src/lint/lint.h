@@ -1,0 +1,10 @@
+// Finds what assembles and is wrong all the same.
+#ifndef PTXTIDY_LINT_LINT_H
+#define PTXTIDY_LINT_LINT_H
+
+#include "check/check.h"
+
+// For CheckHooks.on_function. `rules` is a RuleSet: a rule that it disables costs nothing.
+void lint_function(void *rules, Checker *checker, const Function *function);
+
+#endif

@@ -1,0 +1,3 @@
+libcore_la_SOURCES += \
+    src/lint/families.h \
+    src/lint/lint.c src/lint/lint.h
