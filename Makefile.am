@@ -30,6 +30,8 @@ include src/cuda/local.mk
 include src/project/local.mk
 include src/report/local.mk
 include src/fix/local.mk
+include src/flow/local.mk
+include src/lint/local.mk
 include src/manual/local.mk
 include src/api/local.mk
 include src/cli/local.mk
