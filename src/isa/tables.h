@@ -193,12 +193,24 @@ typedef struct {
 // What `computes` lines may say. Each is an exact operation on integers, predicates or addresses.
 #define ISA_OPERATIONS(X)                                                                          \
     X(NO_OPERATION, "nothing")                                                                     \
-    X(COPIES, "copies") X(CONVERTS, "converts") X(ADDS, "adds") X(SUBTRACTS, "subtracts")          \
-        X(MULTIPLIES, "multiplies") X(DIVIDES, "divides") X(TAKES_REMAINDER, "takes_remainder")    \
-            X(SHIFTS_LEFT, "shifts_left") X(SHIFTS_RIGHT, "shifts_right") X(ANDS, "ands")          \
-                X(ORS, "ors") X(XORS, "xors") X(INVERTS, "inverts") X(COMPARES, "compares")        \
-                    X(SELECTS, "selects") X(ELECTS, "elects") X(MAKES_GENERIC, "makes_generic")    \
-                        X(LEAVES_GENERIC, "leaves_generic")
+    X(COPIES, "copies")                                                                            \
+    X(CONVERTS, "converts")                                                                        \
+    X(ADDS, "adds")                                                                                \
+    X(SUBTRACTS, "subtracts")                                                                      \
+    X(MULTIPLIES, "multiplies")                                                                    \
+    X(DIVIDES, "divides")                                                                          \
+    X(TAKES_REMAINDER, "takes_remainder")                                                          \
+    X(SHIFTS_LEFT, "shifts_left")                                                                  \
+    X(SHIFTS_RIGHT, "shifts_right")                                                                \
+    X(ANDS, "ands")                                                                                \
+    X(ORS, "ors")                                                                                  \
+    X(XORS, "xors")                                                                                \
+    X(INVERTS, "inverts")                                                                          \
+    X(COMPARES, "compares")                                                                        \
+    X(SELECTS, "selects")                                                                          \
+    X(ELECTS, "elects")                                                                            \
+    X(MAKES_GENERIC, "makes_generic")                                                              \
+    X(LEAVES_GENERIC, "leaves_generic")
 
 #define ISA_OPERATION_ID(id, name) ISA_##id,
 
