@@ -178,6 +178,24 @@ static const IsaWord *last_type(const Instruction *instruction)
     return isa_word(0);
 }
 
+// From a valid type, only to another width of the same sort that needs no more conversions.
+static bool is_worth_retyping(const Converter *converter, const Diagnosis *retyped)
+{
+    const IsaWord *from = converter->written_type;
+    const IsaWord *to = last_type(retyped->instruction);
+    return retyped->misses.items[0]->faults.count <= converter->search->wrong_operands &&
+           from->kind == to->kind && from->bits != to->bits && !strchr(isa_text(from->name), 'x');
+}
+
+static void propose(Converter *converter)
+{
+    Arena *arena = converter->search->arena;
+    converter->repair.deed =
+        string_format(arena, "pass %s through %s", string_join(arena, &converter->converted, "and"),
+                      converter->means);
+    repair_propose(converter->search, &converter->repair);
+}
+
 void repair_by_conversion(Search *search, Variant opcode, const Diagnosis *diagnosis)
 {
     const Miss *miss = diagnosis->misses.items[0];
@@ -187,13 +205,23 @@ void repair_by_conversion(Search *search, Variant opcode, const Diagnosis *diagn
         search, {opcode, opcode_cost + COST_CONVERSION}, last_type(search->instruction)};
     if (!miss->faults.count || miss->faults.total > miss->faults.count)
         return;
+    if (opcode.cost && search->wrong_operands && !is_worth_retyping(&converter, diagnosis))
+        return;
     for (const Fault *fault = miss->faults.items; fault < miss->faults.items + miss->faults.count;
          fault++)
         if (!fault->operand ||
             !convert(&converter, fault, miss->signature->parameters[fault->position].flags))
             return;
-    converter.repair.deed =
-        string_format(search->arena, "pass %s through %s",
-                      string_join(search->arena, &converter.converted, "and"), converter.means);
-    repair_propose(search, &converter.repair);
+    propose(&converter);
+}
+
+void repair_guard(Search *search, Variant opcode)
+{
+    // The guard's span may hold its @ and !, which stay.
+    Operand name = *search->instruction->guard;
+    name.span.start = name.span.end - name.name->length;
+    Converter converter = {search, {opcode, COST_CONVERSION}};
+    if (name.symbol->kind == SYMBOL_REGISTER && scalar_kind(name.symbol->type) != KIND_FLOAT &&
+        convert_truth(&converter, &name, isa_word(isa_find_word(slice_of("pred")))))
+        propose(&converter);
 }

@@ -17,7 +17,8 @@ static const char *mend_kind(Search *search, Repair *repair, const Fault *fault)
     const Operand *operand = fault->operand;
     const Expectation *vector = expectation_find(fault->expected, ISA_SHAPE_VECTOR);
     bool is_name = operand->kind == OPERAND_NAME || operand->kind == OPERAND_OFFSET;
-    if (is_name && expectation_find(fault->expected, ISA_SHAPE_ADDRESS)) {
+    if (is_name && (expectation_find(fault->expected, ISA_SHAPE_ADDRESS) ||
+                    expectation_find(fault->expected, ISA_SHAPE_TUPLE))) {
         surround(search, repair, operand->span, "[]");
         return "put the address in brackets";
     }

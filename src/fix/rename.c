@@ -75,6 +75,12 @@ static void propose_op(const Diagnosis *diagnosis, const IsaOp *op, Words words,
     // With no word changed, only the order of the name was wrong.
     Variant variant = {spell(arena, op, &words, words.count), MAX(cost, COST_REORDER), cost == 0};
     VECTOR_PUSH(arena, variants, variant);
+    // A shorter name drops the word that it lacks: st for st.bulk.
+    unsigned length = 0;
+    while (words.is_in_name[length])
+        length++;
+    if (!cost && diagnosis->opcode.op && diagnosis->opcode.name.length > strlen(isa_text(op->name)))
+        VECTOR_PUSH(arena, variants, (Variant){spell(arena, op, &words, length), COST_REMOVE + 2});
     // A word that the name lacks may stand for one that is written: mul.lo for mul.low.
     for (unsigned i = 1; cost >= COST_ADD && i < words.count; i++)
         if (!words.is_in_name[i])

@@ -19,22 +19,30 @@ static void append_statements(Text *text, const Strings *statements, const char 
         text_format(text, "%s%s%s", before, *statement, after);
 }
 
+static void append_changed(Text *text, const Search *search, const Repair *repair, Span span)
+{
+    uint32_t done = span.start;
+    VECTOR_EACH (const Change, change, &repair->changes) {
+        if (change->span.start < span.start || change->span.end > span.end)
+            continue;
+        text_append(text, source_slice(search->source, (Span){done, change->span.start}));
+        text_append_string(text, change->text);
+        done = change->span.end;
+    }
+    text_append(text, source_slice(search->source, (Span){done, span.end}));
+}
+
 static Slice repaired_text(const Search *search, const Repair *repair)
 {
     const Instruction *instruction = search->instruction;
     Text text = {.arena = search->arena};
     append_statements(&text, &repair->declarations, "", "\n");
     append_statements(&text, &repair->before, "", "\n");
-    text_append(&text, source_slice(search->source, (Span){instruction->span.start,
-                                                           instruction->opcode_span.start}));
+    append_changed(&text, search, repair,
+                   (Span){instruction->span.start, instruction->opcode_span.start});
     text_append_string(&text, repair->opcode.text);
-    uint32_t done = instruction->opcode_span.end;
-    VECTOR_EACH (const Change, change, &repair->changes) {
-        text_append(&text, source_slice(search->source, (Span){done, change->span.start}));
-        text_append_string(&text, change->text);
-        done = change->span.end;
-    }
-    text_append(&text, source_slice(search->source, (Span){done, instruction->span.end}));
+    append_changed(&text, search, repair,
+                   (Span){instruction->opcode_span.end, instruction->span.end});
     append_statements(&text, &repair->after, "\n", "");
     return text_slice(&text);
 }

@@ -40,8 +40,10 @@ static void propose_removal(Respeller *respeller, unsigned modifier)
     for (unsigned i = 0; i < opcode->count; i++)
         is_repeat |= i != modifier && !word->order &&
                      slice_equals(opcode->modifiers[i].text, opcode->modifiers[modifier].text);
+    // A state space says where the data is, so it is the last thing to be wrong.
+    unsigned cost = is_repeat ? COST_REORDER : COST_REMOVE + (word->space ? 2 : 0);
     propose(respeller, modifier, NOWHERE, (Slice){0},
-            (Variant){.cost = is_repeat ? COST_REORDER : COST_REMOVE, .keeps_meaning = is_repeat});
+            (Variant){.cost = cost, .keeps_meaning = is_repeat});
 }
 
 // A type is best replaced by one of its width and sort, and next by the untyped one.
@@ -51,8 +53,10 @@ static unsigned type_distance(const IsaWord *from, const IsaWord *to)
     unsigned distance = from->bits == to->bits ? 0 : OTHER_WIDTH;
     distance += to->bits < from->bits || to->bits > 2 * from->bits;
     distance += strchr(isa_text(to->name), 'x') && !strchr(isa_text(from->name), 'x') ? PACKED : 0;
+    // Another float of the same width reads the same bits as another number.
     if (from->kind == to->kind)
-        return distance;
+        return from->kind == KIND_FLOAT && from->bits == to->bits ? distance + OTHER_SORT
+                                                                  : distance;
     if (to->kind == KIND_UNTYPED || (from->kind == KIND_UNTYPED && to->kind == KIND_UNSIGNED))
         return distance + TO_UNTYPED;
     bool is_other_sort = (from->kind == KIND_FLOAT) != (to->kind == KIND_FLOAT);
@@ -70,7 +74,8 @@ static Variant replacement_step(const Modifier *old, IsaWordId new)
                          .keeps_meaning = slips < SPELLING_SLIP};
     if (isa_word(meant)->order == ISA_TYPE_ORDER && isa_word(new)->order == ISA_TYPE_ORDER)
         return (Variant){.cost = (old->word ? COST_REPLACE : COST_ALIAS) +
-                                 type_distance(isa_word(meant), isa_word(new))};
+                                 type_distance(isa_word(meant), isa_word(new)),
+                         .is_retyping = true};
     // Of unrelated words, one that looks alike is the likelier: .rni for .rn.
     return (Variant){.cost = COST_REPLACE + (slips == SPELLING_UNRELATED ? 2 : 0)};
 }

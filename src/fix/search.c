@@ -48,6 +48,23 @@ static void sort_by_cost(Variants *variants)
     }
 }
 
+static bool has_slack(const Instruction *instruction, const Match *match)
+{
+    const Operand *operand = instruction->operands;
+    for (uint32_t i = 0; i < match->signature->count && operand; i++, operand = operand->next) {
+        const Expectation *expected = &match->signature->parameters[i].expected;
+        const Expectation *vector = expectation_find(expected, ISA_SHAPE_VECTOR);
+        bool is_vector = vector && operand->kind == OPERAND_VECTOR;
+        const Operand *value = is_vector ? operand->items : operand;
+        const Expectation *wide =
+            expectation_find(is_vector ? vector->items : expected, ISA_SHAPE_WIDE);
+        if (wide && value->kind == OPERAND_NAME &&
+            scalar_bits(operand_register_type(value)) > isa_word(wide->word)->bits)
+            return true;
+    }
+    return false;
+}
+
 // Keeps the spellings that are valid as repairs, and adds the others to `open`.
 static void try_spellings(Search *search, const Diagnosis *diagnosis, Variant from, Variants *open)
 {
@@ -56,16 +73,23 @@ static void try_spellings(Search *search, const Diagnosis *diagnosis, Variant fr
     VECTOR_EACH (Variant, step, &steps) {
         step->cost += from.cost ? from.cost + COST_SECOND_STEP : 0;
         step->keeps_meaning &= from.keeps_meaning;
+        step->is_retyping &= from.is_retyping;
         if (step->cost > best_cost(search) + COST_WINDOW || !is_new(search, step->text))
             continue;
         Instruction instruction = with_opcode(search, step->text);
         const Match *match =
             matcher_find(checker_matcher(search->checker), &instruction, search->in_kernel);
         // A fix gives only what the manual has, not what ptxas merely lets pass.
-        if (!match || match->idle_modifiers)
+        if (match && !match->idle_modifiers && !match->form->is_quirk)
+            VECTOR_PUSH(
+                search->arena, &search->repairs,
+                (Repair){*step, step->cost + (step->is_retyping && has_slack(&instruction, match)
+                                                  ? COST_SLACK
+                                                  : 0)});
+        // A valid opcode is what its author meant, but for its types or a single slip.
+        else if ((!match || match->idle_modifiers) &&
+                 (step->is_retyping || !search->wrong_operands))
             VECTOR_PUSH(search->arena, open, *step);
-        else if (!match->form->is_quirk)
-            VECTOR_PUSH(search->arena, &search->repairs, (Repair){*step, step->cost});
     }
 }
 
@@ -99,6 +123,36 @@ static Variants explore(Search *search, Variants open, unsigned most, bool goes_
     return next;
 }
 
+static unsigned count_word(const char *opcode, Slice word)
+{
+    unsigned count = 0;
+    for (Slice rest = slice_of(opcode); rest.length;)
+        count += slice_equals(slice_split(&rest, '.'), word);
+    return count;
+}
+
+// Whether two repairs differ only in the order of the opcode's words.
+static bool are_alike(const Repair *a, const Repair *b)
+{
+    for (Slice rest = slice_of(a->opcode.text); rest.length;) {
+        Slice word = slice_split(&rest, '.');
+        if (count_word(a->opcode.text, word) != count_word(b->opcode.text, word))
+            return false;
+    }
+    return strlen(a->opcode.text) == strlen(b->opcode.text) &&
+           string_equals(a->deed ? a->deed : "", b->deed ? b->deed : "");
+}
+
+static bool is_noise_beside(const Repair *repair, const Repair *offered)
+{
+    if (!offered->opcode.cost || !offered->opcode.is_retyping)
+        return false;
+    // One type to convert to is enough. Where another type will do, the operation is not in doubt.
+    if (offered->declarations.count)
+        return repair->declarations.count && repair->opcode.cost;
+    return !repair->opcode.is_retyping && repair->cost > offered->cost;
+}
+
 static void offer_best(Search *search, Diagnostic *diagnostic)
 {
     unsigned limit = best_cost(search) + COST_WINDOW;
@@ -112,7 +166,9 @@ static void offer_best(Search *search, Diagnostic *diagnostic)
         repair_offer(search, best, diagnostic);
         if (best->cost < COST_PUNCTUATION + COST_SPELLING)
             limit = MIN(limit, best->cost + COST_SPELLING);
-        best->cost = UINT16_MAX;
+        VECTOR_EACH (Repair, repair, &search->repairs)
+            if (are_alike(repair, best) || is_noise_beside(repair, best))
+                repair->cost = UINT16_MAX;
     }
 }
 
@@ -121,6 +177,17 @@ static void hint_at_spelling(Variants *open, Diagnostic *diagnostic)
     sort_by_cost(open);
     if (open->count && open->items[0].cost < COST_TARGET)
         diag_help(diagnostic, "did you mean %s?", open->items[0].text);
+}
+
+static unsigned count_wrong_operands(const Diagnosis *diagnosis)
+{
+    const Miss *nearest = diagnosis->misses.count ? diagnosis->misses.items[0] : NULL;
+    if (!nearest || nearest->modifier_cost || nearest->filling.idle || nearest->form->is_quirk)
+        return 0;
+    unsigned count = 0;
+    for (unsigned i = 0; i < nearest->faults.count; i++)
+        count += nearest->faults.items[i].kind != FAULT_UNAVAILABLE;
+    return count;
 }
 
 void fix_mismatch(void *context, Checker *checker, const Instruction *instruction,
@@ -137,8 +204,14 @@ void fix_mismatch(void *context, Checker *checker, const Instruction *instructio
                      .source = diagnostic->location.source,
                      .instruction = instruction,
                      .in_kernel = diagnosis->in_kernel,
+                     .wrong_operands = count_wrong_operands(diagnosis),
                      .tried = {.arena = diagnosis->arena}};
-    Variant written = {instruction->opcode->text, 0, true};
+    Variant written = {instruction->opcode->text, .keeps_meaning = true, .is_retyping = true};
+    if (!guard_fits(instruction->guard)) {
+        repair_guard(&search, written);
+        offer_best(&search, diagnostic);
+        return;
+    }
     complete(&search, written, diagnosis);
 
     // Respelling would lose a comment between the modifiers.

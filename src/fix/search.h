@@ -19,7 +19,8 @@ enum {
     COST_REMOVE = 11,
     COST_SECOND_STEP = 4,
     COST_CONVERSION = 14,
-    COST_LOSS = 8, // of a value's upper bits
+    COST_SLACK = 6, // a type that leaves a part of its register unused
+    COST_LOSS = 8,  // of a value's upper bits
 };
 
 // A spelling of the opcode.
@@ -27,6 +28,7 @@ typedef struct {
     const char *text;
     unsigned cost;
     bool keeps_meaning;
+    bool is_retyping; // only types differ from what was written
 } Variant;
 
 typedef VECTOR(Variant) Variants;
@@ -55,6 +57,8 @@ typedef struct {
     const Source *source;
     const Instruction *instruction;
     bool in_kernel;
+    // If the opcode as written is valid, how many operands are wrong for it; else 0.
+    unsigned wrong_operands;
     Names tried; // the spellings so far
     VECTOR(Repair) repairs;
 } Search;
@@ -74,6 +78,8 @@ void respell_op(const Diagnosis *diagnosis, Variants *variants);
 void repair_header(Search *search, Variant opcode, const Diagnosis *diagnosis);
 void repair_operands(Search *search, Variant opcode, const Diagnosis *diagnosis);
 void repair_by_conversion(Search *search, Variant opcode, const Diagnosis *diagnosis);
+// For a guard that is no predicate.
+void repair_guard(Search *search, Variant opcode);
 
 // repair.c
 
