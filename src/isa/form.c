@@ -21,19 +21,28 @@ typedef struct {
     IsaBinding *binding;
     IsaContext context;
     bool knows_module;
+    const IsaConditions *avoided;
     uint32_t constrained; // the slots that some rule names
 } Search;
 
-// Looks only at the rules that `filled` decides and `before` did not.
+// Whether `filled` decides the expression and `before` did not.
+static bool is_newly_decided(const IsaExpr *expr, uint32_t filled, uint32_t before)
+{
+    return !(expr->slots & ~filled) && (filled == before || expr->slots & ~before);
+}
 static bool new_rules_hold(const Search *search, uint32_t filled, uint32_t before)
 {
     ISA_EACH (IsaRule, rule, rules, search->form->rules) {
         const IsaExpr *test = isa_expr(rule->test);
-        bool is_new = !(test->slots & ~filled) && (filled == before || test->slots & ~before);
-        if (is_new && (search->knows_module || !test->names_facts) &&
+        if (is_newly_decided(test, filled, before) &&
+            (search->knows_module || !test->names_facts) &&
             isa_decide(rule->test, &search->context) == ISA_FALSE)
             return false;
     }
+    VECTOR_EACH (const IsaExprId, condition, search->avoided)
+        if (is_newly_decided(isa_expr(*condition), filled, before) &&
+            isa_decide(*condition, &search->context) == ISA_TRUE)
+            return false;
     return true;
 }
 
@@ -59,11 +68,20 @@ static bool fill_from(const Search *search, unsigned index, uint32_t filled)
 bool isa_complete(const IsaForm *form, IsaBinding *binding, uint32_t fixed,
                   const IsaContext *module)
 {
-    Search search = {.form = form, .binding = binding, .knows_module = module != NULL};
+    return isa_complete_avoiding(form, binding, fixed, module, &(IsaConditions){0});
+}
+
+bool isa_complete_avoiding(const IsaForm *form, IsaBinding *binding, uint32_t fixed,
+                           const IsaContext *module, const IsaConditions *avoided)
+{
+    Search search = {
+        .form = form, .binding = binding, .knows_module = module != NULL, .avoided = avoided};
     if (module)
         search.context = *module;
     search.context.binding = binding;
     ISA_EACH (IsaRule, rule, rules, form->rules)
         search.constrained |= isa_expr(rule->test)->slots;
+    VECTOR_EACH (const IsaExprId, condition, avoided)
+        search.constrained |= isa_expr(*condition)->slots;
     return new_rules_hold(&search, fixed, fixed) && fill_from(&search, 0, fixed);
 }

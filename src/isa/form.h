@@ -13,4 +13,10 @@ int isa_find_slot(const IsaForm *form, const char *name);
 bool isa_complete(const IsaForm *form, IsaBinding *binding, uint32_t fixed,
                   const IsaContext *module);
 
+typedef VECTOR(IsaExprId) IsaConditions;
+
+// Likewise, and so that the modifiers make none of `avoided` true.
+bool isa_complete_avoiding(const IsaForm *form, IsaBinding *binding, uint32_t fixed,
+                           const IsaContext *module, const IsaConditions *avoided);
+
 #endif
