@@ -34,6 +34,7 @@ include src/flow/local.mk
 include src/lint/local.mk
 include src/manual/local.mk
 include src/api/local.mk
+include src/lsp/local.mk
 include src/cli/local.mk
 include src/tools/local.mk
 include src/tools/bench.mk

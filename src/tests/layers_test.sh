@@ -12,8 +12,8 @@ declare -A layer=(
     [lint]=5
     [inline]=6 [port]=6
     [api]=7
-    [cli]=8 [lsp]=8 [tools]=8
-    [fuzz]=9
+    [lsp]=8
+    [cli]=9 [fuzz]=9 [tools]=9
     [tests]=10
 )
 

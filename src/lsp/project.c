@@ -1,0 +1,77 @@
+// Gives each document the options that its project asks for, and follows the project's changes.
+#include "api/sources.h"
+#include "lsp/session.h"
+
+static void open_workspace(Server *server)
+{
+    Arena *arena = server->project_arena;
+    server->headers = header_cache_create(arena);
+    server->shown_problems = (Names){.arena = arena};
+    server->workspace = workspace_create(arena, &server->setup);
+}
+
+// All the documents below a bad file have the same problem.
+static void show_once(const Call *call, const char *problem)
+{
+    Names *shown = &call->server->shown_problems;
+    if (names_find(shown, slice_of(problem)))
+        return;
+    names_intern(shown, slice_of(problem));
+    call_show(call, MESSAGE_ERROR, problem);
+}
+
+const FileSetup *project_setup(const Call *call, Document *document)
+{
+    Server *server = call->server;
+    if (document->setup)
+        return document->setup;
+    if (!server->workspace)
+        open_workspace(server);
+    // What has no file is taken to lie in the folder that the editor started the server in.
+    FileSetup setup = workspace_lookup(
+        server->workspace, document->is_file ? document->path : "untitled", server->headers);
+    if (document->is_ptx)
+        setup.options.language = LANGUAGE_PTX;
+    else if (!language_is_cuda(language_of_name(document->path)))
+        setup.options.language = LANGUAGE_SOURCE;
+    setup.options.cache = server->headers;
+    if (setup.problem)
+        show_once(call, setup.problem);
+    document->setup = arena_copy(server->project_arena, &setup, sizeof setup);
+    return document->setup;
+}
+
+void project_forget(Server *server)
+{
+    LIST_EACH (Document, document, server->documents) {
+        document_forget_derived(document);
+        document->setup = NULL;
+    }
+    server->workspace = NULL;
+    arena_reset(server->project_arena);
+}
+
+static void reload(Server *server)
+{
+    project_forget(server);
+    LIST_EACH (Document, document, server->documents)
+        document->is_published = false;
+}
+
+void project_reload_if_stale(Server *server)
+{
+    if (server->workspace && workspace_is_stale(server->workspace))
+        reload(server);
+}
+
+json_t *handle_project_change(Call *call)
+{
+    reload(call->server);
+    return NULL;
+}
+
+json_t *handle_save(Call *call)
+{
+    project_reload_if_stale(call->server);
+    return NULL;
+}

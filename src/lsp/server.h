@@ -1,0 +1,39 @@
+// The language server (LSP 3.17). It is fed bytes and hands bytes back, one message at a time, so
+// whoever drives it decides when to wait.
+#ifndef PTXTIDY_LSP_SERVER_H
+#define PTXTIDY_LSP_SERVER_H
+
+#include "api/workspace.h"
+
+typedef struct Server Server;
+
+typedef struct {
+    void (*write)(void *context, Slice bytes); // gets one whole message
+    void *context;
+} ServerOutput;
+
+typedef enum {
+    SERVER_STARTING, // before `initialize`
+    SERVER_RUNNING,
+    SERVER_SHUT_DOWN,
+    SERVER_EXITED,
+    SERVER_ABANDONED, // it ended with no `shutdown`
+} ServerState;
+
+// `arena` must be a root. Running out of memory within a message fails only that message.
+Server *server_create(Arena *arena, const WorkspaceSetup *setup, ServerOutput output);
+void server_destroy(Server *server);
+
+// Queues the messages that `bytes` complete. A cancellation takes effect at once.
+void server_receive(Server *server, Slice bytes);
+// Handles the oldest message, or else checks one changed document; so a burst of keystrokes costs
+// one check. Returns false if there was nothing to do.
+bool server_step(Server *server);
+// Looks for changes in the project's files, and for the end of the editor's process.
+void server_look_around(Server *server);
+ServerState server_state(const Server *server);
+
+// Serves on standard input and output. Returns whether the client ended the session in order.
+bool server_run(Arena *arena, const WorkspaceSetup *setup);
+
+#endif

@@ -1,0 +1,159 @@
+// What the parts of the server share. Only this folder includes it.
+#ifndef PTXTIDY_LSP_SESSION_H
+#define PTXTIDY_LSP_SESSION_H
+
+#include "diag/diagnostic.h"
+#include "lsp/buffer.h"
+#include "lsp/rpc.h"
+#include "lsp/server.h"
+#include "lsp/spelling.h"
+#include "lsp/view.h"
+#include "manual/instruction.h"
+
+// What the client said that it can do.
+typedef struct {
+    PositionUnit unit;
+    bool has_versioned_edits;
+    bool applies_edits;
+    bool has_action_literals;
+    bool shows_related_places;
+    bool hovers_in_markdown;
+    bool has_label_offsets;
+    bool has_symbol_trees;
+    bool prepares_renames;
+    json_int_t process; // that the server must not outlive, or 0
+} Client;
+
+typedef struct {
+    Diagnostics all, shown;
+} Findings;
+
+typedef struct Document Document;
+
+struct Document {
+    Arena *arena;
+    const char *uri; // as the client spells it
+    const char *path;
+    bool is_file; // otherwise `path` is only a name
+    bool is_ptx;  // otherwise it is a source with inline assembly
+    bool is_open; // otherwise it was read from disk, for one request
+    Buffer buffer;
+    json_int_t version;  // the client's
+    json_int_t revision; // ours, which no other text of this session shares
+    bool has_diverged;   // a change was lost, so the client's text may differ
+    bool is_published;
+
+    const FileSetup *setup; // NULL until it is needed
+
+    // Made from the text on demand, and forgotten at each change.
+    Arena *derived;
+    const View *view;
+    const Findings *findings;
+
+    Document *next;
+};
+
+typedef struct Pending Pending;
+
+struct Pending {
+    RpcMessage message;
+    bool is_cancelled;
+    const char *malformed; // the content, if the message has an error
+    Pending *next;
+};
+
+struct Server {
+    Arena *arena;
+    ServerOutput output;
+    ServerState state;
+    Client client;
+
+    Framer framer;
+    Arena *queue_arena;
+    Pending *queue, *queue_end;
+    json_int_t serial; // counts revisions and our own requests
+
+    Document *documents;
+
+    WorkspaceSetup setup;
+    Arena *project_arena; // of what follows
+    Workspace *workspace;
+    HeaderCache *headers;
+    Names shown_problems;
+};
+
+// The handling of one message.
+typedef struct {
+    Server *server;
+    Arena *arena;
+    json_t *params;
+    Document *document; // if the method names one
+    uint32_t offset;    // likewise for a position
+    RpcError error;
+} Call;
+
+// Returns the result, or NULL after call_fail(). That of a notification is ignored.
+typedef json_t *Handler(Call *call);
+
+typedef enum { MESSAGE_ERROR = 1, MESSAGE_WARNING } MessageType;
+
+// server.c
+json_t *call_fail(Call *call, RpcCode code, const char *format, ...) PRINTF_LIKE(3);
+// Takes over `message`.
+void call_send(const Call *call, json_t *message);
+void call_show(const Call *call, MessageType type, const char *text);
+bool process_is_alive(json_int_t process);
+
+// methods.c
+// Returns the result of a request.
+json_t *method_call(Call *call, const RpcMessage *message);
+
+// lifecycle.c
+Handler handle_initialize, handle_shutdown, handle_exit;
+
+// documents.c
+Handler handle_open, handle_change, handle_close;
+Document *document_find(const Server *server, const char *uri);
+// For a request about a file that is not open. It lives in the call's arena.
+Document *document_read(Call *call, const char *uri);
+// Whether a change of it is waiting in the queue.
+bool document_is_about_to_change(const Server *server, const Document *document);
+void document_forget_derived(Document *document);
+void document_diverge(const Call *call, Document *document, const char *cause);
+Source *document_source(const Document *document, Arena *arena);
+const View *document_view(Document *document);
+json_t *document_location(Document *document, Span span);
+
+// project.c
+Handler handle_project_change, handle_save;
+const FileSetup *project_setup(const Call *call, Document *document);
+// Drops all that was read from disk, and all that was concluded from it.
+void project_forget(Server *server);
+void project_reload_if_stale(Server *server);
+
+// diagnostics.c
+const Findings *diagnostics_find(const Call *call, Document *document);
+json_t *diagnostic_describe(const Call *call, Document *document, const Diagnostic *diagnostic);
+void diagnostics_publish(const Call *call, Document *document);
+void diagnostics_withdraw(const Call *call, const Document *document);
+
+// dialects.c
+Dialects dialects_at(const Call *call, uint32_t view_offset);
+// The forms that `opcode` spells there, or else those that it comes nearest to.
+FormEntries forms_at(const Call *call, Slice opcode, uint32_t view_offset);
+
+// actions.c
+#define APPLY_COMMAND "ptx-tidy.applyFix"
+#define FIX_ALL_KIND "source.fixAll.ptx-tidy"
+Handler handle_code_action, handle_execute_command;
+// Takes over `edits`. The result names the document's version if the client can check it.
+json_t *workspace_edit(const Call *call, const Document *document, json_t *edits);
+
+// Each in a file of its own.
+Handler handle_hover, handle_completion, handle_signature_help, handle_document_symbol;
+// navigation.c
+Handler handle_definition, handle_references, handle_highlight;
+// rename.c
+Handler handle_prepare_rename, handle_rename;
+
+#endif

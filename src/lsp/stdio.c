@@ -1,0 +1,69 @@
+// Drives the server from standard input.
+#include <errno.h>
+#include <poll.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "lsp/server.h"
+
+enum { LOOK_INTERVAL = 500, READ_SIZE = 64 * 1024 }; // in milliseconds; in bytes
+
+typedef struct {
+    Server *server;
+    bool is_input_closed, is_output_closed;
+} Streams;
+
+static int64_t milliseconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+static void write_output(void *context, Slice bytes)
+{
+    Streams *streams = context;
+    while (bytes.length && !streams->is_output_closed) {
+        ssize_t written = write(STDOUT_FILENO, bytes.bytes, bytes.length);
+        if (written >= 0)
+            bytes = slice_after(bytes, (size_t)written);
+        else if (errno == EAGAIN)
+            poll(&(struct pollfd){.fd = STDOUT_FILENO, .events = POLLOUT}, 1, -1);
+        else
+            streams->is_output_closed = errno != EINTR;
+    }
+}
+
+static void read_input(Streams *streams, int patience)
+{
+    if (poll(&(struct pollfd){.fd = STDIN_FILENO, .events = POLLIN}, 1, patience) <= 0)
+        return;
+    char bytes[READ_SIZE];
+    ssize_t count = read(STDIN_FILENO, bytes, sizeof bytes);
+    if (count > 0)
+        server_receive(streams->server, (Slice){bytes, (size_t)count});
+    else
+        streams->is_input_closed = count == 0 || (errno != EINTR && errno != EAGAIN);
+}
+
+bool server_run(Arena *arena, const WorkspaceSetup *setup)
+{
+    Streams streams = {0};
+    Server *server = server_create(arena, setup, (ServerOutput){write_output, &streams});
+    streams.server = server;
+    int64_t last_look = milliseconds_now();
+    while (server_state(server) < SERVER_EXITED && !streams.is_output_closed) {
+        bool is_busy = server_step(server);
+        if (!is_busy && streams.is_input_closed)
+            break;
+        if (!is_busy && milliseconds_now() - last_look >= LOOK_INTERVAL) {
+            server_look_around(server);
+            last_look = milliseconds_now();
+        } else if (!streams.is_input_closed && server_state(server) < SERVER_EXITED) {
+            read_input(&streams, is_busy ? 0 : LOOK_INTERVAL);
+        }
+    }
+    ServerState state = server_state(server);
+    server_destroy(server);
+    return state == SERVER_SHUT_DOWN || state == SERVER_EXITED;
+}

@@ -1,0 +1,57 @@
+#include "lsp/uri.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <strings.h>
+
+static const char *after_prefix(const char *text, const char *prefix)
+{
+    return strncasecmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : NULL;
+}
+
+// Clients write file:///a, file://localhost/a and file:/a.
+static const char *encoded_path(const char *uri)
+{
+    const char *rest = after_prefix(uri, "file://localhost");
+    if (!rest)
+        rest = after_prefix(uri, "file://");
+    if (!rest)
+        rest = after_prefix(uri, "file:");
+    return rest && *rest == '/' ? rest : NULL;
+}
+
+// The byte of an escape such as %20, or 0.
+static char unescape(const char *escape)
+{
+    if (!isxdigit((unsigned char)escape[1]) || !isxdigit((unsigned char)escape[2]))
+        return '\0';
+    return (char)strtol((char[]){escape[1], escape[2], '\0'}, NULL, 16);
+}
+
+const char *uri_to_path(Arena *arena, const char *uri)
+{
+    const char *at = encoded_path(uri);
+    if (!at)
+        return NULL;
+    Text path = {.arena = arena};
+    for (; *at && *at != '?' && *at != '#'; at += *at == '%' ? strlen("%20") : 1) {
+        char byte = *at == '%' ? unescape(at) : *at;
+        if (!byte)
+            return NULL;
+        text_append_char(&path, byte);
+    }
+    return text_string(&path);
+}
+
+const char *uri_from_path(Arena *arena, const char *path)
+{
+    Text uri = {.arena = arena};
+    text_append_string(&uri, "file://");
+    for (const char *at = path; *at; at++) {
+        if (isalnum((unsigned char)*at) || strchr("/-._~", *at))
+            text_append_char(&uri, *at);
+        else
+            text_format(&uri, "%%%02X", (unsigned char)*at);
+    }
+    return text_string(&uri);
+}
