@@ -198,6 +198,7 @@ static uint32_t find_function_name(const CUnit *unit, const Head *head)
 static void name_function(CUnit *unit, CFunction *function, uint32_t name)
 {
     function->name = unit->tokens[name].name;
+    function->name_token = name;
     map_add(unit->arena, &unit->symbols, function->name->id);
     void **slot = map_slot(unit->arena, &unit->functions_by_name, function->name->id);
     if (*slot)

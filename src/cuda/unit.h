@@ -123,7 +123,8 @@ typedef struct {
 } AsmStatement;
 
 typedef struct {
-    const Name *name;            // NULL for an operator, and for braces that are no function's
+    const Name *name; // NULL for an operator, and for braces that are no function's
+    uint32_t name_token;
     uint32_t start;              // of the declaration, which its specifiers follow
     TokenRange parameters, body; // without their brackets
     const CScope *scope;         // that it is declared in

@@ -8,12 +8,12 @@
 #include "cuda/literal.h"
 #include "cuda/reader.h"
 #include "inline/inline.h"
+#include "inline/wrapper.h"
 
 struct InlineCache {
     Arena *arena;
     CudaReader *reader;
-    Map clean_fragments;       // those that gave no finding, by their text, operands and target
-    const Target *last_fitted; // is tried first
+    Map clean_fragments; // of headers: those that gave no finding, by their key and target
 };
 
 typedef enum {
@@ -46,9 +46,13 @@ typedef struct {
     bool is_bare; // no brace of the function encloses it, and it has no %=
 } AsmName;
 
+typedef struct Fragment Fragment;
+
 typedef struct {
     const AsmStatement *statement;
+    Fragment *fragment;
     uint64_t place; // identifies it among all statements
+    uint64_t key;   // likewise, but differs if its text or operands do
     Binding *bindings;
     bool substitutes; // % has its meaning; otherwise the template is copied
     Text text;
@@ -59,21 +63,27 @@ typedef struct {
     ByteOrigins origins; // of the template; filled at the first need
     uint32_t start;      // in the fragment's module
     int opened, closed;  // the braces that it leaves open, and those of others that it closes
-    Span swallowing;     // a // comment that runs into the next literal's code, in the template
-    bool hides_names;    // it may declare some that cannot be seen
-    bool has_fault;      // outside its PTX
-    const char *skipped; // why it is not checked, or not wholly
+    uint32_t open_brace, closing_brace; // the first of each, in `text`
+    bool hides_names;                   // it may declare some that cannot be seen
+    bool has_fault;                     // outside its PTX
+    const char *skipped;                // why it is not checked, or not wholly
+    bool is_judged;                     // the last trial counts for it
+    bool is_copied;                     // it was reported for declaring a name twice after inlining
 } Snippet;
 
-typedef struct {
+struct Fragment {
     CFunction *function;
     VECTOR(Snippet) snippets;
-    Text module;     // the header has a fixed length, so that spans hold for every target
-    uint64_t key;    // of all that the PTX checker sees
-    bool spans;      // some snippet leaves a brace open
-    bool is_partial; // its braces or names cross into other functions
+    Text module;        // the header has a fixed length, so that spans hold for every target
+    uint64_t key;       // of all that the PTX checker sees
+    int opened, closed; // the braces that it leaves open, and those of others that it closes
+    bool is_in_focus;
+    bool spans;                    // some snippet leaves a brace open
+    bool is_partial;               // its braces or names cross into other functions
     const CFunction *reached_from; // what certainly has it assembled, or NULL
-} Fragment;
+};
+
+typedef VECTOR(Fragment *) Fragments;
 
 // The check of one source under one compile command.
 typedef struct {
@@ -81,23 +91,37 @@ typedef struct {
     InlineCache *cache;
     Arena *arena; // lasts for the whole check
     Source *focus;
-    VECTOR(const Target *) targets;
+    TargetList targets;
     bool explores;
     const Release *release;
-    Diagnostics found;
-    Map verdicts; // when exploring: the best so far for each statement
+    Diagnostics *found;
+    InlineOutcome *outcome;
+    Map given; // the keys of all findings so far
+    Map copied_sources;
+    uint32_t last_fitted; // the index of a target
+    Map verdicts;         // when exploring: the best so far for each statement
     VECTOR(struct Verdict *) verdict_list;
     Map records;
     VECTOR(struct Record *) record_list;
 
     // Of the unit at hand.
     CUnit *unit;
-    VECTOR(Fragment *) fragments;
+    Fragments fragments;
     Map fragments_by_function;
     Names asm_names;
-    Map crossing_names;  // that a function declares and leaves in scope, to that function
+    Map crossing_names;  // that a snippet leaves in scope, to its fragment if there is only one
+    Map places;          // of the statements
+    Map reached;         // the functions that are certainly compiled
+    Map near_misses;     // from the names that are called to the intrinsics that they resemble
     Diagnostics pending; // that hold for all the unit's targets
 } Inspection;
+
+// Another constraint for an operand, with which an instruction would be valid.
+typedef struct {
+    const Diagnostic *diagnostic;
+    uint32_t operand;
+    char letter;
+} Rebinding;
 
 // One run of the PTX checker over a fragment, for one target.
 typedef struct {
@@ -106,7 +130,10 @@ typedef struct {
     const Target *target;
     Diagnostics found;  // with spans into the fragment's module; they are translated later
     Diagnostics placed; // already at their places in the source
-    // While the template rules run.
+    Map exceptions;     // the findings whose rule misleads about whether they depend on the target
+    VECTOR(Rebinding) rebindings;
+    bool is_observed; // it only serves the observer
+                      // While the template rules run.
     Checker *checker;
     const Function *kernel; // holds the statements of all the snippets, resolved and matched
 } Trial;
@@ -121,6 +148,8 @@ void rules_check_templates(Trial *trial);
 // For diag_report() at that location.
 Diagnostics *pending_at(Inspection *inspection, Location location);
 void note_at(Diagnostic *diagnostic, Location location, const char *message);
+const ByteOrigins *snippet_origins(Inspection *inspection, Snippet *snippet);
+Location snippet_locate(const Inspection *inspection, const Snippet *snippet);
 Location place_in_template(Inspection *inspection, Snippet *snippet, Span written);
 // From a span of the snippet's text to one of its template.
 Span place_written(const Snippet *snippet, Span span);
@@ -133,6 +162,8 @@ bool edit_tokens(Inspection *inspection, const AsmStatement *statement, Fix *fix
 void fix_keep_if(Diagnostic *diagnostic, bool is_complete);
 void fix_with_letter(Inspection *inspection, Snippet *snippet, Diagnostic *diagnostic,
                      uint32_t operand, char letter);
+void fix_with_conversion(Inspection *inspection, Snippet *snippet, Diagnostic *diagnostic,
+                         uint32_t operand, char letter, const char *conversion);
 void fix_with_braces(Inspection *inspection, Fragment *fragment, Snippet *snippet,
                      Diagnostic *diagnostic);
 
@@ -142,12 +173,26 @@ void operands_check(Inspection *inspection, Snippet *snippet);
 void binding_set_letter(const Inspection *inspection, Binding *binding, char letter);
 // The register constraint that a C type needs, or 0.
 char letter_for_type(CType type);
+// "a 32-bit integer", for a register constraint.
+const char *letter_takes(char letter);
+// The cast or function that gets an input of that type into a register of that letter, or NULL.
+const char *conversion_for(CType type, char letter, bool is_for_shared);
 
 // template.c
 // Makes the snippet's text, and checks its % signs.
 void template_expand(Inspection *inspection, Snippet *snippet);
 // A copy with blanks for comments and strings.
 char *ptx_without_comments(Arena *arena, Slice text);
+
+// comments.c
+void comments_check(Inspection *inspection, Snippet *snippet);
+
+// statements.c
+// NULL if the function has no PTX.
+Fragment *fragment_create(Inspection *inspection, CFunction *function);
+// The C++ variable of that name at the statement, or NULL.
+const CDeclaration *snippet_variable(const Inspection *inspection, const Snippet *snippet,
+                                     Slice name);
 
 // fragment.c
 // Joins the snippets, and finds their braces and names.
@@ -157,30 +202,54 @@ void fragments_check_braces(Inspection *inspection);
 Snippet *fragment_snippet_at(const Fragment *fragment, uint32_t offset);
 // The index of the asm operand that a register of the trial's kernel stands for, or -1.
 int snippet_operand_of(const Snippet *snippet, const Symbol *symbol);
+// From a span of the module to one of the snippet's text.
+Span snippet_span(const Snippet *snippet, Span span);
+// Where its text ends, less comments and white space.
+uint32_t snippet_code_end(const Snippet *snippet);
 // Where a span of the module is in the source.
 Location fragment_locate(Inspection *inspection, Fragment *fragment, Span span);
 
-// wrapper.c
-// Checks `body` inside a kernel. The findings have spans into `body`.
-Diagnostics wrapper_check(Arena *arena, CheckOptions options, Slice body);
-// Those that code may be meant for when none is named, the likeliest first.
-void wrapper_default_targets(const CheckOptions *options, Arena *arena, const Target ***targets,
-                             uint32_t *count);
-bool is_about_availability(const Diagnostic *diagnostic);
+// trial.c
+// The caller destroys `found.arena`.
+Trial trial_create(Inspection *inspection, Fragment *fragment, const Target *target);
+void trial_run(Trial *trial);
+// Whether another target or toolkit would take what the finding is about.
+bool trial_depends_on_target(const Trial *trial, const Diagnostic *found);
+
+// rebind.c
+void rebindings_find(Trial *trial, Checker *checker, const Instruction *instruction,
+                     const Diagnostic *diagnostic);
+// Adds to `shown` how the operands at fault are bound, and how they could be.
+void rebindings_offer(Trial *trial, const Diagnostic *found, Diagnostic *shown);
 
 // translate.c
 // The diagnostic as it is to be shown, or NULL if it does not hold.
-Diagnostic *translate_diagnostic(Inspection *inspection, Fragment *fragment, const Target *target,
-                                 const Diagnostic *found);
-// Whether translate_diagnostic() would give anything.
-bool is_to_be_shown(const Inspection *inspection, const Fragment *fragment,
-                    const Diagnostic *found);
+Diagnostic *translate_diagnostic(Trial *trial, const Diagnostic *found);
+// Whether it is there because of a test of the architecture.
+bool snippet_is_guarded(const Inspection *inspection, const Snippet *snippet);
 
 // verdict.c
 void verdict_give(Inspection *inspection, Fragment *fragment);
-// Moves the verdicts that were kept while exploring into `found`.
+// Gives the verdicts that were kept while exploring.
 void verdicts_conclude(Inspection *inspection);
-void add_for_target(Inspection *inspection, const Diagnostic *diagnostic, const Target *target);
+
+// observe.c
+void observe_fragment(Inspection *inspection, Fragment *fragment, const Target *target);
+void observe_instructions(Trial *trial);
+
+// findings.c
+uint64_t location_key(Location location);
+// For a diagnostic in the inspection's arena. Either it or the target may be NULL.
+void finding_add(Inspection *inspection, const Diagnostic *diagnostic, const Target *target);
+// Adds what is pending, for each of the unit's targets.
+void findings_flush(Inspection *inspection);
+void findings_add_gap(Inspection *inspection, const Gap *gap);
+void tally_add(Inspection *inspection, Tally tally, Location location, const char *skipped);
+void tallies_conclude(Inspection *inspection);
+
+// inline.c
+// The request's, or else the default ones.
+TargetList inline_targets(const InlineRequest *request, Arena *arena);
 
 // reach.c
 void reach_mark(Inspection *inspection);
@@ -197,6 +266,18 @@ static inline bool is_clang(const Inspection *inspection)
 static inline const char *compiler_name(const Inspection *inspection)
 {
     return is_clang(inspection) ? "clang" : "nvcc";
+}
+
+static inline bool is_in_focus(const Inspection *inspection, const Snippet *snippet)
+{
+    const CUnit *unit = inspection->unit;
+    return unit_source(unit, &unit->tokens[snippet->statement->keyword]) == inspection->focus;
+}
+
+// Whether the assembler is certain to get it.
+static inline bool is_assembled(const Snippet *snippet)
+{
+    return snippet->fragment->reached_from && !snippet->statement->presence.is_conditional;
 }
 
 static inline Fragment *fragment_of(const Inspection *inspection, const CFunction *function)

@@ -1,0 +1,255 @@
+// Checks bare instructions. A first run lets every undeclared name fit anything, and collects the
+// types that its uses allow; the second gives the verdict with those types.
+#include "check/match/signature.h"
+#include "check/suggest.h"
+#include "inline/inspection.h"
+
+typedef struct {
+    Symbol symbol;
+    ScalarSet types; // that all uses allow, up to the first that disagrees
+    bool is_written, has_disagreement;
+    bool is_misspelt; // a special register
+} Guess;
+
+typedef struct {
+    const InlineRequest *request;
+    Diagnostics *result;
+    Arena *arena;
+    Names names;
+    Map guesses;
+    bool is_inferring, is_observed;
+} Inference;
+
+static Guess *guess_of(Inference *inference, const Name *name)
+{
+    uint32_t id = names_intern(&inference->names, name_slice(name))->id;
+    void **slot = map_slot(inference->arena, &inference->guesses, id);
+    if (!*slot)
+        *slot = ARENA_NEW(inference->arena, Guess);
+    return *slot;
+}
+
+// The type that nvcc gives its registers of that name.
+static Scalar customary_type(const Name *name)
+{
+    static const struct {
+        const char *stem;
+        Scalar type;
+    } CUSTOMS[] = {{"%p", SCALAR_PRED}, {"%rs", SCALAR_B16}, {"%r", SCALAR_B32},
+                   {"%rd", SCALAR_B64}, {"%f", SCALAR_B32},  {"%fd", SCALAR_B64}};
+    for (size_t i = 0; name->stem && i < COUNT_OF(CUSTOMS); i++)
+        if (string_equals(name->stem->text, CUSTOMS[i].stem))
+            return CUSTOMS[i].type;
+    return SCALAR_NONE;
+}
+
+static Scalar choose_type(const Guess *guess, const Name *name)
+{
+    Scalar customary = customary_type(name);
+    if (guess->types >> customary & 1)
+        return customary;
+    if (guess->types >> SCALAR_B32 & 1)
+        return SCALAR_B32;
+    for (Scalar type = SCALAR_PRED; type < SCALAR_COUNT; type++)
+        if (guess->types >> type & 1)
+            return type;
+    return customary;
+}
+
+static Symbol *resolve(void *context, const Name *name, Span use)
+{
+    (void)use;
+    Inference *inference = context;
+    Guess *guess = guess_of(inference, name);
+    if (guess->is_misspelt)
+        return NULL;
+    // A plain name that is only read may be a variable, whose address has any width.
+    bool may_be_variable = name->text[0] != '%' && !guess->is_written && guess->has_disagreement;
+    Scalar type =
+        inference->is_inferring || may_be_variable ? SCALAR_NONE : choose_type(guess, name);
+    guess->symbol = (Symbol){.kind = type ? SYMBOL_REGISTER : SYMBOL_BROKEN,
+                             .type = type,
+                             .space = SPACE_REG,
+                             .name = name};
+    return &guess->symbol;
+}
+
+static void learn_name(Inference *inference, Checker *checker, const Operand *operand,
+                       ScalarSet types, bool is_written)
+{
+    Guess *guess = guess_of(inference, operand->name);
+    const Name *name = operand->name;
+    if (operand->symbol != &guess->symbol)
+        return;
+    if (!guess->types && !is_written && name->text[0] == '%' && !name->stem &&
+        name->length > strlen("%rd")) {
+        const char *meant = suggest_name(checker, name);
+        guess->is_misspelt = meant && isa_find_special(slice_of(meant));
+    }
+    guess->is_written |= is_written;
+    if (!types || operand->kind != OPERAND_NAME || operand->selector)
+        return;
+    if (!guess->types || guess->types & types)
+        guess->types = guess->types ? guess->types & types : types;
+    else
+        guess->has_disagreement = true;
+}
+
+static void learn(Inference *inference, Checker *checker, const Operand *operand,
+                  const Expectation *expected, bool is_written)
+{
+    const Expectation *vector = expectation_find(expected, ISA_SHAPE_VECTOR);
+    if (operand->kind == OPERAND_VECTOR && vector && vector->item_count) {
+        LIST_EACH (const Operand, item, operand->items)
+            learn(inference, checker, item, vector->items, is_written);
+    } else if (operand->name) {
+        // Where a vector is expected, one name may be a whole vector register.
+        learn_name(inference, checker, operand, expected->registers, is_written);
+    }
+}
+
+static void learn_instruction(Inference *inference, Checker *checker,
+                              const Instruction *instruction)
+{
+    if (instruction->guard)
+        learn_name(inference, checker, instruction->guard, (ScalarSet)1 << SCALAR_PRED, false);
+    const Signature *signature = instruction->match ? instruction->match->signature : NULL;
+    if (!signature || signature->count != instruction->operand_count)
+        return;
+    const Parameter *parameter = signature->parameters;
+    for (const Operand *operand = instruction->operands; operand;
+         operand = operand->next, parameter++)
+        learn(inference, checker, operand, &parameter->expected,
+              parameter->flags & OPERAND_WRITTEN);
+}
+
+// From the module to the text that was given.
+static Location locate(const Inference *inference, Span span)
+{
+    Source *source = inference->result->source;
+    uint32_t start = MAX(span.start, WRAPPER_LENGTH) - WRAPPER_LENGTH;
+    uint32_t end = MAX(span.end, WRAPPER_LENGTH) - WRAPPER_LENGTH;
+    return (Location){source, {MIN(start, source->size), MIN(end, source->size)}};
+}
+
+static void visit_kernel(void *context, Checker *checker, const Function *kernel)
+{
+    Inference *inference = context;
+    const InlineObserver *observer = &inference->request->observer;
+    LIST_EACH (const Node, node, kernel->body) {
+        if (node->kind == NODE_INSTRUCTION && inference->is_inferring)
+            learn_instruction(inference, checker, &node->instruction);
+        else if (node->kind == NODE_INSTRUCTION && observer->on_instruction)
+            observer->on_instruction(observer->context, checker, &node->instruction,
+                                     locate(inference, node->instruction.opcode_span));
+    }
+    const CheckHooks *hooks = &inference->request->check.hooks;
+    if (!inference->is_inferring && hooks->on_function)
+        hooks->on_function(hooks->context, checker, kernel);
+}
+
+static void pass_mismatch_on(void *context, Checker *checker, const Instruction *instruction,
+                             Diagnostic *diagnostic)
+{
+    const Inference *inference = context;
+    const CheckHooks *hooks = &inference->request->check.hooks;
+    if (!inference->is_inferring && hooks->on_mismatch)
+        hooks->on_mismatch(hooks->context, checker, instruction, diagnostic);
+}
+
+static Diagnostics run(Inference *inference, Arena *arena, Slice module, const Target *target,
+                       bool is_inferring)
+{
+    CheckOptions options = inference->request->check;
+    options.gpu = target;
+    options.hooks = (CheckHooks){.on_mismatch = pass_mismatch_on,
+                                 .on_function = visit_kernel,
+                                 .on_undeclared = resolve,
+                                 .context = inference};
+    inference->is_inferring = is_inferring;
+    if (is_inferring)
+        inference->guesses = (Map){0};
+    Diagnostics found = {.arena = arena};
+    wrapper_check(options, module, &found);
+    return found;
+}
+
+// Returns false if it would edit the wrapper.
+static bool move_fix(const Inference *inference, Fix *fix)
+{
+    fix->source = inference->result->source;
+    VECTOR_EACH (Edit, edit, &fix->edits) {
+        if (edit->location.span.start < WRAPPER_LENGTH)
+            return false;
+        edit->location = locate(inference, edit->location.span);
+    }
+    return true;
+}
+
+static void move_diagnostic(const Inference *inference, Diagnostic *diagnostic)
+{
+    diagnostic->location = locate(inference, diagnostic->location.span);
+    VECTOR_EACH (Span, mark, &diagnostic->marks)
+        *mark = locate(inference, *mark).span;
+    VECTOR_EACH (Note, note, &diagnostic->notes)
+        if (note->location.source)
+            note->location = note->location.span.start < WRAPPER_LENGTH
+                                 ? (Location){0}
+                                 : locate(inference, note->location.span);
+    uint32_t kept = 0;
+    VECTOR_EACH (Fix *const, fix, &diagnostic->fixes)
+        if (move_fix(inference, *fix))
+            diagnostic->fixes.items[kept++] = *fix;
+    diagnostic->fixes.count = kept;
+    if (!inference->request->target_count)
+        diagnostic->targets.count = 0;
+}
+
+static void judge_for(Inference *inference, Slice module, const Target *target)
+{
+    Diagnostics *result = inference->result;
+    run(inference, inference->arena, module, target, true);
+    Diagnostics found = run(inference, result->arena, module, target, false);
+    VECTOR_EACH (Diagnostic *, diagnostic, &found.found) {
+        if ((*diagnostic)->location.span.start < WRAPPER_LENGTH)
+            continue;
+        move_diagnostic(inference, *diagnostic);
+        VECTOR_PUSH(result->arena, &result->found, *diagnostic);
+    }
+}
+
+// The first of today's targets with the fewest errors. Old ones would hide what was removed.
+static const Target *likeliest_target(Inference *inference, Slice module, TargetList targets)
+{
+    const Target *best = targets.items[0];
+    uint32_t fewest = UINT32_MAX;
+    for (uint32_t i = 0; fewest && i < targets.count; i++) {
+        if (!release_generates(wrapper_release(&inference->request->check), targets.items[i]))
+            break;
+        Arena *arena = arena_create_child(inference->arena);
+        uint32_t count = run(inference, arena, module, targets.items[i], true).found.count;
+        arena_destroy(arena);
+        if (count < fewest) {
+            fewest = count;
+            best = targets.items[i];
+        }
+    }
+    return best;
+}
+
+void inline_check_snippet(const InlineRequest *request, Diagnostics *diagnostics)
+{
+    Arena *arena = arena_create_child(diagnostics->arena);
+    Inference inference = {
+        .request = request, .result = diagnostics, .arena = arena, .names = {.arena = arena}};
+    Text text = wrapper_begin(arena);
+    text_append(&text, source_text(diagnostics->source));
+    wrapper_end(&text);
+    Slice module = text_slice(&text);
+    TargetList targets = inline_targets(request, arena);
+    if (!request->target_count)
+        judge_for(&inference, module, likeliest_target(&inference, module, targets));
+    for (uint32_t i = 0; i < request->target_count; i++)
+        judge_for(&inference, module, request->targets[i]);
+    arena_destroy(arena);
+}

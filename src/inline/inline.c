@@ -1,0 +1,125 @@
+#include "inline/inline.h"
+
+#include "inline/inspection.h"
+
+InlineCache *inline_cache_create(Arena *arena)
+{
+    InlineCache *cache = ARENA_NEW(arena, InlineCache);
+    cache->arena = arena;
+    cache->reader = cuda_reader_create(arena);
+    return cache;
+}
+
+bool inline_cache_is_stale(const InlineCache *cache)
+{
+    return cuda_reader_is_stale(cache->reader);
+}
+
+static void begin_unit(Inspection *inspection, CUnit *unit)
+{
+    inspection->unit = unit;
+    inspection->fragments = (Fragments){0};
+    inspection->asm_names = (Names){.arena = unit->arena};
+    inspection->fragments_by_function = inspection->crossing_names = inspection->places =
+        inspection->reached = inspection->near_misses = (Map){0};
+}
+
+static void judge(Inspection *inspection, Fragment *fragment)
+{
+    if (!fragment->is_in_focus && !inspection->request->checks_headers)
+        return;
+    verdict_give(inspection, fragment);
+    const CUnit *unit = inspection->unit;
+    VECTOR_EACH (const Snippet, snippet, &fragment->snippets)
+        tally_add(inspection,
+                  (Tally){snippet->place, snippet->skipped ? TALLY_SKIPPED : TALLY_CHECKED},
+                  unit_locate(unit, &unit->tokens[snippet->statement->keyword]), snippet->skipped);
+}
+
+static void inspect_unit(void *context, CUnit *unit)
+{
+    Inspection *inspection = context;
+    begin_unit(inspection, unit);
+    unit_scan(unit, inspection->request->is_pasted);
+    VECTOR_EACH (CFunction *, function, &unit->functions) {
+        Fragment *fragment = (*function)->has_asm ? fragment_create(inspection, *function) : NULL;
+        if (!fragment)
+            continue;
+        VECTOR_PUSH(unit->arena, &inspection->fragments, fragment);
+        *map_slot(unit->arena, &inspection->fragments_by_function, (uintptr_t)*function) = fragment;
+    }
+    reach_mark(inspection);
+    VECTOR_EACH (Fragment *, fragment, &inspection->fragments)
+        judge(inspection, *fragment);
+    rules_check_unit(inspection);
+    findings_flush(inspection);
+}
+
+TargetList inline_targets(const InlineRequest *request, Arena *arena)
+{
+    TargetList targets =
+        request->target_count ? (TargetList){0} : wrapper_default_targets(&request->check, arena);
+    for (uint32_t i = 0; i < request->target_count; i++)
+        VECTOR_PUSH(arena, &targets, request->targets[i]);
+    targets.count = MIN(targets.count, MOST_TARGETS);
+    return targets;
+}
+
+void inline_check(InlineCache *cache, const InlineRequest *request, Diagnostics *diagnostics,
+                  InlineOutcome *outcome)
+{
+    Arena *arena = diagnostics->arena;
+    Inspection inspection = {.request = request,
+                             .cache = cache,
+                             .arena = arena,
+                             .focus = diagnostics->source,
+                             .targets = inline_targets(request, arena),
+                             .explores = !request->target_count,
+                             .release = wrapper_release(&request->check),
+                             .found = diagnostics,
+                             .outcome = outcome,
+                             .pending = {.arena = arena}};
+    ReadRequest reading = {.source = request->includer ? request->includer : inspection.focus,
+                           .header = request->includer ? inspection.focus : NULL,
+                           .toolchain = request->toolchain,
+                           .release = inspection.release,
+                           .targets = inspection.targets.items,
+                           .target_count = inspection.targets.count,
+                           .explores = inspection.explores,
+                           .reads_headers = request->checks_headers || request->includer,
+                           .visit = inspect_unit,
+                           .context = &inspection};
+    Gaps gaps = cuda_read(cache->reader, &reading, arena);
+    verdicts_conclude(&inspection);
+    VECTOR_EACH (const Gap, gap, &gaps)
+        findings_add_gap(&inspection, gap);
+    tallies_conclude(&inspection);
+}
+
+typedef struct {
+    Arena *arena;
+    Strings paths;
+} Listing;
+
+static void list_files(void *context, CUnit *unit)
+{
+    Listing *listing = context;
+    // The source itself and the compiler's macros come first.
+    for (uint32_t i = 2; i < unit->files.count; i++)
+        VECTOR_PUSH(listing->arena, &listing->paths,
+                    slice_copy(listing->arena, slice_of(unit->files.items[i].real_path)));
+}
+
+Strings inline_list_headers(InlineCache *cache, const InlineRequest *request, Source *source)
+{
+    Listing listing = {.arena = source->arena};
+    ReadRequest reading = {.source = source,
+                           .toolchain = request->toolchain,
+                           .release = wrapper_release(&request->check),
+                           .targets = inline_targets(request, source->arena).items,
+                           .target_count = 1,
+                           .visit = list_files,
+                           .context = &listing};
+    cuda_read(cache->reader, &reading, source->arena);
+    return listing.paths;
+}

@@ -1,0 +1,168 @@
+// Decides whether a finding about a fragment holds for the source, and moves it there.
+#include "inline/inspection.h"
+
+// A constant of unknown value is %#2 to the checker, and %2 to the reader.
+static const char *readable(Arena *arena, const char *message)
+{
+    char *copy = slice_copy(arena, slice_of(message));
+    char *end = copy;
+    for (const char *at = message; *at; at++)
+        if (*at != '#' || at == message || at[-1] != '%')
+            *end++ = *at;
+    *end = '\0';
+    return copy;
+}
+
+static void translate_fix(const Trial *trial, const Fix *found, Diagnostic *shown)
+{
+    Arena *arena = trial->inspection->unit->arena;
+    Fix *fix = diag_fix(shown, found->safety, "%s", readable(arena, found->title));
+    bool is_complete = true;
+    VECTOR_EACH (const Edit, edit, &found->edits) {
+        Span span = edit->location.span;
+        Snippet *snippet = fragment_snippet_at(trial->fragment, span.start);
+        is_complete &= span.start >= snippet->start &&
+                       edit_ptx(trial->inspection, snippet, fix, snippet_span(snippet, span),
+                                slice_of(edit->text));
+    }
+    fix_keep_if(shown, is_complete);
+}
+
+static void translate_details(const Trial *trial, const Diagnostic *found, Diagnostic *shown)
+{
+    Inspection *inspection = trial->inspection;
+    VECTOR_EACH (const Span, mark, &found->marks) {
+        Location location = fragment_locate(inspection, trial->fragment, *mark);
+        if (location.source == shown->location.source &&
+            span_compare(location.span, shown->location.span) != 0)
+            diag_mark(shown, location.span);
+    }
+    VECTOR_EACH (const Note, note, &found->notes) {
+        Note moved = {.message = readable(shown->arena, note->message), .is_help = note->is_help};
+        if (note->location.source && note->location.span.start < WRAPPER_LENGTH)
+            continue;
+        if (note->location.source)
+            moved.location = fragment_locate(inspection, trial->fragment, note->location.span);
+        VECTOR_PUSH(shown->arena, &shown->notes, moved);
+    }
+}
+
+// The snippet that the finding's first note points to, or else its own.
+static Snippet *other_snippet(const Trial *trial, const Diagnostic *found)
+{
+    const Note *note = found->notes.items;
+    bool has_place = found->notes.count && note->location.source;
+    return fragment_snippet_at(trial->fragment,
+                               (has_place ? note->location : found->location).span.start);
+}
+
+// Two statements clash only if the compiler surely keeps both.
+static bool holds(const Trial *trial, const Snippet *snippet, const Diagnostic *found)
+{
+    if (found->location.span.start < WRAPPER_LENGTH || found->rule == RULE_UNRESOLVED_SYMBOL)
+        return false;
+    if (found->rule != RULE_DUPLICATE_NAME && found->rule != RULE_MIXED_CTA_GROUP)
+        return true;
+    const Snippet *other = other_snippet(trial, found);
+    return other == snippet || !(snippet->statement->presence.is_conditional ||
+                                 other->statement->presence.is_conditional);
+}
+
+static bool is_compiler_register(Slice name)
+{
+    static const char *const STEMS[] = {"%r", "%rd", "%rs", "%f", "%fd", "%p", "%SP", "%SPL"};
+    while (name.length && name.bytes[name.length - 1] >= '0' && name.bytes[name.length - 1] <= '9')
+        name.length--;
+    for (size_t i = 0; i < COUNT_OF(STEMS); i++)
+        if (slice_is(name, STEMS[i]))
+            return true;
+    return false;
+}
+
+static void explain_undeclared(const Trial *trial, const Snippet *snippet, const Diagnostic *found,
+                               Diagnostic *shown)
+{
+    Inspection *inspection = trial->inspection;
+    const CUnit *unit = inspection->unit;
+    Slice name = source_slice(trial->found.source, found->location.span);
+    const CDeclaration *variable = snippet_variable(inspection, snippet, name);
+    bool is_out_of_scope = found->notes.count && found->notes.items->location.source;
+    if (variable && !is_out_of_scope) {
+        note_at(shown, unit_locate(unit, &unit->tokens[variable->token]),
+                "the C++ variable of that name is not visible to PTX");
+        char letter = letter_for_type(variable->value.type);
+        diag_help(shown, "pass it as an operand, such as \"%c\"(%.*s), and write its number here",
+                  letter ? letter : 'r', SLICE_ARGS(name));
+    } else if (is_compiler_register(name) && name.bytes[name.length - 1] <= '9') {
+        shown->severity = SEVERITY_WARNING;
+        diag_note(shown,
+                  "it assembles only if the compiler happens to have a register of that name");
+    } else if (!is_out_of_scope &&
+               (unit->lacks_headers ||
+                unit_headers_mention(unit, slice_copy(unit->arena, name), ".reg"))) {
+        shown->severity = SEVERITY_WARNING;
+        diag_note(shown, "this is an error unless a header declares it");
+    }
+}
+
+bool snippet_is_guarded(const Inspection *inspection, const Snippet *snippet)
+{
+    const CUnit *unit = inspection->unit;
+    const AsmStatement *statement = snippet->statement;
+    for (uint32_t i = statement->keyword; i < statement->literals.end; i++)
+        if (unit->tokens[i].flags & TOKEN_GUARDED)
+            return true;
+    return false;
+}
+
+static void explain_reach(const Trial *trial, const Snippet *snippet, Diagnostic *shown)
+{
+    const CUnit *unit = trial->inspection->unit;
+    const CFunction *root = trial->fragment->reached_from;
+    bool is_guarded = snippet_is_guarded(trial->inspection, snippet);
+    if (!is_assembled(snippet)) {
+        shown->severity = SEVERITY_WARNING;
+        diag_note(shown, "%s; it fails once a kernel reaches it",
+                  is_guarded ? "its guard admits this target"
+                             : "no guard keeps it from this target");
+    } else if (root != trial->fragment->function && root->name) {
+        note_at(shown, unit_locate(unit, &unit->tokens[root->name_token]),
+                string_format(unit->arena, "it is reached from %s", root->name->text));
+    }
+    if (trial->inspection->explores && is_guarded)
+        diag_note(shown, "no other target that its guard admits takes it either");
+    else if (trial->inspection->explores && shown->rule == RULE_REMOVED_INSTRUCTION)
+        shown->severity = SEVERITY_WARNING; // it may be meant for an old GPU
+    else if (shown->rule == RULE_NEEDS_TARGET)
+        diag_help(shown, "%s, or compile for a target that has it",
+                  is_guarded ? "narrow the guard" : "guard it with a test of __CUDA_ARCH__");
+}
+
+Diagnostic *translate_diagnostic(Trial *trial, const Diagnostic *found)
+{
+    Inspection *inspection = trial->inspection;
+    Snippet *snippet = fragment_snippet_at(trial->fragment, found->location.span.start);
+    bool depends_on_target = trial_depends_on_target(trial, found);
+    bool is_hint =
+        depends_on_target && !is_assembled(snippet) && !snippet_is_guarded(inspection, snippet);
+    RuleId rule = is_hint ? RULE_ASM_UNGUARDED : found->rule;
+    if (!inspection->request->rules->enabled[rule] || !holds(trial, snippet, found))
+        return NULL;
+
+    Location location = fragment_locate(inspection, trial->fragment, found->location.span);
+    Diagnostics list = {.arena = inspection->arena, .source = location.source};
+    Diagnostic *shown =
+        diag_report(&list, rule, location.span, "%s", readable(trial->found.arena, found->message));
+    shown->severity = found->severity;
+    translate_details(trial, found, shown);
+    if (depends_on_target)
+        explain_reach(trial, snippet, shown);
+    else if (rule == RULE_UNDECLARED_NAME)
+        explain_undeclared(trial, snippet, found, shown);
+    else if (rule == RULE_DUPLICATE_NAME && other_snippet(trial, found) != snippet)
+        fix_with_braces(inspection, trial->fragment, snippet, shown);
+    rebindings_offer(trial, found, shown);
+    VECTOR_EACH (Fix *const, fix, &found->fixes)
+        translate_fix(trial, *fix, shown);
+    return shown;
+}
