@@ -7,7 +7,8 @@ typedef struct {
     Repair repair;
     const IsaWord *written_type; // of the statement as it was written; gives the sign
     Strings converted;
-    const char *means; // the instruction that does it
+    const char *means;      // the instruction that does it
+    const char *conversion; // the last cvt, with its modifiers
 } Converter;
 
 // One that nothing in scope has. The braces round the fix keep it from clashing with later ones.
@@ -102,6 +103,8 @@ static bool convert_register(Converter *converter, const Operand *operand, const
         converter->repair.cost += COST_LOSS;
     if (access & OPERAND_WRITTEN && scalar_bits(inner) > scalar_bits(outer))
         converter->repair.cost += COST_LOSS / 2;
+    converter->conversion = access & OPERAND_WRITTEN ? conversion(arena, outer, inner)
+                                                     : conversion(arena, inner, outer);
     substitute(converter, operand, temporary, "cvt");
     return true;
 }
@@ -212,7 +215,14 @@ void repair_by_conversion(Search *search, Variant opcode, const Diagnosis *diagn
         if (!fault->operand ||
             !convert(&converter, fault, miss->signature->parameters[fault->position].flags))
             return;
-    propose(&converter);
+    // A copy with a conversion is just that conversion.
+    uint32_t known = search->repairs.count;
+    if (miss->form->operation == ISA_COPIES && converter.conversion && miss->faults.count == 1 &&
+        !opcode.cost)
+        repair_propose(search, &(Repair){{converter.conversion, COST_REPLACE, .is_retyping = true},
+                                         COST_CONVERSION});
+    if (search->repairs.count == known)
+        propose(&converter);
 }
 
 void repair_guard(Search *search, Variant opcode)
