@@ -148,9 +148,10 @@ static bool is_noise_beside(const Repair *repair, const Repair *offered)
     if (!offered->opcode.cost || !offered->opcode.is_retyping)
         return false;
     // One type to convert to is enough. Where another type will do, the operation is not in doubt.
-    if (offered->declarations.count)
-        return repair->declarations.count && repair->opcode.cost;
-    return !repair->opcode.is_retyping && repair->cost > offered->cost;
+    if (repair->declarations.count)
+        return repair->opcode.cost != 0;
+    return !offered->declarations.count && !repair->opcode.is_retyping &&
+           repair->cost > offered->cost;
 }
 
 static void offer_best(Search *search, Diagnostic *diagnostic)
