@@ -6,6 +6,8 @@ set -eu -o pipefail
 
 root=$(cd "$(dirname "$0")/../.." && pwd)
 sanitizers='-fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all'
+# An empty vector has no items, and this check of clang's objects to NULL + 0.
+sanitizers+=' -fno-sanitize=pointer-overflow'
 
 build_fuzzer() {
     [ -f Makefile ] || "$root/configure" -q --disable-shared CC="${CLANG:-clang}" \
