@@ -40,6 +40,7 @@ include src/cli/local.mk
 include src/tools/local.mk
 include src/tools/bench.mk
 include src/fuzz/local.mk
+include src/packaging/local.mk
 include src/tests/local.mk
 
 # What must exist before a single program is asked for by name.
@@ -50,6 +51,7 @@ lint: $(BUILT_SOURCES)
 	@(cd $(srcdir) && find $(FILES) $$(test -n '$(FILES)' || echo src examples) -name '*.c' \
 	    ! -name grammar.c ! -name lexer.c) | \
 	    xargs -P "$$(getconf _NPROCESSORS_ONLN)" -I % clang-tidy --quiet $(srcdir)/% -- \
-	    $(DEFS) $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) -std=c11 -fno-caret-diagnostics
+	    $(DEFS) $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) -I$(srcdir)/src/api -std=c11 \
+	    -fno-caret-diagnostics
 
 .PHONY: generated lint

@@ -142,6 +142,10 @@ static void check_text(Arena *arena, void *context)
     const CheckRequest *request = context;
     Text saved = {.arena = arena};
     text_append(&saved, request->text);
+    // The size that NVRTC gives counts the NUL that ends the string.
+    if (saved.length && !saved.bytes[saved.length - 1] &&
+        encoding_detect(request->text) == ENCODING_BYTES)
+        saved.length--;
     Diagnostics diagnostics =
         analysis_run(request->options, source_from_saved(request->name, saved));
     Report report = report_create(&diagnostics, REPORT_DEFAULT_LIMIT);

@@ -61,8 +61,8 @@ ptxtidy_status ptxtidy_set(ptxtidy *tidy, const char *option, const char *value)
 /* Why the last ptxtidy_set() was refused, or "". */
 const char *ptxtidy_problem(const ptxtidy *tidy);
 
-/* Copies `name` and `text`. PTXTIDY_OK means that the check was done, whatever it found;
- * otherwise `*result` is NULL. */
+/* Copies `name` and `text`; `size` may count a final NUL. PTXTIDY_OK means that the check was done,
+ * whatever it found; otherwise `*result` is NULL. */
 ptxtidy_status ptxtidy_check(const ptxtidy *tidy, const char *name, const char *text, size_t size,
                              ptxtidy_result **result);
 void ptxtidy_result_destroy(ptxtidy_result *result);

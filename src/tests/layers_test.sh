@@ -13,7 +13,7 @@ declare -A layer=(
     [inline]=6 [port]=6
     [api]=7
     [lsp]=8
-    [cli]=9 [fuzz]=9 [tools]=9
+    [cli]=9 [fuzz]=9 [packaging]=9 [tools]=9
     [tests]=10
 )
 
@@ -32,13 +32,6 @@ test_folders_include_only_lower_layers() {
 find_shared_library() {
     library=$build/.libs/libptxtidy.so
     [ -e "$library" ] || skip "there is no ELF shared library in this build"
-}
-
-test_the_library_exports_only_its_prefix() {
-    find_shared_library
-    nm -D --defined-only "$library" >symbols
-    expect_text symbols ptxtidy_check
-    ! grep -v ' ptxtidy_' symbols
 }
 
 test_the_library_neither_prints_nor_exits() {

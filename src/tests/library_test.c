@@ -99,6 +99,18 @@ START_TEST(takes_an_empty_text_and_refuses_a_huge_one)
 }
 END_TEST
 
+START_TEST(the_size_may_count_a_final_nul)
+{
+    static const char CLEAN[] = ".version 8.0\n.target sm_80\n.entry k() { ret; }\n";
+    ptxtidy *tidy = ptxtidy_create();
+    ptxtidy_result *result;
+    ck_assert_int_eq(ptxtidy_check(tidy, "a.ptx", CLEAN, sizeof CLEAN, &result), PTXTIDY_OK);
+    ck_assert_str_eq(ptxtidy_result_text(result), "");
+    ptxtidy_result_destroy(result);
+    ptxtidy_destroy(tidy);
+}
+END_TEST
+
 START_TEST(any_failed_allocation_is_a_status)
 {
     ptxtidy_status status = PTXTIDY_NO_MEMORY;
@@ -153,6 +165,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, walks_diagnostics_and_fixes);
     tcase_add_test(tests, a_refused_option_changes_nothing);
     tcase_add_test(tests, takes_an_empty_text_and_refuses_a_huge_one);
+    tcase_add_test(tests, the_size_may_count_a_final_nul);
     tcase_add_test(tests, any_failed_allocation_is_a_status);
     tcase_add_test(tests, threads_share_one_checker);
 }

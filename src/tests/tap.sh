@@ -57,6 +57,16 @@ skip() {
     exit 77
 }
 
+# needs PROGRAM...: skips the test if one is missing, unless REQUIRE_TOOLS is set, as it is in CI.
+needs() {
+    local program
+    for program; do
+        command -v "$program" >/dev/null && continue
+        [ -z "${REQUIRE_TOOLS:-}" ] || fail "$program is not installed"
+        skip "$program is not installed"
+    done
+}
+
 # expect_status N ARGUMENT...: runs ptx-tidy, and leaves what it printed in `out` and `err`.
 expect_status() {
     local expected=$1 status=0

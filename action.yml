@@ -1,0 +1,26 @@
+name: ptx-tidy
+description: Check NVIDIA PTX and inline asm, with no CUDA toolkit
+branding:
+  icon: cpu
+  color: green
+
+inputs:
+  args:
+    description: Options and paths for ptx-tidy. Quotes keep words together.
+    default: .
+  sarif-file:
+    description: Also write the findings to this file, for code scanning.
+    default: ''
+  executable:
+    description: A ptx-tidy that is already installed. By default the action builds its own.
+    default: ''
+
+runs:
+  using: composite
+  steps:
+    - shell: bash
+      run: '"$GITHUB_ACTION_PATH/src/packaging/action.sh"'
+      env:
+        ARGS: ${{ inputs.args }}
+        SARIF_FILE: ${{ inputs.sarif-file }}
+        EXECUTABLE: ${{ inputs.executable }}
