@@ -7,12 +7,34 @@
 
 %{
 #define YY_DECL static TokenKind match_token(yyscan_t yyscanner)
-#define YY_FATAL_ERROR(message) ((void)yy_fatal_error, arena_exhausted(yyget_extra(yyscanner)))
-#define YY_INPUT(buffer, count, size) (void)(size), (count) = 0 // the whole text is in the buffer
+#define YY_FATAL_ERROR(message) ((void)yy_fatal_error, arena_exhausted(yyget_extra(yyscanner)->arena))
+#define YY_INPUT(buffer, count, room) (count) = refill(yyextra, buffer, room)
+#define YY_READ_BUF_SIZE INT32_MAX
 #define yyterminate() return TOKEN_END
+
+// flex writes into its buffer, so it gets copies of small parts, and threads can share the text.
+struct Lexer {
+    Arena *arena;
+    yyscan_t flex;
+    Slice text;
+    uint32_t start;    // of the token being matched
+    uint32_t position; // where the text in flex's buffer ends
+};
+
+enum { FIRST_BUFFER_SIZE = 1024, SMALLEST_REFILL = 256 };
+
+// flex scans a token again after each refill, so the refills of a long one must grow.
+static int refill(Lexer *lexer, char *buffer, int room)
+{
+    size_t count = MAX(lexer->position - lexer->start, SMALLEST_REFILL);
+    count = MIN(MIN(count, (size_t)room), lexer->text.length - lexer->position);
+    memcpy(buffer, lexer->text.bytes + lexer->position, count);
+    lexer->position += (uint32_t)count;
+    return (int)count;
+}
 %}
 
-%option reentrant prefix="ptx_yy" extra-type="Arena *"
+%option reentrant prefix="ptx_yy" extra-type="Lexer *"
 %option 8bit full ecs never-interactive nodefault warn
 %option noyywrap noinput nounput nounistd noyyalloc noyyrealloc noyyfree
 
@@ -132,14 +154,14 @@ blank       [ \t]
 
 void *yyalloc(yy_size_t size, yyscan_t scanner)
 {
-    return arena_allocate(yyget_extra(scanner), size);
+    return arena_allocate(yyget_extra(scanner)->arena, size);
 }
 
-// flex grows only buffers that it fills itself and stacks of buffers; ours has neither.
+// Only the buffer grows, since ours is never a stack of buffers.
 void *yyrealloc(void *memory, yy_size_t size, yyscan_t scanner)
 {
-    (void)memory, (void)size;
-    arena_exhausted(yyget_extra(scanner));
+    const struct yyguts_t *yyg = scanner;
+    return arena_grow(yyextra->arena, memory, (size_t)yyg->yy_n_chars, size);
 }
 
 void yyfree(void *memory, yyscan_t scanner)
@@ -147,21 +169,38 @@ void yyfree(void *memory, yyscan_t scanner)
     (void)memory, (void)scanner;
 }
 
-Lexer *lexer_create(Arena *arena, char *bytes, size_t size)
+Lexer *lexer_create(Arena *arena, Slice text)
 {
-    yyscan_t scanner;
-    yylex_init_extra(arena, &scanner);
-    yy_scan_buffer(bytes, size + SOURCE_PADDING, scanner);
-    return scanner;
+    Lexer *lexer = ARENA_NEW(arena, Lexer);
+    *lexer = (Lexer){.arena = arena, .text = text};
+    yylex_init_extra(lexer, &lexer->flex);
+    yy_switch_to_buffer(yy_create_buffer(NULL, FIRST_BUFFER_SIZE, lexer->flex), lexer->flex);
+    return lexer;
 }
 
-// flex has no call to move within a buffer, nor to take back the NUL that it puts after a token.
-TokenKind lexer_match(Lexer *lexer, char *start, uint32_t *length)
+static void empty_buffer(Lexer *lexer, uint32_t position)
 {
-    struct yyguts_t *yyg = (struct yyguts_t *)lexer;
-    yyg->yy_c_buf_p = start;
-    yyg->yy_hold_char = *start;
-    TokenKind kind = match_token(lexer);
+    struct yyguts_t *yyg = lexer->flex;
+    yy_flush_buffer(YY_CURRENT_BUFFER, lexer->flex);
+    lexer->position = position;
+}
+
+void lexer_restart(Lexer *lexer, Slice text)
+{
+    lexer->text = text;
+    empty_buffer(lexer, 0);
+}
+
+// flex has no call to move within its buffer, nor to take back the NUL that it puts after a token.
+TokenKind lexer_match(Lexer *lexer, uint32_t start, uint32_t *length)
+{
+    struct yyguts_t *yyg = lexer->flex;
+    if (start > lexer->position || lexer->position - start > (uint32_t)yyg->yy_n_chars)
+        empty_buffer(lexer, start);
+    lexer->start = start;
+    yyg->yy_c_buf_p = YY_CURRENT_BUFFER->yy_ch_buf + yyg->yy_n_chars - (lexer->position - start);
+    yyg->yy_hold_char = *yyg->yy_c_buf_p;
+    TokenKind kind = match_token(lexer->flex);
     *yyg->yy_c_buf_p = yyg->yy_hold_char;
     *length = (uint32_t)yyleng;
     return kind;

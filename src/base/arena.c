@@ -1,14 +1,23 @@
+#define _DEFAULT_SOURCE // for madvise()
+
 #include "base/arena.h"
 
 #include <stdlib.h>
+#include <sys/mman.h>
 
-// An allocation above LARGE_SIZE has a block to itself, which lets realloc() grow it.
-enum { FIRST_BLOCK_SIZE = 4096, BLOCK_SIZE = 64 * 1024, LARGE_SIZE = 16 * 1024 };
+enum {
+    FIRST_BLOCK_SIZE = 4096,
+    GROWTH = 8,
+    HUGE_PAGE_SIZE = 2 << 20,
+    LARGEST_BLOCK_SIZE = GROWTH * HUGE_PAGE_SIZE,
+    LARGE_SIZE = 16 * 1024, // a larger allocation gets a block to itself, which realloc() can grow
+};
 
 struct ArenaBlock {
     ArenaBlock *next;
     size_t size;
-    char bytes[];
+    bool is_shared; // by many allocations
+    _Alignas(ARENA_ALIGNMENT) char bytes[];
 };
 
 void arena_exhausted(const Arena *arena)
@@ -44,40 +53,60 @@ bool arena_try(Arena *arena, void (*work)(Arena *arena, void *context), void *co
     return true;
 }
 
-Arena *arena_create_child(Arena *parent)
+void arena_adopt(Arena *parent, Arena *child)
 {
-    Arena *child = arena_create(NULL);
-    if (!child)
-        arena_exhausted(parent);
     child->parent = parent;
     child->next_sibling = parent->first_child;
     if (child->next_sibling)
         child->next_sibling->previous_sibling = child;
     parent->first_child = child;
+}
+
+Arena *arena_create_child(Arena *parent)
+{
+    Arena *child = arena_create(NULL);
+    if (!child)
+        arena_exhausted(parent);
+    arena_adopt(parent, child);
     return child;
 }
 
-// Frees all but the block that ends at `kept_limit`, and returns that block.
-static ArenaBlock *free_contents(Arena *arena, const char *kept_limit)
+static void push(ArenaBlock **list, ArenaBlock *block)
+{
+    block->next = *list;
+    *list = block;
+}
+
+static ArenaBlock *pop(ArenaBlock **list)
+{
+    ArenaBlock *block = *list;
+    *list = block->next;
+    return block;
+}
+
+void arena_reset(Arena *arena)
 {
     while (arena->first_child)
         arena_destroy(arena->first_child);
-    ArenaBlock *kept = NULL;
-    for (ArenaBlock *block = arena->blocks, *next; block; block = next) {
-        next = block->next;
-        if (block->bytes + block->size == kept_limit)
-            kept = block;
-        else
+    while (arena->blocks) {
+        ArenaBlock *block = pop(&arena->blocks);
+        if (block->is_shared) {
+            ASAN_POISON_MEMORY_REGION(block->bytes, block->size);
+            push(&arena->spares, block);
+        } else {
             free(block);
+        }
     }
-    return kept;
+    arena->cursor = arena->limit = NULL;
 }
 
 void arena_destroy(Arena *arena)
 {
     if (!arena)
         return;
-    free_contents(arena, NULL);
+    arena_reset(arena);
+    while (arena->spares)
+        free(pop(&arena->spares));
     if (arena->next_sibling)
         arena->next_sibling->previous_sibling = arena->previous_sibling;
     if (arena->previous_sibling)
@@ -87,58 +116,71 @@ void arena_destroy(Arena *arena)
     free(arena);
 }
 
-void arena_reset(Arena *arena)
+// Faults on small pages would take a fifth of the time that a large file needs.
+static void *allocate_pages(size_t size)
 {
-    arena->blocks = free_contents(arena, arena->limit);
-    if (arena->blocks) {
-        arena->blocks->next = NULL;
-        arena->cursor = arena->blocks->bytes;
-        ASAN_POISON_MEMORY_REGION(arena->cursor, arena->blocks->size);
+#ifdef MADV_HUGEPAGE
+    if (size >= HUGE_PAGE_SIZE) {
+        size = (size + HUGE_PAGE_SIZE - 1) / HUGE_PAGE_SIZE * HUGE_PAGE_SIZE;
+        void *memory = aligned_alloc(HUGE_PAGE_SIZE, size);
+        if (memory)
+            madvise(memory, size, MADV_HUGEPAGE);
+        return memory;
     }
+#endif
+    return malloc(size);
 }
 
+// `block` may be NULL.
 static ArenaBlock *resize_block(const Arena *arena, ArenaBlock *block, size_t size)
 {
-    block = size < SIZE_MAX / 2 ? realloc(block, sizeof *block + size) : NULL;
+    if (size >= SIZE_MAX / 2)
+        arena_exhausted(arena);
+    block = block ? realloc(block, sizeof *block + size) : allocate_pages(sizeof *block + size);
     if (!block)
         arena_exhausted(arena);
     block->size = size;
+    block->is_shared = false;
     return block;
 }
 
-static char *add_block(Arena *arena, size_t size)
+static ArenaBlock *next_shared_block(Arena *arena)
 {
-    ArenaBlock *block = resize_block(arena, NULL, size);
-    block->next = arena->blocks;
-    arena->blocks = block;
-    return block->bytes;
+    if (arena->spares)
+        return pop(&arena->spares);
+    arena->block_size = MIN(MAX(arena->block_size * GROWTH, FIRST_BLOCK_SIZE), LARGEST_BLOCK_SIZE);
+    ArenaBlock *block = resize_block(arena, NULL, arena->block_size - sizeof *block);
+    block->is_shared = true;
+    ASAN_POISON_MEMORY_REGION(block->bytes, block->size);
+    return block;
 }
 
 void *arena_allocate_in_new_block(Arena *arena, size_t size)
 {
-    if (size > LARGE_SIZE)
-        return add_block(arena, size);
-    size_t block_size = !arena->limit && size < FIRST_BLOCK_SIZE ? FIRST_BLOCK_SIZE : BLOCK_SIZE;
-    arena->cursor = add_block(arena, block_size);
-    arena->limit = arena->cursor + block_size;
-    ASAN_POISON_MEMORY_REGION(arena->cursor, block_size);
+    if (size > LARGE_SIZE) {
+        push(&arena->blocks, resize_block(arena, NULL, size));
+        return arena->blocks->bytes;
+    }
+    push(&arena->blocks, next_shared_block(arena));
+    arena->cursor = arena->blocks->bytes;
+    arena->limit = arena->cursor + arena->blocks->size;
     return arena_allocate(arena, size);
 }
 
 // Only the newest blocks are searched, so that growing stays cheap in an arena of any size.
-static ArenaBlock **find_own_block(Arena *arena, const void *memory, size_t size)
+static ArenaBlock **find_own_block(Arena *arena, const void *memory)
 {
     enum { SEARCH_DEPTH = 64 };
     ArenaBlock **link = &arena->blocks;
     for (int depth = 0; *link && depth < SEARCH_DEPTH; depth++, link = &(*link)->next)
-        if ((*link)->bytes == memory && (*link)->size == size)
-            return (*link)->bytes + size == arena->limit ? NULL : link;
+        if ((*link)->bytes == memory && !(*link)->is_shared)
+            return link;
     return NULL;
 }
 
 void *arena_grow(Arena *arena, void *memory, size_t old_size, size_t new_size)
 {
-    ArenaBlock **link = old_size > LARGE_SIZE ? find_own_block(arena, memory, old_size) : NULL;
+    ArenaBlock **link = old_size > LARGE_SIZE ? find_own_block(arena, memory) : NULL;
     if (link) {
         *link = resize_block(arena, *link, new_size);
         return (*link)->bytes;

@@ -13,7 +13,8 @@ typedef struct Arena Arena;
 
 struct Arena {
     char *cursor, *limit; // the free part of the newest block
-    ArenaBlock *blocks;
+    ArenaBlock *blocks, *spares;
+    size_t block_size;      // of the last one that was made
     jmp_buf *on_exhaustion; // only a root's counts
     Arena *parent, *first_child, *next_sibling, *previous_sibling;
 };
@@ -24,7 +25,9 @@ Arena *arena_create(jmp_buf *on_exhaustion);
 // For a shorter lifetime. It is destroyed with its parent at the latest.
 Arena *arena_create_child(Arena *parent);
 void arena_destroy(Arena *arena);
-// Frees what was allocated and destroys the children, but keeps a block for reuse.
+// Makes the root `child`, which another thread may have filled, a child of `parent`.
+void arena_adopt(Arena *parent, Arena *child);
+// Frees what was allocated and destroys the children, but keeps the blocks for reuse.
 void arena_reset(Arena *arena);
 // Runs `work` in a root arena. Returns false if memory ran out there, or if `arena` is NULL.
 bool arena_try(Arena *arena, void (*work)(Arena *arena, void *context), void *context);

@@ -1,49 +1,27 @@
 #include "base/names.h"
 
-enum { FIRST_CAPACITY = 256, WORD_SIZE = sizeof(uint64_t), LENGTH_SHIFT = 56 };
+// A sparse table keeps most names in their first slot.
+enum { FIRST_CAPACITY = 256, SLOTS_PER_NAME = 4 };
 
-static const uint64_t GOLDEN_RATIO = 0x9E3779B97F4A7C15U;
-static const uint64_t HASHED = (uint64_t)1 << 63;
-
-static uint64_t load(const char *bytes, size_t size)
+static uint32_t hash_of(Slice text)
 {
-    uint64_t word = 0;
-    memcpy(&word, bytes, size);
-    return word;
-}
-
-// A short name, as most registers have, is its own key, so that finding it compares no text.
-static inline uint64_t key_of(Slice text)
-{
-    const char *bytes = text.bytes;
-    size_t length = text.length;
-    if (length < WORD_SIZE) {
-        uint64_t key = (uint64_t)length << LENGTH_SHIFT;
-        for (size_t i = 0; i < length; i++)
-            key |= (uint64_t)(unsigned char)bytes[i] << (8 * i);
-        return key;
-    }
-    uint64_t hash = length;
-    for (size_t i = 0; i + WORD_SIZE < length; i += WORD_SIZE) {
-        hash = (hash ^ load(bytes + i, WORD_SIZE)) * GOLDEN_RATIO;
-        hash ^= hash >> 32;
-    }
-    return ((hash ^ load(bytes + length - WORD_SIZE, WORD_SIZE)) * GOLDEN_RATIO) | HASHED;
-}
-
-static uint32_t home_of(const Names *names, uint64_t key)
-{
-    return (uint32_t)(((key ^ (key >> 29)) * GOLDEN_RATIO) >> 32) & (names->capacity - 1);
+    NameHead words = {0};
+    uint64_t hash = 0;
+    for (size_t i = 0; i + sizeof words < text.length; i += sizeof words)
+        hash = name_mix(hash, name_head(text.bytes + i, sizeof words));
+    if (text.length >= sizeof words)
+        memcpy(&words, text.bytes + text.length - sizeof words, sizeof words);
+    else if (text.length)
+        memcpy(&words, text.bytes, text.length);
+    return (uint32_t)(name_mix(hash, words) >> 32);
 }
 
 // The slot that holds `text`, or the empty one where it belongs.
-static inline NameSlot *find_slot(const Names *names, Slice text, uint64_t key)
+static inline const Name **find_slot(const Names *names, Slice text, uint32_t hash)
 {
-    for (uint32_t i = home_of(names, key);; i = (i + 1) & (names->capacity - 1)) {
-        NameSlot *slot = &names->slots[i];
-        if (!slot->name)
-            return slot;
-        if (slot->key == key && (!(key & HASHED) || slice_equals(name_slice(slot->name), text)))
+    for (uint32_t i = hash;; i++) {
+        const Name **slot = &names->slots[i & (names->capacity - 1)];
+        if (!*slot || ((*slot)->hash == hash && slice_equals(name_slice(*slot), text)))
             return slot;
     }
 }
@@ -52,10 +30,10 @@ static void grow(Names *names)
 {
     Names old = *names;
     names->capacity = old.capacity ? old.capacity * 2 : FIRST_CAPACITY;
-    names->slots = ARENA_NEW_ARRAY(names->arena, NameSlot, names->capacity);
+    names->slots = ARENA_NEW_ARRAY(names->arena, const Name *, names->capacity);
     for (uint32_t i = 0; i < old.capacity; i++)
-        if (old.slots[i].name)
-            *find_slot(names, name_slice(old.slots[i].name), old.slots[i].key) = old.slots[i];
+        if (old.slots[i])
+            *find_slot(names, name_slice(old.slots[i]), old.slots[i]->hash) = old.slots[i];
 }
 
 static void split_number(Names *names, Name *name)
@@ -72,28 +50,27 @@ static void split_number(Names *names, Name *name)
     name->stem = names_intern(names, (Slice){name->text, stem_length});
 }
 
-static const Name *add(Names *names, Slice text, uint64_t key)
+const Name *names_intern(Names *names, Slice text)
 {
-    if (names->count >= names->capacity / 2)
+    if (names->count >= names->capacity / SLOTS_PER_NAME)
         grow(names);
-    Name *name = arena_allocate_zeroed(names->arena, sizeof *name + text.length + 1);
+    uint32_t hash = hash_of(text);
+    const Name **slot = find_slot(names, text, hash);
+    if (*slot)
+        return *slot;
+    Name *name =
+        arena_allocate_zeroed(names->arena, sizeof *name + MAX(text.length + 1, sizeof(NameHead)));
     name->id = names->count++;
     name->length = (uint32_t)text.length;
+    name->hash = hash;
     if (text.length)
         memcpy(name->text, text.bytes, text.length);
-    *find_slot(names, text, key) = (NameSlot){key, name};
+    *slot = name;
     split_number(names, name);
     return name;
 }
 
-const Name *names_intern(Names *names, Slice text)
-{
-    uint64_t key = key_of(text);
-    const Name *name = names->capacity ? find_slot(names, text, key)->name : NULL;
-    return name ? name : add(names, text, key);
-}
-
 const Name *names_find(const Names *names, Slice text)
 {
-    return names->capacity ? find_slot(names, text, key_of(text))->name : NULL;
+    return names->capacity ? *find_slot(names, text, hash_of(text)) : NULL;
 }

@@ -12,18 +12,14 @@ struct Name {
     // "%r12" has the stem "%r" and the number 12, for finding it in the range %r<N>.
     const Name *stem; // NULL without trailing digits
     uint32_t number;  // UINT32_MAX if larger
-    char text[];      // ends in NUL
+    uint32_t hash;
+    char text[]; // ends in NUL, and is filled up with NULs to the size of a NameHead
 };
-
-typedef struct {
-    uint64_t key;
-    const Name *name;
-} NameSlot;
 
 // Start with `Names names = {.arena = arena}`.
 typedef struct {
     Arena *arena;
-    NameSlot *slots;
+    const Name **slots;
     uint32_t count, capacity;
 } Names;
 
@@ -34,6 +30,39 @@ const Name *names_find(const Names *names, Slice text);
 static inline Slice name_slice(const Name *name)
 {
     return (Slice){name->text, name->length};
+}
+
+// Most names fit in two words, which are hashed and compared with no loop and no call.
+typedef struct {
+    uint64_t low, high;
+} NameHead;
+
+// Reads a whole NameHead at `bytes`, but keeps only `length` bytes of it.
+static inline NameHead name_head(const char *bytes, size_t length)
+{
+    static const uint64_t ones_then_zeros[] = {UINT64_MAX, UINT64_MAX, 0, 0};
+    NameHead head, mask;
+    memcpy(&head, bytes, sizeof head);
+    memcpy(&mask, (const char *)ones_then_zeros + sizeof mask - length, sizeof mask);
+    return (NameHead){head.low & mask.low, head.high & mask.high};
+}
+
+static inline uint64_t name_mix(uint64_t hash, NameHead words)
+{
+    hash = (hash ^ words.low) * 0x9E3779B97F4A7C15U;
+    return ((hash >> 32 | hash << 32) ^ words.high) * 0xD6E8FEB86659FD93U;
+}
+
+// A faster names_intern(), for text at whose start a whole NameHead can be read.
+static inline const Name *names_intern_padded(Names *names, Slice text)
+{
+    if (text.length > sizeof(NameHead) || !names->capacity)
+        return names_intern(names, text);
+    NameHead head = name_head(text.bytes, text.length);
+    const Name *name = names->slots[name_mix(0, head) >> 32 & (names->capacity - 1)];
+    bool is_at_home =
+        name && name->length == text.length && memcmp(name->text, &head, sizeof head) == 0;
+    return is_at_home ? name : names_intern(names, text);
 }
 
 #endif

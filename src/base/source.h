@@ -28,8 +28,8 @@ static inline int span_compare(Span a, Span b)
                               : (a.end > b.end) - (a.end < b.end);
 }
 
-// flex scans in place, and wants two NULs after the text.
-enum { SOURCE_PADDING = 2 };
+// NULs after the text, so that it can be read 16 bytes at a time.
+enum { SOURCE_PADDING = 32 };
 
 // Offsets have 32 bits, and the scanner counts in an int.
 #define SOURCE_MAX_SIZE ((size_t)INT32_MAX - SOURCE_PADDING)

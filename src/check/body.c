@@ -19,14 +19,13 @@ typedef struct {
     uint32_t opened;
 } Outline;
 
-static Outline outline_body(Arena *arena, const Node *body)
+static Outline outline_body(Arena *arena, const Function *function)
 {
     Outline outline = {0};
     uint32_t open = 0;
     VECTOR_PUSH(arena, &outline.blocks, (Block){0});
-    LIST_EACH (const Node, node, body) {
-        if (node->kind == NODE_INSTRUCTION)
-            continue;
+    VECTOR_EACH (const Node *const, entry, &function->outline) {
+        const Node *node = *entry;
         if (node->kind == NODE_LABEL) {
             Symbol label = {.kind = SYMBOL_LABEL,
                             .name = node->name.name,
@@ -37,7 +36,7 @@ static Outline outline_body(Arena *arena, const Node *body)
         } else if (node->kind == NODE_OPEN_SCOPE) {
             VECTOR_PUSH(arena, &outline.blocks, (Block){.parent = open});
             open = outline.blocks.count - 1;
-        } else if (node->kind == NODE_CLOSE_SCOPE) {
+        } else {
             open = outline.blocks.items[open].parent;
         }
     }
@@ -183,7 +182,7 @@ static void check_directive(Checker *checker, const Node *node)
 
 void body_check(Checker *checker, const Function *function, Global *global)
 {
-    Outline outline = outline_body(checker->tree, function->body);
+    Outline outline = outline_body(checker->tree, function);
     checker->function = function;
     checker->owner = global;
     open_block(checker, &outline);

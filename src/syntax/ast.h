@@ -194,8 +194,10 @@ struct Function {
     Prototype prototype;
     bool has_body;
     bool is_signature_broken, is_body_broken; // a syntax error was reported there
+    bool is_body_skipped;                     // at the request of ParseRequest.skip
     Span body_span;
     Node *body;
+    VECTOR(const Node *) outline; // the body's labels and braces
 };
 
 #endif

@@ -5,6 +5,7 @@ libcore_la_SOURCES += \
     src/syntax/build_function.c \
     src/syntax/build_instruction.c \
     src/syntax/build_variable.c \
+    src/syntax/bytes.h \
     src/syntax/constant.c \
     src/syntax/dump.c \
     src/syntax/explain.c \
@@ -17,7 +18,8 @@ libcore_la_SOURCES += \
     src/syntax/repair_signs.c \
     src/syntax/repair_words.c \
     src/syntax/scan.c src/syntax/scan.h \
-    src/syntax/shortcut.c \
+    src/syntax/shortcut.c src/syntax/shortcut.h \
+    src/syntax/shortcut_data.c \
     src/syntax/skip.c \
     src/syntax/values.h
 

@@ -1,9 +1,7 @@
 // Runs the grammar on one unit after another, and puts the units together into module-level items.
 #include "syntax/build.h"
 #include "syntax/recover.h"
-
-// What ptxas's stack holds.
-enum { MAX_SCOPE_DEPTH = 1663 };
+#include "syntax/shortcut.h"
 
 // Attempts
 
@@ -49,36 +47,11 @@ static void visit(Parser *parser, Node *item)
     arena_reset(parser->tree);
 }
 
-static void append(Parser *parser, Node *node)
-{
-    *parser->tail = node;
-    parser->tail = &node->next;
-}
-
-static void place_in_module(Parser *parser, Node *node)
-{
-    if (node->kind == NODE_LOC) {
-        diag_report(parser->diagnostics, RULE_SYNTAX, node->span,
-                    ".loc marks instructions, so it belongs inside a function");
-    } else if (node->kind == NODE_BROKEN || !header_admits(parser, node)) {
-        return;
-    } else if (node->kind == NODE_SECTION) {
-        parser->place = TOKEN_IN_SECTION;
-        parser->item = node;
-    } else if (node->kind == NODE_FUNCTION && node->function->has_body) {
-        parser->place = TOKEN_IN_BODY;
-        parser->item = node;
-        parser->tail = &node->function->body;
-    } else {
-        visit(parser, node);
-    }
-}
-
 static void finish_item(Parser *parser, uint32_t end)
 {
     Node *item = parser->item;
-    for (; parser->depth; parser->depth--)
-        append(parser, build_node(parser, NODE_CLOSE_SCOPE, span_at(end)));
+    while (parser->depth)
+        parser_append(parser, build_node(parser, NODE_CLOSE_SCOPE, span_at(end)));
     item->span.end = end;
     if (item->kind == NODE_FUNCTION) {
         item->function->body_span.end = end;
@@ -87,6 +60,42 @@ static void finish_item(Parser *parser, uint32_t end)
     parser->place = TOKEN_IN_MODULE;
     parser->item = NULL;
     visit(parser, item);
+}
+
+static void open_item(Parser *parser, Node *item)
+{
+    const ParseRequest *request = parser->request;
+    uint32_t end = request->skip ? request->skip(request->context, item) : 0;
+    parser->item = item;
+    parser->place = TOKEN_IN_SECTION;
+    if (item->kind == NODE_FUNCTION) {
+        parser->place = TOKEN_IN_BODY;
+        parser->tail = &item->function->body;
+        item->function->is_body_skipped = end;
+    }
+    if (end) {
+        parser->position = end;
+        parser->last_start = TOKEN_CLOSE_BRACE;
+        finish_item(parser, end);
+    }
+}
+
+static bool opens_item(const Node *node)
+{
+    return node->kind == NODE_SECTION || (node->kind == NODE_FUNCTION && node->function->has_body);
+}
+
+static void place_in_module(Parser *parser, Node *node)
+{
+    if (node->kind == NODE_LOC)
+        diag_report(parser->diagnostics, RULE_SYNTAX, node->span,
+                    ".loc marks instructions, so it belongs inside a function");
+    else if (node->kind == NODE_BROKEN || !header_admits(parser, node))
+        return;
+    else if (opens_item(node))
+        open_item(parser, node);
+    else
+        visit(parser, node);
 }
 
 // `end` is that of the last unit within the open function or section.
@@ -127,7 +136,7 @@ static void place_in_body(Parser *parser, Node *node)
     } else if (node->kind == NODE_FUNCTION && node->function->is_kernel) {
         refuse_in_body(parser, node, "the declaration of a kernel");
     } else {
-        append(parser, node);
+        parser_append(parser, node);
         if (node->kind == NODE_VARIABLES && node->variables->linkage != LINKAGE_NONE) {
             refuse_in_body(parser, node, "a variable with linkage");
             LIST_EACH (Variable, variable, node->variables)
@@ -135,8 +144,7 @@ static void place_in_body(Parser *parser, Node *node)
         }
         if (node->kind == NODE_BROKEN)
             parser->item->function->is_body_broken = true;
-        parser->depth -= node->kind == NODE_CLOSE_SCOPE;
-        if (node->kind == NODE_OPEN_SCOPE && parser->depth++ == MAX_SCOPE_DEPTH)
+        if (node->kind == NODE_OPEN_SCOPE && parser->depth == MAX_SCOPE_DEPTH + 1)
             diag_report(parser->diagnostics, RULE_NESTING_LIMIT, node->span,
                         "blocks are nested more than %d deep, which ptxas cannot parse",
                         MAX_SCOPE_DEPTH);
@@ -172,8 +180,7 @@ static void publish_findings(Parser *parser)
 static bool ends_open_item(const Parser *parser, const Node *unit)
 {
     return parser->place != TOKEN_IN_MODULE && unit &&
-           (unit->kind == NODE_SECTION || unit->kind == NODE_VERSION ||
-            (unit->kind == NODE_FUNCTION && unit->function->has_body));
+           (opens_item(unit) || unit->kind == NODE_VERSION);
 }
 
 // Whether the open body is closed later, as opposed to lacking its '}'. The braces of the rest of
@@ -270,8 +277,9 @@ Node *syntax_parse_statements(Arena *arena, Names *names, Slice text)
                             .uses_grammar_only = true};
     Parser parser;
     start(&parser, &request, TOKEN_IN_BODY);
-    Node *first = NULL;
-    parser.tail = &first;
+    Function function = {0};
+    parser.item = &(Node){.kind = NODE_FUNCTION, .function = &function};
+    parser.tail = &function.body;
     bool is_valid = true;
     while (is_valid && has_more(&parser)) {
         is_valid = parser_attempt(&parser, NULL, 0) == ATTEMPT_PARSED && !parser.faults.found.count;
@@ -286,5 +294,5 @@ Node *syntax_parse_statements(Arena *arena, Names *names, Slice text)
     }
     is_valid &= !parser.depth && !diagnostics.found.count;
     arena_destroy(scratch);
-    return is_valid ? first : NULL;
+    return is_valid ? function.body : NULL;
 }

@@ -80,9 +80,20 @@ struct Parser {
 Outcome parser_attempt(Parser *parser, const Patch *patches, size_t patch_count);
 const Token *parser_next_token(Parser *parser);
 
-// Reads the plainest statements of a body or section without the grammar, up to the first other.
-void shortcut_statements(Parser *parser);
-void shortcut_section_data(Parser *parser);
+// What ptxas's stack holds.
+enum { MAX_SCOPE_DEPTH = 1663 };
+
+// Adds a statement to the open body.
+static inline void parser_append(Parser *parser, Node *node)
+{
+    *parser->tail = node;
+    parser->tail = &node->next;
+    if (node->kind == NODE_LABEL || node->kind == NODE_OPEN_SCOPE ||
+        node->kind == NODE_CLOSE_SCOPE) {
+        parser->depth += (node->kind == NODE_OPEN_SCOPE) - (node->kind == NODE_CLOSE_SCOPE);
+        VECTOR_PUSH(parser->tree, &parser->item->function->outline, node);
+    }
+}
 
 // Makes `token` a legal name if a known illegal one starts there. NULL if none does.
 const Rename *rename_token(Parser *parser, Token *token);

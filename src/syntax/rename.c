@@ -1,21 +1,12 @@
 // Names with characters that PTX does not allow. Each is reported once, where it is declared, and
 // from then on is read as a legal name.
 #include "syntax/build.h"
+#include "syntax/bytes.h"
 #include "syntax/recover.h"
 
 static bool is_delimiter(char byte)
 {
     return !byte || strchr(" \t\r\n\f,;:()[]{}<>=+|!\"/*&", byte);
-}
-
-static bool is_letter(char byte)
-{
-    return (byte | ' ') >= 'a' && (byte | ' ') <= 'z';
-}
-
-static bool is_follower(char byte)
-{
-    return is_letter(byte) || (byte >= '0' && byte <= '9') || byte == '_' || byte == '$';
 }
 
 // What its author took for one name. It may hold the `::` of C++.

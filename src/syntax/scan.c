@@ -4,6 +4,9 @@
 #include <utf8proc.h>
 
 #include "base/lookalike.h"
+#include "syntax/bytes.h"
+
+enum { RESPELLING_SIZE = 256 };
 
 void scanner_start(Scanner *scanner, Arena *arena, Diagnostics *diagnostics, Span span)
 {
@@ -12,7 +15,7 @@ void scanner_start(Scanner *scanner, Arena *arena, Diagnostics *diagnostics, Spa
                          .source = source,
                          .end = span.end,
                          .diagnostics = diagnostics,
-                         .lexer = lexer_create(arena, source->bytes, source->size)};
+                         .lexer = lexer_create(arena, source_text(source))};
 }
 
 static bool is_ascii(char byte)
@@ -83,6 +86,7 @@ static void report_lookalikes(Scanner *scanner, Span span)
 // Leaves `token` alone if look-alikes make no difference to it.
 static void match_respelled(Scanner *scanner, Token *token)
 {
+    char respelling[RESPELLING_SIZE];
     uint32_t offsets[RESPELLING_SIZE + 1];
     uint32_t count = 0, offset = token->span.start;
     while (count < RESPELLING_SIZE && offset < scanner->end) {
@@ -93,23 +97,22 @@ static void match_respelled(Scanner *scanner, Token *token)
             break;
         offsets[count] = offset;
         if (next.twin || !count)
-            scanner->respelling[count++] = next.twin ? next.twin : ' ';
+            respelling[count++] = next.twin ? next.twin : ' ';
         offset += next.length;
     }
     if (!count)
         return;
     offsets[count] = offset;
-    scanner->respelling[count] = '\0';
     if (!scanner->respelling_lexer)
-        scanner->respelling_lexer =
-            lexer_create(scanner->arena, scanner->respelling, RESPELLING_SIZE);
+        scanner->respelling_lexer = lexer_create(scanner->arena, (Slice){0});
+    lexer_restart(scanner->respelling_lexer, (Slice){respelling, count});
     uint32_t length;
-    TokenKind kind = lexer_match(scanner->respelling_lexer, scanner->respelling, &length);
+    TokenKind kind = lexer_match(scanner->respelling_lexer, 0, &length);
     if (offsets[length] <= token->span.end && is_ascii(*token->text.bytes))
         return;
     token->kind = kind;
     token->span.end = offsets[length];
-    token->text = (Slice){arena_copy(scanner->arena, scanner->respelling, length), length};
+    token->text = (Slice){arena_copy(scanner->arena, respelling, length), length};
     report_lookalikes(scanner, token->span);
 }
 
@@ -273,9 +276,9 @@ static bool starts_preprocessor_line(const Scanner *scanner, Span hash)
 
 static Token match(Scanner *scanner, uint32_t offset)
 {
-    char *start = scanner->source->bytes + offset;
-    uint32_t length;
-    TokenKind kind = lexer_match(scanner->lexer, start, &length);
+    const char *start = scanner->source->bytes + offset;
+    uint32_t length = (uint32_t)(skip_marked_name(start) - start);
+    TokenKind kind = length ? TOKEN_NAME : lexer_match(scanner->lexer, offset, &length);
     length = MIN(length, scanner->end - offset);
     Token token = {kind, {offset, offset + length}, {start, length}};
     bool opens_text = kind == TOKEN_STRING || kind == TOKEN_LINE_COMMENT ||
@@ -292,7 +295,8 @@ static Token match(Scanner *scanner, uint32_t offset)
 
 Token scanner_token(Scanner *scanner, uint32_t offset)
 {
-    while (offset < scanner->end) {
+    const char *bytes = scanner->source->bytes;
+    while ((offset = (uint32_t)(skip_blanks(bytes + offset) - bytes)) < scanner->end) {
         Token token = match(scanner, offset);
         switch (token.kind) {
         case TOKEN_BLANK:

@@ -25,12 +25,12 @@ static inline bool token_set_has(const TokenSet *set, TokenKind kind)
     return set->words[kind / 64] >> (kind % 64) & 1;
 }
 
-// The automaton of grammar/ptx.l. `bytes` are followed by SOURCE_PADDING.
-typedef void Lexer;
-Lexer *lexer_create(Arena *arena, char *bytes, size_t size);
-TokenKind lexer_match(Lexer *lexer, char *start, uint32_t *length);
-
-enum { RESPELLING_SIZE = 256 };
+// The automaton of grammar/ptx.l.
+typedef struct Lexer Lexer;
+Lexer *lexer_create(Arena *arena, Slice text);
+void lexer_restart(Lexer *lexer, Slice text);
+// `start` lies within the text.
+TokenKind lexer_match(Lexer *lexer, uint32_t start, uint32_t *length);
 
 typedef struct {
     Arena *arena;
@@ -41,8 +41,7 @@ typedef struct {
     bool is_template;
     bool is_cut_short; // an open comment took the rest of the text
     Lexer *lexer;
-    Lexer *respelling_lexer; // reads `respelling`, where look-alike characters are made ASCII
-    char respelling[RESPELLING_SIZE + SOURCE_PADDING];
+    Lexer *respelling_lexer; // reads copies in which look-alike characters are made ASCII
 } Scanner;
 
 void scanner_start(Scanner *scanner, Arena *arena, Diagnostics *diagnostics, Span span);

@@ -1,93 +1,12 @@
-// Nearly all of a large file is plain instructions, labels, .loc lines and section data. Read
-// directly they cost a fraction of what tokens and reductions do. A shortcut reports nothing: at
-// anything unusual it gives up, and the grammar reads that unit from its start. So this file can
-// change the speed but never the language, and a test compares its trees with the grammar's.
-//
-// Each reader returns the end of what it has read, or NULL. The NUL after the text stops them all.
-#include "syntax/build.h"
-
-// So many decimal digits always fit in 63 bits, and in 32.
-enum { SAFE_DIGITS = 18, SMALL_DIGITS = 9 };
-
-enum { BLANK = 1, DIGIT = 2, WORD = 4 };
-
-#define TEN(class) class, class, class, class, class, class, class, class, class, class
-static const uint8_t classes[256] = {
-    ['\t'] = BLANK,
-    ['\n'] = BLANK,
-    ['\r'] = BLANK,
-    [' '] = BLANK,
-    ['$'] = WORD,
-    ['%'] = WORD,
-    ['.'] = WORD,
-    ['_'] = WORD,
-    ['0'] = TEN(DIGIT | WORD),
-    ['A'] = TEN(WORD),
-    TEN(WORD),
-    WORD,
-    WORD,
-    WORD,
-    WORD,
-    WORD,
-    WORD,
-    ['a'] = TEN(WORD),
-    TEN(WORD),
-    WORD,
-    WORD,
-    WORD,
-    WORD,
-    WORD,
-    WORD,
-};
-
-typedef struct {
-    Parser *parser;
-    const char *text; // where offsets count from
-    const char *end;
-} Reader;
-
-static inline bool is(char byte, unsigned class)
-{
-    return classes[(unsigned char)byte] & class;
-}
-
-static inline const char *skip(const char *at, unsigned class)
-{
-    while (is(*at, class))
-        at++;
-    return at;
-}
-
-static inline Span span_of(const Reader *reader, const char *start, const char *end)
-{
-    return (Span){(uint32_t)(start - reader->text), (uint32_t)(end - reader->text)};
-}
-
-static inline bool starts_with(const Reader *reader, const char *at, const char *prefix)
-{
-    size_t length = strlen(prefix);
-    return reader->end - at >= (ptrdiff_t)length && memcmp(at, prefix, length) == 0;
-}
-
-// Skips blanks and line comments.
-static inline const char *skip_gap(const Reader *reader, const char *at)
-{
-    for (;;) {
-        at = skip(at, BLANK);
-        if (at[0] != '/' || at[1] != '/' || at >= reader->end)
-            return at;
-        const char *line_end = memchr(at, '\n', (size_t)(reader->end - at));
-        if (!line_end)
-            return at;
-        at = line_end;
-    }
-}
+// The shortcuts through a function's body.
+#include "syntax/shortcut.h"
 
 // The token that the scanner makes of exactly these bytes, or TOKEN_STRAY.
 static TokenKind classify(const Reader *reader, const char *start, const char *end)
 {
     uint32_t length;
-    TokenKind kind = lexer_match(reader->parser->scanner.lexer, (char *)start, &length);
+    TokenKind kind =
+        lexer_match(reader->parser->scanner.lexer, (uint32_t)(start - reader->text), &length);
     return start + length == end ? kind : TOKEN_STRAY;
 }
 
@@ -105,25 +24,33 @@ static inline const char *read_word(const Reader *reader, const char *at, const 
                                     TokenKind *kind)
 {
     Parser *parser = reader->parser;
-    const char *end = skip(at, WORD);
+    const char *end = skip_word(at);
     while (end[0] == ':' && end[1] == ':')
-        end = skip(end + 2, WORD);
+        end = skip_word(end + 2);
     if (end == at)
         return NULL;
-    *word = names_intern(parser->names, (Slice){at, (size_t)(end - at)});
+    *word = names_intern_padded(parser->names, (Slice){at, (size_t)(end - at)});
     *kind = (*word)->id < parser->word_kinds.capacity ? parser->word_kinds.items[(*word)->id] : 0;
     if (!*kind)
         *kind = classify_new_word(reader, *word, at);
     return end;
 }
 
-static inline const char *read_decimal(const char *at, ptrdiff_t most_digits, uint64_t *value)
+static const char *read_word_of(const Reader *reader, const char *at, TokenKind wanted,
+                                const Name **word)
 {
-    const char *end = at;
-    for (*value = 0; is(*end, DIGIT); end++)
-        *value = *value * 10 + (uint64_t)(*end - '0');
-    bool is_octal = *at == '0' && end - at > 1;
-    return end == at || end - at > most_digits || is_octal || is(*end, WORD) ? NULL : end;
+    TokenKind kind;
+    const char *end = read_word(reader, at, word, &kind);
+    return end && kind == wanted ? end : NULL;
+}
+
+static inline const char *read_plain_name(const Reader *reader, const char *at, const Name **name)
+{
+    const char *end = skip_marked_name(at);
+    if (end == at)
+        return read_word_of(reader, at, TOKEN_NAME, name);
+    *name = names_intern_padded(reader->parser->names, (Slice){at, (size_t)(end - at)});
+    return end;
 }
 
 // Operands
@@ -131,7 +58,7 @@ static inline const char *read_decimal(const char *at, ptrdiff_t most_digits, ui
 static const char *read_literal(const Reader *reader, const char *at, Constant *value)
 {
     Parser *parser = reader->parser;
-    const char *end = skip(at, WORD);
+    const char *end = skip_word(at);
     Slice text = {at, (size_t)(end - at)};
     switch (classify(reader, at, end)) {
     case TOKEN_INTEGER:
@@ -171,9 +98,8 @@ static const char *read_immediate(const Reader *reader, const char *at, Operand 
 static inline const char *read_name(const Reader *reader, const char *at, Operand **operand)
 {
     const Name *name;
-    TokenKind kind;
-    const char *end = read_word(reader, at, &name, &kind);
-    if (!end || kind != TOKEN_NAME)
+    const char *end = read_plain_name(reader, at, &name);
+    if (!end)
         return NULL;
     *operand = build_operand(reader->parser, OPERAND_NAME, span_of(reader, at, end));
     (*operand)->name = name;
@@ -182,8 +108,8 @@ static inline const char *read_name(const Reader *reader, const char *at, Operan
 
 static inline const char *read_element(const Reader *reader, const char *at, Operand **operand)
 {
-    return is(*at, DIGIT) || *at == '-' ? read_immediate(reader, at, operand)
-                                        : read_name(reader, at, operand);
+    return is_digit(*at) || *at == '-' ? read_immediate(reader, at, operand)
+                                       : read_name(reader, at, operand);
 }
 
 static const char *read_address(const Reader *reader, const char *start, Operand **operand)
@@ -211,11 +137,11 @@ static const char *read_vector(const Reader *reader, const char *start, Operand 
     const char *at = start;
     Operand **link = &elements.first;
     do {
-        if (!(at = read_element(reader, skip(at + 1, BLANK), link)))
+        if (!(at = read_element(reader, skip_blanks(at + 1), link)))
             return NULL;
         link = &(*link)->next;
         elements.count++;
-        at = skip(at, BLANK);
+        at = skip_blanks(at);
     } while (*at == ',');
     if (*at++ != '}')
         return NULL;
@@ -243,10 +169,10 @@ static inline const char *read_operands(const Reader *reader, const char *at,
             return NULL;
         instruction->operand_count++;
         if (*at != ',') {
-            at = skip(at, BLANK);
+            at = skip_blanks(at);
             return *at == ';' ? at + 1 : NULL;
         }
-        at = skip(at + 1, BLANK);
+        at = skip_blanks(at + 1);
     }
 }
 
@@ -268,7 +194,7 @@ static inline bool is_followed_by_statement(const Reader *reader, const char *at
     at = skip_gap(reader, at);
     if (*at == '.')
         return starts_with(reader, at, ".loc") || starts_with(reader, at, ".pragma");
-    return is(*at, WORD) || *at == '@' || *at == '{' || *at == '}';
+    return is_in_word(*at) || *at == '@' || *at == '{' || *at == '}';
 }
 
 static inline const char *read_instruction_or_label(const Reader *reader, const char *start,
@@ -279,7 +205,7 @@ static inline const char *read_instruction_or_label(const Reader *reader, const 
     if (*at == '@') {
         if (!(at = read_guard(reader, at + 1, &guard)))
             return NULL;
-        at = skip(at, BLANK);
+        at = skip_blanks(at);
     }
     const Name *word;
     TokenKind kind;
@@ -298,7 +224,7 @@ static inline const char *read_instruction_or_label(const Reader *reader, const 
     Instruction *instruction = &(*node)->instruction;
     *instruction = (Instruction){
         .guard = guard, .opcode = word, .opcode_span = span, .attached_length = word->length};
-    if (!(end = read_operands(reader, skip(end, BLANK), instruction)))
+    if (!(end = read_operands(reader, skip_blanks(end), instruction)))
         return NULL;
     (*node)->kind = NODE_INSTRUCTION;
     (*node)->next = NULL;
@@ -308,7 +234,7 @@ static inline const char *read_instruction_or_label(const Reader *reader, const 
 
 static inline const char *read_number(const Reader *reader, const char *at, Number *number)
 {
-    if (!at || !is(*at, BLANK))
+    if (!at || !is_blank(*at))
         return NULL;
     const char *end = read_decimal(++at, SMALL_DIGITS, &number->value);
     if (end)
@@ -322,9 +248,8 @@ static const char *read_inlining(const Reader *reader, const char *at, SourceMar
     if (!starts_with(reader, at, before))
         return NULL;
     const char *name = at + strlen(before);
-    TokenKind kind;
-    at = read_word(reader, name, &mark->function_name.name, &kind);
-    if (!at || kind != TOKEN_NAME || !starts_with(reader, at, after))
+    at = read_plain_name(reader, name, &mark->function_name.name);
+    if (!at || !starts_with(reader, at, after))
         return NULL;
     mark->function_name.span = span_of(reader, name, at);
     at = read_number(reader, at + strlen(after), &mark->inlined_file);
@@ -334,24 +259,68 @@ static const char *read_inlining(const Reader *reader, const char *at, SourceMar
 
 static const char *read_loc(const Reader *reader, const char *start, Node **node)
 {
-    if (!starts_with(reader, start, ".loc"))
+    Number file, line, column;
+    const char *at = read_number(reader, start + strlen(".loc"), &file);
+    at = read_number(reader, at, &line);
+    if (!(at = read_number(reader, at, &column)))
         return NULL;
-    SourceMark *mark = ARENA_NEW(reader->parser->tree, SourceMark);
-    const char *at = read_number(reader, start + strlen(".loc"), &mark->file);
-    at = read_number(reader, at, &mark->line);
-    at = read_number(reader, at, &mark->column);
-    if (at && *at == ',')
+    SourceMark *mark = build_mark(reader->parser, file, line, column);
+    if (*at == ',')
         at = read_inlining(reader, at, mark);
-    if (!at || !is(*at, BLANK) || !is_followed_by_statement(reader, at))
+    if (!at || !is_blank(*at) || !is_followed_by_statement(reader, at))
         return NULL;
     *node = build_loc(reader->parser, mark, span_of(reader, start, at));
     return at;
 }
 
-static Reader reader_of(Parser *parser)
+// As in `.reg .pred p;` and `.param .b64 param0;`.
+static const char *read_declaration(const Reader *reader, const char *start, Node **node)
 {
-    const char *text = parser->scanner.source->bytes;
-    return (Reader){parser, text, text + parser->scanner.end};
+    Parser *parser = reader->parser;
+    const Name *space, *type;
+    Identifier name;
+    TokenKind kind;
+    const char *space_end = read_word(reader, start, &space, &kind);
+    if (kind != TOKEN_REG && kind != TOKEN_SPACE)
+        return NULL;
+    const char *type_start = skip_blanks(space_end);
+    const char *type_end = read_word_of(reader, type_start, TOKEN_TYPE, &type);
+    if (!type_end)
+        return NULL;
+    const char *name_start = skip_blanks(type_end);
+    const char *end = read_plain_name(reader, name_start, &name.name);
+    if (!end || *end != ';')
+        return NULL;
+    name.span = span_of(reader, name_start, end++);
+
+    Variable *variable = build_declarator(parser, name, (Numbers){0}, NULL);
+    build_space(variable, name_slice(space), span_of(reader, start, space_end));
+    build_type(variable, name_slice(type), span_of(reader, type_start, type_end));
+    variable->span = span_of(reader, start, end);
+    *node = build_node(parser, NODE_VARIABLES, variable->span);
+    (*node)->variables = variable;
+    return end;
+}
+
+// Not the body's own, nor one that is nested too deep.
+static const char *read_brace(const Reader *reader, const char *at, Node **node)
+{
+    Parser *parser = reader->parser;
+    bool opens = *at == '{';
+    if (parser->depth == (opens ? MAX_SCOPE_DEPTH : 0))
+        return NULL;
+    *node =
+        build_node(parser, opens ? NODE_OPEN_SCOPE : NODE_CLOSE_SCOPE, span_of(reader, at, at + 1));
+    return at + 1;
+}
+
+static inline const char *read_statement(const Reader *reader, const char *at, Node **node)
+{
+    if (*at == '.')
+        return starts_with(reader, at, ".loc") ? read_loc(reader, at, node)
+                                               : read_declaration(reader, at, node);
+    return *at == '{' || *at == '}' ? read_brace(reader, at, node)
+                                    : read_instruction_or_label(reader, at, node);
 }
 
 void shortcut_statements(Parser *parser)
@@ -359,59 +328,11 @@ void shortcut_statements(Parser *parser)
     const Reader reader = reader_of(parser);
     for (const char *at = reader.text + parser->position;;) {
         Node *node = NULL;
-        at = skip_gap(&reader, at);
-        at = *at == '.' ? read_loc(&reader, at, &node)
-                        : read_instruction_or_label(&reader, at, &node);
+        at = read_statement(&reader, skip_gap(&reader, at), &node);
         if (!at || at > reader.end)
             return;
-        *parser->tail = node;
-        parser->tail = &node->next;
+        parser_append(parser, node);
         parser->position = node->span.end;
         parser->last_start = node->kind == NODE_LOC ? TOKEN_LOC : TOKEN_NAME;
-    }
-}
-
-// Sections
-
-// Reads the type and the blank after it.
-static inline const char *read_data_type(const Reader *reader, const char *at, uint64_t *highest)
-{
-    if (starts_with(reader, at, ".b8 ")) {
-        *highest = UINT8_MAX;
-        return at + strlen(".b8 ");
-    }
-    *highest = UINT32_MAX;
-    bool is_wide = starts_with(reader, at, ".b32 ") || starts_with(reader, at, ".b64 ");
-    return is_wide ? at + strlen(".b32 ") : NULL;
-}
-
-static inline const char *read_data(const Reader *reader, const char *at)
-{
-    uint64_t highest, value;
-    if (!(at = read_data_type(reader, at, &highest)))
-        return NULL;
-    if (highest > UINT8_MAX && !is(*at, DIGIT)) {
-        const char *end = skip(at, WORD);
-        return classify(reader, at, end) == TOKEN_NAME ? end : NULL;
-    }
-    for (;; at++) {
-        if (!(at = read_decimal(at, SAFE_DIGITS, &value)) || value > highest)
-            return NULL;
-        if (*at != ',')
-            return at;
-    }
-}
-
-void shortcut_section_data(Parser *parser)
-{
-    const Reader reader = reader_of(parser);
-    for (const char *at = skip_gap(&reader, reader.text + parser->position);;) {
-        const char *end = read_data(&reader, at);
-        if (!end || !is(*end, BLANK))
-            return;
-        at = skip_gap(&reader, end);
-        if (at >= reader.end || !(is(*at, WORD) || *at == '}'))
-            return;
-        parser->position = (uint32_t)(end - reader.text);
     }
 }
