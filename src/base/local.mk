@@ -10,6 +10,7 @@ libcore_la_SOURCES += \
     src/base/source.c src/base/source.h \
     src/base/spelling.c src/base/spelling.h \
     src/base/text.c src/base/text.h \
+    src/base/threads.c src/base/threads.h \
     src/base/vector.c src/base/vector.h
 
 check_PROGRAMS += src/tests/source_test

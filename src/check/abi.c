@@ -46,8 +46,8 @@ static const Global *find_recursion(Checker *checker, const Globals *functions)
 static const char *find_need(Checker *checker, const Globals *live, Span *span)
 {
     const Program *program = &checker->program;
-    if (is_written(program->indirect_call)) {
-        *span = program->indirect_call;
+    if (is_written(program->deeds.indirect_call)) {
+        *span = program->deeds.indirect_call;
         return "an indirect call";
     }
     if (program->addressed.count) {

@@ -142,6 +142,8 @@ static void check_instruction(Checker *checker, Instruction *instruction)
 
 static void check_directive(Checker *checker, const Node *node)
 {
+    checker->has_directive_in_body |=
+        node->kind == NODE_FUNCTION || node->kind == NODE_ALIAS || node->kind == NODE_TARGET;
     switch (node->kind) {
     case NODE_LABEL:
         check_label(checker, node->name);
@@ -180,14 +182,14 @@ static void check_directive(Checker *checker, const Node *node)
     }
 }
 
-void body_check(Checker *checker, const Function *function, Global *global)
+void body_check(Checker *checker, const Function *function)
 {
+    const Interface *interface = checker->owner->interface;
     Outline outline = outline_body(checker->tree, function);
     checker->function = function;
-    checker->owner = global;
     open_block(checker, &outline);
-    declare_formals(checker, &global->interface->results, function->prototype.results);
-    declare_formals(checker, &global->interface->parameters, function->prototype.parameters);
+    declare_formals(checker, &interface->results, function->prototype.results);
+    declare_formals(checker, &interface->parameters, function->prototype.parameters);
     LIST_EACH (Node, node, function->body) {
         checker->statement = node->span;
         if (node->kind == NODE_INSTRUCTION)

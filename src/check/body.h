@@ -2,8 +2,9 @@
 #ifndef PTXTIDY_CHECK_BODY_H
 #define PTXTIDY_CHECK_BODY_H
 
-#include "check/program.h"
+#include "check/check.h"
 
-void body_check(Checker *checker, const Function *function, Global *global);
+// The function has just been declared.
+void body_check(Checker *checker, const Function *function);
 
 #endif

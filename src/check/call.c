@@ -248,8 +248,7 @@ static void check_indirect(Checker *checker, const Call *call)
         return;
     }
     const Interface *first = symbol->callees->first;
-    checker->program.indirect_call = call->target->span;
-    checker->owner->calls_indirectly = true;
+    checker->owner->deeds.indirect_call = call->target->span;
     if (symbol->kind == SYMBOL_PROTOTYPE && first && !first->is_broken) {
         if (!checker->owner->narrow_formal)
             checker->owner->narrow_formal = interface_narrow_formal(first);

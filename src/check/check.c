@@ -6,8 +6,8 @@
 #include "check/linkage.h"
 #include "check/pragma.h"
 #include "check/sizes.h"
+#include "check/survey.h"
 #include "check/variable.h"
-#include "syntax/parse.h"
 
 static void check_item(Checker *checker, const Node *item)
 {
@@ -15,12 +15,11 @@ static void check_item(Checker *checker, const Node *item)
     case NODE_VARIABLES:
         variables_check(checker, item->variables);
         break;
-    case NODE_FUNCTION: {
-        Global *global = function_declare(checker, item->function);
-        if (item->function->has_body)
-            body_check(checker, item->function, global);
+    case NODE_FUNCTION:
+        checker->owner = function_declare(checker, item->function);
+        if (item->function->has_body && !item->function->is_body_skipped)
+            body_check(checker, item->function);
         break;
-    }
     case NODE_ALIAS:
         linkage_check_alias(checker, item);
         break;
@@ -44,9 +43,8 @@ static void check_item(Checker *checker, const Node *item)
     }
 }
 
-static void visit(void *context, Node *item)
+void checker_visit(Checker *checker, const Node *item)
 {
-    Checker *checker = context;
     checker->item = item;
     checker->statement = item->span;
     scopes_admit(&checker->scopes, &checker->names);
@@ -65,11 +63,11 @@ static void name_target(const Checker *checker, uint32_t first_diagnostic)
                     checker->dialect.gpu->name);
 }
 
-void check_module(const CheckOptions *options, Span span, Diagnostics *diagnostics)
+Checker *checker_create(const CheckOptions *options, Diagnostics *diagnostics)
 {
-    uint32_t first_diagnostic = diagnostics->found.count;
     Arena *arena = arena_create_child(diagnostics->arena);
-    Checker checker = {
+    Checker *checker = ARENA_NEW(arena, Checker);
+    *checker = (Checker){
         .options = options,
         .diagnostics = diagnostics,
         .arena = arena,
@@ -77,24 +75,33 @@ void check_module(const CheckOptions *options, Span span, Diagnostics *diagnosti
         .names = {.arena = arena},
         .scopes = {.arena = arena},
     };
-    header_begin(&checker);
-    debug_begin(&checker);
-    syntax_parse_module(&(ParseRequest){.source = diagnostics->source,
-                                        .span = span,
-                                        .names = &checker.names,
-                                        .tree = checker.tree,
-                                        .diagnostics = diagnostics,
-                                        .visit = visit,
-                                        .context = &checker,
-                                        .is_template = options->is_template,
-                                        .warp_width = &checker.header.warp_width});
-    header_end(&checker, first_diagnostic);
-    linkage_check_program(&checker);
-    program_check(&checker);
-    sizes_check_program(&checker);
-    debug_end(&checker, first_diagnostic);
-    name_target(&checker, first_diagnostic);
-    arena_destroy(arena);
+    header_begin(checker);
+    return checker;
+}
+
+void checker_read(Checker *checker, ParseRequest request)
+{
+    request.source = checker->diagnostics->source;
+    request.names = &checker->names;
+    request.tree = checker->tree;
+    request.diagnostics = checker->diagnostics;
+    request.is_template = checker->options->is_template;
+    request.warp_width = &checker->header.warp_width;
+    syntax_parse_module(&request);
+}
+
+void check_module(const CheckOptions *options, Span span, Diagnostics *diagnostics)
+{
+    uint32_t first_diagnostic = diagnostics->found.count;
+    Checker *checker = checker_create(options, diagnostics);
+    survey_read(checker, span);
+    header_end(checker, first_diagnostic);
+    linkage_check_program(checker);
+    program_check(checker);
+    sizes_check_program(checker);
+    debug_end(checker, first_diagnostic);
+    name_target(checker, first_diagnostic);
+    arena_destroy(checker->arena);
 }
 
 const Dialect *checker_dialect(const Checker *checker)

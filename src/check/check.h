@@ -26,6 +26,7 @@ typedef struct {
     const Target *gpu;      // --target, or NULL
     bool is_relocatable;
     bool is_template; // the text is pieced together from inline assembly
+    unsigned threads; // that a large module may be spread over; 0 means 1
     CheckHooks hooks;
 } CheckOptions;
 

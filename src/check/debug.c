@@ -1,48 +1,35 @@
 #include "check/debug.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "check/checker.h"
 
-static const uint32_t NOWHERE = UINT32_MAX;
-
-#define REPORT(checker, span, ...)                                                                 \
-    diag_report((checker)->diagnostics, RULE_INVALID_DIRECTIVE, span, __VA_ARGS__)
-
-static Slice key_of(const SourcePoint *point)
+static uint64_t key_of(SourcePoint point)
 {
-    return (Slice){(const char *)point, sizeof *point};
+    return key_with_number((uint64_t)point.file << 32 | point.line, point.column);
 }
 
 static SourcePoint point_of(Number file, Number line, Number column)
 {
-    return (SourcePoint){(uint32_t)file.value, (uint32_t)line.value, (uint32_t)column.value, 0};
-}
-
-void debug_begin(Checker *checker)
-{
-    checker->debug.point_keys.arena = checker->arena;
-    checker->debug.file_keys.arena = checker->arena;
+    return (SourcePoint){(uint32_t)file.value, (uint32_t)line.value, (uint32_t)column.value};
 }
 
 void debug_check_file(Checker *checker, const FileDirective *file)
 {
-    Debug *debug = &checker->debug;
     if (file->details.count)
         feature_require(checker, file->details.items[0].span, "a timestamp in .file", 32, 0);
-    uint32_t id =
-        names_intern(&debug->file_keys, key_of(&(SourcePoint){.file = (uint32_t)file->index.value}))
-            ->id;
-    if (id == debug->files.count) {
-        VECTOR_PUSH(checker->arena, &debug->files,
-                    (FileDirective){.index = file->index, .path = file->path});
+    void **slot = map_slot(checker->arena, &checker->debug.files, file->index.value);
+    const FileDirective *earlier = *slot;
+    if (!earlier) {
+        *slot = arena_copy(checker->arena, &(FileDirective){file->index, file->path}, sizeof *file);
         return;
     }
     diag_note_at(diag_report(checker->diagnostics, RULE_DUPLICATE_NAME, file->index.span,
                              "file %" PRIu64
                              " is already declared; each .file needs its own number",
                              file->index.value),
-                 debug->files.items[id].index.span, "it is declared here");
+                 earlier->index.span, "it is declared here");
 }
 
 static SectionLabel *section_label(Checker *checker, const Name *name)
@@ -60,51 +47,62 @@ static bool covers_code(const Node *loc)
     return node && node->kind == NODE_INSTRUCTION;
 }
 
-// Returns the outermost point that the code was inlined into, or NOWHERE.
-static uint32_t check_inlining(Checker *checker, const Node *loc)
+static void want_label(Checker *checker, Identifier name)
+{
+    SectionLabel *label = section_label(checker, name.name);
+    if (!label->is_wanted)
+        VECTOR_PUSH(checker->arena, &checker->debug.wanted_labels, name);
+    label->is_wanted = true;
+}
+
+static void check_inlining(Checker *checker, const Node *loc, SourcePoint caller)
 {
     Debug *debug = &checker->debug;
     const SourceMark *mark = loc->mark;
     // ptxas 13.2 does not ask for the version on targets this old.
     if (checker->dialect.target->architecture.number > 20)
         feature_require(checker, mark->function_name.span, "inlined_at", 70, 0);
-    SectionLabel *label = section_label(checker, mark->function_name.name);
-    if (!label->is_wanted && covers_code(loc)) {
-        label->is_wanted = true;
-        VECTOR_PUSH(checker->arena, &debug->wanted_labels, mark->function_name);
-    }
-    SourcePoint caller = point_of(mark->inlined_file, mark->inlined_line, mark->inlined_column);
-    const Name *key = names_find(&debug->point_keys, key_of(&caller));
-    if (key)
-        return debug->points.items[key->id].outermost;
-    REPORT(checker, span_join(mark->inlined_file.span, mark->inlined_column.span),
-           "inlined_at needs the place of an earlier .loc, but there is no `.loc %u %u %u` above",
-           caller.file, caller.line, caller.column);
-    return NOWHERE;
+    if (covers_code(loc))
+        want_label(checker, mark->function_name);
+    while (debug->indexed < debug->marks.count)
+        map_add(checker->tree, &debug->points, key_of(debug->marks.items[debug->indexed++].point));
+    if (!map_find(&debug->points, key_of(caller)))
+        VECTOR_PUSH(checker->arena, &debug->doubts,
+                    (Doubt){caller, span_join(mark->inlined_file.span, mark->inlined_column.span)});
 }
 
 void debug_check_mark(Checker *checker, const Node *loc)
 {
     Debug *debug = &checker->debug;
-    const SourceMark *mark = loc->mark;
-    uint32_t outermost = mark->function_name.name ? check_inlining(checker, loc) : NOWHERE;
-    SourcePoint point = point_of(mark->file, mark->line, mark->column);
-    uint32_t id = names_intern(&debug->point_keys, key_of(&point))->id;
-    if (id == debug->points.count)
-        VECTOR_PUSH(checker->arena, &debug->points, (KnownPoint){point, id});
-    if (outermost == NOWHERE)
-        outermost = id;
-    debug->points.items[id].outermost = outermost;
-    if (!debug->origins.count)
-        debug->first_mark = mark->file.span;
-    VECTOR_PUSH(checker->arena, &debug->origins, (Origin){loc->span.end, id, outermost});
+    const SourceMark *written = loc->mark;
+    Mark mark = {loc->span.end, point_of(written->file, written->line, written->column)};
+    if (written->function_name.name) {
+        mark.is_inlined = true;
+        mark.caller =
+            point_of(written->inlined_file, written->inlined_line, written->inlined_column);
+        check_inlining(checker, loc, mark.caller);
+    }
+    if (!debug->marks.count)
+        debug->first_mark = written->file.span;
+    VECTOR_PUSH(checker->arena, &debug->marks, mark);
 }
 
 void debug_end_function(Checker *checker)
 {
-    if (checker->debug.origins.count)
-        VECTOR_PUSH(checker->arena, &checker->debug.origins,
-                    (Origin){checker->function->body_span.end, NOWHERE, NOWHERE});
+    Debug *debug = &checker->debug;
+    uint32_t count = debug->marks.count;
+    Marks marks = {arena_copy(checker->arena, debug->marks.items, count * sizeof(Mark)), count,
+                   checker->function->body_span.end, debug->first_mark};
+    VECTOR_PUSH(checker->arena, &debug->functions, marks);
+    debug->marks.count = debug->indexed = 0;
+    debug->points = (Map){0};
+}
+
+void debug_take_over(Checker *checker, Marks marks, const Identifiers *wanted_labels)
+{
+    VECTOR_PUSH(checker->arena, &checker->debug.functions, marks);
+    VECTOR_EACH (const Identifier, name, wanted_labels)
+        want_label(checker, *name);
 }
 
 void debug_check_section(Checker *checker, const Node *section)
@@ -141,48 +139,87 @@ static void check_completeness(Checker *checker)
                 "function_name needs a label of the .debug_str section, but %s is in no section",
                 label->name->text);
     }
-    if (debug->origins.count && !debug->files.count)
-        diag_report(checker->diagnostics, RULE_IGNORED_DIRECTIVE, debug->first_mark,
-                    ".loc names a file by its number, but the module has no .file");
+    VECTOR_EACH (const Marks, marks, &debug->functions) {
+        if (marks->count && !debug->files.count) {
+            diag_report(checker->diagnostics, RULE_IGNORED_DIRECTIVE, marks->first,
+                        ".loc names a file by its number, but the module has no .file");
+            break;
+        }
+    }
 }
 
-static const Origin *find_origin(const Debug *debug, uint32_t offset)
+// Follows each chain of inlining, so that every `caller` is the outermost. On the way it settles
+// the doubts, which are in the order of the text too.
+static void trace_callers(Checker *checker)
 {
-    uint32_t low = 0, high = debug->origins.count;
+    const Debug *debug = &checker->debug;
+    Map latest = {0};
+    uint32_t settled = 0;
+    VECTOR_EACH (const Marks, marks, &debug->functions) {
+        VECTOR_EACH (Mark, mark, marks) {
+            const Mark *above = mark->is_inlined ? map_find(&latest, key_of(mark->caller)) : NULL;
+            const Doubt *doubt =
+                settled < debug->doubts.count ? &debug->doubts.items[settled] : NULL;
+            bool is_in_doubt = doubt && doubt->span.start < mark->offset;
+            settled += is_in_doubt;
+            if (is_in_doubt && !above)
+                diag_report(checker->diagnostics, RULE_INVALID_DIRECTIVE, doubt->span,
+                            "inlined_at needs the place of an earlier .loc, but there is no `.loc "
+                            "%u %u %u` above",
+                            doubt->caller.file, doubt->caller.line, doubt->caller.column);
+            if (above && above->is_inlined)
+                mark->caller = above->caller;
+            *map_slot(checker->tree, &latest, key_of(mark->point)) = mark;
+        }
+    }
+}
+
+static int compare_with_function(const void *offset, const void *function)
+{
+    const Marks *marks = function;
+    uint32_t wanted = *(const uint32_t *)offset;
+    return (wanted >= marks->end) - (wanted < (marks->count ? marks->items->offset : marks->end));
+}
+
+// The one that covers `offset`, or NULL.
+static const Mark *find_mark(const Debug *debug, uint32_t offset)
+{
+    const Marks *marks = debug->functions.count
+                             ? bsearch(&offset, debug->functions.items, debug->functions.count,
+                                       sizeof *marks, compare_with_function)
+                             : NULL;
+    if (!marks)
+        return NULL;
+    uint32_t low = 1, high = marks->count;
     while (low < high) {
         uint32_t middle = low + (high - low) / 2;
-        if (debug->origins.items[middle].offset <= offset)
+        if (marks->items[middle].offset <= offset)
             low = middle + 1;
         else
             high = middle;
     }
-    return low ? &debug->origins.items[low - 1] : NULL;
+    return &marks->items[low - 1];
 }
 
 // "kernel.cu:12:5". NULL if the point says nothing, as line 0 does.
-static const char *describe_point(Checker *checker, uint32_t id)
+static const char *describe_point(Checker *checker, SourcePoint point)
 {
-    const Debug *debug = &checker->debug;
-    if (id == NOWHERE)
+    const FileDirective *file = map_find(&checker->debug.files, point.file);
+    if (!file || !point.line)
         return NULL;
-    SourcePoint point = debug->points.items[id].point;
-    const Name *key = names_find(&debug->file_keys, key_of(&(SourcePoint){.file = point.file}));
-    if (!key || !point.line)
-        return NULL;
-    const char *path = debug->files.items[key->id].path.name->text;
+    const char *path = file->path.name->text;
     return point.column ? string_format(checker->tree, "%s:%u:%u", path, point.line, point.column)
                         : string_format(checker->tree, "%s:%u", path, point.line);
 }
 
 static void note_origin(Checker *checker, Diagnostic *diagnostic)
 {
-    const Origin *origin = find_origin(&checker->debug, diagnostic->location.span.start);
-    const char *place = origin ? describe_point(checker, origin->point) : NULL;
+    const Mark *mark = find_mark(&checker->debug, diagnostic->location.span.start);
+    const char *place = mark ? describe_point(checker, mark->point) : NULL;
     if (!place)
         return;
-    const char *caller =
-        origin->outermost == origin->point ? NULL : describe_point(checker, origin->outermost);
-    if (caller)
+    const char *caller = mark->is_inlined ? describe_point(checker, mark->caller) : NULL;
+    if (caller && !string_equals(caller, place))
         diag_note(diagnostic, "compiled from %s, inlined at %s", place, caller);
     else
         diag_note(diagnostic, "compiled from %s", place);
@@ -192,6 +229,8 @@ void debug_end(Checker *checker, uint32_t first_diagnostic)
 {
     if (!checker->program.has_gaps && !checker->options->is_template)
         check_completeness(checker);
+    if (checker->debug.doubts.count || checker->diagnostics->found.count > first_diagnostic)
+        trace_callers(checker);
     for (uint32_t i = first_diagnostic; i < checker->diagnostics->found.count; i++)
         note_origin(checker, checker->diagnostics->found.items[i]);
 }

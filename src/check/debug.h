@@ -2,24 +2,33 @@
 #ifndef PTXTIDY_CHECK_DEBUG_H
 #define PTXTIDY_CHECK_DEBUG_H
 
+#include "base/map.h"
 #include "check/check.h"
 
 typedef struct {
     uint32_t file, line, column;
-    uint32_t unused; // a key must not end in a digit, which Names would split off
 } SourcePoint;
 
-// From `offset` on, the PTX comes from `point`. Both points are ids in Debug.points.
+// From `offset` on, the PTX comes from `point`.
 typedef struct {
     uint32_t offset;
-    uint32_t point;
-    uint32_t outermost; // where it was inlined in the end; otherwise `point` again
-} Origin;
+    SourcePoint point, caller;
+    bool is_inlined; // at `caller`
+} Mark;
 
+// Those of one function, in order.
 typedef struct {
-    SourcePoint point;
-    uint32_t outermost; // as of the latest .loc that named it
-} KnownPoint;
+    Mark *items;
+    uint32_t count;
+    uint32_t end; // of the body
+    Span first;   // its file number
+} Marks;
+
+// An inlined_at whose place is not marked above it in its own function.
+typedef struct {
+    SourcePoint caller;
+    Span span;
+} Doubt;
 
 typedef struct {
     uint32_t definition; // its offset, or 0
@@ -27,21 +36,26 @@ typedef struct {
 } SectionLabel;
 
 typedef struct {
-    Names point_keys, file_keys; // each serves as a set of numbers, with dense ids
-    VECTOR(KnownPoint) points;
-    VECTOR(FileDirective) files;
-    VECTOR(Origin) origins;      // by offset
+    Map files; // FileDirectives by their numbers
+    VECTOR(Marks) functions;
+    VECTOR(Doubt) doubts;
     VECTOR(SectionLabel) labels; // by Name.id, up to its capacity
     Identifiers wanted_labels;   // by function_name
-    Span first_mark;
     bool has_section;
+
+    // Of the function being checked.
+    VECTOR(Mark) marks;
+    Span first_mark;
+    Map points;       // a set, filled only when an inlined_at needs it
+    uint32_t indexed; // the marks that are in it
 } Debug;
 
-void debug_begin(Checker *checker);
 void debug_check_file(Checker *checker, const FileDirective *file);
 void debug_check_mark(Checker *checker, const Node *loc);
 void debug_check_section(Checker *checker, const Node *section);
 void debug_end_function(Checker *checker);
+// For a body that another checker has read.
+void debug_take_over(Checker *checker, Marks marks, const Identifiers *wanted_labels);
 // Also adds the notes, since .file may come last.
 void debug_end(Checker *checker, uint32_t first_diagnostic);
 

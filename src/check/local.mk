@@ -18,6 +18,7 @@ libcore_la_SOURCES += \
     src/check/reference.c src/check/reference.h \
     src/check/scope.c src/check/scope.h \
     src/check/suggest.c src/check/suggest.h \
+    src/check/survey.c src/check/survey.h \
     src/check/symbol.c src/check/symbol.h \
     src/check/tuning.c src/check/tuning.h \
     src/check/undeclared.c src/check/undeclared.h \

@@ -17,9 +17,17 @@ Global *program_add(Checker *checker, const Symbol *symbol)
     return global;
 }
 
+Global *program_add_local(Checker *checker, const Symbol *symbol)
+{
+    Global *global = program_add(checker, symbol);
+    global->is_defined = global->is_local = true;
+    VECTOR_PUSH(checker->arena, &checker->owner->uses, global);
+    return global;
+}
+
 void program_use(Checker *checker, Global *global)
 {
-    if (!checker->function || global->last_user == checker->owner)
+    if (checker->item->kind != NODE_FUNCTION || global->last_user == checker->owner)
         return;
     global->last_user = checker->owner;
     VECTOR_PUSH(checker->arena, &checker->owner->uses, global);
@@ -72,7 +80,7 @@ void program_note_effects(Checker *checker, const Instruction *instruction)
                      (RegisterCount){
                          instruction->operands->item_count + REGISTERS_BESIDE_ACCUMULATOR, span});
     if (match_does(match, ISA_EFFECT_CONVERTS_CONSTANT_ADDRESS))
-        keep_first(&checker->program.constant_conversion, span);
+        keep_first(&deeds->constant_conversion, span);
 }
 
 void program_disable_abi(Checker *checker, Span span, const char *cause)
@@ -81,6 +89,34 @@ void program_disable_abi(Checker *checker, Span span, const char *cause)
         return;
     checker->program.abi_disabler = span;
     checker->program.abi_cause = cause;
+}
+
+static Global *twin_of(Checker *checker, const Global *other)
+{
+    if (other->is_local)
+        return program_add_local(checker, &other->symbol);
+    const Name *name = names_find(&checker->names, name_slice(other->symbol.name));
+    const Binding *binding = scopes_binding(&checker->scopes, name);
+    return (other->symbol.is_range ? binding->range : binding->single)->global;
+}
+
+void program_take_over(Checker *checker, const Global *other, Span function)
+{
+    Global *owner = checker->owner;
+    owner->deeds = other->deeds;
+    owner->narrow_formal = other->narrow_formal;
+    owner->spilling = other->spilling;
+    VECTOR_EACH (Global *const, entry, &other->uses) {
+        Global *used = *entry;
+        // A local variable is listed where it is declared, and again at its first use.
+        bool is_declaration = used->is_local && !used->twin;
+        if (!used->twin)
+            used->twin = twin_of(checker, used);
+        if (!is_declaration)
+            program_use(checker, used->twin);
+        if (used->first_call.start > function.start && used->first_call.start < function.end)
+            keep_first(&used->twin->first_call, used->first_call);
+    }
 }
 
 static void visit_all(Checker *checker, const Globals *globals, Globals *reached)
@@ -107,7 +143,7 @@ void program_reach(Checker *checker, const Globals *roots, Globals *reached)
     for (uint32_t i = 0; i < reached->count; i++) {
         const Global *global = reached->items[i];
         visit_all(checker, &global->uses, reached);
-        if (global->calls_indirectly && !has_addressed) {
+        if (is_written(global->deeds.indirect_call) && !has_addressed) {
             has_addressed = true;
             visit_all(checker, &program->addressed, reached);
         }
@@ -169,6 +205,8 @@ static void add_deeds(Deeds *sum, const Globals *functions)
         const Deeds *deeds = &(*function)->deeds;
         keep_first(&sum->one_cta, deeds->one_cta);
         keep_first(&sum->cta_pair, deeds->cta_pair);
+        keep_first(&sum->indirect_call, deeds->indirect_call);
+        keep_first(&sum->constant_conversion, deeds->constant_conversion);
         keep_highest(&sum->raised, deeds->raised);
         keep_highest(&sum->lowered, deeds->lowered);
         keep_highest(&sum->pinned, deeds->pinned);
@@ -179,8 +217,7 @@ static void check_kernels(Checker *checker)
 {
     const Globals *globals = &checker->program.globals;
     bool is_whole = !checker->options->is_relocatable;
-    Deeds anywhere = {0};
-    add_deeds(&anywhere, globals);
+    Deeds anywhere = checker->program.deeds;
     bool may_mix = is_written(anywhere.one_cta) && is_written(anywhere.cta_pair);
     bool may_overrun = anywhere.lowered.count || anywhere.pinned.count;
     Globals reached = {0};
@@ -203,10 +240,11 @@ static void check_kernels(Checker *checker)
 
 void program_check(Checker *checker)
 {
-    const Program *program = &checker->program;
-    if (is_written(program->constant_pointer) && is_written(program->constant_conversion))
+    Program *program = &checker->program;
+    add_deeds(&program->deeds, &program->globals);
+    if (is_written(program->constant_pointer) && is_written(program->deeds.constant_conversion))
         diag_note_at(diag_report(checker->diagnostics, RULE_PARAMETER_ACCESS,
-                                 program->constant_conversion,
+                                 program->deeds.constant_conversion,
                                  "a module in which a kernel takes a .ptr .const parameter cannot "
                                  "convert .const addresses"),
                      program->constant_pointer, "that parameter is here");

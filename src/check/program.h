@@ -10,7 +10,7 @@ typedef VECTOR(Global *) Globals;
 
 // What the instructions of a function do. Each span is an example, and empty if there is none.
 typedef struct {
-    Span one_cta, cta_pair;
+    Span one_cta, cta_pair, indirect_call, constant_conversion;
     RegisterCount raised, lowered, pinned; // the highest of each
 } Deeds;
 
@@ -23,6 +23,7 @@ struct Global {
     bool is_local;   // declared in a body
     uint32_t visit;  // of the last walk that reached it
     const Global *last_user;
+    Global *twin; // in the checker that has taken over a use of it
 
     // Of a function.
     bool is_kernel;
@@ -31,7 +32,6 @@ struct Global {
     const Global *aliasee;
     Span first_call, first_address;
     Globals uses;
-    bool calls_indirectly;
     const Symbol *narrow_formal; // in a .callprototype that it calls through
     Deeds deeds;
     RegisterCount budget;
@@ -45,7 +45,8 @@ typedef struct {
     uint32_t visit;
     Span abi_disabler; // what turns the calling convention off, and in words
     const char *abi_cause;
-    Span indirect_call, constant_pointer, constant_conversion;
+    Span constant_pointer;
+    Deeds deeds; // of all functions, once the module has ended
 } Program;
 
 // Those that program_note_effects() looks at.
@@ -53,14 +54,19 @@ typedef struct {
     (EFFECT(USES_ONE_CTA) | EFFECT(USES_CTA_PAIR) | EFFECT(RAISES_REGISTER_COUNT) |                \
      EFFECT(LOWERS_REGISTER_COUNT) | EFFECT(PINS_ACCUMULATOR) | EFFECT(CONVERTS_CONSTANT_ADDRESS))
 
-// Copies `symbol`.
+// These copy `symbol`. A local one is declared in the body that is being checked.
 Global *program_add(Checker *checker, const Symbol *symbol);
+Global *program_add_local(Checker *checker, const Symbol *symbol);
 // Records that the function being checked, if any, uses `global`.
 void program_use(Checker *checker, Global *global);
 void program_take_address(Checker *checker, Global *function, Span span);
 // Records what the instruction's effects demand of the kernels that run it.
 void program_note_effects(Checker *checker, const Instruction *instruction);
 void program_disable_abi(Checker *checker, Span span, const char *cause);
+
+// Does to the program what the body of the function just declared did in another checker, where
+// that function is `other`.
+void program_take_over(Checker *checker, const Global *other, Span function);
 
 // Makes `reached` hold `roots` and all that they can call or use.
 void program_reach(Checker *checker, const Globals *roots, Globals *reached);

@@ -269,13 +269,9 @@ static void declare_local(Checker *checker, const Variable *variable, Symbol *sy
     // Before parameter lists, a kernel declared its parameters in its body.
     symbol->is_formal = symbol->space == SPACE_PARAM &&
                         checker->dialect.version < FIRST_VERSION_WITH_PARAMETER_LISTS;
-    if (!checker_declare(checker, symbol) || symbol->kind == SYMBOL_BROKEN ||
-        !has_static_storage(symbol))
-        return;
-    symbol->global = program_add(checker, symbol);
-    symbol->global->is_defined = true;
-    symbol->global->is_local = true;
-    VECTOR_PUSH(checker->arena, &checker->owner->uses, symbol->global);
+    if (checker_declare(checker, symbol) && symbol->kind != SYMBOL_BROKEN &&
+        has_static_storage(symbol))
+        symbol->global = program_add_local(checker, symbol);
 }
 
 void variables_check(Checker *checker, const Variable *variables)

@@ -1,0 +1,9 @@
+// Runs one function on several threads.
+#ifndef PTXTIDY_BASE_THREADS_H
+#define PTXTIDY_BASE_THREADS_H
+
+// Returns when all have. The caller's thread is one of them, and may be the only one if the system
+// has no more to give, so `work` must take its tasks from a shared supply.
+void threads_run(unsigned count, void *(*work)(void *context), void *context);
+
+#endif
