@@ -1,4 +1,4 @@
-// What the parts of the declaration scanner share. Only this folder includes it.
+// What the parts of the declaration scanner share. Rules that read tokens use it too.
 #ifndef PTXTIDY_CUDA_SCAN_H
 #define PTXTIDY_CUDA_SCAN_H
 

@@ -258,6 +258,9 @@ void reach_check_copies(Inspection *inspection);
 // slips.c
 void slips_check(Inspection *inspection);
 
+// wave/survey.c
+void wave_survey(Inspection *inspection);
+
 static inline bool is_clang(const Inspection *inspection)
 {
     return inspection->request->toolchain->compiler == COMPILER_CLANG;

@@ -34,3 +34,5 @@ rule_pages += \
     docs/rules/not-checked.md \
     docs/rules/source-limit.md \
     docs/rules/unknown-intrinsic.md
+
+include src/inline/wave/local.mk

@@ -6,6 +6,7 @@ void rules_check_unit(Inspection *inspection)
     fragments_check_braces(inspection);
     reach_check_copies(inspection);
     slips_check(inspection);
+    wave_survey(inspection);
 }
 
 void rules_check_templates(Trial *trial)

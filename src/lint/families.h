@@ -19,4 +19,6 @@ static inline bool lint_wants(const Lint *lint, RuleId rule)
     return lint->rules->enabled[rule];
 }
 
+void lint_wave(const Lint *lint);
+
 #endif

@@ -7,4 +7,7 @@
 // For CheckHooks.on_function. `rules` is a RuleSet: a rule that it disables costs nothing.
 void lint_function(void *rules, Checker *checker, const Function *function);
 
+// Folds a file's notes on instructions that a toolchain may lack into the first of them.
+void lint_gather_notes(Diagnostics *diagnostics);
+
 #endif

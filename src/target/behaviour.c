@@ -62,12 +62,17 @@ static bool names_instructions(Slice pattern)
     return false;
 }
 
+static Slice read_pattern(Loader *loader, Slice pattern)
+{
+    if (!names_instructions(pattern))
+        loader_refuse(loader, "instructions, such as prmt, cp.async or add.cc", pattern);
+    return pattern;
+}
+
 static void read_support(Loader *loader, Target *target, Slice list, Support support)
 {
     do {
-        Slice pattern = take_word(&list);
-        if (!names_instructions(pattern))
-            loader_refuse(loader, "instructions, such as prmt, cp.async or add.cc", pattern);
+        Slice pattern = read_pattern(loader, take_word(&list));
         PREPEND(loader, target->instructions, InstructionSupport, .pattern = pattern,
                 .support = support);
     } while (list.length);
@@ -111,7 +116,7 @@ static void read_evidence(Loader *loader, Target *target, Slice name, Slice valu
 
 bool loader_read_behaviour(Loader *loader, Target *target)
 {
-    static const char RULE_PREFIX[] = "rule.";
+
     Slice key = slice_of(loader->setting->key);
     Slice value = slice_of(loader->setting->value);
     for (Support support = 0; support < COUNT_OF(SUPPORT_KEYS); support++) {
@@ -120,10 +125,15 @@ bool loader_read_behaviour(Loader *loader, Target *target)
             return true;
         }
     }
+    Slice subject = key;
+    Slice family = slice_split(&subject, '.');
     if (slice_is(key, "define") || slice_is(key, "undefine"))
         read_macros(loader, target, value, slice_is(key, "undefine"));
-    else if (slice_starts_with(key, RULE_PREFIX))
-        read_evidence(loader, target, slice_after(key, strlen(RULE_PREFIX)), value);
+    else if (slice_is(family, "rule"))
+        read_evidence(loader, target, subject, value);
+    else if (slice_is(family, "instead"))
+        PREPEND(loader, target->substitutes, Substitute, .pattern = read_pattern(loader, subject),
+                .advice = value.bytes);
     else if (slice_is(key, "route"))
         VECTOR_PUSH(loader->arena, &target->route, value.bytes);
     else
@@ -155,6 +165,14 @@ const InstructionSupport *target_support(const Target *target, Slice opcode)
     return NULL;
 }
 
+const char *target_instead(const Target *target, Slice opcode)
+{
+    LIST_EACH (const Substitute, substitute, target->substitutes)
+        if (pattern_matches(substitute->pattern, opcode))
+            return substitute->advice;
+    return NULL;
+}
+
 const Evidence *target_evidence(const Target *target, RuleId rule)
 {
     LIST_EACH (const Evidence, evidence, target->evidence)
@@ -166,4 +184,37 @@ const Evidence *target_evidence(const Target *target, RuleId rule)
 const char *grade_name(Grade grade)
 {
     return GRADES[grade];
+}
+
+bool target_has_own_rules(const Target *target)
+{
+    return target->instructions || target->warp_width != NVIDIA_WARP_WIDTH ||
+           target->lane_mask_width != NVIDIA_WARP_WIDTH ||
+           target->max_threads_unbounded < target->max_threads;
+}
+
+bool target_applies(const Target *target, RuleId rule)
+{
+    const Evidence *evidence = target_evidence(target, rule);
+    return !evidence || !evidence->is_off;
+}
+
+bool target_has_observed(const Target *target, RuleId rule)
+{
+    const Evidence *evidence = target_evidence(target, rule);
+    return evidence && evidence->grade == GRADE_OBSERVED;
+}
+
+void target_grade(const Target *target, Diagnostic *diagnostic)
+{
+    const Evidence *evidence = target_evidence(target, diagnostic->rule);
+    if (evidence) {
+        diagnostic->severity = evidence->severity;
+        diag_note(diagnostic, "evidence (%s): %s", grade_name(evidence->grade), evidence->source);
+    } else {
+        // Nothing says that this toolchain refuses it.
+        diagnostic->severity = MIN(diagnostic->severity, SEVERITY_WARNING);
+        diag_note(diagnostic, "evidence (%s): the widths in the profile %s",
+                  grade_name(GRADE_INFERRED), target->name);
+    }
 }

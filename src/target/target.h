@@ -2,7 +2,7 @@
 #ifndef PTXTIDY_TARGET_TARGET_H
 #define PTXTIDY_TARGET_TARGET_H
 
-#include "diag/rule.h"
+#include "diag/diagnostic.h"
 #include "isa/scalar.h"
 
 typedef struct {
@@ -10,6 +10,8 @@ typedef struct {
     unsigned number;  // major * 10 + minor, to compare releases by
     PtxVersion highest_version;
 } Release;
+
+enum { NVIDIA_WARP_WIDTH = 32 };
 
 // How sure a rule is for a toolchain.
 typedef enum {
@@ -40,6 +42,13 @@ typedef struct InstructionSupport {
     Support support;
 } InstructionSupport;
 
+// What to write in the place of an instruction that the target lacks.
+typedef struct Substitute {
+    const struct Substitute *next;
+    Slice pattern;
+    const char *advice;
+} Substitute;
+
 typedef struct ProfileMacro {
     const struct ProfileMacro *next;
     Slice name;
@@ -69,6 +78,7 @@ typedef struct {
     // The entries that were written last come first.
     const ProfileMacro *macros;
     const InstructionSupport *instructions;
+    const Substitute *substitutes;
     const Evidence *evidence;
     Strings route; // the steps of a port to it
 } Target;
@@ -112,7 +122,17 @@ bool release_generates(const Release *release, const Target *target);
 
 // What the profile says of an instruction such as "add.cc.u32", or of a rule. NULL if nothing.
 const InstructionSupport *target_support(const Target *target, Slice opcode);
+const char *target_instead(const Target *target, Slice opcode);
 const Evidence *target_evidence(const Target *target, RuleId rule);
 const char *grade_name(Grade grade);
+
+// Whether its warps, limits or instructions call for more than the checks for NVIDIA.
+bool target_has_own_rules(const Target *target);
+// Whether the profile leaves a rule of the group wave64 on, and whether its toolchain was seen to
+// behave as the rule says.
+bool target_applies(const Target *target, RuleId rule);
+bool target_has_observed(const Target *target, RuleId rule);
+// Gives a finding of such a rule the profile's severity, and a note with the evidence.
+void target_grade(const Target *target, Diagnostic *diagnostic);
 
 #endif

@@ -1,0 +1,113 @@
+// The rules for CUDA's warp intrinsics and launches on a target with 64 lanes. They read one
+// function's tokens at a time, and stay quiet wherever a type or a value is not certain.
+#ifndef PTXTIDY_INLINE_WAVE_SURVEY_H
+#define PTXTIDY_INLINE_WAVE_SURVEY_H
+
+#include "cuda/expression.h"
+#include "cuda/scan.h"
+#include "inline/inspection.h"
+
+enum {
+    INTRINSIC_TAKES_MASK = 1 << 0, // as its first argument
+    INTRINSIC_GIVES_MASK = 1 << 1,
+    INTRINSIC_SHUFFLES = 1 << 2,
+    INTRINSIC_IS_RELATIVE = 1 << 3, // a shuffle whose lane argument is a distance
+    INTRINSIC_READS_32_BITS = 1 << 4,
+};
+
+typedef struct {
+    const char *name;
+    unsigned traits;
+    const char *wide_name; // its twin for 64 bits, if the results agree on the lower half
+} Intrinsic;
+
+enum { MOST_ARGUMENTS = 4 };
+
+typedef struct {
+    TokenRange items[MOST_ARGUMENTS];
+    uint32_t count; // may be more than are kept
+} Arguments;
+
+typedef struct {
+    const Intrinsic *intrinsic;
+    uint32_t name, close; // tokens
+    Arguments arguments;
+    // Of a shuffle.
+    TokenRange lane;
+    bool has_width;
+    int64_t width; // 0 if it is not known
+} WarpCall;
+
+typedef struct {
+    Inspection *inspection;
+    CUnit *unit;
+    const CToken *tokens; // the unit's
+    const Target *gpu;
+    Diagnostics found;
+    Map intrinsics; // by the id of a name
+
+    // Of the function at hand.
+    CFunction *function;
+    VECTOR(WarpCall) calls;
+    Map assigned; // the variables that change after their declaration
+    Map masks;    // the variables that hold a ballot
+} Survey;
+
+// survey.c
+// Moves on to a function, and finds its calls and assignments.
+void survey_enter(Survey *survey, CFunction *function);
+bool survey_has_intrinsic(const Survey *survey, const CFunction *function);
+const Intrinsic *survey_intrinsic(const Survey *survey, uint32_t token);
+Arguments survey_arguments(const Survey *survey, TokenRange list);
+CValue survey_evaluate(const Survey *survey, TokenRange range);
+// Likewise, but a variable that never changes has its initial value.
+CValue survey_settled_value(const Survey *survey, TokenRange range);
+bool survey_equals(const Survey *survey, TokenRange range, int64_t number);
+// NULL unless the token, or the whole range, names a variable.
+const CDeclaration *survey_variable(const Survey *survey, uint32_t token);
+const CDeclaration *survey_sole_variable(const Survey *survey, TokenRange range);
+bool survey_mentions(const Survey *survey, TokenRange range, const CDeclaration *variable);
+// From `start` to the comma, semicolon or closing bracket that ends the expression.
+TokenRange survey_expression_from(const Survey *survey, uint32_t start);
+// What a binary operator that binds tightly works on. Empty if that is not plain to see.
+TokenRange survey_operand_before(const Survey *survey, uint32_t sign);
+TokenRange survey_operand_after(const Survey *survey, uint32_t sign);
+const char *survey_spell(const Survey *survey, TokenRange range);
+
+// These return false if the place is not the user's to edit. A macro's use can be replaced whole.
+bool survey_replace(const Survey *survey, Fix *fix, TokenRange range, const char *text);
+bool survey_insert(const Survey *survey, Fix *fix, uint32_t before, const char *text);
+bool survey_add_width(const Survey *survey, Fix *fix, const WarpCall *shuffle);
+
+#define SURVEY_REPORT(survey, rule, range, ...)                                                    \
+    diag_report(survey_at(survey, range), rule, unit_locate_range((survey)->unit, range).span,     \
+                __VA_ARGS__)
+Diagnostics *survey_at(Survey *survey, TokenRange range);
+
+static inline TokenRange one_token(uint32_t index)
+{
+    return (TokenRange){index, index + 1};
+}
+
+static inline bool token_is(const CToken *token, const char *spelling)
+{
+    return token->name && string_equals(token->name->text, spelling);
+}
+
+static inline bool is_comparison(const CToken *token)
+{
+    return token->word == '<' || token->word == '>' ||
+           (token->word >= WORD_LESS_EQUAL && token->word <= WORD_NOT_EQUAL);
+}
+
+// guards.c
+// Whether the variable is the lane's number in the whole warp.
+bool survey_holds_lane(const Survey *survey, const CDeclaration *variable);
+void survey_guards(Survey *survey);
+
+// masks.c, lanes.c and launch.c
+void survey_masks(Survey *survey);
+void survey_lanes(Survey *survey);
+void survey_launches(Survey *survey);
+
+#endif

@@ -1,0 +1,134 @@
+#include "lint/wave/wave.h"
+
+#include <inttypes.h>
+
+#include "check/match/describe.h"
+#include "lint/lint.h"
+
+bool wave_constant(const Wave *wave, const Operand *operand, uint64_t *number)
+{
+    Value value = flow_value(wave->flow, wave->step, operand);
+    *number = value.number;
+    return value_is_constant(&value);
+}
+
+const char *wave_quote(const Wave *wave, const Operand *operand)
+{
+    return quote_operand(wave->flow->arena, wave->diagnostics->source, operand);
+}
+
+void wave_note_origin(const Wave *wave, Diagnostic *diagnostic, const Operand *operand)
+{
+    Value value = flow_value(wave->flow, wave->step, operand);
+    if (value_is_constant(&value) && value.origin && value.origin != operand)
+        diag_note_at(diagnostic, value.origin->span, "%s gets its value here",
+                     wave_quote(wave, operand));
+}
+
+static void check_barrier(const Wave *wave)
+{
+    const Target *gpu = wave->gpu;
+    const Operand *threads = match_operand(wave->step->instruction, "threads");
+    uint64_t count;
+    if (!threads || !target_applies(gpu, RULE_WAVE_BARRIER_COUNT) ||
+        !wave_constant(wave, threads, &count) || count % gpu->warp_width == 0)
+        return;
+    Diagnostic *diagnostic =
+        diag_report(wave->diagnostics, RULE_WAVE_BARRIER_COUNT, threads->span,
+                    "a barrier counts whole warps, which have %u threads on %s, but this one "
+                    "waits for %" PRIu32,
+                    gpu->warp_width, gpu->name, (uint32_t)count);
+    wave_note_origin(wave, diagnostic, threads);
+    target_grade(gpu, diagnostic);
+    diag_help(diagnostic, "regroup the threads so that each party to the barrier is whole warps");
+}
+
+static void check_support(Wave *wave)
+{
+    const Target *gpu = wave->gpu;
+    const Instruction *instruction = wave->step->instruction;
+    const InstructionSupport *entry = target_support(gpu, name_slice(instruction->opcode));
+    Support support = entry ? entry->support : SUPPORT_PRESUMED;
+    Span span = instruction->opcode_span;
+    Diagnostic *diagnostic = NULL;
+    if (support == SUPPORT_REFUSED) {
+        diagnostic = diag_report(wave->diagnostics, RULE_REFUSED_INSTRUCTION, span,
+                                 "%.*s is refused by %s, as the profile %s records",
+                                 SLICE_ARGS(entry->pattern), gpu->toolchain, gpu->name);
+    } else if (support == SUPPORT_32_LANES && gpu->warp_width != NVIDIA_WARP_WIDTH &&
+               target_applies(gpu, RULE_WAVE_FIXED_LAYOUT)) {
+        diagnostic = diag_report(wave->diagnostics, RULE_WAVE_FIXED_LAYOUT, span,
+                                 "%.*s is defined for warps of 32 lanes, but those of %s have %u",
+                                 SLICE_ARGS(entry->pattern), gpu->name, gpu->warp_width);
+        target_grade(gpu, diagnostic);
+    } else if (support >= SUPPORT_UNKNOWN && gpu->takes_any_architecture &&
+               map_add(wave->flow->arena, &wave->noted, (uintptr_t)entry)) {
+        diag_report(wave->diagnostics, RULE_UNCONFIRMED_INSTRUCTION, span,
+                    "it is not known whether %s takes %.*s", gpu->toolchain,
+                    SLICE_ARGS(entry->pattern));
+    }
+    const char *instead = diagnostic ? target_instead(gpu, name_slice(instruction->opcode)) : NULL;
+    if (instead)
+        diag_help(diagnostic, "%s", instead);
+}
+
+void lint_wave(const Lint *lint)
+{
+    const Target *gpu = lint->dialect->gpu;
+    if (!target_has_own_rules(gpu))
+        return;
+    Wave wave = {lint->flow, gpu, lint->diagnostics};
+    FLOW_EACH_STEP(step, lint->flow)
+    {
+        if (!step->instruction->match)
+            continue;
+        wave.step = step;
+        check_support(&wave);
+        if (gpu->lane_mask_width != NVIDIA_WARP_WIDTH)
+            wave_check_masks(&wave);
+        if (gpu->warp_width != NVIDIA_WARP_WIDTH) {
+            wave_check_shuffle(&wave);
+            check_barrier(&wave);
+        }
+    }
+}
+
+static bool is_new_name(Arena *arena, Strings *names, const char *name)
+{
+    VECTOR_EACH (const char *const, known, names)
+        if (string_equals(*known, name))
+            return false;
+    VECTOR_PUSH(arena, names, name);
+    return true;
+}
+
+// Each message ends in the name of its instruction, and those that start alike are folded.
+static void gather_into(Diagnostics *diagnostics, uint32_t index)
+{
+    Diagnostic *first = diagnostics->found.items[index];
+    const char *own_name = strrchr(first->message, ' ') + 1;
+    const char *opening =
+        slice_copy(first->arena, (Slice){first->message, (size_t)(own_name - first->message)});
+    Strings names = {0};
+    is_new_name(first->arena, &names, own_name);
+    uint32_t kept = index + 1;
+    for (uint32_t i = kept; i < diagnostics->found.count; i++) {
+        Diagnostic *other = diagnostics->found.items[i];
+        if (other->rule != first->rule || !slice_starts_with(slice_of(other->message), opening))
+            diagnostics->found.items[kept++] = other;
+        else if (is_new_name(first->arena, &names, other->message + strlen(opening)))
+            diag_note_at(first, other->location.span, "%s is first used here",
+                         *VECTOR_LAST(&names));
+    }
+    diagnostics->found.count = kept;
+    first->message =
+        string_format(first->arena, "%s%s", opening, string_join(first->arena, &names, "or"));
+    diag_help(first, "try a small kernel, and record the answer in a profile file of your own");
+}
+
+void lint_gather_notes(Diagnostics *diagnostics)
+{
+    for (uint32_t i = 0; i < diagnostics->found.count; i++)
+        if (diagnostics->found.items[i]->rule == RULE_UNCONFIRMED_INSTRUCTION)
+            gather_into(diagnostics, i);
+}
