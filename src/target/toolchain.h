@@ -19,6 +19,7 @@ typedef struct {
     Strings forced_includes;
     VECTOR(MacroFlag) macros; // in order
     unsigned standard;        // the 17 of -std=c++17, or 0
+    uint32_t max_threads;     // of --gpu-max-threads-per-block, or 0
     bool is_relocatable;      // -rdc=true or -dc
     bool is_debug;            // -G
     bool is_complete;         // from a compile command, so that no include folder is guessed
