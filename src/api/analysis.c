@@ -3,10 +3,11 @@
 #include <stdlib.h>
 
 #include "api/recheck.h"
-#include "check/check.h"
+#include "api/sources.h"
 #include "fix/fix.h"
 #include "lint/lint.h"
 #include "project/foreign.h"
+#include "project/suppress.h"
 #include "syntax/parse.h"
 
 typedef struct {
@@ -48,18 +49,23 @@ static uint32_t check_encoding(Diagnostics *diagnostics)
     return mark.end;
 }
 
-static void check_modules(Analysis *analysis, const Target *gpu)
+static CheckOptions check_options(const Analysis *analysis)
 {
     const Options *options = analysis->options;
-    CheckOptions check = {
+    return (CheckOptions){
         .catalog = options->catalog,
         .release = options->release,
-        .gpu = gpu,
         .is_relocatable = options->is_relocatable,
         .hooks = {.on_mismatch = analysis->wants_fixes ? fix_mismatch : NULL,
                   .on_function = lint_function,
                   .context = (void *)&options->rules},
     };
+}
+
+static void check_modules(Analysis *analysis, const Target *gpu)
+{
+    CheckOptions check = check_options(analysis);
+    check.gpu = gpu;
     Diagnostics *diagnostics = &analysis->diagnostics;
     uint32_t first = diagnostics->found.count;
     VECTOR_EACH (const Span, module, &analysis->modules)
@@ -75,16 +81,18 @@ static void check_modules(Analysis *analysis, const Target *gpu)
 static void append_neutral_message(Text *key, const Diagnostic *diagnostic)
 {
     const char *rest = diagnostic->message;
-    const char *name = diagnostic->targets.items[0];
-    for (const char *found; (found = strstr(rest, name)); rest = found + strlen(name))
+    const char *name = diagnostic->targets.count ? diagnostic->targets.items[0] : NULL;
+    for (const char *found; name && (found = strstr(rest, name)); rest = found + strlen(name))
         text_append(key, (Slice){rest, (size_t)(found - rest)});
     text_append_string(key, rest);
 }
 
 static void add_target(Diagnostic *diagnostic, const char *name)
 {
-    if (*VECTOR_LAST(&diagnostic->targets) != name)
-        VECTOR_PUSH(diagnostic->arena, &diagnostic->targets, name);
+    VECTOR_EACH (const char *const, known, &diagnostic->targets)
+        if (string_equals(*known, name))
+            return;
+    VECTOR_PUSH(diagnostic->arena, &diagnostic->targets, name);
 }
 
 static void merge_targets(Diagnostics *diagnostics)
@@ -97,15 +105,15 @@ static void merge_targets(Diagnostics *diagnostics)
         Diagnostic *diagnostic = *each;
         Span span = diagnostic->location.span;
         key.length = 0;
-        if (diagnostic->targets.count)
-            append_neutral_message(&key, diagnostic);
+        append_neutral_message(&key, diagnostic);
         text_format(&key, " %u %u %d %d;", span.start, span.end, diagnostic->rule,
                     diagnostic->severity);
         uint32_t index = names_intern(&keys, text_slice(&key))->id;
         if (index == kept)
             diagnostics->found.items[kept++] = diagnostic;
-        else if (diagnostic->targets.count)
-            add_target(diagnostics->found.items[index], diagnostic->targets.items[0]);
+        else
+            VECTOR_EACH (const char *const, name, &diagnostic->targets)
+                add_target(diagnostics->found.items[index], *name);
     }
     diagnostics->found.count = kept;
 }
@@ -144,35 +152,66 @@ static void sort_by_place(Diagnostics *diagnostics)
         diagnostics->found.items[i] = ranked[i].diagnostic;
 }
 
-static Diagnostics analyse(const Options *options, Source *source, bool wants_fixes)
+static void check_ptx(Analysis *analysis)
+{
+    Diagnostics *diagnostics = &analysis->diagnostics;
+    if (report_foreign(diagnostics))
+        return;
+    analysis->modules = syntax_find_modules(diagnostics->arena, diagnostics->source);
+    uint32_t code_start = check_encoding(diagnostics);
+    VECTOR_EACH (Span, module, &analysis->modules)
+        module->start = MAX(module->start, code_start);
+    if (!analysis->options->targets.count)
+        check_modules(analysis, NULL);
+    VECTOR_EACH (const Target *const, gpu, &analysis->options->targets)
+        check_modules(analysis, *gpu);
+}
+
+static Diagnostics find(const Options *options, Source *source, Language language, bool wants_fixes,
+                        InlineOutcome *outcome)
 {
     Analysis analysis = {options, wants_fixes, {.arena = source->arena, .source = source}, {0}};
-    Diagnostics *diagnostics = &analysis.diagnostics;
-    if (!report_foreign(diagnostics)) {
-        analysis.modules = syntax_find_modules(source->arena, source);
-        uint32_t code_start = check_encoding(diagnostics);
-        VECTOR_EACH (Span, module, &analysis.modules)
-            module->start = MAX(module->start, code_start);
-        if (!options->targets.count)
-            check_modules(&analysis, NULL);
-        VECTOR_EACH (const Target *const, gpu, &options->targets)
-            check_modules(&analysis, *gpu);
-    }
-    keep_enabled(options, diagnostics);
-    if (options->targets.count > 1)
-        merge_targets(diagnostics);
-    sort_by_place(diagnostics);
-    return *diagnostics;
+    CheckOptions check = check_options(&analysis);
+    if (language == LANGUAGE_PTX)
+        check_ptx(&analysis);
+    else if (!options->is_known_clean)
+        sources_check(options, language, &check, &analysis.diagnostics, outcome);
+    return analysis.diagnostics;
+}
+
+static Diagnostics analyse(const Options *options, Source *source, bool wants_fixes,
+                           AnalysisCounts *counts)
+{
+    Language language = options->language ? options->language : language_of_file(source);
+    Diagnostics diagnostics = find(options, source, language, wants_fixes, &counts->of_sources);
+    suppress_apply(&diagnostics, &options->rules);
+    keep_enabled(options, &diagnostics);
+    if (language != LANGUAGE_PTX || options->targets.count > 1)
+        merge_targets(&diagnostics);
+    sort_by_place(&diagnostics);
+    if (options->baseline)
+        counts->baselined = baseline_apply(options->baseline, &diagnostics);
+    return diagnostics;
+}
+
+bool analysis_survey(const Options *options, Source *source, InlineOutcome *outcome)
+{
+    return find(options, source, LANGUAGE_SOURCE, false, outcome).found.count;
 }
 
 Diagnostics analysis_run_verdict(const Options *options, Source *source)
 {
-    return analyse(options, source, false);
+    return analyse(options, source, false, &(AnalysisCounts){0});
+}
+
+Diagnostics analysis_run_counting(const Options *options, Source *source, AnalysisCounts *counts)
+{
+    Diagnostics diagnostics = analyse(options, source, true, counts);
+    recheck_fixes(options, &diagnostics);
+    return diagnostics;
 }
 
 Diagnostics analysis_run(const Options *options, Source *source)
 {
-    Diagnostics diagnostics = analyse(options, source, true);
-    recheck_fixes(options, &diagnostics);
-    return diagnostics;
+    return analysis_run_counting(options, source, &(AnalysisCounts){0});
 }

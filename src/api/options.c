@@ -17,6 +17,27 @@ Options options_default(const Catalog *catalog)
     return (Options){.catalog = catalog, .rules = rule_set_default()};
 }
 
+Build options_build(const Options *options, Arena *arena, const CompileCommand *command)
+{
+    Build build = {.command = command, .targets = options->targets};
+    if (command)
+        build.toolchain = command->toolchain;
+    if (command && !build.targets.count)
+        build.targets = command->targets;
+    VECTOR_EACH (const char *const, folder, &options->flags.include_folders)
+        PUSH_TO_OWN_COPY(arena, &build.toolchain.include_folders, *folder);
+    VECTOR_EACH (const MacroFlag, macro, &options->flags.macros)
+        PUSH_TO_OWN_COPY(arena, &build.toolchain.macros, *macro);
+    build.toolchain.is_relocatable |= options->is_relocatable;
+    return build;
+}
+
+bool options_judge_alike(const Options *first, const Options *second)
+{
+    return first->release == second->release &&
+           memcmp(&first->rules, &second->rules, sizeof first->rules) == 0;
+}
+
 const char *options_unknown(Arena *arena, const char *kind, Slice name, const Strings *known,
                             const char *advice)
 {
@@ -39,7 +60,7 @@ static void keep_target(Options *options, Arena *arena, const Target *target)
 static const char *add_profile_file(Options *options, Arena *arena, const char *path)
 {
     Text text = {.arena = arena};
-    const char *cause = file_read(path, &text);
+    const char *cause = file_read_regular(path, &text);
     if (cause)
         return string_format(arena, "cannot read the profile %s: %s", path, cause);
     Targets read = {0};

@@ -2,6 +2,7 @@
 #ifndef PTXTIDY_API_OPTIONS_H
 #define PTXTIDY_API_OPTIONS_H
 
+#include "inline/inline.h"
 #include "project/baseline.h"
 #include "project/command.h"
 #include "project/language.h"
@@ -11,7 +12,9 @@ typedef struct HeaderCache HeaderCache;
 // One way in which a source or header is compiled.
 typedef struct {
     const CompileCommand *command; // or NULL
-    const char *includer;          // the path of what is compiled, if that is another file
+    Toolchain toolchain;
+    Targets targets;      // none: whichever the code's guards admit
+    const char *includer; // the path of what is compiled, if that is another file
 } Build;
 
 typedef VECTOR(Build) Builds;
@@ -19,8 +22,8 @@ typedef VECTOR(Build) Builds;
 // A copy may be changed without changing the original, to give one file options of its own.
 typedef struct {
     const Catalog *catalog;
-    VECTOR(const Target *) targets; // none: each module's own .target
-    const Release *release;         // or NULL
+    Targets targets;        // none: each module's own .target
+    const Release *release; // or NULL
     bool is_relocatable;
     bool hides_warnings;
     bool is_verbose; // says what could not be checked, and why
@@ -32,10 +35,17 @@ typedef struct {
     Toolchain flags;
     Builds builds;       // none: it is checked by itself, with no command
     bool checks_headers; // to count their statements and to say which have findings
-    HeaderCache *cache;  // of the thread that checks, or NULL
+    bool is_known_clean; // a survey has found nothing, so only its comments are left to check
+    InlineObserver observer;
+    HeaderCache *cache; // of the thread that checks, or NULL
 } Options;
 
 Options options_default(const Catalog *catalog);
+
+// What the options make of a compile command, which may be NULL.
+Build options_build(const Options *options, Arena *arena, const CompileCommand *command);
+// Whether the two find the same in one build.
+bool options_judge_alike(const Options *first, const Options *second);
 
 // These return NULL, or what is wrong. `name` is a long option without its dashes. Lists are
 // separated by commas and add to earlier ones; a switch takes "yes" or "no".

@@ -3,22 +3,18 @@
 #define PTXTIDY_API_SOURCES_H
 
 #include "api/options.h"
-#include "inline/inline.h"
 
-// Keeps the headers that one thread has read. It works in children of `arena`, which must have the
-// same root as the sources that are checked with it.
+// Keeps the headers that one thread has read. Checks allocate in children of `arena`, so a jump for
+// lack of memory starts from its root, and leaves the cache unfit for further use.
 HeaderCache *header_cache_create(Arena *arena);
-// For when files may have changed on disk.
-void header_cache_clear(HeaderCache *cache);
-// Starts afresh if the last options had other rules or another release.
-InlineCache *header_cache_open(HeaderCache *cache, const Options *options);
+// Forgets the headers if any of them has changed on disk, and returns whether it did.
+bool header_cache_refresh(HeaderCache *cache);
 
-// The request for one of the options' builds, which lives in `arena`. `check` has the hooks.
-InlineRequest sources_request(Arena *arena, const Options *options, const Build *build,
-                              const CheckOptions *check);
+// Checks `diagnostics->source` in each of the options' builds. Findings may repeat.
+void sources_check(const Options *options, Language language, const CheckOptions *check,
+                   Diagnostics *diagnostics, InlineOutcome *outcome);
 
-// Checks `diagnostics->source` in each build. Findings may repeat.
-void sources_check(const Options *options, const CheckOptions *check, Diagnostics *diagnostics,
-                   InlineOutcome *outcome);
+// The real paths of the files that `source` includes when it is compiled in that way.
+Strings sources_list_headers(const Options *options, const Build *build, Source *source);
 
 #endif

@@ -1,11 +1,13 @@
 #include "base/settings.h"
 
+#include <ctype.h>
 #include <ini.h>
 
 typedef struct {
     Settings settings;
     Slice rest;
     unsigned line;
+    const char *section; // inih would cut a long one short
 } Reader;
 
 void settings_refuse(Settings *settings, unsigned line, const char *format, ...)
@@ -21,6 +23,36 @@ void settings_refuse(Settings *settings, unsigned line, const char *format, ...)
     settings->problem = text_string(&problem);
 }
 
+// inih knows only " ;" as the start of a comment after a value.
+static Slice without_comment(Slice line)
+{
+    for (size_t i = 1; i < line.length; i++)
+        if (strchr("#;", line.bytes[i]) && strchr(" \t", line.bytes[i - 1]))
+            line.length = i;
+    return line;
+}
+
+// inih takes every indented line for more of the last value, even a heading or a new key.
+static Slice prepare_line(Reader *reader, Slice line)
+{
+    Slice trimmed = slice_trim(line);
+    if (slice_starts_with(trimmed, "#") || slice_starts_with(trimmed, ";"))
+        return slice_of("");
+    line = without_comment(line);
+    trimmed = slice_trim(line);
+    if (slice_starts_with(trimmed, "[") && slice_ends_with(trimmed, "]")) {
+        Slice name = slice_trim((Slice){trimmed.bytes + 1, trimmed.length - 2});
+        reader->section = slice_copy(reader->settings.arena, name);
+        return slice_of("[]");
+    }
+    size_t key_length = 0;
+    while (key_length < trimmed.length &&
+           (islower((unsigned char)trimmed.bytes[key_length]) || trimmed.bytes[key_length] == '-'))
+        key_length++;
+    bool is_setting = slice_starts_with(slice_trim(slice_after(trimmed, key_length)), "=");
+    return is_setting ? trimmed : line;
+}
+
 // inih tells its handler no line numbers, so they are counted as the lines are handed over.
 static char *next_line(char *buffer, int size, void *context)
 {
@@ -30,6 +62,11 @@ static char *next_line(char *buffer, int size, void *context)
         return NULL;
     Slice line = slice_split(&reader->rest, '\n');
     reader->line++;
+    if (memchr(line.bytes, '\0', line.length)) {
+        settings_refuse(&reader->settings, reader->line, "this is not a text file");
+        return NULL;
+    }
+    line = prepare_line(reader, line);
     if (line.length + RESERVED_BY_INIH > (size_t)size) {
         settings_refuse(&reader->settings, reader->line, "a line may have at most %d bytes",
                         size - RESERVED_BY_INIH);
@@ -44,11 +81,9 @@ static int add_setting(void *context, const char *section, const char *key, cons
 {
     Reader *reader = context;
     Settings *settings = &reader->settings;
-    const char *previous = settings->list.count ? VECTOR_LAST(&settings->list)->section : "";
+    (void)section;
     Setting setting = {
-        .section = string_equals(section, previous)
-                       ? previous
-                       : slice_copy(settings->arena, slice_of(section)),
+        .section = reader->section,
         .key = slice_copy(settings->arena, slice_of(key)),
         .value = slice_copy(settings->arena, slice_of(value)),
         .line = reader->line,
@@ -59,7 +94,7 @@ static int add_setting(void *context, const char *section, const char *key, cons
 
 Settings settings_read(Arena *arena, const char *path, Slice text)
 {
-    Reader reader = {.settings = {.path = path, .arena = arena}, .rest = text};
+    Reader reader = {.settings = {.path = path, .arena = arena}, .rest = text, .section = ""};
     int bad_line = ini_parse_stream(next_line, &reader, add_setting, &reader);
     if (bad_line < 0)
         arena_exhausted(arena);

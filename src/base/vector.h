@@ -12,6 +12,9 @@
 
 typedef VECTOR(const char *) Strings;
 
+// By their bytes, whatever the locale.
+void strings_sort(Strings *strings);
+
 // Returns `items` with room for `wanted` of them. New room is zeroed.
 void *vector_grow(Arena *arena, void *items, uint32_t *capacity, size_t wanted, size_t item_size);
 

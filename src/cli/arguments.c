@@ -7,7 +7,10 @@
 
 enum {
     OPTION_OF_CHECK = 256, // one that options_set() takes by its name
+    OPTION_ASM,
+    OPTION_BASELINE,
     OPTION_COLOR,
+    OPTION_CONFIG,
     OPTION_DIFF,
     OPTION_FIX,
     OPTION_FORMAT,
@@ -17,14 +20,18 @@ enum {
     OPTION_UNSAFE_FIXES,
     OPTION_VERSION,
     OPTION_WERROR,
+    OPTION_WRITE_BASELINE,
 };
 
 // The "-" has operands returned in their place, and the ":" leaves the messages to us.
-static const char SHORT_OPTIONS[] = "-:chj:w";
+static const char SHORT_OPTIONS[] = "-:cD:hI:j:p:U:vw";
 
 static const struct option LONG_OPTIONS[] = {
     {"arch", required_argument, NULL, OPTION_GPU_NAME},
+    {"asm", required_argument, NULL, OPTION_ASM},
+    {"baseline", required_argument, NULL, OPTION_BASELINE},
     {"color", required_argument, NULL, OPTION_COLOR},
+    {"config", required_argument, NULL, OPTION_CONFIG},
     {"cuda", required_argument, NULL, OPTION_OF_CHECK},
     {"diff", no_argument, NULL, OPTION_DIFF},
     {"disable", required_argument, NULL, OPTION_OF_CHECK},
@@ -40,8 +47,10 @@ static const struct option LONG_OPTIONS[] = {
     {"stdin-filename", required_argument, NULL, OPTION_STDIN_FILENAME},
     {"target", required_argument, NULL, OPTION_OF_CHECK},
     {"unsafe-fixes", no_argument, NULL, OPTION_UNSAFE_FIXES},
+    {"verbose", no_argument, NULL, 'v'},
     {"version", no_argument, NULL, OPTION_VERSION},
     {"Werror", no_argument, NULL, OPTION_WERROR},
+    {"write-baseline", required_argument, NULL, OPTION_WRITE_BASELINE},
     {0},
 };
 
@@ -97,13 +106,42 @@ static void add_operand(Request *request, const char *operand)
     VECTOR_PUSH(request->arena, &request->operands, operand);
 }
 
+// It is kept as well, to be applied again on top of each file's configuration.
+static const char *choose(Request *request, const char *name, const char *value)
+{
+    VECTOR_PUSH(request->arena, &request->setup.choices, (Setting){.key = name, .value = value});
+    return options_set(&request->options, request->arena, name, value);
+}
+
+static const char *read_path(Request *request, const char *option, const char **path)
+{
+    *path = optarg;
+    return *optarg ? NULL : string_format(request->arena, "%s needs a path", option);
+}
+
 static const char *read_option(Request *request, int option, const char *long_name)
 {
     switch (option) {
     case OPTION_OF_CHECK:
-        return options_set(&request->options, request->arena, long_name, optarg);
+        return choose(request, long_name, optarg);
     case OPTION_GPU_NAME:
-        return options_set(&request->options, request->arena, "target", optarg);
+        return choose(request, "target", optarg);
+    case 'I':
+        return choose(request, "include", optarg);
+    case 'D':
+        return choose(request, "define", optarg);
+    case 'U':
+        return choose(request, "undefine", optarg);
+    case 'c':
+        return choose(request, "relocatable", "yes");
+    case 'w':
+        return choose(request, "no-warnings", "yes");
+    case 'p':
+        return read_path(request, "-p", &request->setup.database);
+    case OPTION_CONFIG:
+        return read_path(request, "--config", &request->setup.config);
+    case OPTION_WRITE_BASELINE:
+        return read_path(request, "--write-baseline", &request->new_baseline);
     case OPTION_COLOR:
         return read_colour(request);
     case OPTION_FORMAT:
@@ -112,11 +150,16 @@ static const char *read_option(Request *request, int option, const char *long_na
         return read_count(request, "--max-errors", &request->max_errors);
     case 'j':
         return read_count(request, "-j", &request->jobs);
-    case 'c':
-        request->options.is_relocatable = true;
+    case OPTION_BASELINE:
+        request->setup.baseline = optarg;
         break;
-    case 'w':
-        request->options.hides_warnings = true;
+    case OPTION_ASM:
+        request->snippet = request->snippet
+                               ? string_format(request->arena, "%s\n%s", request->snippet, optarg)
+                               : optarg;
+        break;
+    case 'v':
+        request->is_verbose = true;
         break;
     case OPTION_WERROR:
         request->warnings_fail = true;
@@ -171,6 +214,7 @@ const char *arguments_parse(Request *request, int argc, char **argv)
 {
     request->command = command_check;
     request->options = options_default(catalog_load(request->arena));
+    request->setup.catalog = request->options.catalog;
     request->format = &FORMAT_TEXT;
     request->max_errors = UINT32_MAX;
     request->stdin_name = "<stdin>";
@@ -194,5 +238,9 @@ const char *arguments_parse(Request *request, int argc, char **argv)
         request->max_errors = request->format->most_results ? 0 : REPORT_DEFAULT_LIMIT;
     while (optind < argc)
         VECTOR_PUSH(request->arena, &request->operands, argv[optind++]);
+    if (request->new_baseline && request->prints_diff)
+        return "--write-baseline cannot go with --diff, which writes nothing";
+    if (request->new_baseline)
+        request->setup.baseline = "";
     return options_conflict(&request->options, request->arena);
 }

@@ -1,33 +1,25 @@
-// Checks files on several threads, and prints their outcomes in the order of the files.
-#include <pthread.h>
+// The main command: plans the files, checks them on several threads, and prints their outcomes.
 #include <unistd.h>
 
 #include "cli/console.h"
 #include "cli/job.h"
-#include "project/inputs.h"
+#include "cli/survey.h"
 #include "report/display.h"
-
-// Some C libraries give a thread far less than a process.
-enum { STACK_SIZE = 8 * 1024 * 1024 };
 
 typedef struct {
     const Request *request;
     FILE *report_stream;
-    Job *jobs;
-    uint32_t count;
-
-    pthread_mutex_t lock; // guards the rest, and the console
-    bool *is_done;
-    uint32_t started, printed;
+    Style style;
     bool has_report;
+    Census census;
+    Text accepted; // the entries of a new baseline
     Summary summary;
     ExitStatus status;
-} Batch;
+} Session;
 
 // A patch or a fixed text is exact, but a terminal must not obey the control codes in it.
-static void print_product(Arena *arena, void *context)
+static void print_product(Arena *arena, Slice product)
 {
-    Slice product = ((const Job *)context)->product;
     if (product.length && isatty(STDOUT_FILENO)) {
         Text shown = {.arena = arena};
         display_lines(&shown, product);
@@ -36,131 +28,150 @@ static void print_product(Arena *arena, void *context)
     console_write(stdout, product);
 }
 
-static void print_problem(Arena *arena, void *context)
+static void print_report(Session *session, Slice report)
 {
-    const Job *job = context;
-    console_complain(
-        arena, job->problem ? job->problem
-                            : string_format(arena, "cannot check %s: out of memory", job->path));
+    const Format *format = session->request->format;
+    report = format_admit(format, report, &session->summary);
+    if (report.length && session->has_report)
+        console_write(session->report_stream, slice_of(format->separator));
+    console_write(session->report_stream, report);
+    session->has_report |= report.length > 0;
 }
 
-static void print_outcome(Batch *batch, Job *job)
+static void finish_job(void *task, bool is_done, void *context)
 {
-    job->report = format_admit(batch->request->format, job->report, &batch->summary);
-    if (job->report.length && batch->has_report)
-        console_write(batch->report_stream, slice_of(batch->request->format->separator));
-    console_write(batch->report_stream, job->report);
-    batch->has_report |= job->report.length > 0;
-    summary_add(&batch->summary, &job->summary);
+    const Job *job = task;
+    Session *session = context;
+    Arena *arena = session->request->arena;
+    if (!is_done) {
+        session->status = console_complain(
+            arena, string_format(arena, "cannot check %s: out of memory", job->file->path));
+        return;
+    }
+    print_report(session, job->report);
+    print_product(arena, job->product);
+    text_append(&session->accepted, job->accepted);
+    summary_add(&session->summary, &job->summary);
+    session->summary.baselined += job->counts.baselined;
+    census_add(&session->census, arena, &job->counts.of_sources);
+    if (job->withholds_fixes)
+        console_note(arena,
+                     "%s is not fixed, since it lies outside the files and folders that were "
+                     "given; name it to fix it",
+                     job->file->path);
     if (job->fails)
-        batch->status = MAX(batch->status, EXIT_FINDINGS);
-    if (!arena_try(job->arena, print_product, job) || job->problem) {
-        Arena *arena = arena_create(NULL);
-        arena_try(arena, print_problem, job);
-        arena_destroy(arena);
-        batch->status = EXIT_TROUBLE;
-    }
-    arena_destroy(job->arena);
+        session->status = MAX(session->status, EXIT_FINDINGS);
+    if (job->problem)
+        session->status = console_complain(arena, job->problem);
 }
 
-static void *work_through(void *context)
+static void print_summary(Session *session)
 {
-    Batch *batch = context;
-    pthread_mutex_lock(&batch->lock);
-    while (batch->started < batch->count) {
-        uint32_t index = batch->started++;
-        pthread_mutex_unlock(&batch->lock);
-        job_run(&batch->jobs[index]);
-        pthread_mutex_lock(&batch->lock);
-        batch->is_done[index] = true;
-        while (batch->printed < batch->count && batch->is_done[batch->printed])
-            print_outcome(batch, &batch->jobs[batch->printed++]);
-    }
-    pthread_mutex_unlock(&batch->lock);
-    return NULL;
-}
-
-static uint32_t thread_count(const Batch *batch)
-{
-    if (batch->count <= 1)
-        return 1;
-    long wanted = batch->request->jobs ? batch->request->jobs : sysconf(_SC_NPROCESSORS_ONLN);
-    return (uint32_t)MIN(MAX(wanted, 1), batch->count);
-}
-
-// This thread works too, so the batch is done even if no other can be started.
-static void run_batch(Batch *batch)
-{
-    uint32_t wanted = thread_count(batch) - 1;
-    pthread_t *threads = ARENA_NEW_ARRAY(batch->request->arena, pthread_t, wanted);
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_SIZE);
-    uint32_t count = 0;
-    while (count < wanted && pthread_create(&threads[count], &attributes, work_through, batch) == 0)
-        count++;
-    pthread_attr_destroy(&attributes);
-    work_through(batch);
-    while (count)
-        pthread_join(threads[--count], NULL);
-}
-
-static void print_summary(const Batch *batch, Style style)
-{
-    const Request *request = batch->request;
-    const Summary *summary = &batch->summary;
+    const Request *request = session->request;
+    Summary *summary = &session->summary;
+    const size_t *counts = session->census.counts;
+    summary->asm_statements = counts[TALLY_CHECKED] + counts[TALLY_SKIPPED];
+    summary->asm_skipped = counts[TALLY_SKIPPED];
+    summary->missing_includes = counts[TALLY_MISSING_INCLUDE];
+    summary->is_incomplete = session->status == EXIT_TROUBLE;
     Text text = {.arena = request->arena};
     if (request->prints_diff)
         text_format(&text, "The patch has %zu fix%s, and leaves %zu error%s and %zu warning%s.\n",
                     summary->fixed, summary->fixed == 1 ? "" : "es", summary->errors,
                     plural(summary->errors), summary->warnings, plural(summary->warnings));
     else if (request->format->write_summary)
-        request->format->write_summary(&text, summary, style);
+        request->format->write_summary(&text, summary, session->style);
     if (request->prints_diff && summary->unsafe_fixes)
         text_format(&text, "%zu more can be fixed with --unsafe-fixes.\n", summary->unsafe_fixes);
-    console_write(batch->report_stream, text_slice(&text));
+    console_write(session->report_stream, text_slice(&text));
+}
+
+// A baseline of a part of the run would drop what the old one accepts in the rest.
+static void write_baseline(Session *session)
+{
+    const Request *request = session->request;
+    Arena *arena = request->arena;
+    const char *cause =
+        session->status == EXIT_TROUBLE
+            ? "not everything could be checked"
+            : baseline_save(arena, request->new_baseline, text_slice(&session->accepted));
+    if (cause) {
+        session->status = console_complain(
+            arena, string_format(arena, "cannot write %s, which is left as it was: %s",
+                                 request->new_baseline, cause));
+        return;
+    }
+    const Summary *summary = &session->summary;
+    Text line = {.arena = arena};
+    text_format(&line, "Wrote %zu error%s and %zu warning%s to ", summary->errors,
+                plural(summary->errors), summary->warnings, plural(summary->warnings));
+    display_string(&line, request->new_baseline);
+    text_append_string(&line, ".\n");
+    console_write(session->report_stream, text_slice(&line));
+    session->status = EXIT_CLEAN;
 }
 
 // The report gives way where standard output carries a patch or a fixed text.
-static FILE *choose_report_stream(const Request *request)
+static FILE *choose_report_stream(const Plan *plan)
 {
-    VECTOR_EACH (const char *const, operand, &request->operands)
-        if (request->fixes && string_equals(*operand, "-"))
+    VECTOR_EACH (PlannedFile *const, file, &plan->files)
+        if (plan->request->fixes && (*file)->origin <= ORIGIN_STDIN)
             return stderr;
-    return request->prints_diff ? stderr : stdout;
+    return plan->request->prints_diff ? stderr : stdout;
+}
+
+static bool names_another(const Targets *targets, const char **first)
+{
+    VECTOR_EACH (const Target *const, target, targets) {
+        if (*first && !string_equals(*first, (*target)->name))
+            return true;
+        *first = (*target)->name;
+    }
+    return false;
+}
+
+static bool has_several_targets(const Plan *plan)
+{
+    const char *first = NULL;
+    VECTOR_EACH (PlannedFile *const, file, &plan->files) {
+        if (names_another(&(*file)->options.targets, &first))
+            return true;
+        VECTOR_EACH (const Build, build, &(*file)->options.builds)
+            if (names_another(&build->targets, &first))
+                return true;
+    }
+    return false;
+}
+
+static void run_jobs(Session *session, const Plan *plan, Pool *pool)
+{
+    uint32_t count = plan->files.count;
+    Job *jobs = ARENA_NEW_ARRAY(pool->arena, Job, count);
+    for (uint32_t i = 0; i < count; i++)
+        jobs[i] = (Job){session->request, plan, plan->files.items[i], session->style};
+    Batch batch = {"Checking files", jobs,     sizeof *jobs, count,
+                   job_work,         job_keep, finish_job,   session};
+    if (!pool_run(pool, &batch))
+        session->status = console_complain(pool->arena, "out of memory");
 }
 
 ExitStatus command_check(const Request *request)
 {
-    Arena *arena = request->arena;
-    if (!request->operands.count)
-        return console_complain(arena, "name a file, a folder or - for standard input; "
-                                       "`ptx-tidy --help` shows how");
-    Inputs inputs = {.arena = arena};
-    VECTOR_EACH (const char *const, operand, &request->operands)
-        inputs_add(&inputs, *operand);
-    if (!inputs.paths.count && !inputs.problems.count)
-        VECTOR_PUSH(arena, &inputs.problems, "found no .ptx file to check");
-
-    Batch batch = {
-        .request = request,
-        .report_stream = choose_report_stream(request),
-        .jobs = ARENA_NEW_ARRAY(arena, Job, inputs.paths.count),
-        .count = inputs.paths.count,
-        .lock = PTHREAD_MUTEX_INITIALIZER,
-        .is_done = ARENA_NEW_ARRAY(arena, bool, inputs.paths.count),
-    };
-    VECTOR_EACH (const char *const, problem, &inputs.problems)
-        batch.status = console_complain(arena, *problem);
-    Style style = {.has_colour = console_has_colour(batch.report_stream, request->colour),
-                   .lists_targets = request->options.targets.count > 1};
-    for (uint32_t i = 0; i < batch.count; i++)
-        batch.jobs[i] = (Job){.request = request, .style = style, .path = inputs.paths.items[i]};
-
-    if (!request->prints_diff)
-        console_write(batch.report_stream, slice_of(request->format->opening));
-    run_batch(&batch);
-    batch.summary.is_incomplete = batch.status == EXIT_TROUBLE;
-    print_summary(&batch, style);
-    return batch.status;
+    Plan plan = plan_create(request);
+    Session session = {request, choose_report_stream(&plan), .accepted = {.arena = request->arena}};
+    session.style =
+        (Style){.has_colour = console_has_colour(session.report_stream, request->colour),
+                .lists_targets = has_several_targets(&plan)};
+    Pool pool = pool_create(request->arena, request->jobs);
+    survey_run(&plan, &pool, &session.census);
+    session.status = plan.status;
+    if (!request->prints_diff && !request->new_baseline)
+        console_write(session.report_stream, slice_of(request->format->opening));
+    run_jobs(&session, &plan, &pool);
+    pool_destroy(&pool);
+    if (request->new_baseline)
+        write_baseline(&session);
+    else
+        print_summary(&session);
+    return session.status;
 }

@@ -2,7 +2,7 @@
 #ifndef PTXTIDY_CLI_COMMAND_H
 #define PTXTIDY_CLI_COMMAND_H
 
-#include "api/options.h"
+#include "api/workspace.h"
 #include "report/report.h"
 
 typedef enum { EXIT_CLEAN, EXIT_FINDINGS, EXIT_TROUBLE } ExitStatus;
@@ -17,14 +17,17 @@ struct Request {
     Arena *arena;
     Command *command;
     Strings operands;
-    Options options;
+    const char *snippet; // --asm
+    Options options;     // those of the command line alone
+    WorkspaceSetup setup;
     const Format *format;
     ColourChoice colour;
     uint32_t max_errors;
     uint32_t jobs; // 0: one for each core
-    bool warnings_fail;
+    bool warnings_fail, is_verbose;
     bool fixes, allows_unsafe_fixes, prints_diff;
     const char *stdin_name;
+    const char *new_baseline;
 };
 
 // Fills in `request`, whose arena must be set. Returns NULL, or what is wrong.

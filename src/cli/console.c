@@ -3,23 +3,63 @@
 #include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "report/display.h"
 
+enum { QUIET_MILLISECONDS = 400, MILLISECONDS_BETWEEN_UPDATES = 100 };
+
 static int output_error;
+
+static struct {
+    bool is_wanted, is_shown;
+    int64_t next_time;
+} progress;
+
+static int64_t milliseconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+static bool is_capable_terminal(FILE *stream)
+{
+    const char *terminal = getenv("TERM");
+    return !(terminal && string_equals(terminal, "dumb")) && isatty(fileno(stream));
+}
+
+void console_show_progress(const char *activity, uint32_t done, uint32_t total)
+{
+    if (!progress.is_wanted || done == total || milliseconds_now() < progress.next_time)
+        return;
+    fprintf(stderr, "\r%s: %u of %u\033[K", activity, done, total);
+    progress.is_shown = true;
+    progress.next_time = milliseconds_now() + MILLISECONDS_BETWEEN_UPDATES;
+}
+
+void console_hide_progress(void)
+{
+    if (progress.is_shown)
+        fputs("\r\033[K", stderr);
+    progress.is_shown = false;
+}
 
 void console_open(void)
 {
     // Either would end the run in the middle of replacing a file.
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+    progress.is_wanted = is_capable_terminal(stderr);
+    progress.next_time = milliseconds_now() + QUIET_MILLISECONDS;
 }
 
 void console_write(FILE *stream, Slice text)
 {
     if (!text.length || (stream == stdout && output_error))
         return;
+    console_hide_progress();
     bool is_written = fwrite(text.bytes, text.length, 1, stream) == 1 && fflush(stream) == 0;
     if (!is_written && stream == stdout)
         output_error = errno;
@@ -35,14 +75,21 @@ ExitStatus console_complain(Arena *arena, const char *problem)
     return EXIT_TROUBLE;
 }
 
+void console_note(Arena *arena, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *note = string_vformat(arena, format, arguments);
+    va_end(arguments);
+    console_complain(arena, string_format(arena, "note: %s", note));
+}
+
 bool console_has_colour(FILE *stream, ColourChoice choice)
 {
     if (choice != COLOUR_AUTO)
         return choice == COLOUR_ALWAYS;
     const char *no_colour = getenv("NO_COLOR");
-    const char *terminal = getenv("TERM");
-    return !(no_colour && *no_colour) && !(terminal && string_equals(terminal, "dumb")) &&
-           isatty(fileno(stream));
+    return !(no_colour && *no_colour) && is_capable_terminal(stream);
 }
 
 ExitStatus console_close(ExitStatus status)

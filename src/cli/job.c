@@ -1,27 +1,13 @@
 #include "cli/job.h"
 
-#include <unistd.h>
-
-#include "api/analysis.h"
 #include "api/repair.h"
+#include "cli/survey.h"
 #include "project/files.h"
 #include "report/diff.h"
 
-static bool reads_stdin(const Job *job)
+static bool is_on_disk(const Job *job)
 {
-    return string_equals(job->path, "-");
-}
-
-static Source *read_source(Job *job)
-{
-    Text saved = {.arena = job->arena};
-    const char *name = reads_stdin(job) ? job->request->stdin_name : job->path;
-    const char *cause =
-        reads_stdin(job) ? file_read_descriptor(STDIN_FILENO, &saved) : file_read(name, &saved);
-    if (!cause)
-        return source_from_saved(name, saved);
-    job->problem = string_format(job->arena, "cannot read %s: %s", name, cause);
-    return NULL;
+    return job->file->origin >= ORIGIN_NAMED;
 }
 
 static Report make_report(Job *job, const Diagnostics *diagnostics)
@@ -36,15 +22,21 @@ static void render(Job *job, const Diagnostics *diagnostics)
 {
     Report report = make_report(job, diagnostics);
     Text text = {.arena = job->arena};
-    job->request->format->write_report(&text, &report, job->style);
-    job->report = text_slice(&text);
+    if (job->request->new_baseline) {
+        baseline_write_entries(&text, job->request->new_baseline, diagnostics);
+        job->accepted = text_slice(&text);
+    } else {
+        job->request->format->write_report(&text, &report, job->style);
+        job->report = text_slice(&text);
+    }
 }
 
-static Repair repair(const Job *job, const Diagnostics *found)
+static Repair repair(Job *job, const Diagnostics *found)
 {
-    const Request *request = job->request;
-    return repair_source(&request->options, found,
-                         request->allows_unsafe_fixes ? FIX_UNSAFE : FIX_SAFE);
+    Repair repaired = repair_source(&job->options, found,
+                                    job->request->allows_unsafe_fixes ? FIX_UNSAFE : FIX_SAFE);
+    job->withholds_fixes = repaired.applied && !plan_may_change(job->plan, job->file, job->arena);
+    return job->withholds_fixes ? (Repair){.remaining = *found} : repaired;
 }
 
 static void make_patch(Job *job, const Diagnostics *found)
@@ -73,27 +65,35 @@ static void fix(Job *job, const Diagnostics *found)
     Slice before = found->source->saved;
     Slice after = repaired.applied ? source_encode(repaired.remaining.source) : before;
     const char *cause = NULL;
-    if (reads_stdin(job))
+    if (!is_on_disk(job))
         job->product = after;
     else if (repaired.applied)
-        cause = file_replace(job->arena, job->path, before, after);
+        cause = file_replace(job->arena, job->file->path, before, after);
 
     render(job, cause ? found : &repaired.remaining);
     if (cause)
         job->problem = string_format(job->arena, "cannot fix %s, which is left as it was: %s",
-                                     job->path, cause);
+                                     job->file->path, cause);
     else
         job->summary.fixed = repaired.applied;
 }
 
-static void work(Arena *arena, void *context)
+void job_work(void *task, Arena *arena, HeaderCache *cache)
 {
-    Job *job = context;
+    Job *job = task;
     job->arena = arena;
-    Source *source = read_source(job);
+    Source *source = plan_read(job->plan, job->file, arena, &job->problem);
     if (!source)
         return;
-    Diagnostics found = analysis_run(&job->request->options, source);
+    Options *options = &job->options;
+    *options = job->file->options;
+    options->cache = cache;
+    options->is_known_clean = job->file->is_clean;
+    if (!options->language)
+        options->language =
+            is_on_disk(job) ? language_of_file(source) : language_of_snippet(source);
+
+    Diagnostics found = analysis_run_counting(options, source, &job->counts);
     if (job->request->prints_diff)
         make_patch(job, &found);
     else if (job->request->fixes)
@@ -102,24 +102,13 @@ static void work(Arena *arena, void *context)
         render(job, &found);
 }
 
-// Frees all but the outcome, which may have to wait for a slower file's.
-static void keep_outcome(Arena *arena, void *context)
+void job_keep(void *task, Arena *arena)
 {
-    Job *job = context;
+    Job *job = task;
     job->report.bytes = slice_copy(arena, job->report);
     job->product.bytes = slice_copy(arena, job->product);
+    job->accepted.bytes = slice_copy(arena, job->accepted);
     if (job->problem)
         job->problem = slice_copy(arena, slice_of(job->problem));
-    job->arena = arena;
-}
-
-void job_run(Job *job)
-{
-    Arena *working = arena_create(NULL);
-    Arena *outcome = arena_create(NULL);
-    if (!arena_try(working, work, job) || !arena_try(outcome, keep_outcome, job)) {
-        arena_destroy(outcome);
-        *job = (Job){.request = job->request, .path = job->path};
-    }
-    arena_destroy(working);
+    survey_keep_outcome(&job->counts.of_sources, arena);
 }

@@ -2,23 +2,32 @@
 #ifndef PTXTIDY_CLI_JOB_H
 #define PTXTIDY_CLI_JOB_H
 
-#include "cli/command.h"
+#include "api/analysis.h"
+#include "cli/plan.h"
 
 typedef struct {
     const Request *request;
+    const Plan *plan;
+    const PlannedFile *file;
     Style style;
-    const char *path; // "-" is standard input
 
-    // The outcome lives in `arena`, which is NULL if memory ran out.
+    // While it runs.
     Arena *arena;
+    Options options;
+
+    // The outcome.
     Slice report;
-    Slice product; // a patch, or the fixed text of standard input
+    Slice product;  // a patch, or the fixed text of standard input
+    Slice accepted; // its part of a new baseline
     const char *problem;
+    bool withholds_fixes; // it has some, but is not the run's to change
+    AnalysisCounts counts;
     Summary summary;
     bool fails; // it has findings that fail the run
 } Job;
 
-// Prints nothing, so any thread may run it.
-void job_run(Job *job);
+// The steps of a Batch. They print nothing, so any thread may run them.
+void job_work(void *task, Arena *arena, HeaderCache *cache);
+void job_keep(void *task, Arena *arena);
 
 #endif

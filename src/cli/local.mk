@@ -9,4 +9,7 @@ ptx_tidy_SOURCES = \
     src/cli/explain.c \
     src/cli/job.c src/cli/job.h \
     src/cli/main.c \
-    src/cli/reference.c
+    src/cli/plan.c src/cli/plan.h \
+    src/cli/pool.c src/cli/pool.h \
+    src/cli/reference.c \
+    src/cli/survey.c src/cli/survey.h

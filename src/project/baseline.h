@@ -7,8 +7,8 @@
 #include "diag/diagnostic.h"
 
 typedef struct {
-    const char *path;   // absolute
-    const char *folder; // its entries' paths start here
+    const char *path; // absolute; the paths in it start from its folder
+
     Map counts;
 } Baseline;
 

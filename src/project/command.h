@@ -6,11 +6,13 @@
 #include "target/toolchain.h"
 
 typedef struct {
-    const char *file; // its real path
-    bool has_ptx;     // false for host code, and for HIP on an AMD GPU
+    const char *file;   // its real path
+    const char *origin; // "compile_commands.json:12"
+    bool has_ptx;       // false for host code, and for HIP on an AMD GPU
     Toolchain toolchain;
-    VECTOR(const Target *) targets; // none if the command names none that is known
-    Strings doubts;                 // what could not be followed
+    Targets targets; // none if the command names none that is known
+    Strings response_files;
+    Strings doubts; // what could not be followed
 } CompileCommand;
 
 // `words` starts with the compiler or its wrappers. Paths are resolved against `folder`.

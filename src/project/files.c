@@ -7,7 +7,42 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { PERMISSION_BITS = 07777 };
+#include "project/path.h"
+
+enum { PERMISSION_BITS = 07777, NEW_FILE_BITS = 0666 };
+
+static const char *check_regular(Arena *arena, const char *path, struct stat *status)
+{
+    if (stat(path, status) != 0)
+        return file_error_cause(arena, errno);
+    return S_ISREG(status->st_mode) ? NULL : "it is not a regular file";
+}
+
+const char *file_check_regular(Arena *arena, const char *path)
+{
+    struct stat status;
+    return check_regular(arena, path, &status);
+}
+
+// Files of the kernel claim to be empty, and some of them block.
+const char *file_read_regular(const char *path, Text *contents)
+{
+    struct stat status;
+    const char *cause = check_regular(contents->arena, path, &status);
+    return cause || !status.st_size ? cause : file_read(path, contents);
+}
+
+const char *file_read_text(Arena *arena, const char *path, Slice *text)
+{
+    Text saved = {.arena = arena};
+    const char *cause = file_read_regular(path, &saved);
+    if (cause)
+        return cause;
+    *text = source_text(source_from_saved(path, saved));
+    if (slice_starts_with(*text, BYTE_ORDER_MARK))
+        *text = slice_after(*text, strlen(BYTE_ORDER_MARK));
+    return NULL;
+}
 
 // Returns 0 or an error number, like the next.
 static int fill(int descriptor, Slice contents, const struct stat *original)
@@ -29,8 +64,8 @@ static int fill(int descriptor, Slice contents, const struct stat *original)
 
 static int swap_in(Arena *arena, const char *real_path, Slice contents, const struct stat *original)
 {
-    int folder_length = (int)(strrchr(real_path, '/') - real_path);
-    char *temporary = string_format(arena, "%.*s/.ptx-tidy-XXXXXX", folder_length, real_path);
+    int folder_length = (int)(path_name(real_path) - real_path);
+    char *temporary = string_format(arena, "%.*s.ptx-tidy-XXXXXX", folder_length, real_path);
     int descriptor = mkstemp(temporary);
     if (descriptor < 0)
         return errno;
@@ -44,14 +79,23 @@ static int swap_in(Arena *arena, const char *real_path, Slice contents, const st
     return error;
 }
 
+const char *file_create(Arena *arena, const char *path, Slice contents)
+{
+    mode_t mask = umask(0);
+    umask(mask);
+    struct stat fresh = {
+        .st_mode = NEW_FILE_BITS & ~mask, .st_uid = (uid_t)-1, .st_gid = (gid_t)-1};
+    int error = swap_in(arena, path, contents, &fresh);
+    return error ? file_error_cause(arena, error) : NULL;
+}
+
 const char *file_replace(Arena *arena, const char *path, Slice expected, Slice contents)
 {
     struct stat status;
     char real_path[PATH_MAX];
-    if (stat(path, &status) != 0)
-        return file_error_cause(arena, errno);
-    if (!S_ISREG(status.st_mode))
-        return "it is not a regular file";
+    const char *failure = check_regular(arena, path, &status);
+    if (failure)
+        return failure;
     // Renaming would get round the protection, and so would being root.
     if (!(status.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)))
         return "it is read-only";
@@ -59,7 +103,7 @@ const char *file_replace(Arena *arena, const char *path, Slice expected, Slice c
         return file_error_cause(arena, errno);
 
     Text present = {.arena = arena};
-    const char *failure = file_read(real_path, &present);
+    failure = file_read(real_path, &present);
     if (failure)
         return failure;
     if (!slice_equals(text_slice(&present), expected))

@@ -2,11 +2,11 @@
 
 #include <dirent.h>
 #include <errno.h>
-#include <stdlib.h>
-#include <strings.h>
+
 #include <sys/stat.h>
 
-#include "project/files.h"
+#include "base/file.h"
+#include "project/language.h"
 
 static void refuse(Inputs *inputs, const char *path, int error_number)
 {
@@ -15,28 +15,14 @@ static void refuse(Inputs *inputs, const char *path, int error_number)
                 string_format(inputs->arena, "cannot read %s: %s", path, cause));
 }
 
-static bool is_new(Inputs *inputs, const char *identity)
-{
-    inputs->seen.arena = inputs->arena;
-    uint32_t count = inputs->seen.count;
-    return names_intern(&inputs->seen, slice_of(identity))->id >= count;
-}
-
 static bool is_new_file(Inputs *inputs, const struct stat *status)
 {
-    return is_new(inputs, string_format(inputs->arena, "%jx:%jx;", (uintmax_t)status->st_dev,
-                                        (uintmax_t)status->st_ino));
+    return map_add(inputs->arena, &inputs->seen, key_with_number(status->st_dev, status->st_ino));
 }
 
-static bool has_checked_extension(const char *path)
+static void add_file(Inputs *inputs, const char *path, bool is_named)
 {
-    const char *extension = strrchr(path, '.');
-    return extension && strcasecmp(extension, ".ptx") == 0;
-}
-
-static int compare_paths(const void *first, const void *second)
-{
-    return strcmp(*(const char *const *)first, *(const char *const *)second);
+    VECTOR_PUSH(inputs->arena, &inputs->files, (Input){path, is_named});
 }
 
 static Strings list_folder(Inputs *inputs, const char *path)
@@ -56,8 +42,7 @@ static Strings list_folder(Inputs *inputs, const char *path)
             VECTOR_PUSH(inputs->arena, &entries,
                         string_format(inputs->arena, "%s%s", prefix, entry->d_name));
     closedir(folder);
-    if (entries.count)
-        qsort(entries.items, entries.count, sizeof *entries.items, compare_paths);
+    strings_sort(&entries);
     return entries;
 }
 
@@ -68,14 +53,16 @@ static void search(Inputs *inputs, const char *folder)
         struct stat status;
         if (stat(*path, &status) != 0) {
             // A dangling link matters only if it is named like an input.
-            if (has_checked_extension(*path) || (errno != ENOENT && errno != ELOOP))
-                refuse(inputs, *path, errno);
+            int error = errno;
+            if ((language_of_name(*path) || (error != ENOENT && error != ELOOP)) &&
+                !inputs->prunes(inputs->context, *path))
+                refuse(inputs, *path, error);
         } else if (S_ISDIR(status.st_mode)) {
-            if (is_new_file(inputs, &status))
+            if (!inputs->prunes(inputs->context, *path) && is_new_file(inputs, &status))
                 search(inputs, *path);
-        } else if (S_ISREG(status.st_mode) && has_checked_extension(*path) &&
+        } else if (S_ISREG(status.st_mode) && language_of_name(*path) &&
                    is_new_file(inputs, &status)) {
-            VECTOR_PUSH(inputs->arena, &inputs->paths, *path);
+            add_file(inputs, *path, false);
         }
     }
 }
@@ -84,14 +71,15 @@ void inputs_add(Inputs *inputs, const char *path)
 {
     struct stat status;
     if (string_equals(path, "-")) {
-        if (is_new(inputs, path))
-            VECTOR_PUSH(inputs->arena, &inputs->paths, path);
+        if (map_add(inputs->arena, &inputs->seen, 0))
+            add_file(inputs, path, true);
     } else if (stat(path, &status) != 0) {
         refuse(inputs, path, errno);
-    } else if (is_new_file(inputs, &status)) {
-        if (S_ISDIR(status.st_mode))
+    } else if (S_ISDIR(status.st_mode)) {
+        VECTOR_PUSH(inputs->arena, &inputs->folders, path);
+        if (is_new_file(inputs, &status))
             search(inputs, path);
-        else
-            VECTOR_PUSH(inputs->arena, &inputs->paths, path);
+    } else if (is_new_file(inputs, &status)) {
+        add_file(inputs, path, true);
     }
 }

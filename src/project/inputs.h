@@ -2,18 +2,27 @@
 #ifndef PTXTIDY_PROJECT_INPUTS_H
 #define PTXTIDY_PROJECT_INPUTS_H
 
-#include "base/names.h"
+#include "base/map.h"
 
-// Start with `Inputs inputs = {.arena = arena}`.
+typedef struct {
+    const char *path; // "-" is standard input
+    bool is_named;    // rather than found in a folder
+} Input;
+
+// Start with the first three set.
 typedef struct {
     Arena *arena;
-    Strings paths;    // "-" is standard input
+    bool (*prunes)(void *context, const char *folder); // whether a search stays out of it
+    void *context;
+
+    VECTOR(Input) files;
+    Strings folders;  // that were named
     Strings problems; // one for each path that could not be read
-    Names seen;       // the identities of files and folders, so that each counts once
+    Map seen;         // the identities of files and folders, so that each counts once
 } Inputs;
 
-// A file counts whatever its name. A folder is searched in the order of its names, through links
-// but not into hidden entries.
+// A file counts whatever its name. A folder is searched for PTX, sources and headers in the order
+// of its names, through links but not into hidden entries.
 void inputs_add(Inputs *inputs, const char *path);
 
 #endif

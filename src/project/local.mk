@@ -1,7 +1,16 @@
 libcore_la_SOURCES += \
-    src/project/baseline.h \
-    src/project/command.h \
+    src/project/baseline.c src/project/baseline.h \
+    src/project/command.c src/project/command.h \
+    src/project/config.c src/project/config.h \
+    src/project/database.c src/project/database.h \
     src/project/files.c src/project/files.h \
+    src/project/finder.c src/project/finder.h \
+    src/project/flags.c src/project/flags.h \
     src/project/foreign.c src/project/foreign.h \
     src/project/inputs.c src/project/inputs.h \
-    src/project/language.c src/project/language.h
+    src/project/language.c src/project/language.h \
+    src/project/path.c src/project/path.h \
+    src/project/suppress.c src/project/suppress.h \
+    src/project/words.c src/project/words.h
+
+rule_pages += docs/rules/invalid-suppression.md docs/rules/unused-suppression.md

@@ -17,7 +17,9 @@ typedef struct {
     size_t omitted;                  // by the limit on each file
     size_t safe_fixes, unsafe_fixes; // diagnostics that have one; the safe ones count first
     size_t fixed;
-    size_t asm_statements, asm_skipped;
+    size_t asm_statements, asm_skipped; // the first includes the second
+    size_t missing_includes;
+    size_t baselined;   // findings that a baseline hid, which count nowhere else
     RuleSet rules;      // those that found something
     size_t results;     // written so far, in a format that limits them
     bool is_incomplete; // something could not be checked at all

@@ -194,10 +194,28 @@ static void write_available_fixes(Text *out, const Summary *summary)
                     unsafe ? " --unsafe-fixes" : "");
 }
 
+static void write_coverage(Text *out, const Summary *summary)
+{
+    size_t checked = summary->asm_statements - summary->asm_skipped;
+    size_t missing = summary->missing_includes;
+    if (!summary->asm_statements && !missing)
+        return;
+    text_format(out, "Checked %zu asm statement%s", checked, plural(checked));
+    if (summary->asm_skipped)
+        text_format(out, " and skipped %zu", summary->asm_skipped);
+    if (missing)
+        text_format(out, "; %zu header%s not found", missing, missing == 1 ? " was" : "s were");
+    text_append_string(out, summary->asm_skipped || missing ? " (-v says more).\n" : ".\n");
+}
+
 static void write_text_summary(Text *out, const Summary *summary, Style style)
 {
     if (!summary->files)
         return;
+    write_coverage(out, summary);
+    if (summary->baselined)
+        text_format(out, "The baseline hides %zu finding%s.\n", summary->baselined,
+                    plural(summary->baselined));
     if (summary->fixed)
         text_format(out, "Applied %zu fix%s.\n", summary->fixed, summary->fixed == 1 ? "" : "es");
     display_paint(out, style,

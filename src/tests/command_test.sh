@@ -55,7 +55,7 @@ test_bad_usage_names_its_cause() {
     expect_refusal "-j needs a number" -j -1 "$good"
     expect_refusal "--max-errors needs a number" --max-errors=99999999999 "$good"
     expect_refusal "--color needs auto" --color=blue "$good"
-    expect_refusal "found no .ptx file" .
+    expect_refusal "found no .ptx file or source" .
 }
 
 test_a_release_refuses_targets_that_it_lacks() {

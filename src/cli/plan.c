@@ -1,0 +1,197 @@
+#include "cli/plan.h"
+
+#include <unistd.h>
+
+#include "api/sources.h"
+#include "cli/console.h"
+#include "project/files.h"
+#include "project/inputs.h"
+#include "project/path.h"
+
+static bool is_news(Plan *plan, const char *text)
+{
+    return map_add(plan->request->arena, &plan->said, key_with_text(0, slice_of(text)));
+}
+
+static void complain(Plan *plan, const char *problem)
+{
+    if (is_news(plan, problem))
+        plan->status = console_complain(plan->request->arena, problem);
+}
+
+// A doubt tends to hold for every command of a project, so it is voiced for the first only.
+static void describe_commands(Plan *plan, const PlannedFile *file)
+{
+    Arena *arena = plan->request->arena;
+    VECTOR_EACH (const Build, build, &file->options.builds) {
+        const CompileCommand *command = build->command;
+        VECTOR_EACH (const char *const, doubt, &command->doubts)
+            if (is_news(plan, *doubt))
+                console_note(arena, "%s: in this command, %s", command->origin, *doubt);
+        if (!plan->request->is_verbose)
+            continue;
+        Strings names = {0};
+        VECTOR_EACH (const Target *const, target, &build->targets)
+            VECTOR_PUSH(arena, &names, (*target)->name);
+        console_note(arena, "%s is checked for %s, with the command for %s at %s", file->path,
+                     names.count ? string_join(arena, &names, "and") : "any target",
+                     build->includer ? path_shown(arena, build->includer) : "it", command->origin);
+    }
+}
+
+static PlannedFile *admit(Plan *plan, const char *path, Origin origin, const FileSetup *setup)
+{
+    Arena *arena = plan->request->arena;
+    if (setup->problem) {
+        complain(plan, setup->problem);
+        return NULL;
+    }
+    if (setup->is_excluded && origin > ORIGIN_STDIN) {
+        if (origin == ORIGIN_NAMED || plan->request->is_verbose)
+            console_note(arena, "%s is not checked: %s", path, setup->exclusion);
+        plan->leaves_some_out = true;
+        return NULL;
+    }
+    PlannedFile *file = ARENA_NEW(arena, PlannedFile);
+    *file = (PlannedFile){path, origin, setup->options};
+    file->options.is_verbose = plan->request->is_verbose;
+    VECTOR_PUSH(arena, &plan->files, file);
+    describe_commands(plan, file);
+    return file;
+}
+
+static void add_file(Plan *plan, const char *path, Origin origin, HeaderCache *cache)
+{
+    FileSetup setup = workspace_lookup(plan->workspace, path, cache);
+    admit(plan, path, origin, &setup);
+}
+
+PlannedFile *plan_add_header(Plan *plan, const char *path)
+{
+    FileSetup setup = workspace_configure(plan->workspace, path);
+    setup.options.language = LANGUAGE_HEADER;
+    return admit(plan, path, ORIGIN_INCLUDE, &setup);
+}
+
+static bool is_excluded_folder(void *context, const char *path)
+{
+    Plan *plan = context;
+    bool is_excluded = workspace_excludes(plan->workspace, path);
+    plan->leaves_some_out |= is_excluded;
+    return is_excluded;
+}
+
+static void add_operands(Plan *plan, HeaderCache *cache)
+{
+    const Request *request = plan->request;
+    Inputs inputs = {.arena = request->arena, .prunes = is_excluded_folder, .context = plan};
+    VECTOR_EACH (const char *const, operand, &request->operands)
+        inputs_add(&inputs, *operand);
+    VECTOR_EACH (const char *const, problem, &inputs.problems)
+        complain(plan, *problem);
+    VECTOR_EACH (const char *const, folder, &inputs.folders)
+        VECTOR_PUSH(request->arena, &plan->folders, path_real(request->arena, *folder));
+    VECTOR_EACH (const Input, input, &inputs.files) {
+        if (string_equals(input->path, "-"))
+            add_file(plan, request->stdin_name, ORIGIN_STDIN, cache);
+        else
+            add_file(plan, input->path, input->is_named ? ORIGIN_NAMED : ORIGIN_FOLDER, cache);
+    }
+}
+
+static bool compiles_ptx(const Database *database, DatabaseEntry *first)
+{
+    LIST_EACH (DatabaseEntry, entry, first)
+        if (database_command(database, entry)->has_ptx)
+            return true;
+    return false;
+}
+
+// Returns how many sources are gone, or are not files.
+static uint32_t add_entries(Plan *plan, const Database *database, HeaderCache *cache)
+{
+    Arena *arena = plan->request->arena;
+    uint32_t stale = 0;
+    VECTOR_EACH (DatabaseEntry *const, each, &database->entries) {
+        DatabaseEntry *entry = *each;
+        if (entry != database_find(database, entry->file) || !compiles_ptx(database, entry))
+            continue;
+        const char *path = path_shown(arena, entry->file);
+        const char *cause = file_check_regular(arena, entry->file);
+        if (!cause || workspace_excludes(plan->workspace, path)) {
+            add_file(plan, path, ORIGIN_DATABASE, cache);
+            continue;
+        }
+        console_note(arena, "%s: %s is not checked: %s; the entry may be stale",
+                     entry->command->origin, path, cause);
+        stale++;
+    }
+    return stale;
+}
+
+static void add_project(Plan *plan, HeaderCache *cache)
+{
+    Arena *arena = plan->request->arena;
+    const char *problem;
+    const Database *database = workspace_database(plan->workspace, &problem);
+    if (!database) {
+        complain(plan, problem ? problem
+                               : "name a file, a folder, - for standard input, or with -p the "
+                                 "folder of " DATABASE_NAME "; `ptx-tidy --help` shows how");
+        return;
+    }
+    const char *folder = database_project_folder(database);
+    if (folder)
+        VECTOR_PUSH(arena, &plan->folders, folder);
+    if (plan->request->operands.count || add_entries(plan, database, cache) || plan->files.count ||
+        plan->leaves_some_out || plan->status)
+        return;
+    console_note(arena, "no command in %s compiles PTX", path_shown(arena, database->path));
+    plan->leaves_some_out = true;
+}
+
+Plan plan_create(const Request *request)
+{
+    Plan plan = {request, workspace_create(request->arena, &request->setup)};
+    Arena *scratch = arena_create_child(request->arena);
+    HeaderCache *cache = header_cache_create(scratch);
+    if (request->snippet)
+        add_file(&plan, "<asm>", ORIGIN_ARGUMENT, cache);
+    else if (request->setup.database || !request->operands.count)
+        add_project(&plan, cache);
+    if (!plan.status)
+        add_operands(&plan, cache);
+    if (!plan.files.count && !plan.status && !plan.leaves_some_out)
+        complain(&plan, "found no .ptx file or source to check");
+    arena_destroy(scratch);
+    return plan;
+}
+
+Source *plan_read(const Plan *plan, const PlannedFile *file, Arena *arena, const char **problem)
+{
+    Text saved = {.arena = arena};
+    const char *cause = NULL;
+    if (file->origin == ORIGIN_ARGUMENT)
+        text_format(&saved, "%s\n", plan->request->snippet);
+    else if (file->origin == ORIGIN_STDIN)
+        cause = file_read_descriptor(STDIN_FILENO, &saved);
+    else if (file->origin == ORIGIN_NAMED)
+        cause = file_read(file->path, &saved);
+    else
+        cause = file_read_regular(file->path, &saved);
+    if (!cause)
+        return source_from_saved(file->path, saved);
+    *problem = string_format(arena, "cannot read %s: %s", file->path, cause);
+    return NULL;
+}
+
+bool plan_may_change(const Plan *plan, const PlannedFile *file, Arena *arena)
+{
+    if (file->origin <= ORIGIN_NAMED)
+        return true;
+    const char *real = path_real(arena, file->path);
+    VECTOR_EACH (const char *const, folder, &plan->folders)
+        if (path_below(*folder, real))
+            return true;
+    return false;
+}

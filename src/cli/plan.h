@@ -1,0 +1,42 @@
+// Decides which files a run checks, with which options, and which of them it may change.
+#ifndef PTXTIDY_CLI_PLAN_H
+#define PTXTIDY_CLI_PLAN_H
+
+#include "cli/command.h"
+
+typedef enum {
+    ORIGIN_ARGUMENT, // the text of --asm
+    ORIGIN_STDIN,
+    ORIGIN_NAMED,
+    ORIGIN_FOLDER,
+    ORIGIN_DATABASE,
+    ORIGIN_INCLUDE,
+} Origin;
+
+typedef struct {
+    const char *path; // as it is shown
+    Origin origin;
+    Options options;
+    bool is_clean; // a survey has found nothing in it
+} PlannedFile;
+
+typedef struct {
+    const Request *request;
+    Workspace *workspace;
+    VECTOR(PlannedFile *) files;
+    Strings folders; // the real paths of those that were given, with the project's
+    bool leaves_some_out;
+    Map said; // the problems and notes so far
+    ExitStatus status;
+} Plan;
+
+// Prints what stands in the way of a file, which is then left out.
+Plan plan_create(const Request *request);
+// For a header that a survey has reached. NULL if it is left out.
+PlannedFile *plan_add_header(Plan *plan, const char *path);
+
+// Any thread may use these. The first returns NULL after setting `*problem`.
+Source *plan_read(const Plan *plan, const PlannedFile *file, Arena *arena, const char **problem);
+bool plan_may_change(const Plan *plan, const PlannedFile *file, Arena *arena);
+
+#endif

@@ -1,0 +1,201 @@
+#include "cli/survey.h"
+
+#include "api/analysis.h"
+#include "cli/console.h"
+#include "project/files.h"
+#include "project/path.h"
+
+// One source in one build.
+typedef struct {
+    const Plan *plan;
+    PlannedFile *file;
+    Build build;
+    bool has_findings;
+    InlineOutcome outcome;
+} Visit;
+
+// What the visits have found in a file that they include.
+typedef struct {
+    PlannedFile *file; // NULL if it is left out
+    Builds builds;
+    const Visit *last_visit;
+} Included;
+
+typedef struct {
+    Plan *plan;
+    Arena *arena;
+    Census *census;
+    VECTOR(Visit) visits;
+    Map visited_commands; // to the file that each compiles
+    Map included;         // by real path
+    VECTOR(Included *) with_findings;
+    Map findings;
+} Survey;
+
+void census_add(Census *census, Arena *arena, const InlineOutcome *outcome)
+{
+    VECTOR_EACH (const Tally, tally, &outcome->tallies) {
+        void **slot = map_slot(arena, &census->kinds, tally->key);
+        size_t *counter = &census->counts[tally->kind];
+        size_t *previous = *slot;
+        if (previous && previous >= counter)
+            continue;
+        if (previous)
+            --*previous;
+        ++*counter;
+        *slot = counter;
+    }
+}
+
+// A file that cannot be read is left for the check to complain of.
+static void visit_source(void *task, Arena *arena, HeaderCache *cache)
+{
+    Visit *visit = task;
+    const char *problem;
+    Source *source = plan_read(visit->plan, visit->file, arena, &problem);
+    Options options = visit->file->options;
+    options.builds = (Builds){&visit->build, 1, 1};
+    options.checks_headers = true;
+    options.cache = cache;
+    visit->has_findings = !source || analysis_survey(&options, source, &visit->outcome);
+}
+
+void survey_keep_outcome(InlineOutcome *outcome, Arena *arena)
+{
+    outcome->tallies.items =
+        arena_copy(arena, outcome->tallies.items, outcome->tallies.count * sizeof(Tally));
+    outcome->elsewhere.items = arena_copy(arena, outcome->elsewhere.items,
+                                          outcome->elsewhere.count * sizeof(ForeignFinding));
+    VECTOR_EACH (ForeignFinding, finding, &outcome->elsewhere)
+        finding->path = slice_copy(arena, slice_of(finding->path));
+}
+
+static void keep_visit(void *task, Arena *arena)
+{
+    survey_keep_outcome(&((Visit *)task)->outcome, arena);
+}
+
+static Included *entry_for(Survey *survey, const char *real_path, bool *is_new)
+{
+    void **slot = map_slot(survey->arena, &survey->included, key_with_text(0, slice_of(real_path)));
+    *is_new = !*slot;
+    if (*is_new)
+        *slot = ARENA_NEW(survey->arena, Included);
+    return *slot;
+}
+
+// Whoever gives a folder has asked for what is in it, and not for what that includes.
+static void add_finding(Survey *survey, const Visit *visit, const ForeignFinding *finding)
+{
+    Arena *arena = survey->arena;
+    const char *real = path_absolute(arena, finding->path);
+    if (visit->file->origin == ORIGIN_FOLDER &&
+        !map_find(&survey->included, key_with_text(0, slice_of(real))))
+        return;
+    map_add(arena, &survey->findings, finding->key);
+    bool is_new;
+    Included *included = entry_for(survey, real, &is_new);
+    if (is_new)
+        included->file = plan_add_header(survey->plan, path_shown(arena, real));
+    if (!included->file || included->last_visit == visit)
+        return;
+    if (!included->last_visit)
+        VECTOR_PUSH(arena, &survey->with_findings, included);
+    included->last_visit = visit;
+    VECTOR_PUSH(arena, &included->builds, visit->build);
+    VECTOR_LAST(&included->builds)->includer = visit->file->path;
+}
+
+static void finish_visit(void *task, bool is_done, void *context)
+{
+    Survey *survey = context;
+    const Visit *visit = task;
+    visit->file->is_clean &= is_done && !visit->has_findings;
+    if (!is_done) {
+        survey->plan->status =
+            console_complain(survey->arena, string_format(survey->arena,
+                                                          "cannot check the headers of %s: out of "
+                                                          "memory",
+                                                          visit->file->path));
+        return;
+    }
+    census_add(survey->census, survey->arena, &visit->outcome);
+    VECTOR_EACH (const ForeignFinding, finding, &visit->outcome.elsewhere)
+        if (!map_find(&survey->findings, finding->key))
+            add_finding(survey, visit, finding);
+}
+
+// Without a command, a folder's headers are better checked by themselves, under all their guards.
+// A pipe can be read only once.
+static bool is_surveyed(const PlannedFile *file, Arena *arena)
+{
+    const Builds *builds = &file->options.builds;
+    if (file->origin < ORIGIN_NAMED || (builds->count && builds->items->includer))
+        return false;
+    bool is_named_source =
+        file->origin == ORIGIN_NAMED && language_of_name(file->path) == LANGUAGE_SOURCE;
+    return (builds->count || is_named_source) && !file_check_regular(arena, file->path);
+}
+
+static void add_visits(Survey *survey, PlannedFile *file)
+{
+    Arena *arena = survey->arena;
+    Builds *builds = &file->options.builds;
+    if (!builds->count)
+        VECTOR_PUSH(arena, builds, options_build(&file->options, arena, NULL));
+    file->is_clean = true;
+    VECTOR_EACH (const Build, build, builds) {
+        VECTOR_PUSH(arena, &survey->visits, (Visit){survey->plan, file, *build});
+        if (build->command)
+            *map_slot(arena, &survey->visited_commands, (uintptr_t)build->command) = file;
+    }
+}
+
+// A header needs no builds of its own if the visits look at it in the same way.
+static void add_planned(Survey *survey, PlannedFile *file)
+{
+    Options *options = &file->options;
+    bool is_new;
+    entry_for(survey, path_real(survey->arena, file->path), &is_new)->file = file;
+    const Build *borrowed = options->builds.items;
+    if (!borrowed || !borrowed->includer)
+        return;
+    const PlannedFile *lender = map_find(&survey->visited_commands, (uintptr_t)borrowed->command);
+    if (lender && options_judge_alike(options, &lender->options)) {
+        file->is_clean = true;
+        options->builds = (Builds){0};
+    }
+}
+
+static void give_builds(Arena *arena, const Included *included)
+{
+    PlannedFile *file = included->file;
+    Builds *builds = &file->options.builds;
+    if (file->is_clean)
+        *builds = (Builds){0};
+    else if (!builds->count && file->origin != ORIGIN_INCLUDE)
+        VECTOR_PUSH(arena, builds, options_build(&file->options, arena, NULL));
+    VECTOR_EACH (const Build, build, &included->builds)
+        VECTOR_PUSH(arena, builds, *build);
+    file->is_clean = false;
+}
+
+void survey_run(Plan *plan, Pool *pool, Census *census)
+{
+    Survey survey = {plan, plan->request->arena, census};
+    VECTOR_EACH (PlannedFile *const, file, &plan->files)
+        if (is_surveyed(*file, survey.arena))
+            add_visits(&survey, *file);
+    if (!survey.visits.count)
+        return;
+    VECTOR_EACH (PlannedFile *const, file, &plan->files)
+        if ((*file)->origin >= ORIGIN_NAMED && language_of_name((*file)->path) != LANGUAGE_PTX)
+            add_planned(&survey, *file);
+
+    Batch batch = {"Reading sources", survey.visits.items, sizeof(Visit), survey.visits.count,
+                   visit_source,      keep_visit,          finish_visit,  &survey};
+    if (!pool_run(pool, &batch))
+        plan->status = console_complain(survey.arena, "out of memory");
+    VECTOR_EACH (Included *const, included, &survey.with_findings)
+        give_builds(survey.arena, *included);
+}

@@ -1,0 +1,229 @@
+// Works out who compiles a file, as what, and for which GPUs.
+#include "project/command.h"
+
+#include <ctype.h>
+
+#include "project/flags.h"
+#include "project/language.h"
+#include "project/path.h"
+
+typedef enum { DRIVER_UNKNOWN, DRIVER_NVCC, DRIVER_CLANG, DRIVER_HIPCC, DRIVER_DCC } Driver;
+
+typedef struct {
+    Flags flags;
+    const Catalog *catalog;
+    const char *program; // the compiler, as the command names it
+    Driver driver;
+    Strings gpus;
+} Reading;
+
+// A name may go on with a version or an extension, as clang++-19 and nvcc_wrapper do.
+static Driver driver_of(const char *word)
+{
+    static const struct {
+        const char *name;
+        Driver driver;
+    } DRIVERS[] = {{"nvcc", DRIVER_NVCC},
+                   {"clang", DRIVER_CLANG},
+                   {"amdclang", DRIVER_CLANG},
+                   {"hipcc", DRIVER_HIPCC},
+                   {"dcc", DRIVER_DCC}};
+    const char *name = path_name(word);
+    if (language_of_name(name) || strchr(word, '='))
+        return DRIVER_UNKNOWN;
+    for (size_t i = 0; i < COUNT_OF(DRIVERS); i++)
+        if (slice_starts_with(slice_of(name), DRIVERS[i].name) &&
+            !isalpha((unsigned char)name[strlen(DRIVERS[i].name)]))
+            return DRIVERS[i].driver;
+    return DRIVER_UNKNOWN;
+}
+
+// Passes over ccache, env, `cd folder &&` and whatever else comes before the first flag.
+static uint32_t find_compiler(const Strings *words)
+{
+    for (uint32_t i = 0; i < words->count; i++) {
+        const char *word = words->items[i];
+        if (driver_of(word))
+            return i;
+        bool is_cmake_tool = i && string_equals(word, "-E") &&
+                             string_equals(path_name(words->items[i - 1]), "cmake");
+        if (word[0] == '-' && !is_cmake_tool)
+            break;
+    }
+    return 0;
+}
+
+static bool is_amd_style(const char *gpu)
+{
+    return slice_starts_with(slice_of(gpu), "gfx");
+}
+
+// nvcc's -arch=sm_90a also embeds plain compute_90, for the GPUs that come later.
+static void list_gpus(Reading *reading)
+{
+    Flags *flags = &reading->flags;
+    const char *arch = flags->last_arch;
+    if (arch) {
+        const Target *target = catalog_find_target(reading->catalog, slice_of(arch));
+        if (target && target->architecture.suffix && !flags->names_code &&
+            !(flags->switches & SWITCH_ONE_IMAGE))
+            VECTOR_PUSH(flags->arena, &reading->gpus,
+                        string_format(flags->arena, "sm_%u", target->architecture.number));
+        VECTOR_PUSH(flags->arena, &reading->gpus, arch);
+    }
+    VECTOR_EACH (const char *const, name, &flags->generated)
+        VECTOR_PUSH(flags->arena, &reading->gpus, *name);
+    VECTOR_EACH (const char *const, name, &flags->offloaded)
+        VECTOR_PUSH(flags->arena, &reading->gpus, *name);
+}
+
+// DTK's nvcc also takes sm_75, so the GPU's name proves nothing for NVIDIA.
+static bool is_dtk(const Reading *reading)
+{
+    static const char SHARED_WITH_AMD[] = "gfx906";
+    if (reading->driver == DRIVER_DCC || reading->flags.switches & SWITCH_OF_DTK)
+        return true;
+    for (Slice rest = slice_of(reading->program); rest.length;) {
+        Slice folder = slice_split(&rest, '/');
+        if (slice_is(folder, "dtk") || slice_starts_with(folder, "dtk-"))
+            return true;
+    }
+    VECTOR_EACH (const char *const, gpu, &reading->gpus)
+        if (is_amd_style(*gpu) && (reading->driver == DRIVER_NVCC ||
+                                   (!string_equals(*gpu, SHARED_WITH_AMD) &&
+                                    catalog_find_target(reading->catalog, slice_of(*gpu)))))
+            return true;
+    return false;
+}
+
+static void add_target(Reading *reading, const Target *target)
+{
+    CompileCommand *command = reading->flags.command;
+    VECTOR_EACH (const Target *const, each, &command->targets)
+        if (*each == target)
+            return;
+    VECTOR_PUSH(reading->flags.arena, &command->targets, target);
+}
+
+typedef enum { SET_OLDEST, SET_MAJOR, SET_ALL } GpuSet;
+
+// What the newest nvcc means by no -arch, by all-major and by all.
+static void add_set(Reading *reading, GpuSet set)
+{
+    const Release *newest = *VECTOR_LAST(&reading->catalog->releases);
+    bool is_oldest = true;
+    VECTOR_EACH (const Target *const, each, &reading->catalog->targets) {
+        Architecture architecture = (*each)->architecture;
+        if (!slice_starts_with(slice_of((*each)->name), "sm_") || architecture.suffix ||
+            !release_generates(newest, *each))
+            continue;
+        if (is_oldest || set == SET_ALL || (set == SET_MAJOR && architecture.number % 10 == 0))
+            add_target(reading, *each);
+        is_oldest = false;
+    }
+}
+
+static void add_gpu(Reading *reading, const char *name)
+{
+    static const char LINK_TIME[] = "lto_";
+    Arena *arena = reading->flags.arena;
+    if (slice_starts_with(slice_of(name), LINK_TIME))
+        name = string_format(arena, "sm_%s", name + strlen(LINK_TIME));
+    const Target *target = catalog_find_target(reading->catalog, slice_of(name));
+    if (target)
+        add_target(reading, target);
+    else if (string_equals(name, "all") || string_equals(name, "all-major"))
+        add_set(reading, string_equals(name, "all") ? SET_ALL : SET_MAJOR);
+    else
+        VECTOR_PUSH(
+            arena, &reading->flags.command->doubts,
+            string_equals(name, "native")
+                ? "it does not say which GPU \"native\" is; name that with --target, or "
+                  "with target in .ptx-tidy"
+                : string_format(arena, "its target %s is unknown and not checked for", name));
+}
+
+static void add_nvidia_targets(Reading *reading)
+{
+    VECTOR_EACH (const char *const, gpu, &reading->gpus)
+        add_gpu(reading, *gpu);
+    if (reading->gpus.count)
+        return;
+    if (reading->flags.command->toolchain.compiler == COMPILER_CLANG)
+        add_gpu(reading, "sm_52");
+    else
+        add_set(reading, SET_OLDEST);
+}
+
+static void add_dcu_targets(Reading *reading, bool is_hip)
+{
+    VECTOR_EACH (const char *const, gpu, &reading->gpus)
+        if (is_amd_style(*gpu) && catalog_find_target(reading->catalog, slice_of(*gpu)))
+            add_gpu(reading, *gpu);
+    if (!reading->flags.command->targets.count)
+        add_gpu(reading, "dcu-wave64");
+    if (is_hip)
+        flags_read(&reading->flags, (const char *[]){"-D__HIPCC__", "-D__HIP_PLATFORM_AMD__"}, 2);
+}
+
+// What -x would say.
+static const char *language_of(const Reading *reading, const char *file)
+{
+    if (reading->flags.language)
+        return reading->flags.language;
+    if (slice_ends_with(slice_of(file), ".hip") ||
+        (reading->driver >= DRIVER_HIPCC && language_of_name(file) == LANGUAGE_SOURCE))
+        return "hip";
+    return slice_ends_with(slice_of(file), ".cu") ? "cu" : "c++";
+}
+
+// hipcc is nvcc on NVIDIA's platform, and a script with any name may be either compiler.
+static Compiler compiler_of(const Reading *reading, const char *language)
+{
+    const Flags *flags = &reading->flags;
+    if (reading->driver == DRIVER_NVCC || flags->last_arch || flags->generated.count)
+        return COMPILER_NVCC;
+    return reading->driver || flags->offloaded.count || !string_equals(language, "cu")
+               ? COMPILER_CLANG
+               : COMPILER_NVCC;
+}
+
+static void choose_targets(Reading *reading, const char *language)
+{
+    bool is_hip = string_equals(language, "hip");
+    if (reading->flags.switches & SWITCH_NO_DEVICE_CODE ||
+        !(is_hip || string_equals(language, "cu") || string_equals(language, "cuda")))
+        return;
+    list_gpus(reading);
+    bool is_for_amd = reading->gpus.count ? is_amd_style(reading->gpus.items[0]) : is_hip;
+    is_for_amd |= is_hip && reading->flags.offloaded.count &&
+                  string_equals(reading->flags.offloaded.items[0], "native");
+    if (is_dtk(reading))
+        add_dcu_targets(reading, is_hip);
+    else if (!is_for_amd)
+        add_nvidia_targets(reading);
+    else
+        return;
+    reading->flags.command->has_ptx = true;
+}
+
+CompileCommand command_read(Arena *arena, const Catalog *catalog, const char *folder,
+                            const char *file, const Strings *words)
+{
+    CompileCommand command = {.file = file, .toolchain = {.is_complete = true}};
+    if (!words->count)
+        return command;
+    uint32_t first = find_compiler(words);
+    Reading reading = {.flags = {arena, folder, &command},
+                       .catalog = catalog,
+                       .program = words->items[first],
+                       .driver = driver_of(words->items[first])};
+    reading.flags.takes_lists = reading.driver <= DRIVER_NVCC;
+    flags_read(&reading.flags, words->items + first + 1, words->count - first - 1);
+
+    const char *language = language_of(&reading, file);
+    command.toolchain.compiler = compiler_of(&reading, language);
+    command.toolchain.is_debug = reading.flags.switches & SWITCH_DEBUG;
+    choose_targets(&reading, language);
+    return command;
+}

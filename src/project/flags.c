@@ -1,0 +1,253 @@
+#include "project/flags.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "project/files.h"
+#include "project/path.h"
+#include "project/words.h"
+
+// Only response files that name one another come near this.
+enum { MOST_RESPONSE_FILES = 64 };
+
+static void add_include_folder(Flags *flags, const char *path)
+{
+    VECTOR_PUSH(flags->arena, &flags->command->toolchain.include_folders,
+                path_join(flags->arena, flags->folder, path));
+}
+
+static void add_system_folder(Flags *flags, const char *path)
+{
+    VECTOR_PUSH(flags->arena, &flags->command->toolchain.system_folders,
+                path_join(flags->arena, flags->folder, path));
+}
+
+// It is looked for where the compiler runs, and then like any header.
+static void force_include(Flags *flags, const char *name)
+{
+    const char *path = path_join(flags->arena, flags->folder, name);
+    VECTOR_PUSH(flags->arena, &flags->command->toolchain.forced_includes,
+                access(path, F_OK) == 0 ? path : name);
+}
+
+static void define_macro(Flags *flags, const char *text)
+{
+    VECTOR_PUSH(flags->arena, &flags->command->toolchain.macros, (MacroFlag){text, false});
+}
+
+static void undefine_macro(Flags *flags, const char *name)
+{
+    VECTOR_PUSH(flags->arena, &flags->command->toolchain.macros, (MacroFlag){name, true});
+}
+
+static void set_language(Flags *flags, const char *name)
+{
+    flags->language = name;
+}
+
+static void set_standard(Flags *flags, const char *name)
+{
+    static const struct {
+        const char *draft;
+        unsigned year;
+    } DRAFTS[] = {{"1y", 14}, {"1z", 17}, {"2a", 20}, {"2b", 23}, {"2c", 26}};
+    const char *year = name + strcspn(name, "0123456789");
+    flags->command->toolchain.standard = (unsigned)strtoul(year, NULL, 10);
+    for (size_t i = 0; i < COUNT_OF(DRAFTS); i++)
+        if (string_equals(year, DRAFTS[i].draft))
+            flags->command->toolchain.standard = DRAFTS[i].year;
+}
+
+static void set_relocatable(Flags *flags, const char *value)
+{
+    flags->command->toolchain.is_relocatable = string_equals(value, "true");
+}
+
+static void set_max_threads(Flags *flags, const char *number)
+{
+    flags->command->toolchain.max_threads = (uint32_t)strtoul(number, NULL, 10);
+}
+
+static void set_arch(Flags *flags, const char *name)
+{
+    flags->last_arch = name;
+}
+
+static void set_code(Flags *flags, const char *names)
+{
+    (void)names; // the virtual architecture alone decides what the PTX is
+    flags->names_code = true;
+}
+
+static void add_generated(Flags *flags, const char *pair)
+{
+    static const char KEY[] = "arch=";
+    const char *key = strstr(pair, KEY);
+    const char *name = key ? key + strlen(KEY) : pair;
+    name += strspn(name, "\\\"");
+    VECTOR_PUSH(flags->arena, &flags->generated,
+                slice_copy(flags->arena, (Slice){name, strcspn(name, ",\\\"")}));
+}
+
+// AMD's names may go on with features, as in gfx906:xnack-.
+static void add_offloaded(Flags *flags, const char *names)
+{
+    for (Slice rest = slice_of(names); rest.length;) {
+        Slice name = slice_split(&rest, ',');
+        VECTOR_PUSH(flags->arena, &flags->offloaded,
+                    slice_copy(flags->arena, slice_split(&name, ':')));
+    }
+}
+
+static void remove_offloaded(Flags *flags, const char *names)
+{
+    for (Slice rest = slice_of(names); rest.length;) {
+        Slice name = slice_split(&rest, ',');
+        uint32_t kept = 0;
+        VECTOR_EACH (const char *const, each, &flags->offloaded)
+            if (!slice_is(name, *each) && !slice_is(name, "all"))
+                flags->offloaded.items[kept++] = *each;
+        flags->offloaded.count = kept;
+    }
+}
+
+static void read_response_file(Flags *flags, const char *name)
+{
+    Arena *arena = flags->arena;
+    CompileCommand *command = flags->command;
+    if (command->response_files.count > MOST_RESPONSE_FILES)
+        return;
+    const char *path = path_join(arena, flags->folder, name);
+    VECTOR_PUSH(arena, &command->response_files, path);
+    Slice text;
+    Strings words = {0};
+    const char *cause = command->response_files.count > MOST_RESPONSE_FILES
+                            ? "response files name one another without end"
+                            : file_read_text(arena, path, &text);
+    if (!cause && !words_of_command(arena, text, &words))
+        cause = "a quotation in it is not closed";
+    if (!cause) {
+        flags_read(flags, words.items, words.count);
+        return;
+    }
+    command->toolchain.is_complete = false;
+    VECTOR_PUSH(arena, &command->doubts,
+                string_format(arena, "the flags in %s are missing: %s",
+                              path_shown(arena, path_absolute(arena, path)), cause));
+}
+
+// The host compiler preprocesses device code too, so its macros and folders count.
+static void pass_to_host(Flags *flags, const char *list)
+{
+    Strings words = {0};
+    Strings items = words_of_list(flags->arena, slice_of(list));
+    VECTOR_EACH (const char *const, item, &items)
+        words_of_command(flags->arena, slice_of(*item), &words);
+    Flags host = {.arena = flags->arena, .folder = flags->folder, .command = flags->command};
+    // Only nvcc has this flag, which keeps a chain of them from going deep.
+    if (flags->takes_lists)
+        flags_read(&host, words.items, words.count);
+}
+
+// The value of each follows as the next word or after "=", and may follow directly if it `joins`.
+typedef struct {
+    const char *names[5];
+    void (*take)(Flags *flags, const char *value); // NULL if the value is only to be passed over
+    bool joins, is_list;
+} Flag;
+
+static const Flag FLAGS[] = {
+    {{"-I", "--include-path", "--include-directory", "-iquote"}, add_include_folder, true, true},
+    {{"-D", "--define-macro"}, define_macro, true, true},
+    {{"-U", "--undefine-macro"}, undefine_macro, true, true},
+    {{"-isystem", "--system-include", "-idirafter"}, add_system_folder, true, true},
+    {{"-include", "--pre-include", "--include", "-imacros"}, force_include, false, true},
+    {{"-optf", "--options-file"}, read_response_file, false, true},
+    {{"-Xcompiler", "--compiler-options"}, pass_to_host},
+    {{"-x", "--x", "--language"}, set_language, true},
+    {{"-std", "--std"}, set_standard},
+    {{"-rdc", "--relocatable-device-code"}, set_relocatable},
+    {{"--gpu-max-threads-per-block"}, set_max_threads},
+    {{"-arch", "--gpu-architecture"}, set_arch},
+    {{"-code", "--gpu-code"}, set_code},
+    {{"-gencode", "--generate-code"}, add_generated},
+    {{"--offload-arch", "--cuda-gpu-arch", "--amdgpu-target"}, add_offloaded},
+    {{"--no-offload-arch", "--no-cuda-gpu-arch"}, remove_offloaded},
+    {{"-Xptxas", "--ptxas-options", "-Xcuda-ptxas", "-Xcudafe"}},
+    {{"-Xlinker", "--linker-options", "-Xnvlink", "--nvlink-options"}},
+    {{"-Xfatbin", "-Xclang", "-Xarch_host", "-mllvm"}},
+    {{"-ccbin", "--compiler-bindir", "-o", "--output-file"}},
+    {{"-MF", "-MT", "-MQ"}},
+};
+
+static const struct {
+    const char *names[5];
+    Switch value;
+} SWITCHES[] = {
+    {{"--cuda-host-only", "--offload-host-only", "-cc1"}, SWITCH_NO_DEVICE_CODE},
+    {{"-ptx", "--ptx", "-cubin", "--cubin"}, SWITCH_ONE_IMAGE},
+    {{"-G", "--device-debug"}, SWITCH_DEBUG},
+    {{"-dcccuda12", "-finline-asm-ptx"}, SWITCH_OF_DTK},
+};
+
+static bool is_among(const char *word, const char *const *names)
+{
+    while (*names && !string_equals(word, *names))
+        names++;
+    return *names;
+}
+
+static void read_switch(Flags *flags, const char *word)
+{
+    for (size_t i = 0; i < COUNT_OF(SWITCHES); i++)
+        if (is_among(word, SWITCHES[i].names))
+            flags->switches |= SWITCHES[i].value;
+    if (is_among(word, (const char *[]){"-dc", "--device-c", "-fgpu-rdc", "-fcuda-rdc", NULL}))
+        set_relocatable(flags, "true");
+    else if (is_among(word, (const char *[]){"-dw", "--device-w", "-fno-gpu-rdc", NULL}))
+        set_relocatable(flags, "false");
+}
+
+// `*value` becomes NULL if it is in the next word.
+static const Flag *find_flag(const char *word, const char **value)
+{
+    for (const Flag *flag = FLAGS; flag < FLAGS + COUNT_OF(FLAGS); flag++) {
+        for (const char *const *name = flag->names; *name; name++) {
+            if (!slice_starts_with(slice_of(word), *name))
+                continue;
+            const char *rest = word + strlen(*name);
+            *value = *rest ? rest + (*rest == '=') : NULL;
+            if (!*rest || *rest == '=' || (flag->joins && word[1] != '-'))
+                return flag;
+        }
+    }
+    return NULL;
+}
+
+static void take_value(Flags *flags, const Flag *flag, const char *value)
+{
+    if (!flag->is_list || !flags->takes_lists) {
+        flag->take(flags, value);
+        return;
+    }
+    Strings items = words_of_list(flags->arena, slice_of(value));
+    VECTOR_EACH (const char *const, item, &items)
+        flag->take(flags, *item);
+}
+
+void flags_read(Flags *flags, const char *const *words, size_t count)
+{
+    static const char *const COMMAND_ENDS[] = {"&&", "||", ";", "|", NULL};
+    for (size_t i = 0; i < count && !is_among(words[i], COMMAND_ENDS); i++) {
+        const char *value = NULL;
+        const Flag *flag = find_flag(words[i], &value);
+        if (!flag && words[i][0] == '@')
+            read_response_file(flags, words[i] + 1);
+        else if (!flag)
+            read_switch(flags, words[i]);
+        else if (!value && ++i < count)
+            value = words[i];
+        if (flag && flag->take && value)
+            take_value(flags, flag, value);
+    }
+}

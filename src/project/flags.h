@@ -1,0 +1,33 @@
+// The flags of nvcc, clang, hipcc and DTK's compilers, as they are written. What they come to is
+// decided in command.c.
+#ifndef PTXTIDY_PROJECT_FLAGS_H
+#define PTXTIDY_PROJECT_FLAGS_H
+
+#include "project/command.h"
+
+typedef enum {
+    SWITCH_NO_DEVICE_CODE = 1 << 0,
+    SWITCH_ONE_IMAGE = 1 << 1, // -ptx or -cubin, which hold no fallback for other GPUs
+    SWITCH_DEBUG = 1 << 2,
+    SWITCH_OF_DTK = 1 << 3,
+} Switch;
+
+// Start with the first four set.
+typedef struct {
+    Arena *arena;
+    const char *folder;      // that the compiler runs in
+    CompileCommand *command; // gets the include folders, macros and modes
+    bool takes_lists;        // nvcc's -DA,B
+
+    unsigned switches;    // a set of Switch
+    const char *language; // of -x, or NULL
+    const char *last_arch;
+    bool names_code;   // with -code
+    Strings generated; // the virtual architectures of -gencode
+    Strings offloaded; // clang's
+} Flags;
+
+// Reads up to the end of the command, and through response files.
+void flags_read(Flags *flags, const char *const *words, size_t count);
+
+#endif

@@ -1,0 +1,28 @@
+// Works on paths as text. Except where it says so, it does not look at the disk.
+#ifndef PTXTIDY_PROJECT_PATH_H
+#define PTXTIDY_PROJECT_PATH_H
+
+#include "base/text.h"
+
+// `path` as it is if that is absolute.
+const char *path_join(Arena *arena, const char *folder, const char *path);
+// From the working directory, with no "." or "..", and no slash to spare.
+const char *path_absolute(Arena *arena, const char *path);
+// Absolute, with its links resolved if it exists.
+const char *path_real(Arena *arena, const char *path);
+// For messages: from the working directory, if it lies below that.
+const char *path_shown(Arena *arena, const char *absolute);
+// What follows the last slash.
+const char *path_name(const char *path);
+
+// The rest take absolute paths. The root has no folder, so that gives NULL.
+const char *path_folder(Arena *arena, const char *path);
+// The part of `path` below `folder`, or NULL if it lies elsewhere.
+const char *path_below(const char *folder, const char *path);
+// The way from `folder` to `path`, with ".." where needed.
+const char *path_from(Arena *arena, const char *folder, const char *path);
+
+// Matches a relative path, or a folder above it, as a line of .gitignore would.
+bool path_matches(const char *pattern, const char *path);
+
+#endif

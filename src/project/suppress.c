@@ -1,0 +1,257 @@
+// The comments are found by their marker and not by a lexer, so that they also work inside an asm
+// template, and a file without any costs one search.
+#include "project/suppress.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+#include "base/spelling.h"
+
+static const char MARKER[] = "ptx-tidy:";
+
+typedef enum { SCOPE_LINE, SCOPE_NEXT, SCOPE_FILE, SCOPE_COUNT } Scope;
+
+static const char *const SCOPE_WORDS[] = {"disable-line", "disable-next", "disable-file"};
+
+// One rule's name in one comment.
+typedef struct {
+    RuleId rule;
+    Scope scope;
+    Span name, covered;
+    bool is_used;
+} Suppression;
+
+typedef struct {
+    Source *source;
+    Diagnostics complaints;
+    VECTOR(Suppression) list;
+    Span statement; // the last one found, which a run of comments shares
+} Reader;
+
+static bool follows_comment_sign(const char *start, const char *at)
+{
+    while (at > start && (at[-1] == ' ' || at[-1] == '\t'))
+        at--;
+    return at - start >= 2 && at[-2] == '/' && (at[-1] == '/' || at[-1] == '*');
+}
+
+static Span read_word(const Source *source, uint32_t offset)
+{
+    Span word = span_at(offset + (uint32_t)strspn(source->bytes + offset, " \t,"));
+    if (isalpha((unsigned char)source->bytes[word.start]))
+        while (isalnum((unsigned char)source->bytes[word.end]) || source->bytes[word.end] == '-' ||
+               source->bytes[word.end] == '_')
+            word.end++;
+    return word;
+}
+
+static const char *after_block_comment(const char *at)
+{
+    const char *end = strstr(at, "*/");
+    return end ? end + 2 : at + strlen(at);
+}
+
+static const char *skip_comments(const char *at)
+{
+    for (;;) {
+        at += strspn(at, " \t\r\n\\");
+        if (at[0] != '/' || (at[1] != '/' && at[1] != '*'))
+            return at;
+        at = at[1] == '/' ? at + strcspn(at, "\n") : after_block_comment(at + 2);
+    }
+}
+
+static const char *after_literal(const char *at)
+{
+    char quote = *at++;
+    while (*at && *at != quote && *at != '\n')
+        at += at[0] == '\\' && at[1] ? 2 : 1;
+    return at + (*at == quote);
+}
+
+static bool ends_with_its_line(const char *at)
+{
+    static const char *const STARTS[] = {".version", ".target", ".address_size", ".loc ", ".file"};
+    for (size_t i = 0; i < COUNT_OF(STARTS); i++)
+        if (strncmp(at, STARTS[i], strlen(STARTS[i])) == 0)
+            return true;
+    return *at == '#';
+}
+
+// A statement ends with its semicolon, and a function's head with the brace of its body. Between
+// the literals of an asm template, the statement meant is the PTX one.
+static const char *end_of_statement(const char *at)
+{
+    if (ends_with_its_line(at))
+        return at + strcspn(at, "\n");
+    bool is_in_template = *at == '"';
+    char previous = 0;
+    for (int depth = 0; *(at = skip_comments(at));) {
+        const char *next = *at == '"' ? after_literal(at) : at + 1;
+        depth += (*at == '(') - (*at == ')');
+        bool opens_body = *at == '{' && (previous == ')' || strchr("\r\n", at[1]));
+        if (depth < 0 || (!depth && (*at == ';' || opens_body)) ||
+            (is_in_template && memchr(at, ';', (size_t)(next - at))))
+            return next;
+        previous = *at;
+        at = next;
+    }
+    return at;
+}
+
+static Span covered_by(Reader *reader, Scope scope, uint32_t marker)
+{
+    Source *source = reader->source;
+    if (scope == SCOPE_FILE)
+        return (Span){0, source->size};
+    if (scope == SCOPE_LINE)
+        return source_line_span(source, source_line(source, marker));
+    if (marker >= reader->statement.start) {
+        const char *comment = source->bytes + marker;
+        while (*comment != '/')
+            comment--;
+        const char *start = skip_comments(comment[1] == '*' ? comment : comment - 1);
+        reader->statement = (Span){(uint32_t)(start - source->bytes),
+                                   (uint32_t)(end_of_statement(start) - source->bytes)};
+    }
+    return reader->statement;
+}
+
+static void complain(Reader *reader, Span word, const char *kind, const Nearest *nearest,
+                     const char *advice)
+{
+    Diagnostic *diagnostic = diag_report(&reader->complaints, RULE_INVALID_SUPPRESSION, word,
+                                         "unknown %s \"%.*s\", so nothing is suppressed by it",
+                                         kind, SLICE_ARGS(nearest->written));
+    if (nearest->best)
+        fix_replace(diag_fix(diagnostic, FIX_UNSAFE, "write %s", nearest->best), word,
+                    nearest->best);
+    else
+        diag_help(diagnostic, "%s", advice);
+}
+
+static Scope read_scope(Reader *reader, Span word)
+{
+    Nearest nearest = {.written = source_slice(reader->source, word)};
+    for (Scope scope = 0; scope < SCOPE_COUNT; scope++) {
+        if (slice_is(nearest.written, SCOPE_WORDS[scope]))
+            return scope;
+        nearest_offer(&nearest, SCOPE_WORDS[scope]);
+    }
+    complain(reader, word, "request", &nearest,
+             "write disable-line, disable-next or disable-file, and then the rules");
+    return SCOPE_COUNT;
+}
+
+static void add_rule(Reader *reader, Suppression suppression)
+{
+    Nearest nearest = {.written = source_slice(reader->source, suppression.name)};
+    suppression.rule = rule_find(nearest.written);
+    if (suppression.rule != RULE_COUNT) {
+        VECTOR_PUSH(reader->complaints.arena, &reader->list, suppression);
+        return;
+    }
+    for (RuleId id = 0; id < RULE_COUNT; id++)
+        nearest_offer(&nearest, rule_get(id)->name);
+    complain(reader, suppression.name, "rule", &nearest,
+             "`ptx-tidy rules` lists them; a reason goes after --");
+}
+
+static void read_comment(Reader *reader, uint32_t marker)
+{
+    Span word = read_word(reader->source, marker + (uint32_t)strlen(MARKER));
+    Scope scope = read_scope(reader, word);
+    if (scope == SCOPE_COUNT)
+        return;
+    Span covered = covered_by(reader, scope, marker);
+    Span name = read_word(reader->source, word.end + (reader->source->bytes[word.end] == '='));
+    if (name.start == name.end)
+        diag_help(diag_report(&reader->complaints, RULE_INVALID_SUPPRESSION, word,
+                              "%s names no rule, so it suppresses nothing", SCOPE_WORDS[scope]),
+                  "add the name that stands in brackets at the end of the diagnostic");
+    for (; name.start < name.end; name = read_word(reader->source, name.end))
+        add_rule(reader, (Suppression){.scope = scope, .name = name, .covered = covered});
+}
+
+static void read_comments(Reader *reader)
+{
+    const char *start = reader->source->bytes;
+    for (const char *at = start; at < start + reader->source->size; at++) {
+        const char *marker = strstr(at, MARKER);
+        if (marker && follows_comment_sign(start, marker))
+            read_comment(reader, (uint32_t)(marker - start));
+        at = marker ? marker : at + strlen(at);
+    }
+}
+
+static int compare_suppressions(const void *first, const void *second)
+{
+    const Suppression *a = first;
+    const Suppression *b = second;
+    if (a->rule != b->rule)
+        return (int)a->rule - (int)b->rule;
+    if (a->scope != b->scope)
+        return (int)a->scope - (int)b->scope;
+    int order = span_compare(a->covered, b->covered);
+    return order ? order : span_compare(a->name, b->name);
+}
+
+// Marks the last suppression of that rule and scope that starts in time, if it reaches far enough.
+static bool use_suppression(Reader *reader, const Diagnostic *diagnostic, Scope scope)
+{
+    uint32_t offset = diagnostic->location.span.start;
+    Suppression wanted = {diagnostic->rule, scope, .covered = {offset, UINT32_MAX}};
+    uint32_t low = 0;
+    for (uint32_t high = reader->list.count; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (compare_suppressions(&reader->list.items[middle], &wanted) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    Suppression *found = low ? &reader->list.items[low - 1] : NULL;
+    if (!found || found->rule != wanted.rule || found->scope != scope ||
+        offset > found->covered.end)
+        return false;
+    return found->is_used = true;
+}
+
+static void keep_uncovered(Reader *reader, const Diagnostics *from, Diagnostics *into)
+{
+    VECTOR_EACH (Diagnostic *const, diagnostic, &from->found) {
+        Scope scope = 0;
+        while (scope < SCOPE_COUNT && !use_suppression(reader, *diagnostic, scope))
+            scope++;
+        if (scope == SCOPE_COUNT)
+            VECTOR_PUSH(into->arena, &into->found, *diagnostic);
+    }
+}
+
+static Diagnostics report_unused(Reader *reader, const RuleSet *enabled)
+{
+    static const char *const PLACES[] = {"this line", "the next statement", "this file"};
+    Diagnostics unused = {.arena = reader->complaints.arena, .source = reader->source};
+    VECTOR_EACH (const Suppression, each, &reader->list)
+        if (!each->is_used && enabled->enabled[each->rule] && each->rule != RULE_UNUSED_SUPPRESSION)
+            diag_help(diag_report(&unused, RULE_UNUSED_SUPPRESSION, each->name,
+                                  "%s has no %s left to suppress", PLACES[each->scope],
+                                  rule_get(each->rule)->name),
+                      "remove the name, or the comment if it names nothing else");
+    return unused;
+}
+
+void suppress_apply(Diagnostics *diagnostics, const RuleSet *enabled)
+{
+    Diagnostics kept = {.arena = diagnostics->arena, .source = diagnostics->source};
+    Reader reader = {.source = diagnostics->source, .complaints = kept};
+    read_comments(&reader);
+    if (!reader.list.count && !reader.complaints.found.count)
+        return;
+    if (reader.list.count)
+        qsort(reader.list.items, reader.list.count, sizeof(Suppression), compare_suppressions);
+    keep_uncovered(&reader, diagnostics, &kept);
+    keep_uncovered(&reader, &reader.complaints, &kept);
+    Diagnostics unused = report_unused(&reader, enabled);
+    keep_uncovered(&reader, &unused, &kept);
+    *diagnostics = kept;
+}
