@@ -13,6 +13,7 @@ nodist_libcore_la_SOURCES =
 libcore_la_LIBADD = $(DEPS_LIBS) -lm
 
 noinst_PROGRAMS =
+check_LTLIBRARIES =
 check_PROGRAMS =
 dist_check_SCRIPTS =
 BUILT_SOURCES =
@@ -41,6 +42,7 @@ include src/tools/local.mk
 include src/tools/bench.mk
 include src/fuzz/local.mk
 include src/packaging/local.mk
+include editors/local.mk
 include src/tests/local.mk
 
 # What must exist before a single program is asked for by name.
