@@ -36,7 +36,8 @@ static bool read_literals(Reader *reader, const char *what, TokenRange *range, S
 static bool read_operand(Reader *reader, bool is_output)
 {
     CUnit *unit = reader->unit;
-    AsmOperand operand = {.is_output = is_output};
+    AsmOperand operand = {.is_output = is_output,
+                          .lacks_comma = unit->tokens[reader->at - 1].word == ')'};
     if (peek(reader) == '[') {
         operand.label = unit->tokens[reader->at + 1].name;
         reader->at = skip_token(unit, reader->at);
@@ -70,11 +71,11 @@ static bool read_list(Reader *reader, Part part)
 {
     if (ends_part(peek(reader)))
         return true;
-    for (;; reader->at++) {
+    for (;; reader->at += peek(reader) == ',') {
         if (!(part == PART_CLOBBERS ? read_clobber(reader)
                                     : read_operand(reader, part == PART_OUTPUTS)))
             return false;
-        if (peek(reader) != ',')
+        if (peek(reader) != ',' && peek(reader) != WORD_STRING && peek(reader) != '[')
             return ends_part(peek(reader)) || stop(reader, "a comma or a colon");
     }
 }
@@ -93,7 +94,7 @@ static void read_parts(Reader *reader)
         part += peek(reader) == ':' ? 1 : 2;
         if (part >= PART_LABELS) {
             if (!statement->is_goto)
-                stop(reader, "the end of the statement, after the clobbers");
+                stop(reader, "nothing after the clobbers");
             return;
         }
         reader->at++;
@@ -121,7 +122,7 @@ bool asm_read(CUnit *unit, const CScope *scope, uint32_t keyword, AsmStatement *
     } else {
         statement->text = slice_of("");
         reader.at = open;
-        stop(&reader, "a parenthesis that closes this one");
+        stop(&reader, "parentheses that match");
     }
     return true;
 }

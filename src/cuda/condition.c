@@ -1,19 +1,9 @@
-// The conditions of #if and its kin: their value, which other targets share it, and which unknown
-// macros would change it.
-#include <inttypes.h>
-
+// The conditions of #if and its kin. One is evaluated for all targets at once, and then not again
+// while the macros that it asked about stay the same: that is most of the cost of a header.
 #include "cuda/expression.h"
 #include "cuda/preprocessor.h"
 
-enum { MOST_UNKNOWNS = 8, MOST_GUESSES = 12 };
-
-typedef struct Condition {
-    bool depends_on_target;
-    bool tests_architecture; // and not merely that this is device code
-    const Name *unknowns[MOST_UNKNOWNS];
-    uint32_t unknown_count;
-    CTokens expanded;
-} Condition;
+static const uint32_t PER_TARGET = UINT32_MAX;
 
 static CToken truth(Preprocessor *pp, bool value, CToken use)
 {
@@ -23,27 +13,26 @@ static CToken truth(Preprocessor *pp, bool value, CToken use)
     return use;
 }
 
-static void note_unknown(Condition *condition, const Name *name)
+static uint32_t serial_of(Preprocessor *pp, const Name *name)
 {
-    for (uint32_t i = 0; i < condition->unknown_count; i++)
-        if (condition->unknowns[i] == name)
-            return;
-    if (condition->unknown_count < MOST_UNKNOWNS)
-        condition->unknowns[condition->unknown_count++] = name;
+    const NameState *state = name_state(pp, name);
+    return state->is_per_target ? PER_TARGET : state->macro ? state->macro->serial : 0;
 }
 
 static void note_name(Preprocessor *pp, const CToken *token, bool is_value_used)
 {
     Condition *condition = pp->condition;
-    const NameState *state = name_state(pp, token->name);
-    condition->depends_on_target |= state->is_per_target;
-    if (state->is_guarded ||
-        (state->is_per_target &&
-         (is_value_used || !string_equals(token->name->text, "__CUDA_ARCH__"))))
-        condition->tests_architecture = true;
-    if (!state->macro && !state->is_per_target && !state->is_accounted &&
-        token->word == WORD_IDENTIFIER)
-        note_unknown(condition, token->name);
+    VECTOR_EACH (Question, question, &condition->questions) {
+        if (question->name == token->name) {
+            question->is_value_used |= is_value_used;
+            return;
+        }
+    }
+    Question question = {token->name, serial_of(pp, token->name), is_value_used,
+                         token->word == WORD_IDENTIFIER};
+    condition->depends_on_target |= question.serial == PER_TARGET;
+    pp->steps += condition->questions.count;
+    VECTOR_PUSH(condition->arena, &condition->questions, question);
 }
 
 static bool is_defined(Preprocessor *pp, const CToken *token)
@@ -73,6 +62,7 @@ void condition_see_name(Preprocessor *pp, CToken *token)
         CTokens operand = read_operand(pp);
         *token = truth(pp, operand.count && is_defined(pp, operand.items), *token);
     } else if (token->word == WORD_HAS_INCLUDE) {
+        pp->condition->search_path = pp->search_path;
         *token = truth(pp, include_exists(pp, read_operand(pp)), *token);
     } else {
         note_name(pp, token, true);
@@ -97,98 +87,75 @@ static void replace_names(Preprocessor *pp, CTokens *tokens)
     tokens->count = kept;
 }
 
-static bool evaluate(Preprocessor *pp, const Piece *piece, CTokens tokens, Condition *condition)
+static bool holds_for_target(Preprocessor *pp, const Piece *piece, CTokens tokens)
 {
-    bool value;
-    *condition = (Condition){0};
-    pp->condition = condition;
     pp->expansion_length = 0;
     pp->steps += tokens.count;
     if (piece->kind == PIECE_IF || piece->kind == PIECE_ELIF) {
-        condition->expanded = expand_list(pp, tokens);
-        replace_names(pp, &condition->expanded);
-        value = expression_is_true(condition->expanded.items, condition->expanded.count);
-    } else {
-        bool wants_defined = piece->kind == PIECE_IFDEF || piece->kind == PIECE_ELIFDEF;
-        value = (tokens.count && is_defined(pp, tokens.items)) == wants_defined;
+        CTokens expanded = expand_list(pp, tokens);
+        replace_names(pp, &expanded);
+        return expression_is_true(expanded.items, expanded.count);
     }
-    pp->condition = NULL;
-    return value;
+    bool wants_defined = piece->kind == PIECE_IFDEF || piece->kind == PIECE_ELIFDEF;
+    return (tokens.count && is_defined(pp, tokens.items)) == wants_defined;
 }
 
-static void keep_targets_that_agree(Preprocessor *pp, const Piece *piece, CTokens tokens,
-                                    bool value)
+void condition_evaluate(Preprocessor *pp, const Piece *piece, CTokens tokens, Condition *condition)
 {
     uint32_t own = pp->target;
-    for (pp->target = 0; pp->target < pp->request->target_count; pp->target++)
-        if (pp->target != own && pp->unit->targets & target_bit(pp->target) &&
-            evaluate(pp, piece, tokens, &(Condition){0}) != value)
-            pp->unit->targets &= ~target_bit(pp->target);
+    pp->condition = condition;
+    condition->setting = pp->setting;
+    condition->questions.count = 0;
+    condition->search_path = NULL;
+    condition->depends_on_target = false;
+    condition->holds = holds_for_target(pp, piece, tokens) ? ~(TargetSet)0 : 0;
+    for (pp->target = 0; condition->depends_on_target && pp->target < pp->request->target_count;
+         pp->target++) {
+        if (pp->target == own)
+            continue;
+        condition->holds &= ~target_bit(pp->target);
+        condition->holds |= holds_for_target(pp, piece, tokens) ? target_bit(pp->target) : 0;
+    }
     pp->target = own;
+    pp->condition = NULL;
+    if (pp->is_abandoned || pp->steps > MOST_STEPS)
+        condition->setting = 0;
 }
 
-// Proposes a pass in which `names` are all `guess`, if that gives the condition the wanted value.
-static bool try_guess(Preprocessor *pp, Proposal proposal, CTokens tokens, const Name *const *names,
-                      uint32_t count, int64_t guess)
+static bool is_current(Preprocessor *pp, const Condition *condition)
 {
-    for (uint32_t i = 0; i < count; i++) {
-        Macro *macro =
-            macro_from_text(pp, string_format(pp->scratch, "%s %" PRId64, names[i]->text, guess));
-        macro->is_assumed = true;
-        name_state(pp, names[i])->macro = macro;
-        Assumption assumption = {macro, proposal.assumptions};
-        proposal.assumptions = arena_copy(pp->arena, &assumption, sizeof assumption);
-    }
-    bool works = evaluate(pp, proposal.condition, tokens, &(Condition){0}) == proposal.value;
-    for (uint32_t i = 0; i < count; i++)
-        name_state(pp, names[i])->macro = NULL;
-    if (works)
-        VECTOR_PUSH(pp->arena, &pp->proposals, proposal);
-    return works;
+    pp->steps += condition->questions.count;
+    VECTOR_EACH (const Question, question, &condition->questions)
+        if (serial_of(pp, question->name) != question->serial)
+            return false;
+    return condition->setting == pp->setting &&
+           (!condition->search_path || condition->search_path == pp->search_path);
 }
 
-// Guesses 1, and then the condition's own numbers and their successors.
-static void propose(Preprocessor *pp, Piece *piece, CTokens tokens, Condition *condition,
-                    bool value)
+// That __CUDA_ARCH__ is defined says only that this is device code.
+static bool is_about_architecture(Preprocessor *pp, const Question *question)
 {
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < condition->unknown_count; i++)
-        if (!is_foreign_macro(condition->unknowns[i]))
-            condition->unknowns[count++] = condition->unknowns[i];
-    CFile *file = current_file(pp)->file;
-    if (!count || !is_worth_a_pass(pp, file, piece, value))
-        return;
-    int64_t guesses[MOST_GUESSES] = {1};
-    uint32_t guess_count = 1;
-    VECTOR_EACH (CToken, token, &condition->expanded) {
-        int64_t number = token->word == WORD_NUMBER ? expression_of_number(token->name).value : 0;
-        if (number > 0 && number < INT32_MAX && guess_count + 2 <= MOST_GUESSES) {
-            guesses[guess_count++] = number;
-            guesses[guess_count++] = number + 1;
-        }
-    }
-    Proposal proposal = {file, piece, value, pp->target, pp->assumptions};
-    for (uint32_t guess = 0; guess < guess_count; guess++) {
-        for (uint32_t i = 0; i < count; i++)
-            if (try_guess(pp, proposal, tokens, &condition->unknowns[i], 1, guesses[guess]))
-                return;
-        if (count > 1 &&
-            try_guess(pp, proposal, tokens, condition->unknowns, count, guesses[guess]))
-            return;
-    }
+    if (question->serial != PER_TARGET)
+        return name_state(pp, question->name)->is_guarded;
+    return question->is_value_used || !string_equals(question->name->text, "__CUDA_ARCH__");
 }
 
 bool condition_decide(Preprocessor *pp, Piece *piece, bool *tests_architecture)
 {
     expand_tidy(pp);
-    CTokens tokens = directive_tokens(pp, piece);
-    Condition condition;
-    bool value = evaluate(pp, piece, tokens, &condition);
+    if (!piece->condition) {
+        Arena *arena = current_file(pp)->file->arena;
+        piece->condition = arena_copy(arena, &(Condition){.arena = arena}, sizeof(Condition));
+    }
+    Condition *condition = piece->condition;
+    if (!is_current(pp, condition))
+        condition_evaluate(pp, piece, directive_tokens(pp, piece), condition);
+    bool value = condition->holds & target_bit(pp->target);
     piece->seen_in[value] = pp->reading;
-    *tests_architecture |= condition.tests_architecture;
-    if (condition.depends_on_target)
-        keep_targets_that_agree(pp, piece, tokens, value);
+    VECTOR_EACH (const Question, question, &condition->questions)
+        *tests_architecture = *tests_architecture || is_about_architecture(pp, question);
     if (pp->request->explores && pp->proposals.count < MOST_PASSES * MOST_TARGETS)
-        propose(pp, piece, tokens, &condition, !value);
+        guess_other_value(pp, piece, !value);
+    pp->unit->targets &= value ? condition->holds : ~condition->holds;
     return value;
 }

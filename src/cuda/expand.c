@@ -187,13 +187,34 @@ static void append_part(Preprocessor *pp, Call *call, const CToken *tokens, uint
     }
 }
 
+static bool is_long_block_without_asm(CTokens tokens)
+{
+    enum { LONG_BLOCK = 100 };
+    bool has_brace = false;
+    VECTOR_EACH (const CToken, token, &tokens) {
+        if (token->word == WORD_ASM)
+            return false;
+        has_brace |= token->word == '{';
+    }
+    return has_brace && tokens.count > LONG_BLOCK;
+}
+
+// Nested dispatch macros make thousands of copies of a lambda. In a long expansion, one will do.
+static bool is_needless_copy(const Preprocessor *pp, const Call *call, uint32_t index)
+{
+    return call->expanded[index].items && pp->expansion_length > LONGEST_EXPANSION / 100 &&
+           is_long_block_without_asm(call->expanded[index]);
+}
+
 static void append_argument(Preprocessor *pp, Call *call, uint32_t at, uint8_t spacing)
 {
     const Macro *macro = call->macro;
     uint32_t index = macro->parameter_at[at] - 1;
     bool is_pasted =
         call->is_pasting || (at + 1 < macro->length && macro->body[at + 1].word == WORD_PASTE);
-    CTokens tokens = is_pasted ? call->arguments.items[index] : expanded_argument(pp, call, index);
+    CTokens tokens = is_pasted                           ? call->arguments.items[index]
+                     : is_needless_copy(pp, call, index) ? (CTokens){0}
+                                                         : expanded_argument(pp, call, index);
     // In `, ## __VA_ARGS__` the comma goes with the arguments.
     if (call->is_pasting && macro->is_variadic && index + 1 == macro->parameter_count && at >= 2 &&
         macro->body[at - 2].word == ',' && call->result.count) {

@@ -34,7 +34,8 @@ typedef struct {
     uint32_t next_branch; // of a conditional: the index of its next #elif, #else or #endif
     uint32_t token_count;
     const CToken *tokens;
-    const Name *name; // what a #define defines, or an #ifndef tests
+    const Name *name;            // what a #define defines, or an #ifndef tests
+    struct Condition *condition; // of a conditional, once evaluated
     union {
         const struct Macro *macro; // of a #define, once parsed
         struct {                   // of an #include: what it found along that search path
@@ -75,7 +76,9 @@ typedef struct {
 typedef struct {
     Arena *arena;
     Lexicon lexicon;
-    Map paths; // by the id of a path's name
+    Map paths;    // by the id of a path's name
+    Map preludes; // by the key of their text
+    uint32_t macro_count;
     VECTOR(Sighted) sighted;
     size_t size;   // of all their text
     CTokens lexed; // room to lex a piece in

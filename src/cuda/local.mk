@@ -7,6 +7,7 @@ libcore_la_SOURCES += \
     src/cuda/expand.c \
     src/cuda/expression.c src/cuda/expression.h \
     src/cuda/files.c src/cuda/files.h \
+    src/cuda/guess.c \
     src/cuda/include.c \
     src/cuda/lex.c src/cuda/lex.h \
     src/cuda/lexicon.c \

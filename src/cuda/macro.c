@@ -22,12 +22,13 @@ static uint32_t parse_parameters(Arena *arena, Macro *macro, const CToken *token
     return 0;
 }
 
-Macro *macro_parse(Arena *arena, const CToken *tokens, uint32_t count)
+Macro *macro_parse(Files *files, Arena *arena, const CToken *tokens, uint32_t count)
 {
     if (!count || !(tokens[0].flags & TOKEN_NAME))
         return NULL;
     Macro *macro = ARENA_NEW(arena, Macro);
     macro->name = tokens[0].name;
+    macro->serial = ++files->macro_count;
     macro->is_function = count > 1 && tokens[1].word == '(' && !(tokens[1].flags & TOKEN_SPACED);
     Map numbers = {0};
     uint32_t start =
@@ -53,7 +54,7 @@ Macro *macro_from_text(Preprocessor *pp, const char *definition)
     CTokens tokens = {0};
     Cursor cursor = {definition, definition, definition + strlen(definition), false};
     lex_tokens(&pp->files->lexicon, cursor, pp->arena, &tokens);
-    return macro_parse(pp->arena, tokens.items, tokens.count);
+    return macro_parse(pp->files, pp->arena, tokens.items, tokens.count);
 }
 
 const Macro *macro_of_target(const Preprocessor *pp, const Name *name, uint32_t target)

@@ -99,10 +99,21 @@ void predefine(Preprocessor *pp)
                     definition_of(pp->arena, flag->text));
     VECTOR_EACH (const char *, path, &request->toolchain->forced_includes)
         text_format(&text, "#include \"%s\"\n", *path);
-    pp->prelude = file_from_source(
-        pp->files, pp->arena, source_from_text(pp->arena, "<command line>", text_slice(&text)));
+    // Keeping it keeps its macros, and so the values of the conditions that ask about them.
+    Files *files = pp->files;
+    void **prelude = map_slot(files->arena, &files->preludes, key_with_text(0, text_slice(&text)));
+    if (!*prelude) {
+        *prelude =
+            file_from_source(files, files->arena,
+                             source_from_text(files->arena, "<command line>", text_slice(&text)));
+        files->size += text.length;
+    }
+    pp->prelude = *prelude;
 
     pp->target_macros = ARENA_NEW_ARRAY(pp->arena, Macros, request->target_count);
-    for (uint32_t i = 0; i < request->target_count; i++)
+    pp->setting = request->toolchain->compiler + 1;
+    for (uint32_t i = 0; i < request->target_count; i++) {
         pp->target_macros[i] = macros_of(pp, request->targets[i]);
+        pp->setting = key_with_text(pp->setting, slice_of(request->targets[i]->name));
+    }
 }

@@ -145,12 +145,15 @@ static void set_macro(Preprocessor *pp, Piece *piece)
     if (piece->kind == PIECE_DEFINE) {
         account_for(pp, piece);
         if (!piece->macro)
-            piece->macro = macro_parse(file->arena, piece->tokens, piece->token_count);
+            piece->macro = macro_parse(pp->files, file->arena, piece->tokens, piece->token_count);
     }
     NameState *state = name_state(pp, piece->tokens->name);
     state->macro = piece->macro;
     state->is_per_target = false;
     state->is_guarded = pp->guard_count > 0;
+    state->is_default = piece->macro && piece->macro->length && piece > file->pieces.items &&
+                        piece[-1].kind == PIECE_IFNDEF && piece[-1].name == piece->name &&
+                        piece->name != file->guard;
 }
 
 static void push_or_pop_macro(Preprocessor *pp, const Name *literal, bool pushes)

@@ -13,7 +13,7 @@ enum {
     DEEPEST_INCLUDE = 200,
     MOST_FILES = 60000,
     DEEPEST_ARGUMENT = 200,
-    LONGEST_EXPANSION = 1000000, // in tokens, like the next
+    LONGEST_EXPANSION = 4000000, // in tokens, like the next
     LONGEST_UNIT = 16000000,
     MOST_STEPS = 200000000, // tokens and directives, in all the passes of a reading
     MOST_PASSES = 256,
@@ -30,6 +30,7 @@ typedef enum {
 
 typedef struct Macro {
     const Name *name;
+    uint32_t serial; // no other definition has the same
     Builtin builtin;
     bool is_function, is_variadic;
     bool is_assumed; // holds in conditions only, since its value is a guess
@@ -47,10 +48,28 @@ typedef struct {
     bool is_guarded : 1;    // was defined under a test of the architecture
     bool is_accounted : 1;  // some #define names it, if only in a skipped group
     bool bears_asm : 1;     // and that one has asm in it
+    bool is_default : 1;    // was defined under an #ifndef of itself
     bool is_tested : 1;     // by a conditional of the source itself
 } NameState;
 
 typedef VECTOR(const Macro *) Macros;
+
+// A name that a condition asked about.
+typedef struct {
+    const Name *name;
+    uint32_t serial; // of its macro then
+    bool is_value_used, is_identifier;
+} Question;
+
+// The last evaluation of a conditional directive.
+typedef struct Condition {
+    Arena *arena;
+    uint64_t setting;
+    VECTOR(Question) questions;
+    const Name *search_path; // if it has a __has_include
+    bool depends_on_target;
+    TargetSet holds;
+} Condition;
 
 typedef struct Assumption {
     const Macro *macro;
@@ -100,6 +119,7 @@ typedef struct {
     Macros builtins;
     VECTOR(SearchFolder) folders;
     const Name *search_path; // identifies `folders`
+    uint64_t setting;        // identifies the compiler and the targets
     Arena *gap_arena;
     Gaps gaps;
     Map gap_places;
@@ -127,7 +147,7 @@ typedef struct {
     uint32_t depth;
     uint64_t expansion_length;
     bool is_abandoned;
-    struct Condition *condition; // being evaluated, or NULL
+    Condition *condition; // being evaluated, or NULL
 } Preprocessor;
 
 // preprocess.c
@@ -148,7 +168,7 @@ bool pragma_unrolls(const CToken *tokens, uint32_t count);
 
 // macro.c
 // `tokens` are what follows #define. NULL if they define nothing.
-Macro *macro_parse(Arena *arena, const CToken *tokens, uint32_t count);
+Macro *macro_parse(Files *files, Arena *arena, const CToken *tokens, uint32_t count);
 // `definition` is as it would follow #define.
 Macro *macro_from_text(Preprocessor *pp, const char *definition);
 // What the name means for the pass's target, or NULL.
@@ -178,8 +198,13 @@ bool is_foreign_macro(const Name *name);
 // condition.c
 // Takes the targets that would decide otherwise out of the unit's.
 bool condition_decide(Preprocessor *pp, Piece *piece, bool *tests_architecture);
+void condition_evaluate(Preprocessor *pp, const Piece *piece, CTokens tokens, Condition *condition);
 // The expander calls this for each name in a condition. It may read on, and replace the token.
 void condition_see_name(Preprocessor *pp, CToken *token);
+
+// guess.c
+// Proposes a pass in which the decided condition has that value, if one is worth while.
+void guess_other_value(Preprocessor *pp, Piece *piece, bool value);
 
 // include.c
 void include_prepare(Preprocessor *pp);

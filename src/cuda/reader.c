@@ -144,7 +144,7 @@ static void follow_proposals(Preprocessor *pp, bool visits_main)
         if (++passes > MOST_PASSES || pp->steps > MOST_STEPS / 2)
             return;
         pp->assumptions = proposal.assumptions;
-        run_pass(pp, proposal.target, target_bit(proposal.target), visits_main);
+        run_pass(pp, proposal.target, all_targets(pp->request->target_count), visits_main);
     }
 }
 

@@ -98,6 +98,7 @@ typedef struct {
     Slice letters;         // the constraint's text
     const Name *label;     // of [label] "r"(x), or NULL
     bool is_output;
+    bool lacks_comma; // before it, which nvcc does not mind
     CValue value;
 } AsmOperand;
 

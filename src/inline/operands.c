@@ -342,6 +342,18 @@ static void check_clobber(Inspection *inspection, Snippet *snippet, const AsmClo
     fix_keep_if(diagnostic, edit_tokens(inspection, snippet->statement, fix, range, ""));
 }
 
+static void check_comma(Inspection *inspection, const Snippet *snippet, const AsmOperand *operand)
+{
+    if (!operand->lacks_comma || !is_clang(inspection))
+        return;
+    TokenRange before = {operand[-1].expression.end, operand[-1].expression.end + 1};
+    Diagnostic *diagnostic =
+        REPORT_AT(inspection, RULE_ASM_SYNTAX, unit_locate_range(inspection->unit, before),
+                  "clang needs a comma after this operand");
+    Fix *fix = diag_fix(diagnostic, FIX_SAFE, "add ','");
+    fix_keep_if(diagnostic, edit_tokens(inspection, snippet->statement, fix, before, "),"));
+}
+
 void operands_check(Inspection *inspection, Snippet *snippet)
 {
     const AsmStatement *statement = snippet->statement;
@@ -350,6 +362,8 @@ void operands_check(Inspection *inspection, Snippet *snippet)
     for (uint32_t i = 0; i < statement->operands.count; i++)
         check_operand(&(Subject){inspection, snippet, i, &statement->operands.items[i],
                                  &snippet->bindings[i]});
+    VECTOR_EACH (const AsmOperand, operand, &statement->operands)
+        check_comma(inspection, snippet, operand);
     VECTOR_EACH (const AsmClobber, clobber, &statement->clobbers)
         check_clobber(inspection, snippet, clobber);
 }

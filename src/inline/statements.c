@@ -53,11 +53,11 @@ static const char *explain_unreadable(Inspection *inspection, const Snippet *sni
                         !snippet_variable(inspection, snippet, name_slice(stop->name));
     if (may_be_macro)
         return string_format(unit->arena, "%s is not a macro that is known here", stop->name->text);
-    if (unit->is_assumed || stop->flags & TOKEN_LOOKALIKE ||
-        (stop->word == '(' && statement->close > statement->open && !statement->has_colon))
+    if (unit->is_assumed || stop->flags & TOKEN_LOOKALIKE)
         return "its text could not be read";
     REPORT_AT(inspection, RULE_ASM_SYNTAX, unit_locate(unit, stop),
-              "the asm statement needs %s here", statement->expected);
+              "expected %s in this asm statement, but found %s", statement->expected,
+              stop->name->text);
     return NULL;
 }
 
