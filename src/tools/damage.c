@@ -61,23 +61,21 @@ static void move_modifier(Dice *dice, Draft *draft)
         insert_any(dice, &draft->modifiers, moved);
 }
 
-// Takes the new word from any slot of any op that also takes the old one.
 static void change_modifier(Dice *dice, Draft *draft)
 {
     if (!draft->modifiers.count)
         return;
     const char **changed = &draft->modifiers.items[dice_roll(dice, draft->modifiers.count)];
-    IsaWordId word = isa_find_word(slice_of(*changed));
-    uint32_t start = dice_roll(dice, isa.slots.count);
-    for (uint32_t i = 0; i < isa.slots.count; i++) {
-        const IsaSlot *slot = &isa.slots.items[(start + i) % isa.slots.count];
-        if (slot->words.count > 1 && isa_slot_takes(slot, word)) {
-            *changed = isa_word_name(
-                isa.word_lists.items[slot->words.first + dice_roll(dice, slot->words.count)]);
-            return;
-        }
-    }
-    *changed = modifier_of(dice, draft->op);
+    IsaWordId kin = draw_kin(dice, isa_find_word(slice_of(*changed)));
+    *changed = kin ? isa_word_name(kin) : modifier_of(dice, draft->op);
+}
+
+// Ops that are near in the tables are alike, so one may have a form that only the other lists.
+static void change_op(Dice *dice, Draft *draft)
+{
+    enum { REACH = 4 };
+    size_t index = (size_t)(draft->op - isa.ops.items) + dice_roll(dice, 2 * REACH + 1);
+    draft->name = isa_text(isa.ops.items[(index + isa.ops.count - REACH) % isa.ops.count].name);
 }
 
 static void misspell(Dice *dice, Draft *draft)
@@ -107,10 +105,12 @@ static void change_register(Dice *dice, Draft *draft)
 
 static void change_operand_kind(Dice *dice, Draft *draft)
 {
-    static const char *const OPERANDS[] = {"%r9",    "%rd9",   "%p9",        "!%p9",  "%vr1",
-                                           "%vf1",   "{%r9}",  "{%r8, %r9}", "[%r9]", "[%rd9]",
-                                           "[gvar]", "[svar]", "gvar",       "svar",  "%rd9+16",
-                                           "%tid.x", "_",      "%laneid",    "done",  "tex0"};
+    static const char *const OPERANDS[] = {
+        "%r9",        "%rd9",    "%p9",      "!%p9",    "%vr1",       "%vf1",     "{%r9}",
+        "{%r8, %r9}", "[%r9]",   "[%rd9]",   "[gvar]",  "[svar]",     "gvar",     "svar",
+        "%rd9+16",    "%tid.x",  "_",        "%laneid", "done",       "tex0",     "cvar+4",
+        "gvar[1]",    "lvar",    "param0",   "%vr1.y",  "-%r9",       "%f9",      "%r9+1",
+        "callee",     "WARP_SZ", "[%rd9+4]", "[64]",    "{%f8, %f9}", "{%r9, _}", "%clock64"};
     replace_any(dice, &draft->operands, DICE_PICK(dice, OPERANDS));
 }
 
@@ -152,10 +152,12 @@ static void add_guard(Dice *dice, Draft *draft)
 void draft_damage(Dice *dice, Draft *draft)
 {
     static void (*const SLIPS[])(Dice *, Draft *) = {
-        add_modifier,         add_modifier,   add_foreign_modifier, drop_modifier,
-        drop_modifier,        move_modifier,  change_modifier,      change_modifier,
-        change_modifier,      misspell,       change_register,      change_register,
-        change_register,      shorten_vector, change_operand_kind,  change_to_constant,
-        change_operand_count, add_guard};
+        add_modifier,       add_modifier,         add_foreign_modifier,
+        drop_modifier,      drop_modifier,        move_modifier,
+        change_modifier,    change_modifier,      change_modifier,
+        misspell,           change_register,      change_register,
+        change_register,    shorten_vector,       change_operand_kind,
+        change_to_constant, change_operand_count, add_guard,
+        change_op,          change_operand_kind};
     DICE_PICK(dice, SLIPS)(dice, draft);
 }

@@ -7,37 +7,43 @@
 #include <time.h>
 
 #include "tools/draw.h"
-#include "tools/verdict.h"
+#include "tools/record.h"
 
-enum { BATCH_SIZE = 200, DEFAULT_COUNT = 20000, EXIT_DISAGREED = 1, EXIT_TROUBLE = 2 };
+enum { BATCH_SIZE = 2000, FEWEST_BATCHES = 20, DEFAULT_COUNT = 50000 };
 
 static const char USAGE[] =
     "usage: differential [OPTION]...\n"
     "  --seed=N       which statements to draw (default: the time)\n"
-    "  --count=N      how many (default: 20000)\n"
+    "  --count=N      how many (default: 50000)\n"
     "  --only=REGEX   only from the ops whose name matches\n"
-    "  --late         let ptxas generate code for all, not just for disputed statements\n"
-    "  --record=FILE  write ptxas's verdicts there, as testdata/differential.tsv has them\n"
+
+    "  --late         let ptxas generate code for all, not just for what ptx-tidy refuses\n"
+    "  --replay=FILE  take the statements and ptxas's verdicts from a record\n"
+    "  --record=FILE  write the statements and ptxas's verdicts there\n"
     "The ptxas is $PTXAS, or else the one on PATH.\n";
 
 typedef struct {
     uint64_t seed;
     unsigned count;
-    const char *only, *ptxas;
+    const char *only, *ptxas, *replay;
     bool is_late;
+
     FILE *record;
     const Catalog *catalog;
     const Release *release;
     VECTOR(const IsaOp *) ops;
-    unsigned accepted, refused, false_errors, missed;
+    unsigned accepted, refused, crashes, false_errors, missed;
 } Trial;
 
 static bool read_options(Trial *trial, int argc, char **argv)
 {
-    static const struct option OPTIONS[] = {
-        {"seed", required_argument, NULL, 's'},   {"count", required_argument, NULL, 'c'},
-        {"only", required_argument, NULL, 'o'},   {"late", no_argument, NULL, 'l'},
-        {"record", required_argument, NULL, 'r'}, {0}};
+    static const struct option OPTIONS[] = {{"seed", required_argument, NULL, 's'},
+                                            {"count", required_argument, NULL, 'c'},
+                                            {"only", required_argument, NULL, 'o'},
+                                            {"late", no_argument, NULL, 'l'},
+                                            {"replay", required_argument, NULL, 'p'},
+                                            {"record", required_argument, NULL, 'r'},
+                                            {0}};
     for (int option; (option = getopt_long(argc, argv, "", OPTIONS, NULL)) != -1;) {
         if (option == 's')
             trial->seed = strtoull(optarg, NULL, 0);
@@ -45,8 +51,11 @@ static bool read_options(Trial *trial, int argc, char **argv)
             trial->count = (unsigned)strtoul(optarg, NULL, 0);
         else if (option == 'o')
             trial->only = optarg;
+
         else if (option == 'l')
             trial->is_late = true;
+        else if (option == 'p')
+            trial->replay = optarg;
         else if (option != 'r' || !(trial->record = fopen(optarg, "w")))
             return false;
     }
@@ -97,49 +106,88 @@ static Batch draw_batch(const Trial *trial, Dice *dice, unsigned size)
     while (batch.statements.count < size) {
         Draft draft =
             draw_statement(dice, trial->ops.items[dice_roll(dice, trial->ops.count)], &dialect);
-        if (is_rich && dice_roll(dice, 5))
+        if (dice_roll(dice, 5) < (is_rich ? 3 : 1))
             draft_damage(dice, &draft);
         VECTOR_PUSH(batch.arena, &batch.statements, draft_text(batch.arena, &draft));
     }
     return batch;
 }
 
+static void print_finding(const char *sort, const Batch *batch, const char *statement,
+                          const char *message)
+{
+    printf("%s [%u.%u %s] %s  // %s\n", sort, VERSION_ARGS(batch->version), batch->target->name,
+           statement, message);
+}
+
 static void tally(Trial *trial, const Batch *batch, const char *statement, Verdict ours,
                   Verdict theirs)
 {
-    if (theirs.kind == VERDICT_NONE)
+    if (theirs.kind == VERDICT_NONE) {
+        trial->crashes++;
+        if (ours.kind == VERDICT_ACCEPTED)
+            print_finding("crash", batch, statement, theirs.message);
         return;
+    }
     bool is_valid = theirs.kind == VERDICT_ACCEPTED;
     ++*(is_valid ? &trial->accepted : &trial->refused);
     if (trial->record)
-        fprintf(trial->record, "%s\t%u.%u\t%s\t%s\n", is_valid ? "ok" : "error",
-                VERSION_ARGS(batch->version), batch->target->name, statement);
+        record_write(trial->record, batch, statement, theirs);
     if (ours.kind == theirs.kind)
         return;
     ++*(is_valid ? &trial->false_errors : &trial->missed);
-    printf("%s [%u.%u %s] %s  // %s\n", is_valid ? "false error" : "missed",
-           VERSION_ARGS(batch->version), batch->target->name, statement,
-           is_valid ? ours.message : theirs.message);
+    print_finding(is_valid ? "false error" : "missed", batch, statement,
+                  is_valid ? ours.message : theirs.message);
 }
 
 static void compare(Trial *trial, const Batch *batch)
 {
     Verdict *ours = ask_checker(batch);
-    Verdict *theirs = ask_ptxas(batch, trial->ptxas, trial->is_late);
+    Verdict *theirs = ask_ptxas(batch, trial->ptxas, ours, trial->is_late);
     for (uint32_t i = 0; i < batch->statements.count; i++) {
         // Statements in one kernel can affect each other, so a dispute is heard alone.
         if (ours[i].kind != theirs[i].kind) {
             Batch single = batch_single(batch, i);
             ours[i] = *ask_checker(&single);
-            theirs[i] = *ask_ptxas(&single, trial->ptxas, true);
+            if (ours[i].kind != theirs[i].kind && theirs[i].kind != VERDICT_NONE)
+                theirs[i] = *ask_ptxas(&single, trial->ptxas, &ours[i], true);
         }
         tally(trial, batch, batch->statements.items[i], ours[i], theirs[i]);
     }
 }
 
+static int conclude(const Trial *trial)
+{
+    printf("ptxas %s: false errors %u/%u, missed %u/%u, crashes of ptxas %u\n",
+           trial->release->name, trial->false_errors, trial->accepted, trial->missed,
+           trial->refused, trial->crashes);
+    return trial->false_errors || trial->missed ? EXIT_DISAGREED : EXIT_SUCCESS;
+}
+
+static int replay(Trial *trial, Arena *arena)
+{
+    FILE *file = fopen(trial->replay, "r");
+    if (!file) {
+        perror(trial->replay);
+        return EXIT_TROUBLE;
+    }
+    trial->release = record_read_release(file, trial->catalog);
+    Batch batch = {arena_create_child(arena), trial->catalog, trial->release};
+    for (Verdict theirs; trial->release && record_read(file, &batch, &theirs);) {
+        tally(trial, &batch, batch.statements.items[0], *ask_checker(&batch), theirs);
+        arena_reset(batch.arena);
+    }
+    bool is_whole = trial->release && feof(file);
+    fclose(file);
+    if (is_whole)
+        return conclude(trial);
+    fprintf(stderr, "differential: line %u of %s is not as --record writes it\n",
+            trial->accepted + trial->refused + (trial->release ? 2 : 1), trial->replay);
+    return EXIT_TROUBLE;
+}
+
 static int run_trial(Trial *trial, Arena *arena)
 {
-    trial->catalog = catalog_load(arena);
     trial->release = ptxas_release(arena, trial->catalog, trial->ptxas);
     if (!trial->release) {
         fprintf(stderr, "differential: %s is no ptxas of a known release; name one in PTXAS\n",
@@ -150,16 +198,18 @@ static int run_trial(Trial *trial, Arena *arena)
         fprintf(stderr, "differential: no op matches %s\n", trial->only);
         return EXIT_TROUBLE;
     }
+    if (trial->record)
+        record_write_release(trial->record, trial->release);
     Dice dice = {arena_create_child(arena), trial->seed};
-    for (unsigned done = 0; done < trial->count; done += BATCH_SIZE) {
-        Batch batch = draw_batch(trial, &dice, MIN(trial->count - done, BATCH_SIZE));
+    unsigned size = MIN(BATCH_SIZE, trial->count / FEWEST_BATCHES + 1);
+    for (unsigned done = 0; done < trial->count; done += size) {
+        Batch batch = draw_batch(trial, &dice, MIN(trial->count - done, size));
         compare(trial, &batch);
+        fflush(stdout);
         arena_reset(dice.arena);
     }
-    printf("seed %" PRIu64 ", ptxas %s: false errors %u/%u, missed %u/%u\n", trial->seed,
-           trial->release->name, trial->false_errors, trial->accepted, trial->missed,
-           trial->refused);
-    return trial->false_errors || trial->missed ? EXIT_DISAGREED : EXIT_SUCCESS;
+    printf("seed %" PRIu64 ", ", trial->seed);
+    return conclude(trial);
 }
 
 int main(int argc, char **argv)
@@ -171,7 +221,8 @@ int main(int argc, char **argv)
         return EXIT_TROUBLE;
     }
     Arena *arena = arena_create(NULL);
-    int status = run_trial(&trial, arena);
+    trial.catalog = catalog_load(arena);
+    int status = trial.replay ? replay(&trial, arena) : run_trial(&trial, arena);
     arena_destroy(arena);
     return trial.record && fclose(trial.record) != 0 ? EXIT_TROUBLE : status;
 }

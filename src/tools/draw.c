@@ -4,7 +4,7 @@
 
 #include "check/match/miss.h"
 
-enum { REGISTERS_OF_A_TYPE = 140, BINDING_ATTEMPTS = 20 };
+enum { REGISTERS_OF_A_TYPE = 140, BINDING_ATTEMPTS = 20, STRAY_ODDS = 8, ODDITY_ODDS = 32 };
 
 static const char *const REGISTER_STEMS[SCALAR_F64 + 1] = {
     [SCALAR_PRED] = "p", [SCALAR_B8] = "c",   [SCALAR_B16] = "h",  [SCALAR_B32] = "r",
@@ -12,6 +12,9 @@ static const char *const REGISTER_STEMS[SCALAR_F64 + 1] = {
     [SCALAR_U64] = "ud", [SCALAR_S16] = "ss", [SCALAR_S32] = "s",  [SCALAR_S64] = "sd",
     [SCALAR_F16] = "hf", [SCALAR_F32] = "f",  [SCALAR_F64] = "fd", [SCALAR_F16X2] = "hh",
 };
+
+// Old modules cannot declare these, so they are drawn less often.
+static const ScalarSet NEWER_SCALARS = 1U << SCALAR_F16X2 | 1U << SCALAR_B128;
 
 // SplitMix64.
 unsigned dice_roll(Dice *dice, size_t sides)
@@ -30,9 +33,11 @@ const char *draw_register(Dice *dice, Scalar type)
 
 static Scalar draw_scalar(Dice *dice, ScalarSet scalars)
 {
-    // Old modules cannot declare these, so they are drawn only where nothing else will do.
-    ScalarSet usual = scalars & ~(1U << SCALAR_F16X2 | 1U << SCALAR_B128);
-    scalars = usual ? usual : scalars;
+    // A predicate in place of a number, or the reverse, often crashes ptxas, which takes time.
+    if (scalars >> SCALAR_PRED & 1 && dice_roll(dice, ODDITY_ODDS))
+        scalars = scalars >> SCALAR_B32 & 1 ? scalars & ~(1U << SCALAR_PRED) : 1U << SCALAR_PRED;
+    if (scalars & ~NEWER_SCALARS && dice_roll(dice, 4))
+        scalars &= ~NEWER_SCALARS;
     Scalar scalar = SCALAR_B32;
     while (scalars && !(scalars >> (scalar = dice_roll(dice, SCALAR_F64 + 1)) & 1))
         continue;
@@ -127,9 +132,11 @@ static const char *draw_operand(Dice *dice, const Expectation *expected);
 static const char *draw_items(Dice *dice, const Expectation *expected)
 {
     bool is_vector = expected->shape == ISA_SHAPE_VECTOR;
+    uint32_t count =
+        is_vector ? MAX(1, MIN(expected->count, REGISTERS_OF_A_TYPE)) : expected->item_count;
     Scalar type = draw_scalar(dice, expected->items->registers);
     Text text = {.arena = dice->arena};
-    for (uint32_t i = 0; i < (is_vector ? expected->count : expected->item_count); i++)
+    for (uint32_t i = 0; i < count; i++)
         text_format(&text, "%s%s", i ? ", " : "",
                     is_vector && expected->items->registers
                         ? draw_register(dice, type)
@@ -150,7 +157,8 @@ static const char *draw_operand(Dice *dice, const Expectation *expected)
     case ISA_SHAPE_SPECIAL:
         return draw_special(dice, isa_word(expected->word));
     case ISA_SHAPE_VARIABLE:
-        return variable_in(isa_word(expected->word)->space);
+        return string_format(dice->arena, "%s%s", variable_in(isa_word(expected->word)->space),
+                             dice_roll(dice, 3) ? "" : "+4");
     case ISA_SHAPE_FUNCTION:
     case ISA_SHAPE_CALL:
         return "callee";
@@ -172,6 +180,30 @@ static const char *draw_operand(Dice *dice, const Expectation *expected)
     }
 }
 
+static IsaWordId draw_word(Dice *dice, const IsaSlot *slot)
+{
+    return isa.word_lists.items[slot->words.first + dice_roll(dice, slot->words.count)];
+}
+
+IsaWordId draw_kin(Dice *dice, IsaWordId word)
+{
+    uint32_t start = dice_roll(dice, isa.slots.count);
+    for (uint32_t i = 0; i < isa.slots.count; i++) {
+        const IsaSlot *slot = &isa.slots.items[(start + i) % isa.slots.count];
+        if (slot->words.count > 1 && isa_slot_takes(slot, word))
+            return draw_word(dice, slot);
+    }
+    return 0;
+}
+
+// Fills one slot with no regard for the rules, or with a word that it does not take.
+static void stray(Dice *dice, const IsaForm *form, IsaBinding *binding)
+{
+    unsigned slot = dice_roll(dice, form->slots.count);
+    IsaWordId word = draw_word(dice, isa_slot(form, slot));
+    binding->words[slot] = dice_roll(dice, 3) ? draw_kin(dice, word) : word;
+}
+
 // Chooses every slot at random, then lets the rules decide more and more of them.
 static void draw_binding(Dice *dice, const IsaForm *form, IsaBinding *binding,
                          const IsaContext *module)
@@ -180,11 +212,9 @@ static void draw_binding(Dice *dice, const IsaForm *form, IsaBinding *binding,
         uint32_t fixed = 0;
         for (unsigned i = 0; i < form->slots.count; i++) {
             const IsaSlot *slot = isa_slot(form, i);
-            bool is_empty = slot->is_optional && dice_roll(dice, slot->is_tolerated ? 16 : 2);
-            binding->words[i] =
-                is_empty
-                    ? 0
-                    : isa.word_lists.items[slot->words.first + dice_roll(dice, slot->words.count)];
+            bool is_empty =
+                slot->is_optional && dice_roll(dice, slot->is_tolerated ? ODDITY_ODDS : 2);
+            binding->words[i] = is_empty ? 0 : draw_word(dice, slot);
             if (dice_roll(dice, BINDING_ATTEMPTS) >= attempt)
                 fixed |= 1U << i;
         }
@@ -196,9 +226,13 @@ static void draw_binding(Dice *dice, const IsaForm *form, IsaBinding *binding,
 Draft draw_statement(Dice *dice, const IsaOp *op, const Dialect *dialect)
 {
     const IsaForm *form = isa_op_form(op, dice_roll(dice, op->forms.count));
+    while (form->is_quirk && dice_roll(dice, ODDITY_ODDS))
+        form = isa_op_form(op, dice_roll(dice, op->forms.count));
     IsaBinding binding = {0};
     IsaContext context = dialect_context(dialect);
     draw_binding(dice, form, &binding, &context);
+    if (form->slots.count && dice_roll(dice, STRAY_ODDS) == 0)
+        stray(dice, form, &binding);
     context.binding = &binding;
 
     Draft draft = {.op = op, .guard = "", .name = isa_text(op->name)};
@@ -230,6 +264,23 @@ const char *draft_text(Arena *arena, const Draft *draft)
     return text_string(&text);
 }
 
+static void declare_registers(Text *text, Scalar type)
+{
+    text_format(text, ".reg .%s %%%s<%d>; ", scalar_name(type), REGISTER_STEMS[type],
+                REGISTERS_OF_A_TYPE);
+}
+
+// Registers of the newer types are declared on the line that uses them, which gets the blame.
+static void append_statement(Text *text, const char *statement)
+{
+    text_append_string(text, "{ ");
+    for (Scalar type = SCALAR_PRED; type <= SCALAR_F64; type++)
+        if (NEWER_SCALARS >> type & 1 &&
+            strstr(statement, string_format(text->arena, "%%%s", REGISTER_STEMS[type])))
+            declare_registers(text, type);
+    text_format(text, "%s }\n", statement);
+}
+
 const char *draw_module(Arena *arena, PtxVersion version, const Target *target,
                         const Strings *statements, unsigned *first_line)
 {
@@ -245,22 +296,15 @@ const char *draw_module(Arena *arena, PtxVersion version, const Target *target,
                               ".visible .entry kernel(.param .u64 param0) {\n"
                               ".local .align 16 .b32 lvar[64];\n"
                               ".reg .v2 .b32 %vr<4>; .reg .v4 .f32 %vf<4>;\n");
-    // Some register types are newer than some modules, so only those in use are declared.
-    for (Scalar type = SCALAR_PRED; type <= SCALAR_F64; type++) {
-        const char *stem =
-            string_format(arena, "%%%s", REGISTER_STEMS[type] ? REGISTER_STEMS[type] : "?");
-        bool is_used = false;
-        VECTOR_EACH (const char *, statement, statements)
-            is_used = is_used || strstr(*statement, stem);
-        if (is_used)
-            text_format(&text, ".reg .%s %s<%d>; ", scalar_name(type), stem, REGISTERS_OF_A_TYPE);
-    }
+    for (Scalar type = SCALAR_PRED; type <= SCALAR_F64; type++)
+        if (REGISTER_STEMS[type] && !(NEWER_SCALARS >> type & 1))
+            declare_registers(&text, type);
     text_append_char(&text, '\n');
     *first_line = 1;
     for (const char *at = text_string(&text); (at = strchr(at, '\n')); at++)
         ++*first_line;
     VECTOR_EACH (const char *, statement, statements)
-        text_format(&text, "%s\n", *statement);
+        append_statement(&text, *statement);
     text_append_string(&text, "done: ret;\n}\n");
     return text_string(&text);
 }

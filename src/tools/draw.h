@@ -22,9 +22,12 @@ typedef struct {
     Strings operands; // one that follows a bar starts with it
 } Draft;
 
-// The tables' rules about modifiers hold for the result. Its operands and availability may not.
+// Most results have modifiers that the tables allow. The others have one that they may not, with
+// operands to match, so that ptxas can show a form to be lacking.
 Draft draw_statement(Dice *dice, const IsaOp *op, const Dialect *dialect);
 const char *draw_register(Dice *dice, Scalar type);
+// Another word from some slot, of any op, that takes `word`. 0 if there is none.
+IsaWordId draw_kin(Dice *dice, IsaWordId word);
 // Changes the statement in one place.
 void draft_damage(Dice *dice, Draft *draft);
 const char *draft_text(Arena *arena, const Draft *draft);

@@ -4,6 +4,8 @@
 
 #include "check/check.h"
 
+enum { EXIT_DISAGREED = 1, EXIT_TROUBLE = 2 };
+
 // Statements that share a module.
 typedef struct {
     Arena *arena;
@@ -28,8 +30,9 @@ Batch batch_single(const Batch *batch, uint32_t index);
 
 // Each returns a verdict for each statement.
 Verdict *ask_checker(const Batch *batch);
-// Some errors come only from code generation, which takes much longer.
-Verdict *ask_ptxas(const Batch *batch, const char *ptxas, bool generates_code);
+// Some errors come only from code generation, which takes several times longer. Unless `is_late`,
+// a statement that `expected` accepts is spared it.
+Verdict *ask_ptxas(const Batch *batch, const char *ptxas, const Verdict *expected, bool is_late);
 
 // The release that `ptxas` belongs to. NULL if it does not run or the catalog lacks it.
 const Release *ptxas_release(Arena *arena, const Catalog *catalog, const char *ptxas);
