@@ -121,8 +121,13 @@ IsaVerdict isa_decide(IsaExprId id, const IsaContext *context)
 
 static void insert(Text *message, IsaExprId id, const IsaContext *context)
 {
+    const IsaExpr *expr = isa_expr(id);
+    if (expr->op == ISA_OPERAND && expr->left == ISA_IS_PRESENT) {
+        text_append_string(message, context->operand_texts[expr->value]);
+        return;
+    }
     int64_t value = isa_evaluate(id, context);
-    if (!isa_expr(id)->is_word) {
+    if (!expr->is_word) {
         text_format(message, "%" PRId64, value);
         return;
     }

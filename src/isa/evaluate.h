@@ -15,6 +15,8 @@ typedef struct {
     // Needed only for expressions that name operands.
     int64_t (*operand_property)(const void *operands, unsigned id, IsaProperty property);
     const void *operands;
+    // Needed only for messages that name operands: the text of each, by its id.
+    const char *const *operand_texts;
 } IsaContext;
 
 int64_t isa_evaluate(IsaExprId id, const IsaContext *context);

@@ -44,6 +44,7 @@ static const char *const PROPERTIES[ISA_PROPERTY_COUNT] = {
     [ISA_IS_CONSTANT] = "constant",
     [ISA_IS_REGISTER] = "register",
     [ISA_IS_VARIABLE] = "variable",
+    [ISA_IS_OPAQUE] = "opaque",
     [ISA_IS_SINK] = "sink",
     [ISA_IS_VECTOR] = "vector",
     [ISA_IS_NEGATED] = "negated",
@@ -51,6 +52,7 @@ static const char *const PROPERTIES[ISA_PROPERTY_COUNT] = {
     [ISA_HAS_OFFSET] = "offset",
     [ISA_HAS_PREDICATE] = "predicate",
     [ISA_VALUE] = "value",
+    [ISA_PERCENT] = "percent",
     [ISA_BITS] = "bits",
     [ISA_TYPE] = "type",
     [ISA_COUNT] = "count",
@@ -112,6 +114,11 @@ static IsaExprId emit_over(IsaExpr expr, IsaExprId left, IsaExprId right)
 IsaExprId number_emit(int64_t value)
 {
     return emit((IsaExpr){.op = ISA_NUMBER, .value = value});
+}
+
+IsaExprId conjunction_emit(IsaExprId left, IsaExprId right)
+{
+    return left && right ? emit_over((IsaExpr){.op = ISA_AND}, left, right) : left + right;
 }
 
 static IsaExprId word_emit(IsaWordId word)

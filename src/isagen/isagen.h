@@ -52,6 +52,8 @@ IsaExprId optional_condition_read(Cursor *cursor, Scope *scope);
 // A name with its attributes.
 IsaExprId term_read(Cursor *cursor, Scope *scope);
 IsaExprId number_emit(int64_t value);
+// Either may be 0.
+IsaExprId conjunction_emit(IsaExprId left, IsaExprId right);
 
 // operand.c
 

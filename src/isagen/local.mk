@@ -13,6 +13,7 @@ src_isagen_isagen_SOURCES = \
     src/isa/evaluate.c src/isa/form.c src/isa/scalar.c
 src_isagen_isagen_CPPFLAGS = $(AM_CPPFLAGS) -DISAGEN
 src_isagen_isagen_LDADD =
+dist_check_SCRIPTS += src/tests/isagen_test.sh
 
 include grammar/isa/local.mk
 EXTRA_DIST += $(isa_tables)

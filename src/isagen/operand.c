@@ -129,7 +129,7 @@ static bool stands_alone(IsaShape shape)
            shape == ISA_SHAPE_SINK || shape == ISA_SHAPE_CALL || shape == ISA_SHAPE_ANYTHING;
 }
 
-static IsaKind alternative_read(Cursor *cursor, Scope *scope)
+static IsaKind shape_read(Cursor *cursor, Scope *scope)
 {
     IsaKind kind = {.shape = ISA_SHAPE_VALUE};
     for (int shape = 0; shape < ISA_SHAPE_COUNT && kind.shape == ISA_SHAPE_VALUE; shape++)
@@ -143,25 +143,50 @@ static IsaKind alternative_read(Cursor *cursor, Scope *scope)
         arguments_read(&kind, cursor, scope);
         cursor_expect(cursor, ")");
     }
+    return kind;
+}
+
+static IsaKind suffixes_read(Cursor *cursor, Scope *scope)
+{
+    IsaKind suffixes = {0};
     for (;;) {
         if (cursor_accept(cursor, "+")) {
-            flag_read(&kind, cursor);
+            flag_read(&suffixes, cursor);
         } else if (cursor_accept(cursor, "when")) {
             cursor_expect(cursor, "(");
-            kind.when = from_modifiers(cursor, condition_read(cursor, scope));
+            suffixes.when = from_modifiers(cursor, condition_read(cursor, scope));
             cursor_expect(cursor, ")");
         } else {
-            return kind;
+            return suffixes;
         }
     }
+}
+
+// What follows parentheses applies to each alternative in them.
+static void alternatives_read(Kinds *alternatives, Cursor *cursor, Scope *scope)
+{
+    do {
+        uint32_t first = alternatives->count;
+        if (cursor_accept(cursor, "(")) {
+            alternatives_read(alternatives, cursor, scope);
+            cursor_expect(cursor, ")");
+        } else {
+            VECTOR_PUSH(isagen_arena, alternatives, shape_read(cursor, scope));
+        }
+        IsaKind suffixes = suffixes_read(cursor, scope);
+        for (uint32_t i = first; i < alternatives->count; i++) {
+            IsaKind *kind = &alternatives->items[i];
+            kind->flags |= suffixes.flags;
+            kind->selectors = suffixes.selectors ? suffixes.selectors : kind->selectors;
+            kind->when = conjunction_emit(kind->when, suffixes.when);
+        }
+    } while (cursor_accept(cursor, "or"));
 }
 
 static IsaKind kind_read(Cursor *cursor, Scope *scope)
 {
     Kinds alternatives = {0};
-    do
-        VECTOR_PUSH(isagen_arena, &alternatives, alternative_read(cursor, scope));
-    while (cursor_accept(cursor, "or"));
+    alternatives_read(&alternatives, cursor, scope);
     if (alternatives.count == 1 && !alternatives.items[0].when)
         return alternatives.items[0];
     return (IsaKind){.shape = ISA_SHAPE_CHOICE, .items = kinds_emit(alternatives)};

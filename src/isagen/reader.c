@@ -173,7 +173,9 @@ static void expand(Line *result, const Lines *kinds, Cursor cursor, unsigned dep
         if (kind) {
             Cursor definition = {kind, 2};
             cursor_expect(&definition, "=");
+            add_token(result, TOKEN_PUNCTUATION, "(", 1);
             expand(result, kinds, definition, depth + 1);
+            add_token(result, TOKEN_PUNCTUATION, ")", 1);
         } else {
             VECTOR_PUSH(isagen_arena, &result->tokens, *token);
         }

@@ -31,7 +31,8 @@ typedef struct {
 void lines_read(Lines *lines, const char *path);
 // Replaces each `use` with its block, and drops the blocks.
 Lines lines_splice_blocks(const Lines *lines);
-// Replaces the name of each `kind` in `args` lines with its definition, and drops the definitions.
+// Replaces the name of each `kind` in `args` lines with its definition in parentheses, and drops
+// the definitions.
 Lines lines_expand_kinds(const Lines *lines);
 // The tokens of `text`, as if they stood on `origin`.
 Line line_from_text(const Line *origin, Slice text);

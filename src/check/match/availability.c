@@ -38,6 +38,22 @@ PtxVersion needs_lowest_version(const Needs *needs, const Catalog *catalog, cons
     return 0;
 }
 
+// The first f target of a family that has a feature stands for the family's a and f targets.
+static void add_target(Arena *arena, Strings *names, const Needs *needs, const Catalog *catalog,
+                       const Target *target)
+{
+    VECTOR_EACH (const Target *const, head, &catalog->targets) {
+        Architecture family = (*head)->architecture;
+        if (family.suffix == 'f' && (*head)->family == target->family &&
+            target_has(target, family) && (*head)->other_number != target->architecture.number &&
+            needs_lowest_version(needs, catalog, *head, 0)) {
+            strings_add_once(arena, names, string_format(arena, "the %s family", (*head)->name));
+            return;
+        }
+    }
+    VECTOR_PUSH(arena, names, target->name);
+}
+
 const char *needs_describe_targets(Arena *arena, const Needs *needs, const Catalog *catalog)
 {
     // A run of targets up to the newest is named by its first.
@@ -53,7 +69,7 @@ const char *needs_describe_targets(Arena *arena, const Needs *needs, const Catal
     Strings names = {0};
     for (uint32_t i = 0; i < run_start; i++)
         if (needs_lowest_version(needs, catalog, catalog->targets.items[i], 0))
-            VECTOR_PUSH(arena, &names, catalog->targets.items[i]->name);
+            add_target(arena, &names, needs, catalog, catalog->targets.items[i]);
     if (run_start < catalog->targets.count) {
         VECTOR_PUSH(arena, &names, catalog->targets.items[run_start]->name);
         VECTOR_PUSH(arena, &names, "later");

@@ -1,5 +1,6 @@
 #include "check/match/describe.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 
 enum { LONGEST_LIST = 16, LONGEST_QUOTE = 48 };
@@ -31,12 +32,25 @@ const char *describe_name(Arena *arena, IsaText name)
     return words;
 }
 
-// That ptxas takes .f16x2 registers for integers is nothing to recommend.
+const char *describe_slot(Arena *arena, const IsaSlot *slot)
+{
+    const char *name = describe_name(arena, slot->name);
+    if (name[0] && name[1] == ' ')
+        return string_format(arena, "%s for %c", name + 2, toupper((unsigned char)name[0]));
+    return name;
+}
+
+// That ptxas mixes up .f16x2 registers, integers and predicates is nothing to recommend.
 static ScalarSet usual_registers(const Expectation *expected)
 {
     ScalarSet registers =
         expected->registers ? expected->registers : isa_word(expected->word)->registers;
-    bool is_integer = registers >> SCALAR_U32 & 1 && !(registers >> SCALAR_F32 & 1);
+    if (registers >> SCALAR_PRED & 1)
+        registers =
+            registers >> SCALAR_B32 & 1 ? registers & ~(1U << SCALAR_PRED) : 1U << SCALAR_PRED;
+    TypeKind kind = isa_word(expected->word)->kind;
+    bool is_integer = kind == KIND_SIGNED || kind == KIND_UNSIGNED ||
+                      (registers >> SCALAR_U32 & 1 && !(registers >> SCALAR_F32 & 1));
     return is_integer ? registers & ~(1U << SCALAR_F16X2) : registers;
 }
 
@@ -78,18 +92,30 @@ const char *describe_intervals(Arena *arena, IsaRange intervals)
     return string_join(arena, &parts, "or");
 }
 
-static const char *with_article(Arena *arena, const char *noun)
+const char *with_article(Arena *arena, const char *noun)
 {
-    return string_format(arena, "%s %s", noun[0] == '8' ? "an" : "a", noun);
+    return string_format(arena, "%s %s", strchr("8Laeio", noun[0]) ? "an" : "a", noun);
 }
 
 static const char *describe_tuple(Arena *arena, const Expectation *expected)
 {
     Text text = {.arena = arena};
     for (uint32_t i = 0; i < expected->item_count; i++)
-        text_format(&text, "%s%s", i ? "; " : "", describe_expectation(arena, &expected->items[i]));
-    return string_format(arena, expected->shape == ISA_SHAPE_TUPLE ? "[%s]" : "{%s}",
-                         text_string(&text));
+        text_format(&text, "%s%s", i ? ", then " : "",
+                    describe_expectation(arena, &expected->items[i]));
+    return string_format(arena, "%s around %s%s",
+                         expected->shape == ISA_SHAPE_TUPLE ? "brackets" : "braces",
+                         text_string(&text), expected->item_count > 1 ? "," : "");
+}
+
+static const char *describe_vector(Arena *arena, const Expectation *expected)
+{
+    Text text = {.arena = arena};
+    text_format(&text, "%u register%s ", expected->count, plural(expected->count));
+    if (expected->items->registers)
+        text_format(&text, "(%s) ", describe_register_widths(arena, expected->items));
+    text_append_string(&text, "in braces");
+    return text_string(&text);
 }
 
 static const char *describe_shape(Arena *arena, const Expectation *expected)
@@ -119,9 +145,7 @@ static const char *describe_shape(Arena *arena, const Expectation *expected)
     case ISA_SHAPE_ADDRESS:
         return "an address in brackets";
     case ISA_SHAPE_VECTOR:
-        return string_format(arena, "%u %s%sregister%s in braces", expected->count,
-                             describe_register_widths(arena, expected->items),
-                             expected->items->registers ? " " : "", plural(expected->count));
+        return describe_vector(arena, expected);
     case ISA_SHAPE_TUPLE:
     case ISA_SHAPE_GROUP:
         return describe_tuple(arena, expected);
@@ -130,11 +154,22 @@ static const char *describe_shape(Arena *arena, const Expectation *expected)
     }
 }
 
+// Braces around one register add nothing to the register, and tuples take so many words that the
+// first stands for all.
+static bool is_worth_naming(const Expectation *choice, const Expectation *item)
+{
+    if (item->shape == ISA_SHAPE_VECTOR)
+        return item->count != 1 || !choice->registers;
+    return item->shape != ISA_SHAPE_TUPLE || item == expectation_find(choice, ISA_SHAPE_TUPLE);
+}
+
 static void collect_alternatives(Arena *arena, Strings *parts, const Expectation *expected)
 {
     if (expected->shape == ISA_SHAPE_CHOICE) {
+
         for (uint32_t i = 0; i < expected->item_count; i++)
-            collect_alternatives(arena, parts, &expected->items[i]);
+            if (is_worth_naming(expected, &expected->items[i]))
+                collect_alternatives(arena, parts, &expected->items[i]);
         return;
     }
     if (expected->registers) {

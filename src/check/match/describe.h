@@ -11,6 +11,9 @@ void word_list_add(Arena *arena, WordList *words, IsaWordId word);
 const char *describe_words(Arena *arena, const WordList *words);
 // A slot's or operand's name, with spaces for its underscores.
 const char *describe_name(Arena *arena, IsaText name);
+// "rounding", or "type for A" of a_type.
+const char *describe_slot(Arena *arena, const IsaSlot *slot);
+const char *with_article(Arena *arena, const char *noun);
 
 // "a 32-bit register or an integer"
 const char *describe_expectation(Arena *arena, const Expectation *expected);

@@ -1,6 +1,7 @@
 #include "check/match/fit.h"
 
 #include <fnmatch.h>
+#include <math.h>
 
 #include "check/match/availability.h"
 #include "check/match/fit_internal.h"
@@ -58,14 +59,25 @@ static bool offset_fits(const Operand *operand, const Expectation *expected)
 {
     const IsaWord *type = isa_word(expected->word);
     Scalar found = operand_register_type(operand);
-    if (type->kind == KIND_PREDICATE || found == SCALAR_PRED || operand->symbol->vector_length)
+    if (operand->symbol->vector_length || expected->kind->selectors)
         return false;
+    if (type->kind == KIND_PREDICATE || found == SCALAR_PRED)
+        return has_scalar(expected->registers, found);
     if (!found)
-        return expected->constants & ISA_CONSTANT_INTEGER;
+        return (names_a(operand, SYMBOL_VARIABLE) || names_a(operand, SYMBOL_SPECIAL)) &&
+               type->constants & ISA_CONSTANT_INTEGER;
     if (has_scalar(expected->registers, found) || !type->is_modifier)
         return has_scalar(expected->registers, found);
     return type->kind == KIND_UNTYPED || scalar_kind(found) == KIND_UNTYPED ||
            (type->kind == KIND_FLOAT) == (scalar_kind(found) == KIND_FLOAT);
+}
+
+// ptxas takes a function's name, as its address, for a value of the instruction's own type.
+static bool takes_function(const Expectation *expected)
+{
+    const IsaWord *type = isa_word(expected->word);
+    bool is_own_type = type->kind == KIND_PREDICATE ? !type->is_modifier : type->is_modifier;
+    return is_own_type && expected->shape != ISA_SHAPE_REGISTER;
 }
 
 static Fault fit_value(const Operand *operand, const Expectation *expected, bool is_written)
@@ -74,8 +86,8 @@ static Fault fit_value(const Operand *operand, const Expectation *expected, bool
         return fit_constant(operand, expected);
     if (operand->kind == OPERAND_OFFSET && !is_written && offset_fits(operand, expected))
         return FITS;
-    // ptxas takes a function's name, as its address, for a value of any type.
-    if (operand->kind == OPERAND_NAME && names_a(operand, SYMBOL_FUNCTION) && expected->constants)
+    if (operand->kind == OPERAND_NAME && names_a(operand, SYMBOL_FUNCTION) && !is_written &&
+        takes_function(expected))
         return FITS;
     Scalar type = operand_register_type(operand);
     if (!type || !expected->registers || operand->kind == OPERAND_OFFSET ||
@@ -84,10 +96,14 @@ static Fault fit_value(const Operand *operand, const Expectation *expected, bool
     if (operand->selector && !selects_component(operand) &&
         (operand->symbol->vector_length || !selector_is_allowed(operand->selector, expected->kind)))
         return misfit(FAULT_SELECTOR, operand, expected);
-    if ((operand->flags & OPERAND_NEGATED && !(expected->kind->flags & ISA_FLAG_NEGATE)) ||
+    Fault fault = fit_register_type(operand, type, expected);
+    if (fault.kind)
+        return fault;
+    bool can_negate = expected->kind->flags & ISA_FLAG_NEGATE && type != SCALAR_F16X2;
+    if ((operand->flags & OPERAND_NEGATED && !can_negate) ||
         (operand->flags & OPERAND_INVERTED && (type != SCALAR_PRED || is_written)))
         return misfit(FAULT_NEGATION, operand, expected);
-    return fit_register_type(operand, type, expected);
+    return FITS;
 }
 
 static Fault fit_immediate(const Operand *operand, const Expectation *expected)
@@ -310,6 +326,14 @@ static bool has_predicate(const Operand *operand)
     return operand_register_type(operand) == SCALAR_PRED;
 }
 
+// Rounded up, so that comparing it with 0 and 100 is exact.
+static int64_t percent_of(const Operand *operand)
+{
+    if (operand->kind != OPERAND_SINGLE && operand->kind != OPERAND_DOUBLE)
+        return 0;
+    return (int64_t)fmin(fmax(ceil(operand->real * 100), INT32_MIN), INT32_MAX);
+}
+
 int64_t operand_property(const void *operands, unsigned id, IsaProperty property)
 {
     const Operand *operand = ((const Operand *const *)operands)[id];
@@ -327,6 +351,8 @@ int64_t operand_property(const void *operands, unsigned id, IsaProperty property
         return names_a(base, SYMBOL_REGISTER);
     case ISA_IS_VARIABLE:
         return names_a(base, SYMBOL_VARIABLE);
+    case ISA_IS_OPAQUE:
+        return names_a(base, SYMBOL_VARIABLE) && scalar_kind(base->symbol->type) == KIND_OPAQUE;
     case ISA_IS_SINK:
         return operand->kind == OPERAND_SINK;
     case ISA_IS_VECTOR:
@@ -341,6 +367,8 @@ int64_t operand_property(const void *operands, unsigned id, IsaProperty property
         return has_predicate(operand);
     case ISA_VALUE:
         return base->kind == OPERAND_INTEGER || base->kind == OPERAND_OFFSET ? base->integer : 0;
+    case ISA_PERCENT:
+        return percent_of(operand);
     case ISA_BITS:
         return is_typed ? scalar_bits(first->symbol->type) : 0;
     case ISA_TYPE:

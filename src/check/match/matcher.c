@@ -80,7 +80,8 @@ static const Spelling *work_out(const Matcher *matcher, Slice text, size_t attac
     Spelling *spelling = ARENA_NEW(matcher->arena, Spelling);
     spelling->op_length = opcode.name.length;
     for (unsigned i = 0; opcode.op && i < opcode.op->forms.count; i++)
-        add_candidates(matcher, spelling, &opcode, isa_op_form(opcode.op, i));
+        if (opcode_may_fill(&opcode, isa_op_form(opcode.op, i)))
+            add_candidates(matcher, spelling, &opcode, isa_op_form(opcode.op, i));
     return spelling;
 }
 

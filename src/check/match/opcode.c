@@ -171,6 +171,20 @@ static void settle_leftover(Filler *filler, unsigned modifier)
         faults_add(filler->faults, (Fault){FAULT_SURPLUS_MODIFIER, (uint8_t)modifier});
 }
 
+bool opcode_may_fill(const Opcode *opcode, const IsaForm *form)
+{
+    // Forms differ most in their last slots.
+    for (unsigned i = form->slots.count; i-- > 0;) {
+        const IsaSlot *slot = isa_slot(form, i);
+        bool is_served = slot->is_optional;
+        for (unsigned j = 0; j < opcode->count && !is_served; j++)
+            is_served = isa_slot_takes(slot, opcode->modifiers[j].word);
+        if (!is_served)
+            return false;
+    }
+    return true;
+}
+
 Filling opcode_fill(const Opcode *opcode, const IsaForm *form, Faults *faults)
 {
     Filler filler = {.opcode = opcode, .form = form, .faults = faults};

@@ -32,5 +32,7 @@ Filling opcode_fill(const Opcode *opcode, const IsaForm *form, Faults *faults);
 // Where a modifier stands in the source, with its dot.
 Span opcode_modifier_span(const Opcode *opcode, unsigned index, const Instruction *instruction,
                           const Source *source);
+// A quick test that spares opcode_fill() most forms: false if it would surely find a fault.
+bool opcode_may_fill(const Opcode *opcode, const IsaForm *form);
 
 #endif

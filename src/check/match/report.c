@@ -1,5 +1,13 @@
 #include "check/match/report.h"
 
+const char *report_subject(const Reporter *reporter)
+{
+    enum { LONGEST_SUBJECT = 48 };
+    const Name *opcode = reporter->instruction->opcode;
+    return opcode->length > LONGEST_SUBJECT ? isa_text(reporter->diagnosis->opcode.op->name)
+                                            : opcode->text;
+}
+
 Span expression_span(const Reporter *reporter, IsaExprId id, Spans *others)
 {
     const IsaExpr *expr = isa_expr(id);
@@ -28,51 +36,70 @@ static Diagnostic *report_broken_rule(const Reporter *reporter)
 {
     const IsaRule *rule = reporter->fault->rule;
     IsaContext context = miss_context(reporter->diagnosis, reporter->miss);
+    const Operand *const *operands = context.operands;
+    const char *texts[ISA_MAX_OPERANDS];
+    for (unsigned id = 0; id < ISA_MAX_OPERANDS; id++)
+        texts[id] = operands[id] ? quote_operand(reporter->arena, reporter->diagnostics->source,
+                                                 operands[id])
+                                 : "nothing";
+    context.operand_texts = texts;
     Spans others = {0};
     Span span = expression_span(reporter, rule->test, &others);
     Diagnostic *diagnostic = diag_report(
         reporter->diagnostics,
         fault_is_in_modifiers(reporter->fault) ? RULE_MODIFIER_CONFLICT : RULE_OPERAND_VALUE, span,
-        "%s: %s", reporter->instruction->opcode->text,
-        isa_rule_message(reporter->arena, rule, &context));
+        "%s: %s", report_subject(reporter), isa_rule_message(reporter->arena, rule, &context));
     VECTOR_EACH (const Span, other, &others)
         diag_mark(diagnostic, *other);
     return diagnostic;
 }
 
-// "mbarrier" is no op, but it starts several.
-static Strings ops_starting_with(Arena *arena, Slice first_word)
+// The words that follow `prefix`, which ends in a dot, in the names of ops.
+static Strings continuations(Arena *arena, Slice prefix)
 {
-    enum { MOST_SHOWN = 12 };
-    Strings names = {0};
-    const char *prefix = string_format(arena, "%.*s.", SLICE_ARGS(first_word));
-    VECTOR_EACH (const IsaOp, op, &isa.ops)
-        if (slice_starts_with(slice_of(isa_text(op->name)), prefix))
-            VECTOR_PUSH(arena, &names, isa_text(op->name));
-    if (names.count > MOST_SHOWN) {
-        names.items[MOST_SHOWN - 1] = string_format(arena, "%u more", names.count - MOST_SHOWN + 1);
-        names.count = MOST_SHOWN;
+    Strings words = {0};
+    VECTOR_EACH (const IsaOp, op, &isa.ops) {
+        Slice name = slice_of(isa_text(op->name));
+        if (name.length > prefix.length &&
+            slice_equals((Slice){name.bytes, prefix.length}, prefix)) {
+            Slice rest = slice_after(name, prefix.length);
+            Slice word = slice_split(&rest, '.');
+            strings_add_once(arena, &words, string_format(arena, ".%.*s", SLICE_ARGS(word)));
+        }
     }
-    return names;
+    return words;
 }
 
+// "mbarrier" is no op, but it starts several. This finds where the opcode departs from them all.
 static Diagnostic *report_unknown_op(Diagnostics *diagnostics, const Diagnosis *diagnosis)
 {
+    Arena *arena = diagnosis->arena;
     const Instruction *instruction = diagnosis->instruction;
-    Slice name = diagnosis->opcode.name;
-    Strings family = ops_starting_with(diagnosis->arena, name);
-    if (family.count) {
-        Diagnostic *diagnostic =
-            diag_report(diagnostics, RULE_UNKNOWN_INSTRUCTION, instruction->opcode_span,
-                        "%s starts with no instruction's name", instruction->opcode->text);
-        diag_note(diagnostic, "these must be written whole and in this order: %s",
-                  string_join(diagnosis->arena, &family, "and"));
-        return diagnostic;
+    const Opcode *opcode = &diagnosis->opcode;
+    Strings choices = {0};
+    const char *known = NULL;
+    const char *prefix = slice_copy(arena, opcode->name);
+    for (const Modifier *word = opcode->modifiers;; word++) {
+        Strings more = continuations(arena, slice_of(string_format(arena, "%s.", prefix)));
+        if (!more.count)
+            break;
+        choices = more;
+        known = prefix;
+        if (word == opcode->modifiers + opcode->count)
+            break;
+        prefix = string_format(arena, "%s.%.*s", prefix, SLICE_ARGS(word->text));
     }
-    Span span = {instruction->opcode_span.start,
-                 instruction->opcode_span.start + (uint32_t)name.length};
-    return diag_report(diagnostics, RULE_UNKNOWN_INSTRUCTION, span, "there is no instruction %.*s",
-                       SLICE_ARGS(name));
+    Span span = instruction->opcode_span;
+    if (!known)
+        return diag_report(diagnostics, RULE_UNKNOWN_INSTRUCTION,
+                           (Span){span.start, span.start + (uint32_t)opcode->name.length},
+                           "there is no instruction %s", prefix);
+    if (isa_find_op(slice_of(prefix)))
+        return diag_report(diagnostics, RULE_UNKNOWN_INSTRUCTION, span,
+                           "%s is one name, which no space may interrupt", prefix);
+    return diag_report(diagnostics, RULE_UNKNOWN_INSTRUCTION, span,
+                       "there is no instruction %s; right after %s comes %s", prefix, known,
+                       string_join(arena, &choices, "or"));
 }
 
 static Diagnostic *report_fault(const Reporter *reporter)

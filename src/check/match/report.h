@@ -18,6 +18,9 @@ typedef struct {
     const Fault *fault;
 } Reporter;
 
+// What a message calls the statement: its opcode, or only the op's name if that is very long.
+const char *report_subject(const Reporter *reporter);
+
 Diagnostic *report_modifier_fault(const Reporter *reporter);
 Diagnostic *report_operand_count(const Reporter *reporter);
 Diagnostic *report_operand_fault(const Reporter *reporter);
@@ -25,7 +28,6 @@ Diagnostic *report_unavailable(const Reporter *reporter);
 
 // The last modifier or the first operand that an expression names, or else the opcode. The other
 // modifiers that it names are added to `others`.
-
 Span expression_span(const Reporter *reporter, IsaExprId id, Spans *others);
 
 #endif

@@ -26,7 +26,7 @@ static Diagnostic *report_removed(const Reporter *reporter, const char *feature,
     const IsaOption *option = &isa.options.items[reporter->fault->need->options.first];
     IsaWordId successor = reporter->miss->form->successor_modifier;
     Text message = {.arena = reporter->arena};
-    text_append_string(&message, feature);
+    text_append_string(&message, successor ? report_subject(reporter) : feature);
     if (successor)
         text_format(&message, " without .%s", isa_word_name(successor));
     text_append_string(&message, " was removed");

@@ -1,4 +1,5 @@
 // The messages for modifiers that are unknown, misplaced or missing.
+#include "base/spelling.h"
 #include "check/match/report.h"
 
 static Span modifier_span(const Reporter *reporter, unsigned modifier)
@@ -7,13 +8,30 @@ static Span modifier_span(const Reporter *reporter, unsigned modifier)
                                 reporter->diagnostics->source);
 }
 
-static bool op_takes(const IsaOp *op, IsaWordId word)
+static const Modifier *faulty_modifier(const Reporter *reporter)
+{
+    return &reporter->diagnosis->opcode.modifiers[reporter->fault->modifier];
+}
+
+static bool form_takes(const IsaForm *form, IsaWordId word)
+{
+    ISA_EACH (IsaSlot, slot, slots, form->slots)
+        if (!slot->is_tolerated && isa_slot_takes(slot, word))
+            return true;
+    return false;
+}
+
+static bool op_takes_both(const IsaOp *op, IsaWordId word, IsaWordId other)
 {
     for (unsigned i = 0; i < op->forms.count; i++)
-        ISA_EACH (IsaSlot, slot, slots, isa_op_form(op, i)->slots)
-            if (!slot->is_tolerated && isa_slot_takes(slot, word))
-                return true;
+        if (form_takes(isa_op_form(op, i), word) && form_takes(isa_op_form(op, i), other))
+            return true;
     return false;
+}
+
+static bool op_takes(const IsaOp *op, IsaWordId word)
+{
+    return op_takes_both(op, word, word);
 }
 
 // The words that would mend the fault in any form that has no other fault in its modifiers.
@@ -43,17 +61,34 @@ static WordList mending_words(const Reporter *reporter)
     return words;
 }
 
-// "a rounding: .rn or .rz", or just ".sync".
-static const char *describe_need(const Reporter *reporter)
+// Of many types, those as wide as the one that was written are the likeliest.
+static WordList likeliest_first(const Reporter *reporter, WordList words)
 {
-    const IsaSlot *slot = isa_slot(reporter->miss->form, reporter->fault->slot);
-    WordList words = mending_words(reporter);
-    const char *list = describe_words(reporter->arena, &words);
+    if (reporter->fault->kind != FAULT_WRONG_MODIFIER)
+        return words;
+    unsigned bits = isa_word(faulty_modifier(reporter)->word)->bits;
+    WordList sorted = {0};
+    VECTOR_EACH (const IsaWordId, word, &words)
+        if (isa_word(*word)->bits == bits)
+            word_list_add(reporter->arena, &sorted, *word);
+    VECTOR_EACH (const IsaWordId, word, &words)
+        word_list_add(reporter->arena, &sorted, *word);
+    return sorted;
+}
+
+// "a rounding: .rn or .rz", or just ".sync".
+static const char *describe_choice(Arena *arena, const IsaSlot *slot, WordList words)
+{
+    const char *list = describe_words(arena, &words);
     if (slot->is_literal || words.count == 1)
         return list;
-    const char *name = describe_name(reporter->arena, slot->name);
-    return string_format(reporter->arena, "%s %s: %s", strchr("aeio", name[0]) ? "an" : "a", name,
-                         list);
+    return string_format(arena, "%s: %s", with_article(arena, describe_slot(arena, slot)), list);
+}
+
+static const char *describe_need(const Reporter *reporter)
+{
+    return describe_choice(reporter->arena, isa_slot(reporter->miss->form, reporter->fault->slot),
+                           likeliest_first(reporter, mending_words(reporter)));
 }
 
 // The opcode without one modifier, to say what that one does not go with.
@@ -88,48 +123,102 @@ static Diagnostic *report_rival(const Reporter *reporter)
             diag_report(reporter->diagnostics, RULE_MODIFIER_CONFLICT, span,
                         "%.*s takes .%.*s only once", SLICE_ARGS(opcode->name), SLICE_ARGS(word));
     else
-        diagnostic =
-            diag_report(reporter->diagnostics, RULE_MODIFIER_CONFLICT, span,
-                        "%.*s takes one %s, but has both .%.*s and .%.*s", SLICE_ARGS(opcode->name),
-                        describe_name(reporter->arena, slot->name),
-                        SLICE_ARGS(opcode->modifiers[first].text), SLICE_ARGS(word));
+        diagnostic = diag_report(reporter->diagnostics, RULE_MODIFIER_CONFLICT, span,
+                                 "%.*s takes one %s, but has both .%.*s and .%.*s",
+                                 SLICE_ARGS(opcode->name), describe_slot(reporter->arena, slot),
+                                 SLICE_ARGS(opcode->modifiers[first].text), SLICE_ARGS(word));
     diag_mark(diagnostic, modifier_span(reporter, first));
     return diagnostic;
 }
 
-// Words such as the .lo of mul.lo are part of a name and cannot move.
-static void note_longer_op(const Reporter *reporter, Diagnostic *diagnostic, Slice word)
+// The modifiers that no form has together with the faulty one, or else all the others.
+static const char *describe_opponents(const Reporter *reporter)
 {
-    Slice name = reporter->diagnosis->opcode.name;
-    const char *longer =
-        string_format(reporter->arena, "%.*s.%.*s", SLICE_ARGS(name), SLICE_ARGS(word));
-    if (isa_find_op(slice_of(longer)))
-        diag_note(diagnostic, "%s is one name, which nothing may interrupt", longer);
+    const Opcode *opcode = &reporter->diagnosis->opcode;
+    Text text = {.arena = reporter->arena};
+    for (const Modifier *other = opcode->modifiers; other < opcode->modifiers + opcode->count;
+         other++)
+        if (op_takes(opcode->op, other->word) &&
+            !op_takes_both(opcode->op, other->word, faulty_modifier(reporter)->word))
+            text_format(&text, ".%s", isa_word_name(other->word));
+    if (!text.length)
+        return opcode_without(reporter, reporter->fault->modifier);
+    text_format(&text, " in %.*s", SLICE_ARGS(opcode->name));
+    return text_string(&text);
+}
+
+// A form that would take the statement without the faulty modifier. NULL if there is none.
+static const Miss *miss_without(const Reporter *reporter)
+{
+    VECTOR_EACH (Miss *, entry, &reporter->diagnosis->misses) {
+        const Faults *faults = &(*entry)->faults;
+        if (faults->count && faults->items[0].kind == FAULT_SURPLUS_MODIFIER &&
+            faults->items[0].modifier == reporter->fault->modifier &&
+            (faults->count == 1 || !fault_is_in_modifiers(&faults->items[1])))
+            return *entry;
+    }
+    return NULL;
+}
+
+// The empty slot with the word that is nearest in spelling to `text`. NULL if none is near.
+static const IsaSlot *slot_resembling(const Miss *miss, Slice text)
+{
+    Nearest nearest = {.written = text};
+    const IsaSlot *found = NULL;
+    for (unsigned i = 0; i < miss->form->slots.count; i++) {
+        const IsaSlot *slot = isa_slot(miss->form, i);
+        if (!miss->filling.binding.words[i] && !slot->is_tolerated)
+            ISA_EACH (IsaWordId, word, word_lists, slot->words)
+                if (nearest_offer(&nearest, isa_word_name(*word)))
+                    found = slot;
+    }
+    return found;
+}
+
+// What could stand in the faulty modifier's place, as the end of a message.
+static const char *describe_replacement(const Reporter *reporter)
+{
+    Arena *arena = reporter->arena;
+    const Miss *complete = miss_without(reporter);
+    if (!complete && reporter->fault->kind == FAULT_WRONG_MODIFIER)
+        return string_format(arena, "; it needs %s", describe_need(reporter));
+    const IsaSlot *slot =
+        complete ? slot_resembling(complete, faulty_modifier(reporter)->text) : NULL;
+    if (!slot)
+        return "";
+    WordList words = {0};
+    ISA_EACH (IsaWordId, word, word_lists, slot->words)
+        word_list_add(arena, &words, *word);
+    return string_format(arena, "; it can have %s", describe_choice(arena, slot, words));
+}
+
+static const char *describe_misplaced(const Reporter *reporter)
+{
+    Arena *arena = reporter->arena;
+    const IsaOp *op = reporter->diagnosis->opcode.op;
+    const char *name = isa_text(op->name);
+    IsaWordId word = faulty_modifier(reporter)->word;
+    const char *text = slice_copy(arena, faulty_modifier(reporter)->text);
+    // Words such as the .lo of mul.lo are part of a name and cannot move.
+    if (isa_find_op(slice_of(string_format(arena, "%s.%s", name, text))))
+        return string_format(arena, ".%s must come right after %s, because %s.%s is one name", text,
+                             name, name, text);
+    const char *noun = isa_word(word)->order == ISA_TYPE_ORDER ? "type " : "";
+    const char *replacement = describe_replacement(reporter);
+    if (!word)
+        return string_format(arena, "%s has no modifier .%s%s", name, text, replacement);
+    if (!op_takes(op, word))
+        return string_format(arena, "%s does not take %s.%s%s", name, noun, text, replacement);
+    return string_format(arena, "%s.%s does not go with %s%s", noun, text,
+                         describe_opponents(reporter), replacement);
 }
 
 static Diagnostic *report_misplaced(const Reporter *reporter)
 {
-    const Fault *fault = reporter->fault;
-    const Opcode *opcode = &reporter->diagnosis->opcode;
-    const Modifier *modifier = &opcode->modifiers[fault->modifier];
-    const char *noun = isa_word(modifier->word)->order == ISA_TYPE_ORDER ? "type " : "";
-    Text message = {.arena = reporter->arena};
-    if (!modifier->word)
-        text_format(&message, "%.*s has no modifier .%.*s", SLICE_ARGS(opcode->name),
-                    SLICE_ARGS(modifier->text));
-    else if (!op_takes(opcode->op, modifier->word))
-        text_format(&message, "%.*s does not take %s.%.*s", SLICE_ARGS(opcode->name), noun,
-                    SLICE_ARGS(modifier->text));
-    else
-        text_format(&message, "%s.%.*s does not go with %s", noun, SLICE_ARGS(modifier->text),
-                    opcode_without(reporter, fault->modifier));
-    if (fault->kind == FAULT_WRONG_MODIFIER)
-        text_format(&message, "; it needs %s", describe_need(reporter));
-    Diagnostic *diagnostic = diag_report(
-        reporter->diagnostics, modifier->word ? RULE_INVALID_MODIFIER : RULE_UNKNOWN_MODIFIER,
-        modifier_span(reporter, fault->modifier), "%s", text_string(&message));
-    note_longer_op(reporter, diagnostic, modifier->text);
-    return diagnostic;
+    return diag_report(
+        reporter->diagnostics,
+        faulty_modifier(reporter)->word ? RULE_INVALID_MODIFIER : RULE_UNKNOWN_MODIFIER,
+        modifier_span(reporter, reporter->fault->modifier), "%s", describe_misplaced(reporter));
 }
 
 static bool op_takes_modifiers(const IsaOp *op, const Opcode *opcode)
@@ -157,8 +246,8 @@ static Diagnostic *report_short_name(const Reporter *reporter)
         return NULL;
     return diag_report(reporter->diagnostics, RULE_MISSING_MODIFIER,
                        reporter->instruction->opcode_span, "%s needs %s right after %.*s",
-                       reporter->instruction->opcode->text,
-                       string_join(reporter->arena, &endings, "or"), SLICE_ARGS(opcode->name));
+                       report_subject(reporter), string_join(reporter->arena, &endings, "or"),
+                       SLICE_ARGS(opcode->name));
 }
 
 Diagnostic *report_modifier_fault(const Reporter *reporter)
@@ -172,6 +261,6 @@ Diagnostic *report_modifier_fault(const Reporter *reporter)
     if (reporter->fault->kind != FAULT_MISSING_MODIFIER)
         return report_misplaced(reporter);
     return diag_report(reporter->diagnostics, RULE_MISSING_MODIFIER,
-                       reporter->instruction->opcode_span, "%s needs %s",
-                       reporter->instruction->opcode->text, describe_need(reporter));
+                       reporter->instruction->opcode_span, "%s needs %s", report_subject(reporter),
+                       describe_need(reporter));
 }

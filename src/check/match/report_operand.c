@@ -45,7 +45,7 @@ Diagnostic *report_operand_count(const Reporter *reporter)
         else if (++found > most)
             span = found == most + 1 ? operand->span : span_join(span, operand->span);
     }
-    const char *opcode = instruction->opcode->text;
+    const char *opcode = report_subject(reporter);
     Diagnostic *diagnostic = NULL;
     if (found > ISA_MAX_OPERANDS || !(counts >> found & 1))
         diagnostic = diag_report(reporter->diagnostics, RULE_OPERAND_COUNT, span,
@@ -141,8 +141,8 @@ static Diagnostic *report_register(const Reporter *reporter)
                              wanted, is_single ? "" : "s", describe_role(reporter, first));
     Diagnostic *diagnostic = diag_report(
         reporter->diagnostics, first->kind == FAULT_WIDTH ? RULE_OPERAND_WIDTH : RULE_OPERAND_TYPE,
-        first->operand->span, "%s needs %s, but %s %s %s", reporter->instruction->opcode->text,
-        need, string_join(reporter->arena, &names, "and"), is_single ? "is" : "are",
+        first->operand->span, "%s needs %s, but %s %s %s", report_subject(reporter), need,
+        string_join(reporter->arena, &names, "and"), is_single ? "is" : "are",
         describe_type(reporter, first));
     for (uint32_t i = 1; i < marks.count; i++)
         diag_mark(diagnostic, marks.items[i]);
@@ -159,6 +159,21 @@ static const char *describe_mixture(const Reporter *reporter, const Operand *vec
     }
     sorts.count = MIN(sorts.count, 2);
     return string_format(reporter->arena, "mixes %s", string_join(reporter->arena, &sorts, "with"));
+}
+
+static const char *describe_length(const Reporter *reporter, const Operand *vector)
+{
+    uint32_t length =
+        vector->kind == OPERAND_VECTOR ? vector->item_count : vector->symbol->vector_length;
+    const char *modifier = string_format(reporter->arena, "v%u", length);
+    const Miss *miss = reporter->miss;
+    int slot = isa_find_slot(miss->form, "vector");
+    bool lacks_modifier =
+        slot >= 0 && !miss->filling.binding.words[slot] && reporter->fault->expected->count == 1 &&
+        isa_slot_takes(isa_slot(miss->form, (unsigned)slot), isa_find_word(slice_of(modifier)));
+    return lacks_modifier ? string_format(reporter->arena, "has %u, which takes the modifier .%s",
+                                          length, modifier)
+                          : string_format(reporter->arena, "has %u", length);
 }
 
 // The two halves of "… needs WANTED for ROLE, but OPERAND FOUND".
@@ -209,11 +224,7 @@ static Complaint complain(const Reporter *reporter, const Fault *fault)
         return (Complaint){RULE_OPERAND_VALUE,
                            describe_intervals(arena, fault->expected->kind->intervals), "is not"};
     case FAULT_VECTOR_LENGTH:
-        return (Complaint){RULE_VECTOR_LENGTH, wanted,
-                           string_format(arena, "has %u",
-                                         operand->kind == OPERAND_VECTOR
-                                             ? operand->item_count
-                                             : operand->symbol->vector_length)};
+        return (Complaint){RULE_VECTOR_LENGTH, wanted, describe_length(reporter, operand)};
     case FAULT_MIXED_VECTOR:
         return (Complaint){RULE_OPERAND_TYPE, "elements of one type",
                            operand->kind == OPERAND_VECTOR
@@ -278,11 +289,11 @@ Diagnostic *report_operand_fault(const Reporter *reporter)
     } else {
         Complaint complaint = complain(reporter, fault);
         const char *found = fault->kind == FAULT_RANGE ? "has" : quote(reporter, fault->operand);
-        diagnostic = diag_report(
-            reporter->diagnostics, complaint.rule, fault->operand->span,
-            "%s needs %s for %s, but %s %s", reporter->instruction->opcode->text, complaint.wanted,
-            describe_role(reporter, fault), found,
-            fault->kind == FAULT_RANGE ? quote(reporter, fault->operand) : complaint.found);
+        diagnostic = diag_report(reporter->diagnostics, complaint.rule, fault->operand->span,
+                                 "%s needs %s for %s, but %s %s", report_subject(reporter),
+                                 complaint.wanted, describe_role(reporter, fault), found,
+                                 fault->kind == FAULT_RANGE ? quote(reporter, fault->operand)
+                                                            : complaint.found);
     }
     advise(reporter, diagnostic);
     return diagnostic;
