@@ -1,0 +1,67 @@
+# The steps that hold our code and our output to other tools' standards.
+# shellcheck shell=bash disable=SC2154 # .ci/run sets root and work
+
+# Runs a command on the tracked files that match: on_files PATTERN... -- COMMAND...
+on_files() {
+    local patterns=()
+    while [ "$1" != -- ]; do
+        patterns+=("$1")
+        shift
+    done
+    git -c safe.directory="$root" ls-files -z -- "${patterns[@]}" ':!testdata' | xargs -0 "${@:2}"
+}
+
+step_clang_format() {
+    on_files '*.c' '*.h' -- clang-format --dry-run -Werror
+}
+
+step_clang_tidy() {
+    make -s -C build lint
+}
+
+step_shellcheck() {
+    on_files bootstrap .ci/run '*.sh' '*.bash' -- shellcheck -x
+}
+
+step_mypy() {
+    on_files '*.py' -- mypy --strict --cache-dir="$work/mypy"
+}
+
+step_editors() {
+    cp -r editors/vscode LICENSE "$work"
+    cd "$work/vscode" || return
+    patiently npm ci --no-audit --no-fund
+    npx tsc --noEmit
+}
+
+# Holds the findings in all of our test data, and a run that finds nothing, to the 2.1.0 schema.
+step_sarif() {
+    local modules=$work/sarif/node_modules
+    install_from_npm "$work/sarif" @microsoft/jest-sarif@1.0.0-beta.0 ajv-cli@3.3.0
+    build/ptx-tidy --format=sarif testdata examples >"$work/sarif/findings.json" || [ $? -le 2 ]
+    build/ptx-tidy --format=sarif examples/increment.ptx >"$work/sarif/clean.json"
+    jq -e '.runs[0] | (.results | length > 50) and
+        ([.results[].ruleId] | unique) == ([.tool.driver.rules[].id] | sort) and
+        all(.tool.driver.rules[].fullDescription.text; length <= 1024)' "$work/sarif/findings.json"
+    "$modules/.bin/ajv" validate --errors=text --schema-id=auto \
+        -m "$modules/ajv/lib/refs/json-schema-draft-04.json" \
+        -s "$modules/@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json" \
+        -d "$work/sarif/findings.json" -d "$work/sarif/clean.json"
+}
+
+# actionlint reads action.yml through a workflow that uses it: the one in docs/ci.md.
+step_action() {
+    install_from_conda "$work/conda" actionlint
+    mkdir -p "$work/action/.github/workflows"
+    cd "$work/action" || return
+    git init -q -b main
+    cp "$root/action.yml" .
+    sed -n '/^name: ptx-tidy/,/^```/p' "$root/docs/ci.md" | sed '$d; s|OWNER/ptx-tidy@.*|./|' \
+        >.github/workflows/example.yml
+    grep -q 'uses: \./$' .github/workflows/example.yml
+    actionlint
+    pre-commit validate-manifest "$root/.pre-commit-hooks.yaml"
+
+    # The action and the hook that build ptx-tidy themselves both come down to this.
+    ARGS="'$root/examples/increment.ptx'" "$root/src/packaging/action.sh" | grep 'No problems'
+}

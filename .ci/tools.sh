@@ -1,0 +1,49 @@
+# Installs what CI needs beyond what ./bootstrap installs for the build and its tests.
+# shellcheck shell=bash
+
+# Each program, and the Debian package that has it.
+declare -A PACKAGES=(
+    [clang-format]=clang-format [clang-tidy]=clang-tidy [cmake]=cmake [dh]=debhelper [git]=git
+    [groff]=groff-base [mypy]=mypy [npm]=npm [nvim]=neovim [pre-commit]=pre-commit
+    [shellcheck]=shellcheck [zsh]=zsh
+)
+
+# Shows the end of a command's output, and only if it fails.
+quietly() {
+    local log
+    log=$(mktemp)
+    "$@" >"$log" 2>&1 || {
+        grep -av '^PASS: ' "$log" | tail -n 200
+        rm "$log"
+        return 1
+    }
+    rm "$log"
+}
+
+# For commands that need the network.
+patiently() {
+    quietly "$@" || { sleep 5 && quietly "$@"; }
+}
+
+step_packages() {
+    local program missing=() apt=(env DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=120)
+    for program in "${!PACKAGES[@]}"; do
+        "$program" --version >/dev/null 2>&1 || [ -x "/usr/bin/$program" ] ||
+            missing+=("${PACKAGES[$program]}")
+    done
+    [ ${#missing[@]} -gt 0 ] || return 0
+    [ "$(id -u)" -eq 0 ] || apt=(sudo "${apt[@]}")
+    patiently "${apt[@]}" update
+    patiently "${apt[@]}" install -y --no-install-recommends "${missing[@]}"
+}
+
+# install_from_npm FOLDER PACKAGE...
+install_from_npm() {
+    patiently npm install --prefix "$1" --ignore-scripts --no-audit --no-fund "${@:2}"
+}
+
+# install_from_conda FOLDER PROGRAM: for what Debian does not have.
+install_from_conda() {
+    command -v "$2" >/dev/null || patiently micromamba create -y -p "$1" -c conda-forge "$2"
+    PATH=$PATH:$1/bin
+}
