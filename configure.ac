@@ -14,6 +14,10 @@ AC_PROG_LEX([noyywrap])
 AM_MISSING_PROG([BISON], [bison])
 LT_INIT([disable-static])
 
+# libtool runs for every source file, and under dash it takes less than half the time.
+AC_PATH_PROG([DASH], [dash])
+AS_IF([test -n "$DASH"], [LIBTOOL='$(DASH) $(top_builddir)/libtool'])
+
 # One set of objects serves the shared library and the command, which should lose no inlining by it.
 AC_MSG_CHECKING([whether $CC takes -fno-semantic-interposition])
 given_CFLAGS=$CFLAGS

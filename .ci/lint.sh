@@ -43,8 +43,7 @@ step_sarif() {
     jq -e '.runs[0] | (.results | length > 50) and
         ([.results[].ruleId] | unique) == ([.tool.driver.rules[].id] | sort) and
         all(.tool.driver.rules[].fullDescription.text; length <= 1024)' "$work/sarif/findings.json"
-    "$modules/.bin/ajv" validate --errors=text --schema-id=auto \
-        -m "$modules/ajv/lib/refs/json-schema-draft-04.json" \
+    "$modules/.bin/ajv" validate --errors=text \
         -s "$modules/@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json" \
         -d "$work/sarif/findings.json" -d "$work/sarif/clean.json"
 }
