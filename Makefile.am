@@ -1,7 +1,8 @@
 # One non-recursive build. Each folder's local.mk adds its sources, tests and rule pages.
 ACLOCAL_AMFLAGS = -I build-aux/m4
 
-AM_CPPFLAGS = -D_XOPEN_SOURCE=700 -I$(srcdir)/src -Isrc $(DEPS_CFLAGS) $(CHECK_CFLAGS) \
+source_flags = -D_XOPEN_SOURCE=700 -I$(srcdir)/src -Isrc $(DEPS_CFLAGS)
+AM_CPPFLAGS = $(source_flags) $(CHECK_CFLAGS) \
     -DSOURCE_DIR='"$(abs_srcdir)"' -DBUILD_DIR='"$(abs_builddir)"'
 AM_CFLAGS = -std=c11 -pthread -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
     -Wno-missing-field-initializers -Wwrite-strings -Wvla $(INLINING) $(WERROR)
@@ -45,8 +46,7 @@ include src/packaging/local.mk
 include editors/local.mk
 include src/tests/local.mk
 
-# What must exist before a single program is asked for by name.
-generated: $(BUILT_SOURCES)
+
 
 # Runs clang-tidy on FILES, named from the top of the source tree, or else on all C.
 lint: $(BUILT_SOURCES)
@@ -56,4 +56,4 @@ lint: $(BUILT_SOURCES)
 	    $(DEFS) $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) -I$(srcdir)/src/api -std=c11 \
 	    -fno-caret-diagnostics
 
-.PHONY: generated lint
+.PHONY: lint

@@ -22,6 +22,11 @@ extern const FuzzTarget FUZZ_TARGETS[];
 
 void fuzz_run(const FuzzTarget *target, const Catalog *catalog, Slice bytes);
 
+void fuzz_commands(FuzzInput *input);
+void fuzz_configuration(FuzzInput *input);
+void fuzz_lsp(FuzzInput *input);
+
+Source *fuzz_source(Arena *arena, const char *path, Slice bytes);
 // A broken promise is a finding, like a crash.
 void fuzz_require(bool holds, const char *promise);
 // Checks the source, writes the findings out, and applies their fixes.

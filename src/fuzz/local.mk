@@ -1,16 +1,23 @@
-fuzz_targets = src/fuzz/fuzz.h src/fuzz/promises.c src/fuzz/targets.c
+fuzz_targets = \
+    src/fuzz/fuzz.h \
+    src/fuzz/lsp.c \
+    src/fuzz/project.c \
+    src/fuzz/promises.c \
+    src/fuzz/targets.c
 
 check_PROGRAMS += src/tests/fuzz_test
 src_tests_fuzz_test_SOURCES = src/tests/fuzz_test.c $(fuzz_targets)
+src_tests_fuzz_test_LDADD = src/lsp/liblsp.la $(LDADD)
+EXTRA_DIST += src/fuzz/fuzzer.mk src/fuzz/libfuzzer.c src/fuzz/run.sh
 
-# Only clang can link this, so run.sh builds it in a tree of its own.
-EXTRA_PROGRAMS = src/fuzz/fuzzer
-src_fuzz_fuzzer_SOURCES = src/fuzz/libfuzzer.c $(fuzz_targets)
-src_fuzz_fuzzer_LDADD = libcore.la
-src_fuzz_fuzzer_LDFLAGS = -fsanitize=fuzzer
-EXTRA_DIST += src/fuzz/run.sh
+fuzzer: $(BUILT_SOURCES) $(nodist_libcore_la_SOURCES)
+	@$(MAKE) -f $(srcdir)/src/fuzz/fuzzer.mk VPATH='$(srcdir)' LIBS='$(libcore_la_LIBADD)' \
+	    CPPFLAGS='$(DEFS) $(DEFAULT_INCLUDES) $(source_flags)' \
+	    SOURCES='$(libcore_la_SOURCES) $(nodist_libcore_la_SOURCES) $(src_lsp_liblsp_la_SOURCES) \
+	        $(fuzz_targets) src/fuzz/libfuzzer.c'
 
 # make fuzz [TARGETS='ptx lsp'] [ARGS=-max_total_time=60]
-.PHONY: fuzz
-fuzz:
+fuzz: fuzzer
 	@TARGETS='$(TARGETS)' $(srcdir)/src/fuzz/run.sh $(ARGS)
+
+.PHONY: fuzz fuzzer

@@ -8,6 +8,13 @@
 #include "report/diff.h"
 #include "report/report.h"
 
+Source *fuzz_source(Arena *arena, const char *path, Slice bytes)
+{
+    Text saved = {.arena = arena};
+    text_append(&saved, bytes);
+    return source_from_saved(path, saved);
+}
+
 void fuzz_require(bool holds, const char *promise)
 {
     if (holds)

@@ -1,20 +1,10 @@
 #!/bin/bash
-# Builds the fuzzer in ./fuzz and runs each target in $TARGETS, or all, for ten minutes under the
-# address and undefined-behaviour sanitizers. The arguments go to libFuzzer. A finding is left in
-# ./fuzz/findings; once it is mended, keep it in testdata/fuzz/TARGET, which `make check` replays.
+# Runs ./fuzz/fuzzer on each target in $TARGETS, or on all, for ten minutes. The arguments go to
+# libFuzzer. A finding is left in ./fuzz/findings; once it is mended, keep it in
+# testdata/fuzz/TARGET, which `make check` replays.
 set -eu -o pipefail
 
 root=$(cd "$(dirname "$0")/../.." && pwd)
-sanitizers='-fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all'
-# An empty vector has no items, and this check of clang's objects to NULL + 0.
-sanitizers+=' -fno-sanitize=pointer-overflow'
-
-build_fuzzer() {
-    [ -f Makefile ] || "$root/configure" -q --disable-shared CC="${CLANG:-clang}" \
-        CFLAGS="-O1 -gline-tables-only $sanitizers"
-    make -s generated
-    make -s src/fuzz/fuzzer
-}
 
 # seed_from_docs LANGUAGE FOLDER: each example in that language becomes a seed.
 seed_from_docs() {
@@ -34,6 +24,11 @@ print_ptx_words() {
         grep -oE '^[a-z][a-z0-9]+|[.%][a-z][a-zA-Z0-9_:]*' | sort -u | sed 's/.*/"&"/'
 }
 
+# print_strings PATH...: the one-word strings in those sources, among which are their keywords.
+print_strings() {
+    (cd "$root/src" && grep -rhoE --include='*.c' '"[-a-zA-Z0-9_/$.:=]{2,40}"' "$@") | sort -u
+}
+
 run_target() {
     local target=$1 corpus=corpus/$1
     shift
@@ -42,17 +37,21 @@ run_target() {
     ptx)
         seed_from_docs ptx "$corpus"
         print_ptx_words >ptx.dict
-        set -- -dict=ptx.dict "$@"
         ;;
+    cuda)
+        seed_from_docs cuda "$corpus"
+        print_strings cuda inline >cuda.dict
+        ;;
+    commands) print_strings project/{flags,command,database}.c >commands.dict ;;
+    configuration) print_strings project/config.c target >configuration.dict ;;
+    lsp) print_strings lsp >lsp.dict ;;
     esac
-    FUZZ_TARGET=$target src/fuzz/fuzzer -max_total_time=600 -max_len=2048 -timeout=60 \
-        -print_final_stats=1 -artifact_prefix="findings/$target-" "$@" \
+    FUZZ_TARGET=$target ./fuzzer -dict="$target.dict" -max_total_time=600 -max_len=2048 \
+        -timeout=60 -print_final_stats=1 -artifact_prefix="findings/$target-" "$@" \
         "$corpus" "$root/testdata/fuzz/$target"
 }
 
-mkdir -p fuzz
 cd fuzz
-build_fuzzer
 for target in ${TARGETS:-$(ls "$root/testdata/fuzz")}; do
     run_target "$target" "$@"
 done

@@ -1,20 +1,32 @@
 #include "fuzz/fuzz.h"
 
-static Source *source_named(const FuzzInput *input, const char *path)
+// Taking the choice from the size leaves every input a file that the command can be run on.
+static void choose_targets(FuzzInput *input)
 {
-    Text saved = {.arena = input->arena};
-    text_append(&saved, input->bytes);
-    return source_from_saved(path, saved);
+    static const char *const CHOICES[] = {NULL, NULL, "sm_75,sm_100a", NULL, "dcu-wave64"};
+    const char *choice = CHOICES[input->bytes.length % COUNT_OF(CHOICES)];
+    if (choice)
+        fuzz_require(!options_set(&input->options, input->arena, "target", choice),
+                     "the targets exist");
 }
 
 static void fuzz_ptx(FuzzInput *input)
 {
-    fuzz_analyse(&input->options, source_named(input, "input.ptx"));
+    choose_targets(input);
+    fuzz_analyse(&input->options, fuzz_source(input->arena, "input.ptx", input->bytes));
+}
+
+static void fuzz_cuda(FuzzInput *input)
+{
+    choose_targets(input);
+    input->options.is_verbose = true;
+    fuzz_analyse(&input->options, fuzz_source(input->arena, "input.cu", input->bytes));
 }
 
 const FuzzTarget FUZZ_TARGETS[] = {
-    {"ptx", fuzz_ptx},
-    {0},
+    {"ptx", fuzz_ptx},           {"cuda", fuzz_cuda},
+    {"commands", fuzz_commands}, {"configuration", fuzz_configuration},
+    {"lsp", fuzz_lsp},           {0},
 };
 
 void fuzz_run(const FuzzTarget *target, const Catalog *catalog, Slice bytes)
