@@ -27,11 +27,12 @@ step_mypy() {
     on_files '*.py' -- mypy --strict --cache-dir="$work/mypy"
 }
 
+# `npm test` starts with tsc.
 step_editors() {
-    cp -r editors/vscode LICENSE "$work"
-    cd "$work/vscode" || return
-    patiently npm ci --no-audit --no-fund
-    npx tsc --noEmit
+    cd editors/vscode || return
+    patiently npm ci --ignore-scripts --no-audit --no-fund
+    quietly npm test
+    quietly npm run package
 }
 
 # Holds the findings in all of our test data, and a run that finds nothing, to the 2.1.0 schema.
