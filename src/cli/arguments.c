@@ -17,6 +17,7 @@ enum {
     OPTION_GPU_NAME,
     OPTION_MAX_ERRORS,
     OPTION_STDIN_FILENAME,
+    OPTION_STDIO,
     OPTION_UNSAFE_FIXES,
     OPTION_VERSION,
     OPTION_WERROR,
@@ -45,6 +46,7 @@ static const struct option LONG_OPTIONS[] = {
     {"no-warnings", no_argument, NULL, 'w'},
     {"relocatable", no_argument, NULL, 'c'},
     {"stdin-filename", required_argument, NULL, OPTION_STDIN_FILENAME},
+    {"stdio", no_argument, NULL, OPTION_STDIO},
     {"target", required_argument, NULL, OPTION_OF_CHECK},
     {"unsafe-fixes", no_argument, NULL, OPTION_UNSAFE_FIXES},
     {"verbose", no_argument, NULL, 'v'},
@@ -59,6 +61,7 @@ static const struct {
     Command *command;
 } COMMANDS[] = {
     {"explain", command_explain},
+    {"lsp", command_lsp},
     {"rules", command_rules},
     {"targets", command_targets},
 };
@@ -175,6 +178,8 @@ static const char *read_option(Request *request, int option, const char *long_na
         break;
     case OPTION_STDIN_FILENAME:
         request->stdin_name = optarg;
+        break;
+    case OPTION_STDIO: // editors pass it to language servers, and ours knows no other way
         break;
     case 'h':
         request->command = command_help;

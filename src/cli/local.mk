@@ -1,6 +1,6 @@
 # Linked statically: the command uses more than the public header, and starts sooner that way.
 bin_PROGRAMS = ptx-tidy
-ptx_tidy_LDADD = libcore.la
+ptx_tidy_LDADD = src/lsp/liblsp.la libcore.la
 ptx_tidy_SOURCES = \
     src/cli/arguments.c \
     src/cli/check.c \

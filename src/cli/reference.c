@@ -3,6 +3,7 @@
 
 #include "api/ptxtidy.h"
 #include "cli/console.h"
+#include "lsp/server.h"
 
 static const char HELP[] =
     "Checks NVIDIA PTX as ptxas does, says what is wrong and fixes it.\n"
@@ -12,6 +13,7 @@ static const char HELP[] =
     "  ptx-tidy --fix kernel.ptx                  apply the safe fixes\n"
     "  ptx-tidy explain operand-width             explain a rule\n"
     "  ptx-tidy targets | rules                   list the targets or the rules\n"
+    "  ptx-tidy lsp                               serve an editor (language server)\n"
     "\n"
     "  --target=T,...     GPUs (also -arch T); by default a module's own .target\n"
     "  --cuda=X.Y         judge as that CUDA toolkit does\n"
@@ -53,6 +55,14 @@ static ExitStatus refuse_operands(const Request *request, const char *command)
     return console_complain(request->arena,
                             string_format(request->arena, "%s takes no argument, but got \"%s\"",
                                           command, request->operands.items[0]));
+}
+
+ExitStatus command_lsp(const Request *request)
+{
+    if (request->operands.count)
+        return refuse_operands(request, "lsp");
+    // The protocol asks for status 1 after an end that the client did not prepare.
+    return server_run(request->arena, &request->setup) ? EXIT_CLEAN : EXIT_FINDINGS;
 }
 
 // "8.0 to 12.9", or "12.8 on".

@@ -15,7 +15,7 @@ json_t *workspace_edit(const Call *call, const Document *document, json_t *edits
                      document->uri, "version", version, "edits", edits);
 }
 
-// A repair records the bytes that it kept, so each gap between them is an edit.
+// A patch records the bytes that it kept, so each gap between them is an edit.
 static json_t *edits_between(Buffer *buffer, const Runs *kept, const Source *edited)
 {
     json_t *edits = json_array();
@@ -26,7 +26,7 @@ static json_t *edits_between(Buffer *buffer, const Runs *kept, const Source *edi
         Span old = {last.old_start + last.length, next.old_start};
         Slice text = source_slice(edited, (Span){last.new_start + last.length, next.new_start});
         if (old.end > old.start || text.length)
-            json_array_append_new(edits, buffer_edit(buffer, old, text));
+            edits = value_appended(edits, buffer_edit(buffer, old, text));
         last = next;
     }
     return edits;
@@ -37,7 +37,7 @@ static json_t *make_action(const Call *call, const char *title, const char *kind
 {
     const Client *client = &call->server->client;
     const Document *document = call->document;
-    json_t *name = string_value(call->arena, title);
+    json_t *name = value_string(call->arena, NULL, title);
     if (!client->applies_edits || (client->has_versioned_edits && client->has_action_literals))
         return json_pack("{s:o, s:s, s:o}", "title", name, "kind", kind, "edit",
                          workspace_edit(call, document, edits));
@@ -57,10 +57,14 @@ static json_t *edits_of(const Call *call, const Fix *fix, Source *source)
             return NULL;
     if (!fix->edits.count)
         return NULL;
-    json_t *edits = json_array();
-    VECTOR_EACH (const Edit, edit, &fix->edits)
-        json_array_append_new(
-            edits, buffer_edit(&call->document->buffer, edit->location.span, slice_of(edit->text)));
+    // Going through a patch settles the order of edits at one place just as --fix does.
+    Patch patch = {.arena = arena_create_child(call->arena), .source = source};
+    Runs kept;
+    if (!patch_add(&patch, fix))
+        return NULL;
+    const Source *edited = patch_apply(&patch, &kept);
+    json_t *edits = edits_between(&call->document->buffer, &kept, edited);
+    arena_destroy(patch.arena);
     return edits;
 }
 
@@ -140,7 +144,7 @@ json_t *handle_code_action(Call *call)
                          "range needs a start, and an end that is not before it");
     const Findings *findings = diagnostics_find(call, call->document);
     json_t *actions = json_array();
-    if (call->document->has_diverged || !findings->all.found.count)
+    if (!findings->all.found.count || !document_takes_edits(call))
         return actions;
 
     const json_t *only = member(call->params, "context.only");

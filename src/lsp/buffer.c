@@ -7,6 +7,13 @@ static bool is_line_end(char byte)
     return byte == '\n' || byte == '\r';
 }
 
+// No position lies between a carriage return and its line feed.
+static bool splits_line_end(const Buffer *buffer, size_t offset)
+{
+    const Text *text = &buffer->text;
+    return offset && offset < text->length && memcmp(text->bytes + offset - 1, "\r\n", 2) == 0;
+}
+
 // Returns false after the last line.
 static bool find_next_line(Buffer *buffer)
 {
@@ -17,7 +24,7 @@ static bool find_next_line(Buffer *buffer)
         while (at < text->length && !is_line_end(text->bytes[at]))
             at++;
         buffer->knows_all_lines = at == text->length;
-        at += at + 1 < text->length && memcmp(text->bytes + at, "\r\n", 2) == 0 ? 2 : 1;
+        at += 1 + splits_line_end(buffer, at + 1);
     }
     if (!buffer->knows_all_lines)
         VECTOR_PUSH(text->arena, &buffer->line_starts, (uint32_t)at);
@@ -114,7 +121,7 @@ static uint32_t units_between(const Buffer *buffer, uint32_t start, uint32_t end
 
 static json_t *position_of(Buffer *buffer, uint32_t offset)
 {
-    offset = MIN(offset, (uint32_t)buffer->text.length);
+    offset = MIN(offset, (uint32_t)buffer->text.length) - splits_line_end(buffer, offset);
     uint32_t line = line_of(buffer, offset);
     return json_pack("{s:i, s:i}", "line", (int)line, "character",
                      (int)units_between(buffer, buffer->line_starts.items[line], offset));
@@ -128,6 +135,9 @@ json_t *buffer_range(Buffer *buffer, Span span)
 
 json_t *buffer_edit(Buffer *buffer, Span span, Slice text)
 {
-    return json_pack("{s:o, s:s%}", "range", buffer_range(buffer, span), "newText", text.bytes,
-                     text.length);
+    const char *before = splits_line_end(buffer, span.start) ? "\r" : "";
+    const char *after = splits_line_end(buffer, span.end) ? "\n" : "";
+    span.end += (uint32_t)strlen(after);
+    return json_pack("{s:o, s:s+%+}", "range", buffer_range(buffer, span), "newText", before,
+                     text.bytes, text.length, after);
 }

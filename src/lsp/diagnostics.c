@@ -28,7 +28,7 @@ static json_t *related_place(const Call *call, Document *document, Location loca
                         ? document_location(document, location.span)
                         : header_location(call, location);
     return json_pack("{s:o, s:o}", "location", place, "message",
-                     string_value(call->arena, message));
+                     value_string(call->arena, NULL, message));
 }
 
 static void append_note(Text *message, const Document *document, const Note *note)
@@ -73,7 +73,7 @@ json_t *diagnostic_describe(const Call *call, Document *document, const Diagnost
                     string_join(call->arena, &diagnostic->targets, "and"));
 
     json_t *value = diagnostic_value(document, diagnostic->location.span, diagnostic->severity,
-                                     string_value(call->arena, text_string(&message)));
+                                     value_string(call->arena, NULL, text_string(&message)));
     json_object_set_new(value, "code", json_string(rule_get(diagnostic->rule)->name));
     if (json_array_size(related))
         json_object_set(value, "relatedInformation", related);
@@ -122,10 +122,10 @@ void diagnostics_publish(const Call *call, Document *document)
     const Findings *findings = diagnostics_find(call, document);
     json_t *list = json_array();
     VECTOR_EACH (Diagnostic *const, diagnostic, &findings->shown.found)
-        json_array_append_new(list, diagnostic_describe(call, document, *diagnostic));
+        list = value_appended(list, diagnostic_describe(call, document, *diagnostic));
     uint32_t left_out = findings->all.found.count - findings->shown.found.count;
     if (left_out)
-        json_array_append_new(
+        list = value_appended(
             list,
             diagnostic_value(
                 document, span_at(0), SEVERITY_NOTE,

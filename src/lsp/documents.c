@@ -30,6 +30,13 @@ bool document_is_about_to_change(const Server *server, const Document *document)
     return false;
 }
 
+bool document_takes_edits(const Call *call)
+{
+    return !call->document->has_diverged &&
+           (call->server->client.has_versioned_edits ||
+            !document_is_about_to_change(call->server, call->document));
+}
+
 static bool names_ptx(const char *path, const char *language)
 {
     return slice_ends_with(slice_of(path), ".ptx") || (language && string_equals(language, "ptx"));

@@ -24,6 +24,12 @@ static bool says(const json_t *capabilities, const char *path)
     return json_is_true(member(capabilities, path));
 }
 
+static bool prefers_markdown(const json_t *formats)
+{
+    const char *first = json_string_value(json_array_get(formats, 0));
+    return first && string_equals(first, "markdown");
+}
+
 static Client read_client(const json_t *params)
 {
     const json_t *workspace = member(params, "capabilities.workspace");
@@ -35,7 +41,7 @@ static Client read_client(const json_t *params)
         .applies_edits = says(workspace, "applyEdit"),
         .has_action_literals = json_is_object(member(text, "codeAction.codeActionLiteralSupport")),
         .shows_related_places = says(text, "publishDiagnostics.relatedInformation"),
-        .hovers_in_markdown = lists(member(text, "hover.contentFormat"), "markdown"),
+        .hovers_in_markdown = prefers_markdown(member(text, "hover.contentFormat")),
         .has_label_offsets = says(
             text, "signatureHelp.signatureInformation.parameterInformation.labelOffsetSupport"),
         .has_symbol_trees = says(text, "documentSymbol.hierarchicalDocumentSymbolSupport"),

@@ -26,3 +26,15 @@ src_lsp_liblsp_la_SOURCES = \
     src/lsp/uri.c src/lsp/uri.h \
     src/lsp/view.c src/lsp/view.h \
     src/lsp/walk.c src/lsp/walk.h
+
+check_LTLIBRARIES += src/tests/libeditor.la
+src_tests_libeditor_la_SOURCES = src/tests/editor.c src/tests/editor.h
+editor_ldadd = src/tests/libeditor.la src/lsp/liblsp.la $(LDADD)
+
+check_PROGRAMS += src/tests/lsp_fixes_test src/tests/lsp_language_test src/tests/lsp_protocol_test
+src_tests_lsp_fixes_test_LDADD = $(editor_ldadd)
+src_tests_lsp_language_test_LDADD = $(editor_ldadd)
+src_tests_lsp_protocol_test_LDADD = $(editor_ldadd)
+
+dist_check_SCRIPTS += src/tests/editors_test.sh
+EXTRA_DIST += src/tests/neovim.lua

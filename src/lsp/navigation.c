@@ -34,7 +34,7 @@ json_t *handle_references(Call *call)
         return json_null();
     json_t *locations = json_array();
     VECTOR_EACH (const Span, place, &places)
-        json_array_append_new(locations, document_location(call->document, *place));
+        locations = value_appended(locations, document_location(call->document, *place));
     return locations;
 }
 
@@ -45,7 +45,7 @@ json_t *handle_highlight(Call *call)
         return json_null();
     json_t *highlights = json_array();
     VECTOR_EACH (const Span, place, &places)
-        json_array_append_new(
+        highlights = value_appended(
             highlights, json_pack("{s:o}", "range", buffer_range(&call->document->buffer, *place)));
     return highlights;
 }

@@ -51,17 +51,26 @@ void project_forget(Server *server)
     arena_reset(server->project_arena);
 }
 
+static void check_again(const Server *server)
+{
+    LIST_EACH (Document, document, server->documents) {
+        document_forget_derived(document);
+        document->is_published = false;
+    }
+}
+
 static void reload(Server *server)
 {
     project_forget(server);
-    LIST_EACH (Document, document, server->documents)
-        document->is_published = false;
+    check_again(server);
 }
 
 void project_reload_if_stale(Server *server)
 {
     if (server->workspace && workspace_is_stale(server->workspace))
         reload(server);
+    else if (server->workspace && header_cache_refresh(server->headers))
+        check_again(server);
 }
 
 json_t *handle_project_change(Call *call)

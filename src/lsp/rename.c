@@ -17,8 +17,8 @@ static const char *check_subject(const Call *call, const View *view, Mention sub
                                  const Spans *mentions)
 {
     const Declaration *declaration = subject.declaration;
-    if (call->document->has_diverged)
-        return "a change to this document was lost; open it again";
+    if (!document_takes_edits(call))
+        return "the editor's text is no longer the one that the server has";
     if (declaration->operand)
         return "an operand's number is its place in the statement's lists";
     if (subject.is_member && !declaration->range_end)
@@ -103,7 +103,7 @@ static json_t *make_edits(const Call *call, const View *view, Mention subject,
             place = span_at(view_place(view, (Span){mention->start, declaration->range_end}).end);
             text = string_format(call->arena, ", %s", text);
         }
-        json_array_append_new(edits, buffer_edit(&call->document->buffer, place, slice_of(text)));
+        edits = value_appended(edits, buffer_edit(&call->document->buffer, place, slice_of(text)));
     }
     return edits;
 }
@@ -132,11 +132,11 @@ json_t *handle_rename(Call *call)
     const View *view = document_view(call->document);
     Mention subject = view_mention_at(view, call->offset);
     Slice name = slice_of(given + (!call->document->is_ptx && strncmp(given, "%%", 2) == 0));
+    // In a source, the name may well be another server's to rename.
+    if (!subject.declaration && call->document->is_ptx)
+        return call_fail(call, RPC_REQUEST_FAILED, "cannot rename: there is no declared name here");
     if (!subject.declaration || slice_equals(name, source_slice(view->ptx, subject.span)))
         return json_null();
-    if (!call->server->client.has_versioned_edits &&
-        document_is_about_to_change(call->server, call->document))
-        return call_fail(call, RPC_REQUEST_FAILED, "cannot rename: the text has changed meanwhile");
 
     bool is_stem = subject.declaration->symbol.is_range && !subject.is_member;
     Spans mentions = view_mentions(view, call->arena, subject);

@@ -2,8 +2,6 @@
 
 #include <ctype.h>
 
-#include "base/encoding.h"
-
 enum { ESCAPE_LENGTH = sizeof "\\uD800" - 1 };
 
 // `thirds` are the third hexadecimal digits from the right that count.
@@ -100,7 +98,7 @@ json_t *rpc_result(json_t *id, json_t *result)
 json_t *rpc_error(Arena *arena, json_t *id, RpcError error)
 {
     return json_pack("{s:s, s:O?, s:{s:i, s:o}}", "jsonrpc", "2.0", "id", id, "error", "code",
-                     error.code, "message", string_value(arena, error.message));
+                     error.code, "message", value_string(arena, NULL, error.message));
 }
 
 static int append_json(const char *bytes, size_t size, void *text)
@@ -130,25 +128,4 @@ json_t *member(const json_t *object, const char *path)
         found = json_object_get(found, key);
     }
     return found;
-}
-
-bool lists(const json_t *array, const char *string)
-{
-    for (size_t i = 0; i < json_array_size(array); i++) {
-        const char *item = json_string_value(json_array_get(array, i));
-        if (item && string_equals(item, string))
-            return true;
-    }
-    return false;
-}
-
-json_t *string_value(Arena *arena, const char *string)
-{
-    Text valid = {.arena = arena};
-    for (Slice rest = slice_of(string); rest.length;) {
-        Character next = utf8_character(rest);
-        utf8_append(&valid, next.code == NOT_A_CHARACTER ? REPLACEMENT_CHARACTER : next.code);
-        rest = slice_after(rest, next.length);
-    }
-    return json_string(text_string(&valid));
 }

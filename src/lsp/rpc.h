@@ -2,9 +2,8 @@
 #ifndef PTXTIDY_LSP_RPC_H
 #define PTXTIDY_LSP_RPC_H
 
-#include <jansson.h>
-
 #include "lsp/framing.h"
+#include "report/json_value.h"
 
 typedef enum {
     RPC_SUCCESS = 0,
@@ -15,7 +14,7 @@ typedef enum {
     RPC_INTERNAL_ERROR = -32603,
     RPC_SERVER_NOT_INITIALIZED = -32002,
     RPC_REQUEST_CANCELLED = -32800,
-    RPC_CONTENT_MODIFIED = -32801,
+
     RPC_REQUEST_FAILED = -32803,
 } RpcCode;
 
@@ -44,9 +43,5 @@ Slice rpc_encode(Arena *arena, json_t *message);
 
 // The member at a path such as "textDocument.uri", or NULL.
 json_t *member(const json_t *object, const char *path);
-// Whether the array holds that string.
-bool lists(const json_t *array, const char *string);
-// Replaces what is not UTF-8, as where a message quotes part of a character.
-json_t *string_value(Arena *arena, const char *string);
 
 #endif

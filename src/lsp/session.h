@@ -118,6 +118,8 @@ Document *document_find(const Server *server, const char *uri);
 Document *document_read(Call *call, const char *uri);
 // Whether a change of it is waiting in the queue.
 bool document_is_about_to_change(const Server *server, const Document *document);
+// Whether an edit that is made now is sure to meet the text that it was made for, or be refused.
+bool document_takes_edits(const Call *call);
 void document_forget_derived(Document *document);
 void document_diverge(const Call *call, Document *document, const char *cause);
 Source *document_source(const Document *document, Arena *arena);

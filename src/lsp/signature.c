@@ -54,6 +54,19 @@ static size_t count_parameters(const json_t *signatures, size_t index)
     return json_array_size(member(json_array_get(signatures, index), "parameters"));
 }
 
+// The one that the user has paged to, or else the first with that many operands.
+static size_t choose_signature(const Call *call, const json_t *signatures, uint32_t operand)
+{
+    size_t shown = (size_t)json_integer_value(
+        member(call->params, "context.activeSignatureHelp.activeSignature"));
+    if (count_parameters(signatures, shown) > operand)
+        return shown;
+    for (size_t i = 0; i < json_array_size(signatures); i++)
+        if (count_parameters(signatures, i) > operand)
+            return i;
+    return 0;
+}
+
 json_t *handle_signature_help(Call *call)
 {
     const View *view = document_view(call->document);
@@ -71,10 +84,7 @@ json_t *handle_signature_help(Call *call)
     VECTOR_EACH (const FormEntry, form, &forms)
         VECTOR_EACH (const char *const, usage, &form->usages)
             json_array_append_new(signatures, describe_usage(call, form, *usage));
-    size_t active = 0;
-    for (size_t i = json_array_size(signatures); i--;)
-        if (count_parameters(signatures, i) > walk.operand)
-            active = i;
+    size_t active = choose_signature(call, signatures, walk.operand);
     // Clients would mark the first parameter in place of one that does not exist.
     size_t last = MAX(count_parameters(signatures, active), 1) - 1;
     return json_pack("{s:o, s:i, s:i}", "signatures", signatures, "activeSignature", (int)active,

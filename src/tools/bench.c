@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "base/text.h"
+#include "tools/percentile.h"
 
 enum {
     SMALL_FILE = 64 * 1024, // in bytes; a run on one is so short that it takes many
@@ -56,17 +57,9 @@ static void run_once(Contender *contender)
     contender->peak_bytes = MAX(contender->peak_bytes, (double)usage.ru_maxrss * 1024);
 }
 
-static int compare_times(const void *first, const void *second)
-{
-    double a = *(const double *)first;
-    double b = *(const double *)second;
-    return (a > b) - (a < b);
-}
-
 static double median(Contender *contender)
 {
-    qsort(contender->milliseconds, contender->runs, sizeof(double), compare_times);
-    return contender->milliseconds[contender->runs / 2];
+    return percentile(contender->milliseconds, contender->runs, 50);
 }
 
 // The "90a" of the file's .target line. Reads little, since a child starts with our peak memory.

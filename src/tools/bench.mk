@@ -6,3 +6,14 @@ bench: all
 	@src/tools/bench ./ptx-tidy "$${PTXAS:-ptxas}" $(FILES) $(srcdir)/examples/increment.ptx
 
 .PHONY: bench
+
+# make bench-lsp FILE=a.ptx FLAGS=-arch=sm_90 [COMPILER=/path/to/nvcc] [EDITS=10000]
+noinst_PROGRAMS += src/tools/typist
+src_tools_typist_SOURCES = src/tools/percentile.h src/tools/typist.c
+src_tools_typist_LDADD = src/lsp/liblsp.la libcore.la
+
+bench-lsp: all
+	@case '$(FILE)' in *.ptx) compiler=ptxas ;; *) compiler=nvcc ;; esac; \
+	    src/tools/typist ./ptx-tidy "$${COMPILER:-$$compiler}" "$${EDITS:-10000}" '$(FILE)' $(FLAGS)
+
+.PHONY: bench-lsp

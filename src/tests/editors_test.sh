@@ -1,0 +1,92 @@
+#!/bin/bash
+# `ptx-tidy lsp` as a process: through pipes, and with Neovim as its client.
+# shellcheck source=src/tests/tap.sh
+. "$(dirname "$0")/tap.sh"
+
+# message ID METHOD PARAMS: an ID of - makes a notification.
+message() {
+    local id="\"id\": $1, " content
+    [ "$1" != - ] || id=
+    content="{\"jsonrpc\": \"2.0\", $id\"method\": \"$2\", \"params\": $3}"
+    printf 'Content-Length: %d\r\n\r\n%s' "${#content}" "$content"
+}
+
+print_opening() {
+    message 1 initialize '{"capabilities": {}}'
+    message - textDocument/didOpen '{"textDocument": {"uri": "untitled:1", "languageId": "ptx",
+        "version": 1, "text": ".version 8.0\n.target sm_90\n.address_size 64\n"}}'
+}
+
+test_a_whole_session_can_be_piped_in() {
+    {
+        print_opening
+        printf 'garbage\r\n\r\n'
+        message 2 shutdown null
+        message - exit null
+    } >session
+    expect_status 0 lsp --stdio --target=sm_80 <session
+    expect_text out '"code":-32700'
+    expect_text out '"severity":1'
+    expect_text out '"id":2,"result":null'
+    [ ! -s err ]
+}
+
+test_ending_without_shutdown_is_status_1() {
+    print_opening >session
+    expect_status 1 lsp <session
+    expect_text out '"diagnostics":[]'
+    message - exit null >>session
+    expect_status 1 lsp <session
+}
+
+test_it_ends_with_the_editors_process() {
+    sleep 300 &
+    local editor=$! status=0
+    mkfifo requests answers
+    timeout 120 "$tidy" lsp <requests >answers &
+    local server=$!
+    exec 3>requests 4<answers
+    message 1 initialize "{\"processId\": $editor, \"capabilities\": {}}" >&3
+    read -r _ <&4
+    kill "$editor"
+    wait "$editor" || true
+    wait "$server" || status=$?
+    [ "$status" -eq 1 ]
+}
+
+test_the_benchmark_runs() {
+    echo 'mov.u32 %r0, 0;' | sed '1i .reg .b32 %r<1>;' | print_kernel >a.ptx
+    "$build/src/tools/typist" "$tidy" no-such-compiler 80 a.ptx >out
+    grep -E '^\| a.ptx \| 8 (\| [0-9.]+ ){6}\| not installed \|$' out
+}
+
+# run_neovim SCENARIO FILE, with the set-up lines that the documentation gives.
+run_neovim() {
+    command -v nvim >/dev/null || skip "Neovim is not installed"
+    awk '/^```/ { inside = $0 == "```lua"; next } inside' "$root/docs/editors.md" >init.lua
+    PATH=$build:$PATH XDG_CACHE_HOME=$PWD XDG_DATA_HOME=$PWD XDG_STATE_HOME=$PWD SCENARIO=$1 \
+        timeout 240 nvim --headless -n -i NONE -u init.lua "$2" -S "$root/src/tests/neovim.lua"
+}
+
+test_neovim_gets_a_diagnostic_and_applies_the_fix() {
+    printf '.reg .f32 x;\n/* 😀 除法 */ div.f32 x, x, x;\n' | print_kernel >'a b+é.ptx'
+    sed 's/div.f32/div.rn.f32/' 'a b+é.ptx' >expected
+    run_neovim fix 'a b+é.ptx'
+    diff expected 'a b+é.ptx'
+}
+
+test_neovim_fixes_inline_assembly_and_sees_the_configuration_change() {
+    cat >expected <<'SOURCE'
+__global__ void sum(int *x)
+{
+    asm volatile("redux.sync.add.s32 %0, %0, -1;" : "+r"(*x));
+}
+SOURCE
+    sed 's/redux/reduxx/' expected >a.cu
+    echo 'target = sm_80' >.ptx-tidy
+    run_neovim configure a.cu
+    diff expected a.cu
+}
+
+run_test_functions
+finish
