@@ -2,7 +2,7 @@
  *
  * One run parses one unit: a statement, a directive, a brace, or a function up to its body.
  * src/syntax/parse.c strings the units together. Actions only build, so a unit can be parsed again,
- * which is how src/syntax/repair.c tries its repairs. Where a builder can explain a fault better
+ * which is how src/syntax/recover.c tries its repairs. Where a builder can explain a fault better
  * than "expected this", the grammar lets the fault through. */
 
 %require "3.6"
@@ -30,34 +30,7 @@ const char *token_name(TokenKind kind);
 }
 
 %code {
-#include "syntax/build.h"
-
-#define YYMALLOC(size) arena_allocate(parser->tree, size)
-#define YYFREE(memory) (void)(memory)
-#define YYLLOC_DEFAULT(result, parts, count) ((result) = span_of_rule(parts, count))
-
-// `parts[0]` is what precedes the rule. Empty parts at its start do not count.
-static inline Span span_of_rule(const Span *parts, int count)
-{
-    for (int i = 1; i <= count; i++)
-        if (parts[i].start != parts[i].end)
-            return span_join(parts[i], parts[count]);
-    return span_at(parts[count].end);
-}
-
-static int ptx_yylex(PTX_YYSTYPE *value, Span *span, Parser *parser)
-{
-    const Token *token = parser_next_token(parser);
-    value->TOKEN_NAME = token->text;
-    *span = token->span;
-    return token->kind;
-}
-
-// Only a full stack is reported here, and the result of the run says as much.
-static void ptx_yyerror(const Span *span, Parser *parser, const char *message)
-{
-    (void)span, (void)parser, (void)message;
-}
+#include "syntax/grammar_glue.h"
 }
 
 %token END 0 "the end of the file"
@@ -106,23 +79,22 @@ static void ptx_yyerror(const Span *span, Parser *parser, const char *message)
 %left "*" "/" "%"
 %precedence "!" "~"
 
-%type <Node *> unit directive statement section_entry instruction
-%type <Slice> modifier
+%type <Node *> directive statement section_entry instruction
+%type <Slice> modifier plain_tuning counted_tuning data_numbers
 %type <Identifier> name string section_name parameter_name data_label
 %type <Identifiers> names strings branch_targets
 %type <Number> number small_number
 %type <Numbers> numbers dimensions file_details
 %type <Linkage> linkage
-%type <Function *> function kernel
+%type <Function *> head function
 %type <Span> function_attribute unified
 %type <Prototype *> signature
 %type <TuningList> tunings kernel_tunings
 %type <Tuning *> tuning
-%type <TuningKind> counted_tuning plain_tuning
 %type <VariableList> declarators parameters parameter_list results
 %type <Variable *> qualifiers spaced typed declarator parameter parameter_type
-%type <Attributes> attributes attribute
-%type <Initializer> initializer simple_initializer address field
+%type <Attributes> attributes
+%type <Initializer> initializer simple_initializer address
 %type <InitializerList> initializers fields
 %type <SourceMark *> position place
 %type <Opcode> opcode call
@@ -130,19 +102,14 @@ static void ptx_yyerror(const Span *span, Parser *parser, const char *message)
 %type <Operand *> guard operand plain selected sink vector element argument immediate
 %type <Operand *> memory index
 %type <Constant> expression
-%type <Slice> data_numbers
 
 %%
 
-start
-    : unit                                  { build_unit(parser, $1, @1); YYACCEPT; }
-    ;
-
 unit
-    : IN_MODULE directive                   { $$ = $2; }
-    | IN_BODY directive                     { $$ = $2; }
-    | IN_BODY statement                     { $$ = $2; }
-    | IN_SECTION section_entry              { $$ = $2; }
+    : IN_MODULE directive                   { build_unit(parser, $2, @2); YYACCEPT; }
+    | IN_BODY directive                     { build_unit(parser, $2, @2); YYACCEPT; }
+    | IN_BODY statement                     { build_unit(parser, $2, @2); YYACCEPT; }
+    | IN_SECTION section_entry              { build_unit(parser, $2, @2); YYACCEPT; }
     ;
 
 /* Directives */
@@ -159,12 +126,10 @@ directive
     | position                              { $$ = build_loc(parser, $1, @$); }
     | "@@DWARF"                             { $$ = build_dwarf_line(parser, @$); }
     | linkage typed declarators ";"         { $$ = build_variables(parser, $1, @1, $2, $3, @$); }
-    | kernel ";"                            { $$ = build_prototype(parser, $1, @$); }
-    | kernel "{"                            { $$ = build_definition(parser, $1, @2); }
-    | kernel ";" "{"                        { $$ = build_despite_semicolon(parser, $1, @2, @3); }
-    | function ";" "{"                      { $$ = build_despite_semicolon(parser, $1, @2, @3); }
-    | function ";"                          { $$ = build_prototype(parser, $1, @$); }
-    | function "{"                          { $$ = build_definition(parser, $1, @2); }
+    | linkage typed ";"                     { $$ = NULL; }
+    | head ";"                              { $$ = build_prototype(parser, $1, @$); }
+    | head "{"                              { $$ = build_definition(parser, $1, @2); }
+    | head ";" "{"                          { $$ = build_despite_semicolon(parser, $1, @2, @3); }
     | function next_directive               { $$ = build_bare_prototype(parser, $1); }
     ;
 
@@ -238,13 +203,10 @@ typed
     ;
 
 attributes
-    : attribute
-    | attributes "," attribute              { $$ = build_both_attributes($1, $3); }
-    ;
-
-attribute
     : ".managed"                            { $$ = (Attributes){.managed = @1}; }
     | unified                               { $$ = (Attributes){.unified = $1}; }
+    | attributes "," ".managed"             { $$ = (Attributes){@3, $1.unified}; }
+    | attributes "," unified                { $$ = (Attributes){$1.managed, $3}; }
     ;
 
 unified
@@ -296,18 +258,15 @@ initializers
     ;
 
 fields
-    : field                                 { $$ = build_initializers(parser, (InitializerList){0}, &$1); }
-    | fields "," field                      { $$ = build_initializers(parser, $1, &$3); }
-    ;
-
-field
-    : name "=" simple_initializer           { $$ = build_field(parser, $1, $3); }
+    : name "=" simple_initializer           { $$ = build_field(parser, (InitializerList){0}, $1, $3); }
+    | fields "," name "=" simple_initializer { $$ = build_field(parser, $1, $3, $5); }
     ;
 
 /* Functions */
 
-kernel
-    : linkage ".entry" name signature kernel_tunings
+head
+    : function
+    | linkage ".entry" name signature kernel_tunings
                                             { $$ = build_kernel(parser, $1, @1, $3, $4, $5, @$); }
     ;
 
@@ -376,21 +335,12 @@ tuning
     ;
 
 plain_tuning
-    : ".blocksareclusters"                  { $$ = TUNING_BLOCKSARECLUSTERS; }
-    | ".explicitcluster"                    { $$ = TUNING_EXPLICITCLUSTER; }
-    | ".noreturn"                           { $$ = TUNING_NORETURN; }
+    : ".blocksareclusters" | ".explicitcluster" | ".noreturn"
     ;
 
 counted_tuning
-    : ".abi_preserve"                       { $$ = TUNING_ABI_PRESERVE; }
-    | ".abi_preserve_control"               { $$ = TUNING_ABI_PRESERVE_CONTROL; }
-    | ".maxclusterrank"                     { $$ = TUNING_MAXCLUSTERRANK; }
-    | ".maxnctapersm"                       { $$ = TUNING_MAXNCTAPERSM; }
-    | ".maxnreg"                            { $$ = TUNING_MAXNREG; }
-    | ".maxntid"                            { $$ = TUNING_MAXNTID; }
-    | ".minnctapersm"                       { $$ = TUNING_MINNCTAPERSM; }
-    | ".reqnctapercluster"                  { $$ = TUNING_REQNCTAPERCLUSTER; }
-    | ".reqntid"                            { $$ = TUNING_REQNTID; }
+    : ".abi_preserve" | ".abi_preserve_control" | ".maxclusterrank" | ".maxnctapersm" | ".maxnreg"
+    | ".maxntid" | ".minnctapersm" | ".reqnctapercluster" | ".reqntid"
     ;
 
 /* Debug information */
@@ -403,8 +353,8 @@ file_details
 
 position
     : ".loc" place                          { $$ = $2; }
-    | ".loc" place "," "function_name" data_label "," "inlined_at" small_number small_number small_number
-                                            { $$ = build_inlining($2, $5, $8, $9, $10); }
+    | ".loc" place "," "function_name" data_label "," "inlined_at" place
+                                            { $$ = build_inlining($2, $5, $8); }
     ;
 
 place
@@ -456,10 +406,9 @@ statement
 
 branch_targets
     : name                                  { $$ = build_names(parser, (Identifiers){0}, $1); }
-    | name "<" small_number ">"             { $$ = build_label_range(parser, (Identifiers){0}, $1, $3); }
+    | name "<" number ">"                   { $$ = build_label_range(parser, (Identifiers){0}, $1, $3); }
     | branch_targets "," name               { $$ = build_names(parser, $1, $3); }
-    | branch_targets "," name "<" number ">"
-                                            { $$ = build_label_range(parser, $1, $3, $5); }
+    | branch_targets "," name "<" number ">" { $$ = build_label_range(parser, $1, $3, $5); }
     ;
 
 guard

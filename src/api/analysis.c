@@ -56,6 +56,7 @@ static CheckOptions check_options(const Analysis *analysis)
         .catalog = options->catalog,
         .release = options->release,
         .is_relocatable = options->is_relocatable,
+        .threads = options->threads,
         .hooks = {.on_mismatch = analysis->wants_fixes ? fix_mismatch : NULL,
                   .on_function = lint_function,
                   .context = (void *)&options->rules},

@@ -26,7 +26,8 @@ typedef struct {
     const Release *release; // or NULL
     bool is_relocatable;
     bool hides_warnings;
-    bool is_verbose; // says what could not be checked, and why
+    bool is_verbose;  // says what could not be checked, and why
+    unsigned threads; // that one large module may be spread over; 0 means 1
     RuleSet rules;
     const Baseline *baseline; // or NULL
     Language language;        // if unknown, the file's name and text decide

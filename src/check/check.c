@@ -5,8 +5,8 @@
 #include "check/function.h"
 #include "check/linkage.h"
 #include "check/pragma.h"
+#include "check/scouts.h"
 #include "check/sizes.h"
-#include "check/survey.h"
 #include "check/variable.h"
 
 static void check_item(Checker *checker, const Node *item)
@@ -94,7 +94,7 @@ void check_module(const CheckOptions *options, Span span, Diagnostics *diagnosti
 {
     uint32_t first_diagnostic = diagnostics->found.count;
     Checker *checker = checker_create(options, diagnostics);
-    survey_read(checker, span);
+    scouts_read(checker, span);
     header_end(checker, first_diagnostic);
     linkage_check_program(checker);
     program_check(checker);

@@ -17,8 +17,8 @@ libcore_la_SOURCES += \
     src/check/program.c src/check/program.h \
     src/check/reference.c src/check/reference.h \
     src/check/scope.c src/check/scope.h \
+    src/check/scouts.c src/check/scouts.h \
     src/check/suggest.c src/check/suggest.h \
-    src/check/survey.c src/check/survey.h \
     src/check/symbol.c src/check/symbol.h \
     src/check/tuning.c src/check/tuning.h \
     src/check/undeclared.c src/check/undeclared.h \

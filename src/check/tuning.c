@@ -20,23 +20,22 @@ enum {
     diag_report((checker)->diagnostics, RULE_IGNORED_DIRECTIVE, span, __VA_ARGS__)
 
 static const struct {
-    char name[24];
     uint8_t version, sm;
     bool refuses_zero;
 } DIRECTIVES[TUNING_COUNT] = {
-    [TUNING_MAXNREG] = {".maxnreg", 13, 0, true},
-    [TUNING_MAXNTID] = {".maxntid", 13, 0, true},
-    [TUNING_REQNTID] = {".reqntid", 21, 0, true},
-    [TUNING_MINNCTAPERSM] = {".minnctapersm", 20, 0, true},
-    [TUNING_MAXNCTAPERSM] = {".maxnctapersm", 13, 0, true},
-    [TUNING_REQNCTAPERCLUSTER] = {".reqnctapercluster", 78, 90, false},
-    [TUNING_EXPLICITCLUSTER] = {".explicitcluster", 78, 90, false},
-    [TUNING_MAXCLUSTERRANK] = {".maxclusterrank", 78, 90, false},
-    [TUNING_BLOCKSARECLUSTERS] = {".blocksareclusters", 90, 90, false},
-    [TUNING_NORETURN] = {".noreturn", 64, 30, false},
-    [TUNING_ABI_PRESERVE] = {".abi_preserve", 90, 80, false},
-    [TUNING_ABI_PRESERVE_CONTROL] = {".abi_preserve_control", 90, 80, false},
-    [TUNING_PRAGMA] = {".pragma", 20, 0, false},
+    [TUNING_MAXNREG] = {13, 0, true},
+    [TUNING_MAXNTID] = {13, 0, true},
+    [TUNING_REQNTID] = {21, 0, true},
+    [TUNING_MINNCTAPERSM] = {20, 0, true},
+    [TUNING_MAXNCTAPERSM] = {13, 0, true},
+    [TUNING_REQNCTAPERCLUSTER] = {78, 90, false},
+    [TUNING_EXPLICITCLUSTER] = {78, 90, false},
+    [TUNING_MAXCLUSTERRANK] = {78, 90, false},
+    [TUNING_BLOCKSARECLUSTERS] = {90, 90, false},
+    [TUNING_NORETURN] = {64, 30, false},
+    [TUNING_ABI_PRESERVE] = {90, 80, false},
+    [TUNING_ABI_PRESERVE_CONTROL] = {90, 80, false},
+    [TUNING_PRAGMA] = {20, 0, false},
 };
 
 // The last directive of each kind, which is the one that counts.
@@ -54,13 +53,13 @@ static uint64_t product(const Tuning *tuning)
 
 static void offer_removal(Diagnostic *diagnostic, const Tuning *tuning)
 {
-    fix_remove_statement(
-        diag_fix(diagnostic, FIX_UNSAFE, "remove %s", DIRECTIVES[tuning->kind].name), tuning->span);
+    fix_remove_statement(diag_fix(diagnostic, FIX_UNSAFE, "remove %s", tuning_name(tuning->kind)),
+                         tuning->span);
 }
 
 static bool check_one(Checker *checker, const Tuning *tuning)
 {
-    const char *name = DIRECTIVES[tuning->kind].name;
+    const char *name = tuning_name(tuning->kind);
     VECTOR_EACH (const Number, number, &tuning->values) {
         if (!number->value && DIRECTIVES[tuning->kind].refuses_zero) {
             REPORT(checker, number->span, "%s needs a value above 0", name);
@@ -81,7 +80,7 @@ static void check_exclusive(Checker *checker, const Tuning *bound, const Tuning 
         return;
     const Tuning *later = bound->span.start > exact->span.start ? bound : exact;
     Diagnostic *diagnostic = REPORT(checker, later->span, "a kernel takes %s or %s, but not both",
-                                    DIRECTIVES[bound->kind].name, DIRECTIVES[exact->kind].name);
+                                    tuning_name(bound->kind), tuning_name(exact->kind));
     diag_mark(diagnostic, later == bound ? exact->span : bound->span);
     offer_removal(diagnostic, bound);
     offer_removal(diagnostic, exact);
@@ -115,7 +114,7 @@ static void check_launch_bounds(Checker *checker, const Chosen *chosen)
     if (threads && product(threads) > gpu->max_threads)
         WARN(checker, threads->span,
              "%s asks for %" PRIu64 " threads, but a block on %s has at most %u",
-             DIRECTIVES[threads->kind].name, product(threads), gpu->name, gpu->max_threads);
+             tuning_name(threads->kind), product(threads), gpu->name, gpu->max_threads);
     if (blocks && !threads)
         WARN(checker, blocks->span, ".minnctapersm has no effect without .maxntid or .reqntid");
     // A bound above what the GPU has is met, and Triton writes one.
@@ -127,7 +126,7 @@ static void check_launch_bounds(Checker *checker, const Chosen *chosen)
 
 static void record_preserved(Checker *checker, const Tuning *tuning, Number *record, unsigned most)
 {
-    const char *name = DIRECTIVES[tuning->kind].name;
+    const char *name = tuning_name(tuning->kind);
     Number count = tuning->values.items[0];
     if (is_written(record->span))
         offer_removal(REPORT(checker, tuning->span, "%s may stand only once on a function", name),

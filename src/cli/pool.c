@@ -4,10 +4,10 @@
 #include <unistd.h>
 
 #include "api/sources.h"
+#include "base/threads.h"
 #include "cli/console.h"
 
-// Some C libraries give a thread far less stack than a process.
-enum { STACK_SIZE = 8 * 1024 * 1024, MOST_THREADS = 1024 };
+enum { MOST_THREADS = 1024 };
 
 typedef struct {
     bool has_ended;
@@ -18,13 +18,13 @@ typedef struct {
     const Batch *batch;
     Arena *arena;
     pthread_mutex_t lock; // guards the rest, that arena and the console
+    Worker *idle;
     Slot *slots;
     uint32_t started, ended, finished;
     bool is_exhausted;
 } Progress;
 
 struct Worker {
-    pthread_t thread;
     Progress *progress;
     Arena *arena, *scratch;
     HeaderCache *cache;
@@ -85,10 +85,11 @@ static void finish_next(Arena *arena, void *context)
 
 static void *work_through(void *context)
 {
-    Worker *worker = context;
-    Progress *progress = worker->progress;
+    Progress *progress = context;
     const Batch *batch = progress->batch;
     pthread_mutex_lock(&progress->lock);
+    Worker *worker = progress->idle++;
+    worker->progress = progress;
     while (progress->started < batch->count) {
         uint32_t index = progress->started++;
         pthread_mutex_unlock(&progress->lock);
@@ -113,26 +114,11 @@ Pool pool_create(Arena *arena, uint32_t size)
     return (Pool){arena, ARENA_NEW_ARRAY(arena, Worker, size), size};
 }
 
-// This thread works too, so the batch is done even if no other can be started.
 bool pool_run(Pool *pool, const Batch *batch)
 {
-    Progress progress = {batch, pool->arena, PTHREAD_MUTEX_INITIALIZER,
+    Progress progress = {batch, pool->arena, PTHREAD_MUTEX_INITIALIZER, pool->workers,
                          ARENA_NEW_ARRAY(pool->arena, Slot, batch->count)};
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_SIZE);
-    uint32_t count = 1;
-    for (; count < MIN(pool->size, batch->count); count++) {
-        Worker *worker = &pool->workers[count];
-        worker->progress = &progress;
-        if (pthread_create(&worker->thread, &attributes, work_through, worker) != 0)
-            break;
-    }
-    pthread_attr_destroy(&attributes);
-    pool->workers[0].progress = &progress;
-    work_through(&pool->workers[0]);
-    while (--count)
-        pthread_join(pool->workers[count].thread, NULL);
+    threads_run(MIN(pool->size, batch->count), work_through, &progress);
     for (uint32_t i = 0; i < pool->size; i++)
         pool->workers[i].progress = NULL;
     console_hide_progress();

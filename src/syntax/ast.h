@@ -94,6 +94,8 @@ typedef enum {
     TUNING_COUNT,
 } TuningKind;
 
+const char *tuning_name(TuningKind kind);
+
 typedef struct Tuning Tuning;
 
 struct Tuning {

@@ -35,8 +35,7 @@ Node *build_targets(Parser *parser, NodeKind kind, Identifier name, Identifiers 
 Identifiers build_label_range(Parser *parser, Identifiers names, Identifier stem, Number count);
 Node *build_file(Parser *parser, Number index, Identifier path, Numbers details, Span span);
 SourceMark *build_mark(Parser *parser, Number file, Number line, Number column);
-SourceMark *build_inlining(SourceMark *mark, Identifier function, Number file, Number line,
-                           Number column);
+SourceMark *build_inlining(SourceMark *mark, Identifier function, const SourceMark *caller);
 Node *build_loc(Parser *parser, SourceMark *mark, Span span);
 Identifier build_section_name(Parser *parser, Slice text, Span span);
 Slice build_data_type(Parser *parser, Slice type, Span span);
@@ -55,7 +54,6 @@ static inline Node *build_node(Parser *parser, NodeKind kind, Span span)
 
 Variable *build_variable(Parser *parser);
 Variable *build_alignment(Variable *variable, Number alignment);
-Attributes build_both_attributes(Attributes first, Attributes second);
 Variable *build_attributes(Variable *variable, Attributes attributes);
 Variable *build_space(Variable *variable, Slice space, Span span);
 Variable *build_bank(Parser *parser, Variable *variable, Slice space, Span span, Span end);
@@ -76,9 +74,10 @@ Initializer build_generic(Parser *parser, Identifier function, Identifier name, 
 Initializer build_mask(Parser *parser, Number mask, Initializer item, Span span);
 Initializer build_masked_value(Parser *parser, Number mask, Constant value, Span value_span,
                                Span span);
-Initializer build_field(Parser *parser, Identifier name, Initializer item);
 Initializer build_initial_list(InitializerList items, Span span);
 InitializerList build_initializers(Parser *parser, InitializerList list, const Initializer *item);
+InitializerList build_field(Parser *parser, InitializerList list, Identifier name,
+                            Initializer item);
 
 // build_function.c
 
@@ -88,7 +87,7 @@ Variable *build_pointer_type(Parser *parser, Variable *parameter, Slice type, Sp
 Variable *build_pointer_alignment(Parser *parser, Variable *parameter, Number alignment);
 Variable *build_parameter(Parser *parser, Variable *parameter, Identifier name, Numbers dimensions,
                           Span span);
-Tuning *build_tuning(Parser *parser, TuningKind kind, Numbers values, Span span);
+Tuning *build_tuning(Parser *parser, Slice keyword, Numbers values, Span span);
 Tuning *build_pragma(Parser *parser, Identifiers strings, Span span);
 TuningList build_tuning_list(TuningList list, Tuning *tuning);
 Prototype *build_signature(Parser *parser, const VariableList *parameters);

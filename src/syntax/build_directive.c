@@ -137,13 +137,12 @@ SourceMark *build_mark(Parser *parser, Number file, Number line, Number column)
     return mark;
 }
 
-SourceMark *build_inlining(SourceMark *mark, Identifier function, Number file, Number line,
-                           Number column)
+SourceMark *build_inlining(SourceMark *mark, Identifier function, const SourceMark *caller)
 {
     mark->function_name = function;
-    mark->inlined_file = file;
-    mark->inlined_line = line;
-    mark->inlined_column = column;
+    mark->inlined_file = caller->file;
+    mark->inlined_line = caller->line;
+    mark->inlined_column = caller->column;
     return mark;
 }
 

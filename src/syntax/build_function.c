@@ -67,14 +67,31 @@ Variable *build_parameter(Parser *parser, Variable *parameter, Identifier name, 
     return parameter;
 }
 
-static Slice keyword_of(const Parser *parser, const Tuning *tuning)
+const char *tuning_name(TuningKind kind)
 {
-    const char *start = parser->scanner.source->bytes + tuning->span.start;
-    return (Slice){start, MIN(strcspn(start, " \t\r\n"), tuning->span.end - tuning->span.start)};
+    static const char NAMES[TUNING_COUNT][24] = {
+        [TUNING_MAXNREG] = ".maxnreg",
+        [TUNING_MAXNTID] = ".maxntid",
+        [TUNING_REQNTID] = ".reqntid",
+        [TUNING_MINNCTAPERSM] = ".minnctapersm",
+        [TUNING_MAXNCTAPERSM] = ".maxnctapersm",
+        [TUNING_REQNCTAPERCLUSTER] = ".reqnctapercluster",
+        [TUNING_EXPLICITCLUSTER] = ".explicitcluster",
+        [TUNING_MAXCLUSTERRANK] = ".maxclusterrank",
+        [TUNING_BLOCKSARECLUSTERS] = ".blocksareclusters",
+        [TUNING_NORETURN] = ".noreturn",
+        [TUNING_ABI_PRESERVE] = ".abi_preserve",
+        [TUNING_ABI_PRESERVE_CONTROL] = ".abi_preserve_control",
+        [TUNING_PRAGMA] = ".pragma",
+    };
+    return NAMES[kind];
 }
 
-Tuning *build_tuning(Parser *parser, TuningKind kind, Numbers values, Span span)
+Tuning *build_tuning(Parser *parser, Slice keyword, Numbers values, Span span)
 {
+    TuningKind kind = 0;
+    while (!slice_is(keyword, tuning_name(kind)))
+        kind++;
     Tuning *tuning = ARENA_NEW(parser->tree, Tuning);
     *tuning = (Tuning){.kind = kind, .span = span, .values = values};
     bool is_shape =
@@ -82,14 +99,14 @@ Tuning *build_tuning(Parser *parser, TuningKind kind, Numbers values, Span span)
     uint32_t most = is_shape ? 3 : 1;
     if (values.count > most)
         diag_report(&parser->faults, RULE_SYNTAX, span_join(values.items[most].span, span),
-                    "%.*s takes %s, but has %u", SLICE_ARGS(keyword_of(parser, tuning)),
+                    "%s takes %s, but has %u", tuning_name(tuning->kind),
                     is_shape ? "at most three numbers" : "one number", values.count);
     return tuning;
 }
 
 Tuning *build_pragma(Parser *parser, Identifiers strings, Span span)
 {
-    Tuning *tuning = build_tuning(parser, TUNING_PRAGMA, (Numbers){0}, span);
+    Tuning *tuning = build_tuning(parser, slice_of(".pragma"), (Numbers){0}, span);
     tuning->strings = strings;
     return tuning;
 }
@@ -119,10 +136,9 @@ static Tuning *fitting_tunings(Parser *parser, Tuning *first, bool is_kernel)
             link = &tuning->next;
             continue;
         }
-        Diagnostic *diagnostic =
-            diag_report(&parser->faults, RULE_SYNTAX, tuning->span, "%.*s applies only to %s",
-                        SLICE_ARGS(keyword_of(parser, tuning)),
-                        is_kernel ? "a .func" : "a kernel, declared with .entry");
+        Diagnostic *diagnostic = diag_report(
+            &parser->faults, RULE_SYNTAX, tuning->span, "%s applies only to %s",
+            tuning_name(tuning->kind), is_kernel ? "a .func" : "a kernel, declared with .entry");
         fix_replace(diag_fix(diagnostic, FIX_UNSAFE, "remove it"), tuning->span, "");
         *link = tuning->next;
     }
@@ -179,8 +195,8 @@ Node *build_prototype(Parser *parser, Function *function, Span span)
     const Tuning *tuning = function->prototype.tunings;
     if (function->is_kernel && !function->has_body && tuning)
         diag_report(&parser->faults, RULE_SYNTAX, tuning->span,
-                    "%.*s belongs on the kernel's definition, but this is only a declaration",
-                    SLICE_ARGS(keyword_of(parser, tuning)));
+                    "%s belongs on the kernel's definition, but this is only a declaration",
+                    tuning_name(tuning->kind));
     Node *node = build_node(parser, NODE_FUNCTION, span);
     node->function = function;
     return node;

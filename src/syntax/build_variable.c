@@ -12,18 +12,12 @@ Variable *build_alignment(Variable *variable, Number alignment)
     return variable;
 }
 
-Attributes build_both_attributes(Attributes first, Attributes second)
-{
-    return (Attributes){span_is_empty(first.managed) ? second.managed : first.managed,
-                        span_is_empty(first.unified) ? second.unified : first.unified};
-}
-
 Variable *build_attributes(Variable *variable, Attributes attributes)
 {
-    attributes =
-        build_both_attributes((Attributes){variable->managed, variable->unified}, attributes);
-    variable->managed = attributes.managed;
-    variable->unified = attributes.unified;
+    if (span_is_empty(variable->managed))
+        variable->managed = attributes.managed;
+    if (span_is_empty(variable->unified))
+        variable->unified = attributes.unified;
     return variable;
 }
 
@@ -169,15 +163,6 @@ Initializer build_masked_value(Parser *parser, Number mask, Constant value, Span
     return build_mask(parser, mask, build_initial_value(value, value_span), span);
 }
 
-Initializer build_field(Parser *parser, Identifier name, Initializer item)
-{
-    return (Initializer){.kind = INITIALIZER_FIELD,
-                         .repeat = 1,
-                         .span = span_join(name.span, item.span),
-                         .name = name,
-                         .items = keep(parser, &item)};
-}
-
 Initializer build_initial_list(InitializerList items, Span span)
 {
     return (Initializer){.kind = INITIALIZER_LIST, .repeat = 1, .span = span, .items = items.first};
@@ -216,4 +201,14 @@ InitializerList build_initializers(Parser *parser, InitializerList list, const I
     if (list.last)
         list.last->next = kept;
     return (InitializerList){list.first ? list.first : kept, kept};
+}
+
+InitializerList build_field(Parser *parser, InitializerList list, Identifier name, Initializer item)
+{
+    Initializer field = {.kind = INITIALIZER_FIELD,
+                         .repeat = 1,
+                         .span = span_join(name.span, item.span),
+                         .name = name,
+                         .items = keep(parser, &item)};
+    return build_initializers(parser, list, &field);
 }

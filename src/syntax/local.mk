@@ -9,6 +9,7 @@ libcore_la_SOURCES += \
     src/syntax/constant.c \
     src/syntax/dump.c \
     src/syntax/explain.c \
+    src/syntax/grammar_glue.h \
     src/syntax/header.c \
     src/syntax/instruction.h \
     src/syntax/parse.c src/syntax/parse.h \

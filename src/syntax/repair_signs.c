@@ -198,7 +198,8 @@ static void propose_unwrapping(const Impasse *impasse, Repairs *repairs)
 static void propose_offset(const Impasse *impasse, Repairs *repairs)
 {
     Token sign = impasse->refused, base = impasse->previous;
-    if (sign.kind == TOKEN_MINUS && (base.kind == TOKEN_NAME || base.kind == TOKEN_CLOSE_PAREN)) {
+    if (sign.kind == TOKEN_MINUS && !token_is_name(impasse->next.kind) &&
+        (base.kind == TOKEN_NAME || base.kind == TOKEN_CLOSE_PAREN)) {
         Repair *repair =
             impasse_propose(impasse, repairs, REPAIR_CERTAIN, sign.span,
                             "an offset is always added, so a negative one is written '+-'");

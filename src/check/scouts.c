@@ -1,4 +1,4 @@
-#include "check/survey.h"
+#include "check/scouts.h"
 
 #include <stdatomic.h>
 
@@ -16,10 +16,10 @@ typedef struct {
     Identifiers labels; // those that a section defines, or that a body is the first to want
 } Clearance;
 
-typedef struct Survey Survey;
+typedef struct Party Party;
 
 typedef struct {
-    Survey *survey;
+    Party *party;
     Arena *arena;
     Checker *checker;
     uint32_t passed;      // bodies and sections
@@ -28,7 +28,7 @@ typedef struct {
     VECTOR(Clearance) clearances;
 } Scout;
 
-struct Survey {
+struct Party {
     Checker *lead;
     Span module;
     Scout scouts[MOST_SCOUTS];
@@ -43,13 +43,13 @@ struct Survey {
 static uint32_t skip_unless_claimed(void *context, const Node *item)
 {
     Scout *scout = context;
-    Survey *survey = scout->survey;
-    if (survey->is_given_up)
-        return survey->module.end;
+    Party *party = scout->party;
+    if (party->is_given_up)
+        return party->module.end;
     uint32_t end = syntax_guess_block_end(scout->checker->diagnostics->source,
-                                          (Span){item->span.end, survey->module.end});
+                                          (Span){item->span.end, party->module.end});
     unsigned turn = scout->passed++;
-    if (!atomic_compare_exchange_strong(&survey->claimed, &turn, turn + 1))
+    if (!atomic_compare_exchange_strong(&party->claimed, &turn, turn + 1))
         return end;
     scout->claimed_end = end;
     return 0;
@@ -62,7 +62,7 @@ static bool review_findings(Scout *scout)
     bool is_clean = scout->reported == diagnostics->found.count;
     for (; scout->reported < diagnostics->found.count; scout->reported++)
         if (diagnostics->found.items[scout->reported]->severity == SEVERITY_ERROR)
-            scout->survey->is_given_up = true;
+            scout->party->is_given_up = true;
     return is_clean;
 }
 
@@ -99,7 +99,7 @@ static void scout_visit(void *context, Node *item)
         return;
     // Either way the other scouts have a wrong picture of the module from here on.
     if (item->span.end != claimed_end || checker->has_directive_in_body)
-        scout->survey->is_given_up = true;
+        scout->party->is_given_up = true;
     // What is rare is left to the ordinary check.
     if (is_clean && doubts == checker->debug.doubts.count &&
         addressed == checker->program.addressed.count && !checker->program.abi_cause)
@@ -109,13 +109,13 @@ static void scout_visit(void *context, Node *item)
 static void scout_module(Arena *arena, void *context)
 {
     Scout *scout = context;
-    const Checker *lead = scout->survey->lead;
+    const Checker *lead = scout->party->lead;
     CheckOptions *options = arena_copy(arena, lead->options, sizeof *options);
     options->hooks.on_mismatch = NULL;
     Diagnostics *diagnostics = ARENA_NEW(arena, Diagnostics);
     *diagnostics = (Diagnostics){arena, source_share(arena, lead->diagnostics->source)};
     scout->checker = checker_create(options, diagnostics);
-    checker_read(scout->checker, (ParseRequest){.span = scout->survey->module,
+    checker_read(scout->checker, (ParseRequest){.span = scout->party->module,
                                                 .visit = scout_visit,
                                                 .skip = skip_unless_claimed,
                                                 .context = scout});
@@ -125,43 +125,43 @@ static void scout_module(Arena *arena, void *context)
 
 static void *run_scout(void *context)
 {
-    Survey *survey = context;
-    Scout *scout = &survey->scouts[survey->scout_count++];
-    *scout = (Scout){.survey = survey, .arena = arena_create(NULL)};
+    Party *party = context;
+    Scout *scout = &party->scouts[party->scout_count++];
+    *scout = (Scout){.party = party, .arena = arena_create(NULL)};
     if (!arena_try(scout->arena, scout_module, scout))
-        survey->is_given_up = true;
+        party->is_given_up = true;
     return NULL;
 }
 
 // The ordinary check
 
-static void gather(Survey *survey)
+static void gather(Party *party)
 {
-    Arena *arena = survey->lead->arena;
-    unsigned count = survey->scout_count;
+    Arena *arena = party->lead->arena;
+    unsigned count = party->scout_count;
     for (unsigned i = 0; i < count; i++) {
-        if (survey->is_given_up)
-            arena_destroy(survey->scouts[i].arena);
+        if (party->is_given_up)
+            arena_destroy(party->scouts[i].arena);
         else
-            arena_adopt(arena, survey->scouts[i].arena);
+            arena_adopt(arena, party->scouts[i].arena);
     }
-    for (unsigned i = 0; i < count && !survey->is_given_up; i++)
-        VECTOR_EACH (Clearance, clearance, &survey->scouts[i].clearances)
-            *map_slot(arena, &survey->clearances, clearance->span.start) = clearance;
+    for (unsigned i = 0; i < count && !party->is_given_up; i++)
+        VECTOR_EACH (Clearance, clearance, &party->scouts[i].clearances)
+            *map_slot(arena, &party->clearances, clearance->span.start) = clearance;
 }
 
 static uint32_t skip_if_cleared(void *context, const Node *item)
 {
-    const Survey *survey = context;
-    const Clearance *clearance = map_find(&survey->clearances, item->span.start);
+    const Party *party = context;
+    const Clearance *clearance = map_find(&party->clearances, item->span.start);
     return clearance ? clearance->span.end : 0;
 }
 
 static void lead_visit(void *context, Node *item)
 {
-    const Survey *survey = context;
-    Checker *lead = survey->lead;
-    const Clearance *clearance = map_find(&survey->clearances, item->span.start);
+    const Party *party = context;
+    Checker *lead = party->lead;
+    const Clearance *clearance = map_find(&party->clearances, item->span.start);
     if (!clearance) {
         checker_visit(lead, item);
         return;
@@ -177,17 +177,17 @@ static void lead_visit(void *context, Node *item)
     }
 }
 
-void survey_read(Checker *checker, Span module)
+void scouts_read(Checker *checker, Span module)
 {
-    Survey survey = {.lead = checker, .module = module};
+    Party party = {.lead = checker, .module = module};
     unsigned worthwhile = MIN((module.end - module.start) / BYTES_PER_SCOUT, MOST_SCOUTS);
     unsigned count = MIN(checker->options->threads, worthwhile);
     if (count > 1) {
-        threads_run(count, run_scout, &survey);
-        gather(&survey);
+        threads_run(count, run_scout, &party);
+        gather(&party);
     }
     checker_read(checker, (ParseRequest){.span = module,
                                          .visit = lead_visit,
                                          .skip = skip_if_cleared,
-                                         .context = &survey});
+                                         .context = &party});
 }
