@@ -25,6 +25,7 @@ typedef struct {
     const Release *release; // --cuda, or NULL
     const Target *gpu;      // --target, or NULL
     bool is_relocatable;
+    bool retargets;   // a module that `gpu` cannot run is checked on as if its .target were `gpu`
     bool is_template; // the text is pieced together from inline assembly
     unsigned threads; // that a large module may be spread over; 0 means 1
     CheckHooks hooks;

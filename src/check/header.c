@@ -233,7 +233,7 @@ static void check_target(Checker *checker, const Node *node)
 
 static void check_target_against_gpu(Checker *checker)
 {
-    const Dialect *dialect = &checker->dialect;
+    Dialect *dialect = &checker->dialect;
     const Target *target = dialect->target, *gpu = dialect->gpu;
     if (!checker->header.has_target || target_runs_on(target, gpu))
         return;
@@ -251,6 +251,11 @@ static void check_target_against_gpu(Checker *checker)
     else
         diag_note(diagnostic, "it assembles for %s and later", target->name);
     feature_offer_target(checker, diagnostic, gpu, 0);
+    if (checker->options->retargets) {
+        dialect->target = gpu;
+        dialect->version = MAX(dialect->version, gpu->first_version);
+        checker->matcher = NULL;
+    }
 }
 
 static void check_address_size(Checker *checker, const Node *node)

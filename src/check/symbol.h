@@ -38,6 +38,8 @@ struct Symbol {
     uint64_t element_size, alignment;
     bool is_formal; // a parameter or result in a signature
     bool is_result;
+    bool is_given_constant; // an operand of asm to which C passes `given_value`
+    int64_t given_value;
 
     // These point into the syntax tree, and so are set only for a function's own names.
     const struct Variable *variable;

@@ -294,6 +294,8 @@ static void check_operand(const Subject *subject)
     binding->is_written = operand->is_output;
     binding->is_read = !operand->is_output || *text == '+';
     binding->is_early_clobber = strchr(text, '&');
+    binding->symbol.is_given_constant = !operand->is_output && operand->value.is_known;
+    binding->symbol.given_value = operand->value.value;
     binding_set_letter(subject->inspection, binding, '\0');
     if (!check_modifiers(subject, letters))
         return;

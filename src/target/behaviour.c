@@ -165,11 +165,11 @@ const InstructionSupport *target_support(const Target *target, Slice opcode)
     return NULL;
 }
 
-const char *target_instead(const Target *target, Slice opcode)
+const Substitute *target_substitute(const Target *target, Slice opcode)
 {
     LIST_EACH (const Substitute, substitute, target->substitutes)
         if (pattern_matches(substitute->pattern, opcode))
-            return substitute->advice;
+            return substitute;
     return NULL;
 }
 

@@ -122,7 +122,7 @@ bool release_generates(const Release *release, const Target *target);
 
 // What the profile says of an instruction such as "add.cc.u32", or of a rule. NULL if nothing.
 const InstructionSupport *target_support(const Target *target, Slice opcode);
-const char *target_instead(const Target *target, Slice opcode);
+const Substitute *target_substitute(const Target *target, Slice opcode);
 const Evidence *target_evidence(const Target *target, RuleId rule);
 const char *grade_name(Grade grade);
 

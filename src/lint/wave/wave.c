@@ -7,6 +7,11 @@
 
 bool wave_constant(const Wave *wave, const Operand *operand, uint64_t *number)
 {
+    const Register *reg = flow_register(wave->flow, operand);
+    if (reg && reg->symbol->is_given_constant && !reg->definition_count) {
+        *number = (uint64_t)reg->symbol->given_value;
+        return true;
+    }
     Value value = flow_value(wave->flow, wave->step, operand);
     *number = value.number;
     return value_is_constant(&value);
@@ -67,9 +72,10 @@ static void check_support(Wave *wave)
                     "it is not known whether %s takes %.*s", gpu->toolchain,
                     SLICE_ARGS(entry->pattern));
     }
-    const char *instead = diagnostic ? target_instead(gpu, name_slice(instruction->opcode)) : NULL;
+    const Substitute *instead =
+        diagnostic ? target_substitute(gpu, name_slice(instruction->opcode)) : NULL;
     if (instead)
-        diag_help(diagnostic, "%s", instead);
+        diag_help(diagnostic, "%s", instead->advice);
 }
 
 void lint_wave(const Lint *lint)
@@ -95,11 +101,9 @@ void lint_wave(const Lint *lint)
 
 static bool is_new_name(Arena *arena, Strings *names, const char *name)
 {
-    VECTOR_EACH (const char *const, known, names)
-        if (string_equals(*known, name))
-            return false;
-    VECTOR_PUSH(arena, names, name);
-    return true;
+    uint32_t before = names->count;
+    strings_add_once(arena, names, name);
+    return names->count > before;
 }
 
 // Each message ends in the name of its instruction, and those that start alike are folded.
