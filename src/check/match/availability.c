@@ -38,20 +38,34 @@ PtxVersion needs_lowest_version(const Needs *needs, const Catalog *catalog, cons
     return 0;
 }
 
-// The first f target of a family that has a feature stands for the family's a and f targets.
-static void add_target(Arena *arena, Strings *names, const Needs *needs, const Catalog *catalog,
-                       const Target *target)
+// The first f target whose features `target` has, if it meets the needs. NULL otherwise.
+static const Target *family_head(const Needs *needs, const Catalog *catalog, const Target *target)
 {
-    VECTOR_EACH (const Target *const, head, &catalog->targets) {
-        Architecture family = (*head)->architecture;
-        if (family.suffix == 'f' && (*head)->family == target->family &&
-            target_has(target, family) && (*head)->other_number != target->architecture.number &&
-            needs_lowest_version(needs, catalog, *head, 0)) {
-            strings_add_once(arena, names, string_format(arena, "the %s family", (*head)->name));
-            return;
-        }
+    VECTOR_EACH (const Target *const, head, &catalog->targets)
+        if ((*head)->architecture.suffix == 'f' && target_has(target, (*head)->architecture) &&
+            (*head)->other_number != target->architecture.number &&
+            needs_lowest_version(needs, catalog, *head, 0))
+            return *head;
+    return NULL;
+}
+
+// Names those of the first `count` targets that meet the needs, whole families as one.
+static Strings name_targets(Arena *arena, const Needs *needs, const Catalog *catalog,
+                            uint32_t count)
+{
+    Strings names = {0};
+    Strings families = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        const Target *target = catalog->targets.items[i];
+        if (!needs_lowest_version(needs, catalog, target, 0))
+            continue;
+        const Target *head = family_head(needs, catalog, target);
+        strings_add_once(arena, head ? &families : &names, (head ? head : target)->name);
     }
-    VECTOR_PUSH(arena, names, target->name);
+    if (families.count)
+        VECTOR_PUSH(arena, &names,
+                    string_format(arena, "the %s family", string_join(arena, &families, "or")));
+    return names;
 }
 
 const char *needs_describe_targets(Arena *arena, const Needs *needs, const Catalog *catalog)
@@ -66,10 +80,7 @@ const char *needs_describe_targets(Arena *arena, const Needs *needs, const Catal
     while (run_start < catalog->targets.count &&
            catalog->targets.items[run_start]->architecture.suffix)
         run_start++;
-    Strings names = {0};
-    for (uint32_t i = 0; i < run_start; i++)
-        if (needs_lowest_version(needs, catalog, catalog->targets.items[i], 0))
-            add_target(arena, &names, needs, catalog, catalog->targets.items[i]);
+    Strings names = name_targets(arena, needs, catalog, run_start);
     if (run_start < catalog->targets.count) {
         VECTOR_PUSH(arena, &names, catalog->targets.items[run_start]->name);
         VECTOR_PUSH(arena, &names, "later");

@@ -16,6 +16,7 @@ enum {
     COST_WRONG = 130,
     COST_MISSING = 140,
     COST_SURPLUS = 150,
+    COST_BYGONE = 200,
     COST_OF_A_TYPE = 40,
     COST_OF_A_LITERAL = 5,
 };
@@ -180,6 +181,17 @@ static void try_the_rest(const Diagnosis *diagnosis, Miss *miss)
     }
 }
 
+// Whoever writes div.f32 today has forgotten a modifier, and has not heard of PTX 1.3.
+static unsigned quirk_cost(const Miss *miss)
+{
+    if (!miss->form->is_quirk)
+        return 0;
+    for (unsigned i = 0; i < miss->faults.count; i++)
+        if (miss->faults.items[i].need && miss->faults.items[i].need->is_removal)
+            return COST_BYGONE;
+    return COST_QUIRK;
+}
+
 static void try_signatures(const Diagnosis *diagnosis, Miss *miss)
 {
     OperandIndex index;
@@ -195,7 +207,7 @@ static void try_signatures(const Diagnosis *diagnosis, Miss *miss)
         if (!miss->signature || trial.cost < miss->cost)
             *miss = trial;
     }
-    miss->cost += miss->form->is_quirk ? COST_QUIRK : 0;
+    miss->cost += quirk_cost(miss);
 }
 
 // Forms are stored in the tables' order, which breaks ties.

@@ -232,35 +232,41 @@ static bool op_takes_modifiers(const IsaOp *op, const Opcode *opcode)
     return false;
 }
 
-// mul.s32 is no wrong float multiplication, but mul.lo or its like without the rest of the name.
-static Diagnostic *report_short_name(const Reporter *reporter)
+// The endings that would make the op's name that of an op which takes these modifiers.
+static Strings mending_endings(const Reporter *reporter)
 {
     const Opcode *opcode = &reporter->diagnosis->opcode;
     const char *prefix = string_format(reporter->arena, "%.*s.", SLICE_ARGS(opcode->name));
     Strings endings = {0};
     VECTOR_EACH (const IsaOp, op, &isa.ops)
-        if (slice_starts_with(slice_of(isa_text(op->name)), prefix) &&
+        if (opcode->count && slice_starts_with(slice_of(isa_text(op->name)), prefix) &&
             op_takes_modifiers(op, opcode))
             VECTOR_PUSH(reporter->arena, &endings, isa_text(op->name) + opcode->name.length);
-    if (!endings.count || !opcode->count)
-        return NULL;
+    return endings;
+}
+
+// mul.s32 is no wrong float multiplication, but mul.lo or its like without the rest of the name.
+static Diagnostic *report_missing(const Reporter *reporter, Strings endings)
+{
+    Text need = {.arena = reporter->arena};
+    if (reporter->fault->kind == FAULT_MISSING_MODIFIER)
+        text_format(&need, "%s%s", describe_need(reporter), endings.count ? ", or " : "");
+    if (endings.count)
+        text_format(&need, "%s right after %.*s", string_join(reporter->arena, &endings, "or"),
+                    SLICE_ARGS(reporter->diagnosis->opcode.name));
     return diag_report(reporter->diagnostics, RULE_MISSING_MODIFIER,
-                       reporter->instruction->opcode_span, "%s needs %s right after %.*s",
-                       report_subject(reporter), string_join(reporter->arena, &endings, "or"),
-                       SLICE_ARGS(opcode->name));
+                       reporter->instruction->opcode_span, "%s needs %s", report_subject(reporter),
+                       text_string(&need));
 }
 
 Diagnostic *report_modifier_fault(const Reporter *reporter)
 {
-    Diagnostic *diagnostic =
-        reporter->fault->kind == FAULT_WRONG_MODIFIER ? report_short_name(reporter) : NULL;
-    if (diagnostic)
-        return diagnostic;
-    if (reporter->fault->kind == FAULT_RIVAL_MODIFIER)
+    FaultKind kind = reporter->fault->kind;
+    if (kind == FAULT_RIVAL_MODIFIER)
         return report_rival(reporter);
-    if (reporter->fault->kind != FAULT_MISSING_MODIFIER)
+    if (kind == FAULT_SURPLUS_MODIFIER)
         return report_misplaced(reporter);
-    return diag_report(reporter->diagnostics, RULE_MISSING_MODIFIER,
-                       reporter->instruction->opcode_span, "%s needs %s", report_subject(reporter),
-                       describe_need(reporter));
+    Strings endings = mending_endings(reporter);
+    return kind == FAULT_MISSING_MODIFIER || endings.count ? report_missing(reporter, endings)
+                                                           : report_misplaced(reporter);
 }
