@@ -32,6 +32,16 @@ static void propose(Respeller *respeller, unsigned removed, unsigned place, Slic
     VECTOR_PUSH(text.arena, &respeller->variants, step);
 }
 
+static bool addresses_space(const Instruction *instruction, Space space)
+{
+    LIST_EACH (const Operand, operand, instruction->operands) {
+        const Operand *base = operand->kind == OPERAND_ADDRESS ? operand->items : NULL;
+        if (base && base->name && base->symbol && base->symbol->space == space)
+            return true;
+    }
+    return false;
+}
+
 static void propose_removal(Respeller *respeller, unsigned modifier)
 {
     const Opcode *opcode = respeller->opcode;
@@ -40,6 +50,9 @@ static void propose_removal(Respeller *respeller, unsigned modifier)
     for (unsigned i = 0; i < opcode->count; i++)
         is_repeat |= i != modifier && !word->order &&
                      slice_equals(opcode->modifiers[i].text, opcode->modifiers[modifier].text);
+    if (word->space && !is_repeat &&
+        addresses_space(respeller->diagnosis->instruction, word->space))
+        return;
     // A state space says where the data is, so it is the last thing to be wrong.
     unsigned cost = is_repeat ? COST_REORDER : COST_REMOVE + (word->space ? 2 : 0);
     propose(respeller, modifier, NOWHERE, (Slice){0},
@@ -77,7 +90,8 @@ static Variant replacement_step(const Modifier *old, IsaWordId new)
                                  type_distance(isa_word(meant), isa_word(new)),
                          .is_retyping = true};
     // Of unrelated words, one that looks alike is the likelier: .rni for .rn.
-    return (Variant){.cost = COST_REPLACE + (slips == SPELLING_UNRELATED ? 2 : 0)};
+    bool is_alike = slips != SPELLING_UNRELATED || (isa_word(meant)->space && isa_word(new)->space);
+    return (Variant){.cost = COST_REPLACE + (is_alike ? 0 : 2)};
 }
 
 static void propose_replacements(Respeller *respeller, unsigned modifier, unsigned slot,
