@@ -55,6 +55,7 @@ static CheckOptions check_options(const Analysis *analysis)
     return (CheckOptions){
         .catalog = options->catalog,
         .release = options->release,
+        .assumed_version = options->assumed_version,
         .is_relocatable = options->is_relocatable,
         .threads = options->threads,
         .hooks = {.on_mismatch = analysis->wants_fixes ? fix_mismatch : NULL,

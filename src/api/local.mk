@@ -5,6 +5,7 @@ libcore_la_SOURCES += \
     src/api/ptxtidy.c \
     src/api/recheck.c src/api/recheck.h \
     src/api/repair.c src/api/repair.h \
+    src/api/requirements.c src/api/requirements.h \
     src/api/sources.c src/api/sources.h \
     src/api/workspace.c src/api/workspace.h
 

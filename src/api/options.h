@@ -22,8 +22,9 @@ typedef VECTOR(Build) Builds;
 // A copy may be changed without changing the original, to give one file options of its own.
 typedef struct {
     const Catalog *catalog;
-    Targets targets;        // none: each module's own .target
-    const Release *release; // or NULL
+    Targets targets;            // none: each module's own .target
+    const Release *release;     // or NULL
+    PtxVersion assumed_version; // as in CheckOptions
     bool is_relocatable;
     bool hides_warnings;
     bool is_verbose;  // says what could not be checked, and why

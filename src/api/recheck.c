@@ -110,8 +110,12 @@ static void judge_in_place(const Pass *pass)
 {
     VECTOR_EACH (const Trial, trial, &pass->running) {
         Span statement = statement_around(pass->edited.source, moved_span(pass, trial->diagnostic));
-        trial->fix->is_rechecked =
-            !persists(pass, trial->diagnostic) && !find_new_error(pass, statement);
+        // A statement that could not be read may have further faults, which are not the fix's
+        // doing.
+        bool only_uncovers =
+            trial->diagnostic->rule == RULE_SYNTAX && trial->fix->safety == FIX_SAFE;
+        trial->fix->is_rechecked = !persists(pass, trial->diagnostic) &&
+                                   (only_uncovers || !find_new_error(pass, statement));
     }
 }
 

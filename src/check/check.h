@@ -24,6 +24,8 @@ typedef struct {
     const Catalog *catalog;
     const Release *release; // --cuda, or NULL
     const Target *gpu;      // --target, or NULL
+    // If not 0, it stands in for the module's .version, and `gpu` for its .target.
+    PtxVersion assumed_version;
     bool is_relocatable;
     bool retargets;   // a module that `gpu` cannot run is checked on as if its .target were `gpu`
     bool is_template; // the text is pieced together from inline assembly

@@ -82,7 +82,9 @@ static void check_version(Checker *checker, const Node *node)
     dialect->version = next == listed ? (PtxVersion)ordered : next;
     dialect->version_span = span;
     checker->matcher = NULL;
-    if (next == listed)
+    if (checker->options->assumed_version)
+        dialect->version = checker->options->assumed_version;
+    if (next == listed || checker->options->assumed_version)
         return;
     if (is_newer && !dialect->release) {
         warn_of_newer(checker, span, ".version", next_text);
@@ -193,6 +195,8 @@ static void adopt_target(Checker *checker, const Target *target, Span span)
     Dialect *dialect = &checker->dialect;
     // Inline assembly is for the GPU itself, which the wrapper's .target may have no name for.
     if (checker->options->is_template && dialect->gpu->takes_any_architecture)
+        target = dialect->gpu;
+    if (checker->options->assumed_version && dialect->gpu_is_given)
         target = dialect->gpu;
     if (target != dialect->target)
         checker->matcher = NULL;

@@ -60,10 +60,8 @@ static const struct {
     const char *name;
     Command *command;
 } COMMANDS[] = {
-    {"explain", command_explain},
-    {"lsp", command_lsp},
-    {"rules", command_rules},
-    {"targets", command_targets},
+    {"explain", command_explain}, {"requires", command_requires}, {"lsp", command_lsp},
+    {"rules", command_rules},     {"targets", command_targets},
 };
 
 static const char *read_count(Request *request, const char *option, uint32_t *count)

@@ -33,7 +33,7 @@ struct Request {
 // Fills in `request`, whose arena must be set. Returns NULL, or what is wrong.
 const char *arguments_parse(Request *request, int argc, char **argv);
 
-Command command_check, command_explain, command_help, command_lsp, command_rules, command_targets,
-    command_version;
+Command command_check, command_explain, command_help, command_lsp, command_requires, command_rules,
+    command_targets, command_version;
 
 #endif

@@ -12,4 +12,5 @@ ptx_tidy_SOURCES = \
     src/cli/plan.c src/cli/plan.h \
     src/cli/pool.c src/cli/pool.h \
     src/cli/reference.c \
+    src/cli/requires.c \
     src/cli/survey.c src/cli/survey.h

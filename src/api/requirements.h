@@ -1,0 +1,34 @@
+// Finds the targets, the .version and the CUDA release that code needs. It asks the checker about
+// each in turn, so the answer cannot differ from a check.
+#ifndef PTXTIDY_API_REQUIREMENTS_H
+#define PTXTIDY_API_REQUIREMENTS_H
+
+#include "api/options.h"
+#include "diag/diagnostic.h"
+
+// A target that takes the code, and the least that it needs for that.
+typedef struct {
+    const Target *target;
+    PtxVersion version; // 0 for a source, whose compiler chooses it
+    const Release *release;
+} Demand;
+
+// A statement, and the targets that it rules out. A target stands under one only.
+typedef struct {
+    Span span;
+    Targets targets;
+} Obstacle;
+
+typedef struct {
+    Targets candidates; // those that were tried; all lists are oldest first
+    VECTOR(Demand) demands;
+    VECTOR(Obstacle) obstacles;
+    const Demand *least; // the one with the lowest version, or NULL if there is none
+    Span forcing;        // what keeps that from being lower; empty if its target does
+    size_t other_errors; // which no target or version would lift
+} Requirements;
+
+// Tries the options' targets, or else all. The result lives in the source's arena.
+Requirements requirements_find(const Options *options, Source *source);
+
+#endif

@@ -1,0 +1,220 @@
+// The requires command: what each file needs, and what they need together.
+#include "api/requirements.h"
+#include "api/sources.h"
+#include "cli/console.h"
+#include "cli/plan.h"
+#include "report/display.h"
+#include "report/json_value.h"
+
+enum { SHORTEST_RUN = 3, LONGEST_QUOTE = 72 };
+
+static bool lists(const Targets *targets, const Target *target)
+{
+    VECTOR_EACH (const Target *const, each, targets)
+        if (string_equals((*each)->name, target->name))
+            return true;
+    return false;
+}
+
+// "sm_20 to sm_75, sm_90a or sm_100 and later", by their places among the candidates.
+static const char *name_targets(const Request *request, const Targets *targets,
+                                const Targets *candidates, const char *conjunction)
+{
+    Arena *arena = request->arena;
+    const Target *const *all = candidates->items;
+    bool has_every_target = !request->options.targets.count;
+    Strings parts = {0};
+    for (uint32_t first = 0, end; first < candidates->count; first = MAX(end, first + 1)) {
+        end = first;
+        while (end < candidates->count && lists(targets, all[end]))
+            end++;
+        if (end == first)
+            continue;
+        if (!has_every_target || end - first < SHORTEST_RUN || all[first]->architecture.suffix) {
+            end = first + 1;
+            VECTOR_PUSH(arena, &parts, all[first]->name);
+        } else if (end == candidates->count) {
+            VECTOR_PUSH(arena, &parts, all[first]->name);
+            VECTOR_PUSH(arena, &parts, "later");
+        } else {
+            VECTOR_PUSH(arena, &parts,
+                        string_format(arena, "%s to %s", all[first]->name, all[end - 1]->name));
+        }
+    }
+    return string_join(arena, &parts, conjunction);
+}
+
+static void write_verdict(Text *out, const Request *request, const Requirements *found)
+{
+    const Demand *least = found->least;
+    if (!least) {
+        text_append_string(out, "  no target takes it all\n");
+        return;
+    }
+    Targets targets = {0};
+    VECTOR_EACH (const Demand, demand, &found->demands)
+        VECTOR_PUSH(out->arena, &targets, demand->target);
+    text_format(out, "  targets   %s\n", name_targets(request, &targets, &found->candidates, "or"));
+    const char *where =
+        targets.count > 1 ? string_format(out->arena, ", on %s", least->target->name) : "";
+    if (least->version)
+        text_format(out, "  .version  %u.%u%s\n", VERSION_ARGS(least->version), where);
+    text_format(out, "  CUDA      %s or later%s\n", least->release->name, where);
+}
+
+static void write_cause(Text *out, Source *source, Span span, const char *effect)
+{
+    uint32_t line = source_line(source, span.start);
+    Slice text = slice_trim(source_slice(source, source_line_span(source, line)));
+    bool is_cut = text.length > LONGEST_QUOTE;
+    text_append_string(out, "  ");
+    display_string(out, source->path);
+    text_format(out, ":%u: %s\n      ", line, effect);
+    display_lines(out, (Slice){text.bytes, is_cut ? LONGEST_QUOTE : text.length});
+    text_append_string(out, is_cut ? "...\n" : "\n");
+}
+
+static void write_text(Text *out, const Request *request, Source *source, const Requirements *found)
+{
+    Arena *arena = out->arena;
+    display_string(out, source->path);
+    text_append_char(out, '\n');
+    write_verdict(out, request, found);
+    VECTOR_EACH (const Obstacle, obstacle, &found->obstacles)
+        write_cause(
+            out, source, obstacle->span,
+            string_format(arena, "rules out %s",
+                          name_targets(request, &obstacle->targets, &found->candidates, "and")));
+    const Demand *least = found->least;
+    if (least && found->forcing.end)
+        write_cause(out, source, found->forcing,
+                    least->version
+                        ? string_format(arena, "needs .version %u.%u", VERSION_ARGS(least->version))
+                        : string_format(arena, "needs CUDA %s", least->release->name));
+    else if (least)
+        text_format(out, "  nothing older has %s\n", least->target->name);
+    if (found->other_errors)
+        text_format(out, "  %zu error%s left out, which no target would lift; run a check first\n",
+                    found->other_errors, plural(found->other_errors));
+}
+
+static json_t *demand_value(Arena *arena, const Demand *demand)
+{
+    if (!demand)
+        return json_null();
+    const char *version = string_format(arena, "%u.%u", VERSION_ARGS(demand->version));
+    return json_pack("{ss ss? ss}", "target", demand->target->name, "ptx",
+                     demand->version ? version : NULL, "cuda", demand->release->name);
+}
+
+static json_t *verdict_value(Arena *arena, json_t *object, const Requirements *found)
+{
+    json_t *demands = json_array();
+    VECTOR_EACH (const Demand, demand, &found->demands)
+        demands = value_appended(demands, demand_value(arena, demand));
+    return value_with(value_with(object, "lowest", demand_value(arena, found->least)), "targets",
+                      demands);
+}
+
+static json_t *place_value(Source *source, Span span)
+{
+    Position position = source_position(source, span.start);
+    return json_pack("{sI sI}", "line", (json_int_t)position.line, "column",
+                     (json_int_t)position.column);
+}
+
+static void write_json(Text *out, Source *source, const Requirements *found)
+{
+    Arena *arena = out->arena;
+    json_t *obstacles = json_array();
+    VECTOR_EACH (const Obstacle, obstacle, &found->obstacles) {
+        Strings names = {0};
+        VECTOR_EACH (const Target *const, target, &obstacle->targets)
+            VECTOR_PUSH(arena, &names, (*target)->name);
+        obstacles = value_appended(obstacles, value_with(place_value(source, obstacle->span),
+                                                         "targets", value_strings(arena, &names)));
+    }
+    json_t *file = value_with(json_object(), "file", value_string(arena, NULL, source->path));
+    file = value_with(verdict_value(arena, file, found), "obstacles", obstacles);
+    file = value_with(file, "forced_by",
+                      found->least && found->forcing.end ? place_value(source, found->forcing)
+                                                         : json_null());
+    value_write(out,
+                value_with(file, "other_errors", json_integer((json_int_t)found->other_errors)));
+}
+
+// Keeps the targets that take the file too, each with the higher of the two demands.
+static void narrow(Arena *arena, Requirements *together, const Requirements *file, bool is_first)
+{
+    if (is_first) {
+        VECTOR_EACH (const Target *const, target, &file->candidates)
+            VECTOR_PUSH(arena, &together->candidates, *target);
+        VECTOR_EACH (const Demand, demand, &file->demands)
+            VECTOR_PUSH(arena, &together->demands, *demand);
+    }
+    uint32_t kept = 0;
+    together->least = NULL;
+    VECTOR_EACH (const Demand, ours, &together->demands) {
+        VECTOR_EACH (const Demand, theirs, &file->demands) {
+            if (!string_equals(theirs->target->name, ours->target->name))
+                continue;
+            Demand *both = &together->demands.items[kept++];
+            *both = (Demand){ours->target, MAX(ours->version, theirs->version),
+                             ours->release->number > theirs->release->number ? ours->release
+                                                                             : theirs->release};
+            if (!together->least || both->release->number < together->least->release->number)
+                together->least = both;
+        }
+    }
+    together->demands.count = kept;
+}
+
+static void write_ending(Text *out, const Request *request, const Requirements *together,
+                         size_t files)
+{
+    if (request->format == &FORMAT_JSON) {
+        text_append_string(out, "],\n \"together\": ");
+        value_write(out, verdict_value(out->arena, json_object(), together));
+        text_append_string(out, "}\n");
+    } else if (files > 1) {
+        text_format(out, "\nAll %zu files\n", files);
+        write_verdict(out, request, together);
+    }
+}
+
+ExitStatus command_requires(const Request *request)
+{
+    bool is_json = request->format == &FORMAT_JSON;
+    if (!is_json && request->format != &FORMAT_TEXT)
+        return console_complain(request->arena, "requires writes --format=text or --format=json");
+    Plan plan = plan_create(request);
+    HeaderCache *cache = header_cache_create(request->arena);
+    Requirements together = {0};
+    size_t files = 0;
+    console_write(stdout, slice_of(is_json ? "{\"version\": 1,\n \"files\": [" : ""));
+    VECTOR_EACH (PlannedFile *const, file, &plan.files) {
+        Text out = {.arena = arena_create_child(request->arena)};
+        const char *problem;
+        Source *source = plan_read(&plan, *file, out.arena, &problem);
+        if (source) {
+            (*file)->options.cache = cache;
+            Requirements found = requirements_find(&(*file)->options, source);
+            text_append_string(&out, !files ? "" : is_json ? ",\n  " : "\n");
+            if (is_json)
+                write_json(&out, source, &found);
+            else
+                write_text(&out, request, source, &found);
+            console_write(stdout, text_slice(&out));
+            narrow(request->arena, &together, &found, files++ == 0);
+            plan.status =
+                MAX(plan.status, found.other_errors || !found.least ? EXIT_FINDINGS : EXIT_CLEAN);
+        } else {
+            plan.status = console_complain(out.arena, problem);
+        }
+        arena_destroy(out.arena);
+    }
+    Text ending = {.arena = request->arena};
+    write_ending(&ending, request, &together, files);
+    console_write(stdout, text_slice(&ending));
+    return plan.status;
+}
