@@ -28,9 +28,10 @@ patiently() {
 step_packages() {
     local program missing=() apt=(env DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=120)
     for program in "${!PACKAGES[@]}"; do
-        "$program" --version >/dev/null 2>&1 || [ -x "/usr/bin/$program" ] ||
-            missing+=("${PACKAGES[$program]}")
+        command -v "$program" >/dev/null || missing+=("${PACKAGES[$program]}")
     done
+    # It has no program, but dpkg-buildpackage insists on it.
+    dpkg -s build-essential >/dev/null 2>&1 || missing+=(build-essential)
     [ ${#missing[@]} -gt 0 ] || return 0
     [ "$(id -u)" -eq 0 ] || apt=(sudo "${apt[@]}")
     patiently "${apt[@]}" update
