@@ -60,6 +60,9 @@ static Symbol *resolve(void *context, const Name *name, Span use)
 {
     (void)use;
     Inference *inference = context;
+    // A fix that needs a new register asks for names until one is free.
+    if (!inference->is_inferring && !names_find(&inference->names, name_slice(name)))
+        return NULL;
     Guess *guess = guess_of(inference, name);
     if (guess->is_misspelt)
         return NULL;
