@@ -37,7 +37,7 @@ Workspace *workspace_create(Arena *arena, const WorkspaceSetup *setup)
 {
     Workspace *workspace = ARENA_NEW(arena, Workspace);
     *workspace = (Workspace){arena, *setup, path_absolute(arena, "."), {.arena = arena}};
-    if (setup->config)
+    if (setup->config && *setup->config)
         workspace->setup.config = absolute(workspace, setup->config);
     if (setup->database)
         workspace->setup.database = absolute(workspace, setup->database);
@@ -99,7 +99,7 @@ static const Loaded *config_for(Workspace *workspace, const char *path)
     if (!found)
         found = finder_look_upward(&workspace->finder, path_folder(workspace->arena, path),
                                    CONFIG_NAMES);
-    return found ? load_config(workspace, found) : &NONE;
+    return found && *found ? load_config(workspace, found) : &NONE;
 }
 
 static const Loaded *load_baseline(Workspace *workspace, const char *path)

@@ -12,7 +12,7 @@
 typedef struct {
     const Catalog *catalog;
     VECTOR(Setting) choices; // for options_set(); they override the configuration
-    const char *config;      // --config, or NULL to find .ptx-tidy above each file
+    const char *config;      // --config, or NULL to find .ptx-tidy above each file; "" for none
     const char *database;    // -p, or NULL to find compile_commands.json
     const char *baseline;    // --baseline, or NULL for the configuration's; "" for none
 } WorkspaceSetup;

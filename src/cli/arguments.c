@@ -139,8 +139,7 @@ static const char *read_option(Request *request, int option, const char *long_na
         return choose(request, "no-warnings", "yes");
     case 'p':
         return read_path(request, "-p", &request->setup.database);
-    case OPTION_CONFIG:
-        return read_path(request, "--config", &request->setup.config);
+
     case OPTION_WRITE_BASELINE:
         return read_path(request, "--write-baseline", &request->new_baseline);
     case OPTION_COLOR:
@@ -151,6 +150,9 @@ static const char *read_option(Request *request, int option, const char *long_na
         return read_count(request, "--max-errors", &request->max_errors);
     case 'j':
         return read_count(request, "-j", &request->jobs);
+    case OPTION_CONFIG:
+        request->setup.config = optarg;
+        break;
     case OPTION_BASELINE:
         request->setup.baseline = optarg;
         break;
@@ -241,6 +243,8 @@ const char *arguments_parse(Request *request, int argc, char **argv)
         request->max_errors = request->format->most_results ? 0 : REPORT_DEFAULT_LIMIT;
     while (optind < argc)
         VECTOR_PUSH(request->arena, &request->operands, argv[optind++]);
+    if (request->snippet && (request->operands.count || request->setup.database))
+        return "--asm cannot go with files or -p; put its text in quotes if it has spaces";
     if (request->new_baseline && request->prints_diff)
         return "--write-baseline cannot go with --diff, which writes nothing";
     if (request->new_baseline)

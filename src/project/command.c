@@ -96,13 +96,18 @@ static bool is_dtk(const Reading *reading)
     return false;
 }
 
+// Keeps them oldest first, in whatever order the command has them.
 static void add_target(Reading *reading, const Target *target)
 {
-    CompileCommand *command = reading->flags.command;
-    VECTOR_EACH (const Target *const, each, &command->targets)
-        if (*each == target)
-            return;
-    VECTOR_PUSH(reading->flags.arena, &command->targets, target);
+    Targets *targets = &reading->flags.command->targets;
+    if (targets_find(targets, slice_of(target->name)))
+        return;
+    VECTOR_PUSH(reading->flags.arena, targets, target);
+    for (const Target **at = VECTOR_LAST(targets);
+         at > targets->items && at[-1]->architecture.number > target->architecture.number; at--) {
+        at[0] = at[-1];
+        at[-1] = target;
+    }
 }
 
 typedef enum { SET_OLDEST, SET_MAJOR, SET_ALL } GpuSet;
@@ -218,7 +223,7 @@ CompileCommand command_read(Arena *arena, const Catalog *catalog, const char *fo
                        .catalog = catalog,
                        .program = words->items[first],
                        .driver = driver_of(words->items[first])};
-    reading.flags.takes_lists = reading.driver <= DRIVER_NVCC;
+    reading.flags.takes_lists = reading.driver == DRIVER_NVCC;
     flags_read(&reading.flags, words->items + first + 1, words->count - first - 1);
 
     const char *language = language_of(&reading, file);

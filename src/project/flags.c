@@ -139,14 +139,17 @@ static void read_response_file(Flags *flags, const char *name)
 // The host compiler preprocesses device code too, so its macros and folders count.
 static void pass_to_host(Flags *flags, const char *list)
 {
+    if (flags->is_for_host)
+        return;
     Strings words = {0};
     Strings items = words_of_list(flags->arena, slice_of(list));
     VECTOR_EACH (const char *const, item, &items)
         words_of_command(flags->arena, slice_of(*item), &words);
-    Flags host = {.arena = flags->arena, .folder = flags->folder, .command = flags->command};
-    // Only nvcc has this flag, which keeps a chain of them from going deep.
-    if (flags->takes_lists)
-        flags_read(&host, words.items, words.count);
+    Flags host = {.arena = flags->arena,
+                  .folder = flags->folder,
+                  .command = flags->command,
+                  .is_for_host = true};
+    flags_read(&host, words.items, words.count);
 }
 
 // The value of each follows as the next word or after "=", and may follow directly if it `joins`.

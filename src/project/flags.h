@@ -12,12 +12,13 @@ typedef enum {
     SWITCH_OF_DTK = 1 << 3,
 } Switch;
 
-// Start with the first four set.
+// Start with the first five set.
 typedef struct {
     Arena *arena;
     const char *folder;      // that the compiler runs in
     CompileCommand *command; // gets the include folders, macros and modes
     bool takes_lists;        // nvcc's -DA,B
+    bool is_for_host;        // these are what -Xcompiler passes on
 
     unsigned switches;    // a set of Switch
     const char *language; // of -x, or NULL

@@ -14,3 +14,9 @@ libcore_la_SOURCES += \
     src/project/words.c src/project/words.h
 
 rule_pages += docs/rules/invalid-suppression.md docs/rules/unused-suppression.md
+
+check_PROGRAMS += src/tests/compile_command_test src/tests/workspace_test
+dist_check_SCRIPTS += \
+    src/tests/configuration_test.sh \
+    src/tests/project_test.sh \
+    src/tests/sources_test.sh

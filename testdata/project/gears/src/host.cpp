@@ -1,0 +1,1 @@
+void relax() { asm volatile("nop"); }
