@@ -76,6 +76,7 @@ static const char *add_entry(Reader *reader, const json_t *object)
         return string_format(arena, "this entry needs \"%s\" with a string",
                              folder ? "file" : "directory");
     DatabaseEntry *entry = ARENA_NEW(arena, DatabaseEntry);
+    entry->name = file;
     entry->line = reader->line;
     entry->folder = path_join(arena, reader->folder, folder);
     entry->file = path_real(arena, path_join(arena, entry->folder, file));
@@ -166,7 +167,8 @@ const CompileCommand *database_command(const Database *database, DatabaseEntry *
     bool is_whole = !entry->command_line ||
                     words_of_command(arena, slice_of(entry->command_line), &entry->words);
     CompileCommand *command = ARENA_NEW(arena, CompileCommand);
-    *command = command_read(arena, database->catalog, entry->folder, entry->file, &entry->words);
+    *command = command_read(arena, database->catalog, entry->folder, entry->name, &entry->words);
+    command->file = entry->file;
     if (!is_whole)
         VECTOR_PUSH(arena, &command->doubts,
                     "a quotation in it is not closed, so the flags after that are missing");

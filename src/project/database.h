@@ -11,6 +11,7 @@ typedef struct DatabaseEntry DatabaseEntry;
 
 struct DatabaseEntry {
     const char *file; // its real path
+    const char *name; // as it is written, which tells its language
     const char *folder;
     uint32_t line;
     const char *command_line; // or else NULL, and it has `words`

@@ -89,24 +89,21 @@ static const char *describe(Arena *arena, const CompileCommand *command)
 
 START_TEST(commands_are_understood)
 {
-    Arena *arena = arena_create(NULL);
     Strings words = {0};
-    ck_assert(words_of_command(arena, slice_of(EXAMPLES[_i].command), &words));
+    ck_assert(words_of_command(test_arena, slice_of(EXAMPLES[_i].command), &words));
     CompileCommand command =
-        command_read(arena, catalog_load(arena), "/p", *VECTOR_LAST(&words), &words);
-    ck_assert_str_eq(describe(arena, &command), EXAMPLES[_i].meaning);
-    arena_destroy(arena);
+        command_read(test_arena, catalog_load(test_arena), "/p", *VECTOR_LAST(&words), &words);
+    ck_assert_str_eq(describe(test_arena, &command), EXAMPLES[_i].meaning);
 }
 END_TEST
 
 START_TEST(words_are_cut_as_a_shell_does)
 {
-    Arena *arena = arena_create(NULL);
     Strings words = {0};
-    ck_assert(words_of_command(arena, slice_of(" a\\ b '\\c\"' \"\\\"\\d\"e '' \\\n f"), &words));
-    ck_assert_str_eq(string_join(arena, &words, "and"), "a b, \\c\", \"\\de,  and f");
-    ck_assert(!words_of_command(arena, slice_of("a 'b"), &words));
-    arena_destroy(arena);
+    ck_assert(
+        words_of_command(test_arena, slice_of(" a\\ b '\\c\"' \"\\\"\\d\"e '' \\\n f"), &words));
+    ck_assert_str_eq(string_join(test_arena, &words, "and"), "a b, \\c\", \"\\de,  and f");
+    ck_assert(!words_of_command(test_arena, slice_of("a 'b"), &words));
 }
 END_TEST
 

@@ -34,13 +34,11 @@ END_TEST
 
 START_TEST(paths_are_related_by_whole_names)
 {
-    Arena *arena = arena_create(NULL);
-    ck_assert_str_eq(path_absolute(arena, "/a//b/./../../../c/"), "/c");
+    ck_assert_str_eq(path_absolute(test_arena, "/a//b/./../../../c/"), "/c");
     ck_assert_ptr_null(path_below("/a/b", "/a/bc"));
-    ck_assert_str_eq(path_from(arena, "/a/b/c", "/a/bc/d"), "../../bc/d");
-    ck_assert_str_eq(path_from(arena, "/a", "/b"), "../b");
-    ck_assert_ptr_null(path_folder(arena, "/"));
-    arena_destroy(arena);
+    ck_assert_str_eq(path_from(test_arena, "/a/b/c", "/a/bc/d"), "../../bc/d");
+    ck_assert_str_eq(path_from(test_arena, "/a", "/b"), "../b");
+    ck_assert_ptr_null(path_folder(test_arena, "/"));
 }
 END_TEST
 
@@ -64,26 +62,24 @@ START_TEST(a_change_makes_a_workspace_stale)
         {"flags", "--offload-arch=sm_80 @flags @flags", "sm_80"},
         {".ptx-tidy", "target = sm_90", "sm_90"},
     };
-    Arena *arena = arena_create(NULL);
     char folder[] = "/tmp/ptx-tidy-test-XXXXXX";
     ck_assert_ptr_nonnull(mkdtemp(folder));
-    const char *unsaved = path_join(arena, folder, "a.cu");
-    WorkspaceSetup setup = {.catalog = catalog_load(arena)};
-    Workspace *workspace = workspace_create(arena, &setup);
+    const char *unsaved = path_join(test_arena, folder, "a.cu");
+    WorkspaceSetup setup = {.catalog = catalog_load(test_arena)};
+    Workspace *workspace = workspace_create(test_arena, &setup);
     ck_assert_int_eq(workspace_lookup(workspace, unsaved, NULL).options.builds.count, 0);
     for (size_t i = 0; i < COUNT_OF(STEPS); i++) {
         ck_assert(!workspace_is_stale(workspace));
-        write_file(path_join(arena, folder, STEPS[i].name), STEPS[i].text);
+        write_file(path_join(test_arena, folder, STEPS[i].name), STEPS[i].text);
         ck_assert(workspace_is_stale(workspace));
-        workspace = workspace_create(arena, &setup);
+        workspace = workspace_create(test_arena, &setup);
         Builds builds = workspace_lookup(workspace, unsaved, NULL).options.builds;
         ck_assert_int_eq(builds.count, 1);
         ck_assert_str_eq(builds.items[0].targets.items[0]->name, STEPS[i].target);
     }
     for (size_t i = 0; i < COUNT_OF(STEPS); i++)
-        unlink(path_join(arena, folder, STEPS[i].name));
+        unlink(path_join(test_arena, folder, STEPS[i].name));
     rmdir(folder);
-    arena_destroy(arena);
 }
 END_TEST
 
