@@ -63,9 +63,11 @@ static void visit(Solution *solution, const Block *block)
     if (block->effects & problem->relevant)
         facts = pass_steps(problem, block->first, block->end, facts);
     if (problem->is_backward)
-        EDGE_EACH_IN(edge, block)
-    arrive(solution, edge->from, edge, facts);
-    else EDGE_EACH_OUT(edge, block) arrive(solution, edge->to, edge, facts);
+        EDGE_EACH_IN (edge, block)
+            arrive(solution, edge->from, edge, facts);
+    else
+        EDGE_EACH_OUT (edge, block)
+            arrive(solution, edge->to, edge, facts);
 }
 
 Solution *dataflow_solve(Flow *flow, const Problem *problem)

@@ -67,8 +67,7 @@ static void find_semidominator(Forest *forest, uint32_t number)
 {
     Vertex *all = forest->vertices;
     Vertex *vertex = &all[number];
-    EDGE_EACH_IN(edge, vertex->block)
-    {
+    EDGE_EACH_IN (edge, vertex->block) {
         if (edge->from->tree_start) {
             uint32_t other = all[lowest_above(forest, edge->from->tree_start)].semidominator;
             vertex->semidominator = MIN(vertex->semidominator, other);

@@ -49,6 +49,7 @@ struct Definition {
 typedef struct {
     const Symbol *symbol;
     const Name *name;
+    bool is_given; // it has a value at the entry, as a parameter or an operand of asm has
     Definition *first, *last;
     uint32_t definition_count;
     const Step *settled; // the first sure definition in the last block that has one
@@ -66,7 +67,10 @@ typedef struct {
 typedef struct {
     Arena *arena;
     const Function *function;
+    const Node *first_node, *end_node; // all of its body, or one asm statement
+    Span span;                         // of those
     unsigned warp_width;
+    bool is_kernel; // its threads end when they come to the exit
     // The text is pieced together from asm statements, and C++ decides in which order they run.
     bool is_template;
     bool has_gaps;      // an error hides what some statement does
@@ -74,7 +78,7 @@ typedef struct {
 
     Step *steps;
     Block *blocks; // the entry first, then in the order of the text
-    Block *exit;   // has no steps; returns and exits lead to it
+    Block *exit;   // returns and exits lead to it; its `first` has no instruction
     uint32_t step_count, block_count;
     Map registers;
     VECTOR(Use) exposed_uses;
@@ -94,7 +98,13 @@ typedef struct {
     for (const Edge *edge = (block)->out; edge; edge = edge->next_out)
 #define EDGE_EACH_IN(edge, block) for (const Edge *edge = (block)->in; edge; edge = edge->next_in)
 
+#define FLOW_EACH_NODE(node, flow)                                                                 \
+    for (const Node *node = (flow)->first_node; node != (flow)->end_node; node = node->next)
+
 Flow *flow_create(Arena *arena, const Function *function, const Dialect *dialect);
+// For the nodes from `first` on that start within `span`, as if they were a function of their own.
+Flow *flow_create_part(Arena *arena, const Function *function, const Dialect *dialect,
+                       const Node *first, Span span);
 
 static inline bool step_does(const Step *step, IsaEffects any)
 {
@@ -113,8 +123,6 @@ void flow_note_operands(Flow *flow, Step *step);
 Register *flow_register(const Flow *flow, const Operand *operand);
 // The register's last definition in the text before `step`, or NULL.
 Definition *flow_definition_above(Flow *flow, Register *reg, const Step *step);
-// Whether it has a value when the function starts, as a parameter or an operand of asm has.
-bool register_is_given(const Register *reg);
 
 // dominance.c
 bool flow_is_reachable(Flow *flow, const Block *block);

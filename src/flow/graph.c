@@ -18,9 +18,9 @@ static IsaEffects effects_of(const Instruction *instruction)
 
 static void allocate(Flow *flow)
 {
-    size_t steps = 0;
+    size_t steps = 1;
     size_t blocks = 2;
-    LIST_EACH (const Node, node, flow->function->body) {
+    FLOW_EACH_NODE (node, flow) {
         if (node->kind == NODE_INSTRUCTION) {
             steps++;
             blocks += (effects_of(&node->instruction) & ENDS_BLOCK) != 0;
@@ -55,7 +55,7 @@ static const Step *add_step(Flow *flow, Block *block, const Instruction *instruc
 static void cut_into_blocks(Flow *flow)
 {
     Block *block = open_block(flow, 0);
-    LIST_EACH (const Node, node, flow->function->body) {
+    FLOW_EACH_NODE (node, flow) {
         if (node->kind == NODE_INSTRUCTION) {
             if (step_does(add_step(flow, block, &node->instruction), ENDS_BLOCK))
                 block = open_block(flow, node->span.end);
@@ -82,6 +82,8 @@ static Block *block_of_label(const Builder *builder, const Symbol *label)
         flow->has_gaps = true;
         return flow->exit;
     }
+    if (label->span.start < flow->span.start || label->span.start >= flow->span.end)
+        return flow->exit;
     uint32_t low = 0;
     uint32_t high = builder->text_block_count;
     while (high - low > 1) {
@@ -131,24 +133,45 @@ static void add_edges(Builder *builder, Block *block)
     if (last->instruction->guard) {
         jump->fork = join(flow, block, block + 1)->fork = last;
         jump->is_taken = true;
+    } else if (flow->is_template && !step_does(last, EFFECT(BRANCHES))) {
+        join(flow, block, block + 1); // C++ may pass the statement by
     }
 }
 
-Flow *flow_create(Arena *arena, const Function *function, const Dialect *dialect)
+static Flow *build(Flow *flow, const Dialect *dialect)
 {
-    Flow *flow = ARENA_NEW(arena, Flow);
-    flow->arena = arena;
-    flow->function = function;
+    const Function *function = flow->function;
     flow->warp_width = dialect->gpu->warp_width;
-    flow->is_template = dialect->is_template;
+    flow->is_kernel = function->is_kernel && !dialect->is_template;
     flow->has_gaps = function->is_body_broken || function->is_signature_broken;
     allocate(flow);
     cut_into_blocks(flow);
 
     Builder builder = {.flow = flow, .text_block_count = flow->block_count};
-    flow->exit = open_block(flow, function->body_span.end);
+    flow->exit = open_block(flow, flow->span.end);
+    flow->steps[flow->step_count] = (Step){.block = flow->exit};
     for (Block *block = flow->blocks; block < flow->exit; block++)
         add_edges(&builder, block);
     flow->search_budget = LEAST_SEARCH_BUDGET + (uint64_t)SEARCHES_PER_BLOCK * flow->block_count;
     return flow;
+}
+
+Flow *flow_create(Arena *arena, const Function *function, const Dialect *dialect)
+{
+    Flow flow = {arena,
+                 function,
+                 function->body,
+                 NULL,
+                 function->body_span,
+                 .is_template = dialect->is_template};
+    return build(arena_copy(arena, &flow, sizeof flow), dialect);
+}
+
+Flow *flow_create_part(Arena *arena, const Function *function, const Dialect *dialect,
+                       const Node *first, Span span)
+{
+    Flow flow = {arena, function, first, first, span};
+    while (flow.end_node && flow.end_node->span.start < span.end)
+        flow.end_node = flow.end_node->next;
+    return build(arena_copy(arena, &flow, sizeof flow), dialect);
 }

@@ -145,7 +145,7 @@ static bool leads_to_end(const Flow *flow, const Edge *edge)
     for (unsigned i = 0; i < FURTHEST_EXIT; i++) {
         const Block *block = edge->to;
         if (block == flow->exit)
-            return flow->function->is_kernel || edge->from->effects & EFFECT(ENDS_THREAD);
+            return flow->is_kernel || edge->from->effects & EFFECT(ENDS_THREAD);
         bool only_jumps =
             block->end == block->first ||
             step_does(block->first, EFFECT(BRANCHES) | EFFECT(RETURNS) | EFFECT(ENDS_THREAD));

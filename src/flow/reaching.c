@@ -32,8 +32,8 @@ static bool passes_through(Search *search, const Block *block, const Step *end)
         --*search->budget;
     }
     if (block == search->flow->blocks)
-        search->is_done |= search->goal == GOAL_ENTRY || (search->goal == GOAL_SECOND_DEFINITION &&
-                                                          register_is_given(search->reg));
+        search->is_done |= search->goal == GOAL_ENTRY ||
+                           (search->goal == GOAL_SECOND_DEFINITION && search->reg->is_given);
     return true;
 }
 
@@ -49,8 +49,7 @@ static bool search_back(Search *search, const Step *start)
     if (passes_through(search, start->block, start))
         flow->queue[queued++] = start->block;
     for (uint32_t i = 0; i < queued; i++) {
-        EDGE_EACH_IN(edge, flow->queue[i])
-        {
+        EDGE_EACH_IN (edge, flow->queue[i]) {
             if (search->is_done || !*search->budget)
                 return search->is_done;
             --*search->budget;
@@ -68,7 +67,7 @@ static bool search_back(Search *search, const Step *start)
 
 Definition *flow_only_definition(Flow *flow, Register *reg, const Step *step)
 {
-    bool is_given = register_is_given(reg);
+    bool is_given = reg->is_given;
     if (reg->definition_count == 1 && !is_given)
         return reg->first;
     if (!reg->definition_count || (is_given && flow->effects & EFFECT(CALLS)))
@@ -90,7 +89,7 @@ static bool comes_before(Flow *flow, const Definition *definition, const Step *s
 bool flow_is_never_written(Flow *flow, const Use *use)
 {
     Register *reg = use->reg;
-    if (comes_before(flow, reg->first, use->step) || register_is_given(reg))
+    if (comes_before(flow, reg->first, use->step) || reg->is_given)
         return false;
     if (!reg->first)
         return true;

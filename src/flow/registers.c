@@ -16,21 +16,22 @@ Register *flow_register(const Flow *flow, const Operand *operand)
                                                      : NULL;
 }
 
+static bool is_given(const Flow *flow, const Symbol *symbol)
+{
+    return !symbol->is_result && (!symbol->variable || symbol->span.start < flow->span.start);
+}
+
 static Register *register_of(Flow *flow, const Operand *operand)
 {
     void **slot = map_slot(flow->arena, &flow->registers, key_of(operand));
     if (!*slot) {
         Register *reg = arena_allocate(flow->arena, sizeof *reg);
-        *reg = (Register){.symbol = operand->symbol, .name = operand->name};
+        *reg = (Register){.symbol = operand->symbol,
+                          .name = operand->name,
+                          .is_given = is_given(flow, operand->symbol)};
         *slot = reg;
     }
     return *slot;
-}
-
-bool register_is_given(const Register *reg)
-{
-    const Symbol *symbol = reg->symbol;
-    return !symbol->variable || !symbol->depth || (symbol->is_formal && !symbol->is_result);
 }
 
 // Whether one comparison gave the two predicates, as p|q.

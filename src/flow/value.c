@@ -70,7 +70,7 @@ static Value any_value(Flow *flow, Register *reg)
 {
     if (!reg->any_value) {
         reg->any_value = &UNKNOWN;
-        if (reg->first && !register_is_given(reg)) {
+        if (reg->first && !reg->is_given) {
             Value start = flow_defined_value(flow, reg->first);
             reg->any_value = keep(flow, start.space ? follow_pointer(flow, reg, start)
                                                     : meet_definitions(flow, reg, start));

@@ -1,0 +1,252 @@
+// Follows pointers to __shared__ variables from C++ into templates.
+#include "inline/hazards.h"
+
+enum { DEEPEST_POINTER = 4 };
+
+// Stands for a __shared__ variable in the flow's values.
+typedef struct {
+    Symbol symbol; // first, so that a value's `variable` leads here
+    const CDeclaration *declaration;
+} SharedVariable;
+
+typedef struct {
+    const CUnit *unit;
+    const CFunction *function;
+    const CDeclaration *variable; // that the expression points into
+    bool is_converted;            // by __cvta_generic_to_shared
+} Pointer;
+
+// Whether anything but its declaration could give the variable a value.
+static bool may_change(const Pointer *pointer, const CDeclaration *variable)
+{
+    const CToken *tokens = pointer->unit->tokens;
+    for (uint32_t at = variable->token + 1; at < pointer->function->body.end; at++) {
+        if (tokens[at].name != tokens[variable->token].name)
+            continue;
+        bool is_output =
+            tokens[at - 2].word == WORD_STRING && strpbrk(tokens[at - 2].name->text, "=+");
+        if (tokens[at + 1].word == '=' ||
+            (tokens[at - 1].word == '&' && tokens[at + 1].word != '[') || is_output)
+            return true;
+    }
+    return false;
+}
+
+// Past what may stand before the variable: parentheses, casts, & and the conversion.
+static uint32_t find_base(Pointer *pointer, const CScope *scope, TokenRange range)
+{
+    const CToken *tokens = pointer->unit->tokens;
+    for (uint32_t at = range.start; at < range.end; at++) {
+        uint8_t next = tokens[at + 1].word;
+        if (variable_at(pointer->unit, scope, at))
+            return at;
+        if (slice_is(name_slice(tokens[at].name), "__cvta_generic_to_shared"))
+            pointer->is_converted = true;
+        else if ((tokens[at].word == WORD_IDENTIFIER && next == '(') ||
+                 tokens[at].word == WORD_SIZEOF || tokens[at].word == WORD_NUMBER ||
+                 tokens[at].word == WORD_THREAD_INDEX ||
+                 (tokens[at].word == '*' && next != ')' && next != '>' && next != '*'))
+            break;
+    }
+    return range.end;
+}
+
+// Whether all that follows the variable only moves the pointer along.
+static bool only_advances(const CUnit *unit, TokenRange rest, bool has_ampersand)
+{
+    uint32_t at = rest.start;
+    for (; at < rest.end && unit->tokens[at].word != '+'; at++) {
+        uint8_t word = unit->tokens[at].word;
+        if (has_ampersand && word == '[')
+            at = unit->partners[at];
+        else if (word != ')' && !(has_ampersand && (word == '.' || word == WORD_IDENTIFIER)))
+            return false;
+    }
+    for (; at < rest.end; at++)
+        if (unit->tokens[at].word == '-' || unit->tokens[at].word == '?' ||
+            (unit->tokens[at].word == ')' && unit->tokens[at + 1].word == '['))
+            return false;
+    return true;
+}
+
+static bool follow(Pointer *pointer, const CScope *scope, TokenRange range, unsigned depth)
+{
+    const CToken *tokens = pointer->unit->tokens;
+    uint32_t base = find_base(pointer, scope, range);
+    if (base == range.end)
+        return false;
+    const CDeclaration *variable = variable_at(pointer->unit, scope, base);
+    bool has_ampersand = base > range.start && tokens[base - 1].word == '&';
+    if (!only_advances(pointer->unit, (TokenRange){base + 1, range.end}, has_ampersand))
+        return false;
+    if (variable->is_shared) {
+        pointer->variable = variable;
+        bool is_array = tokens[variable->token + 1].word == '[';
+        return is_array || (has_ampersand && tokens[base + 1].word != '[');
+    }
+    bool is_copy = depth && variable->token >= pointer->function->body.start &&
+                   tokens[variable->token - 1].word != '&' &&
+                   tokens[variable->token + 1].word != '[' &&
+                   (!has_ampersand || tokens[base + 1].word == '[');
+    return is_copy && follow(pointer, variable->scope, variable->initializer, depth - 1) &&
+           !may_change(pointer, variable);
+}
+
+static const Symbol *symbol_for(const Lint *whole, const CUnit *unit, Map *symbols,
+                                const CDeclaration *declaration)
+{
+    void **slot = map_slot(whole->arena, symbols, (uintptr_t)declaration);
+    if (!*slot) {
+        const CToken *name = &unit->tokens[declaration->token];
+        bool is_unsized = name[1].word == '[' && name[2].word == ']';
+        SharedVariable variable = {{.kind = SYMBOL_VARIABLE,
+                                    .space = SPACE_SHARED,
+                                    .is_array = is_unsized,
+                                    .name = name->name,
+                                    .size = is_unsized ? 0 : UINT32_MAX,
+                                    .alignment = 1},
+                                   declaration};
+        *slot = arena_copy(whole->arena, &variable, sizeof variable);
+    }
+    return *slot;
+}
+
+// The value's origin is an operand with no place in the module, whose symbol is the asm operand's.
+static void give_values(const Trial *trial, const Lint *whole, Snippet *snippet, Map *symbols)
+{
+    const AsmStatement *statement = snippet->statement;
+    for (uint32_t i = 0; i < statement->operands.count && !snippet->has_fault; i++) {
+        Operand origin = {.symbol = &snippet->bindings[i].symbol};
+        Register *reg =
+            snippet->bindings[i].is_written ? NULL : flow_register(whole->flow, &origin);
+        Pointer pointer = {trial->inspection->unit, trial->fragment->function};
+        if (!reg || reg->first ||
+            !follow(&pointer, statement->scope, statement->operands.items[i].expression,
+                    DEEPEST_POINTER))
+            continue;
+        Value value = {.space = SPACE_SHARED,
+                       .is_generic = !pointer.is_converted,
+                       .variable = symbol_for(whole, pointer.unit, symbols, pointer.variable),
+                       .origin = arena_copy(whole->arena, &origin, sizeof origin)};
+        reg->any_value = arena_copy(whole->arena, &value, sizeof value);
+    }
+}
+
+static void offer_conversion(Trial *trial, Snippet *snippet, Diagnostic *diagnostic,
+                             uint32_t operand)
+{
+    CType type = snippet->statement->operands.items[operand].value.type;
+    char letter = snippet->bindings[operand].letter;
+    if (letter == 'l' && (type.indirection || type.kind != CTYPE_INTEGER))
+        fix_with_conversion(trial->inspection, snippet, diagnostic, operand, letter,
+                            "__cvta_generic_to_shared");
+    else
+        diag_help(diagnostic,
+                  "a cast does not convert it; pass the pointer through __cvta_generic_to_shared");
+}
+
+static void check_address(Trial *trial, const Lint *whole, const Step *step, const Operand *operand,
+                          Space wanted)
+{
+    Snippet *snippet = fragment_snippet_at(trial->fragment, operand->span.start);
+    Value value = flow_value(whole->flow, step, operand);
+    int index = value.origin && !value.origin->span.end
+                    ? snippet_operand_of(snippet, value.origin->symbol)
+                    : -1;
+    if (index < 0 || !address_is_in_wrong_space(whole, step, &value, wanted))
+        return;
+    Diagnostic *diagnostic = hazard_report(
+        trial, RULE_WRONG_ADDRESS_SPACE, operand->span, "%s needs %s, but %%%d holds %s",
+        step->instruction->opcode->text, address_describe(whole, wanted), index,
+        address_describe(whole, value.is_generic ? SPACE_NONE : SPACE_SHARED));
+    hazard_note_operand(
+        trial, snippet, diagnostic, (uint32_t)index,
+        string_format(whole->arena,
+                      value.is_generic
+                          ? "a C++ pointer is generic, even one to the __shared__ variable %s"
+                          : "this is an offset into shared memory, of %s",
+                      value.variable->name->text));
+    if (value.is_generic && wanted == SPACE_SHARED)
+        offer_conversion(trial, snippet, diagnostic, (uint32_t)index);
+    else
+        diag_help(diagnostic, "use the .shared form with the result of __cvta_generic_to_shared");
+}
+
+void pointers_check(Trial *trial, const Lint *whole)
+{
+    Map symbols = {0};
+    VECTOR_EACH (Snippet, snippet, &trial->fragment->snippets)
+        if (strchr(snippet->code, '['))
+            give_values(trial, whole, snippet, &symbols);
+    if (!symbols.count)
+        return;
+    FLOW_EACH_STEP (step, whole->flow) {
+        const Signature *signature = step->instruction->match->signature;
+        const Operand *operand = step->instruction->operands;
+        for (uint32_t i = 0; !signature->is_call && i < signature->count;
+             i++, operand = operand->next) {
+            const Expectation *expected =
+                expectation_find(&signature->parameters[i].expected, ISA_SHAPE_ADDRESS);
+            if (expected && expected->kind->argument && operand->kind == OPERAND_ADDRESS)
+                check_address(trial, whole, step, operand, isa_word(expected->word)->space);
+        }
+    }
+}
+
+// The name in the last `array[…] = …` before `end`, or 0.
+static uint32_t find_store(const CUnit *unit, const CDeclaration *array, TokenRange range)
+{
+    for (uint32_t at = range.end; at-- > MAX(range.start, array->token + 1);) {
+        if (unit->tokens[at].name != unit->tokens[array->token].name)
+            continue;
+        uint32_t next = at + 1;
+        while (unit->tokens[next].word == '[')
+            next = unit->partners[next] + 1;
+        if (next > at + 1 &&
+            (unit->tokens[next].word == '=' || unit->tokens[next].word == WORD_UPDATE))
+            return at;
+    }
+    return 0;
+}
+
+static void report_store(Trial *trial, const Lint *whole, const Step *step, const Operand *source,
+                         uint32_t store)
+{
+    const CUnit *unit = trial->inspection->unit;
+    const char *fence = lint_opcode_that_does(whole->arena, EFFECT(FENCES_PROXY), 0);
+    Diagnostic *diagnostic = hazard_report(
+        trial, RULE_MISSING_PROXY_FENCE, source->span,
+        "%s reads %s through the async proxy, and may miss an earlier store: the kernel has no %s",
+        step_name(step), unit->tokens[store].name->text, fence);
+    note_at(diagnostic, unit_locate(unit, &unit->tokens[store]), "this stores to it");
+    uint32_t end = store;
+    while (unit->tokens[end].word != ';' && end < trial->fragment->function->body.end)
+        end++;
+    Fix *fix = diag_fix(diagnostic, FIX_UNSAFE, "fence the store");
+    fix_keep_if(diagnostic,
+                unit->tokens[end + 1].word != WORD_ELSE &&
+                    edit_tokens(trial->inspection, NULL, fix, (TokenRange){end, end + 1},
+                                string_format(whole->arena,
+                                              "; asm volatile(\"%s;\" ::: \"memory\");", fence)));
+}
+
+void pointers_check_stores(Trial *trial, const Lint *whole)
+{
+    if (whole->flow->effects & EFFECT(FENCES_PROXY))
+        return;
+    FLOW_EACH_STEP (step, whole->flow) {
+        const Operand *source = step_does(step, EFFECT(READS_THROUGH_PROXY))
+                                    ? match_operand(step->instruction, "source")
+                                    : NULL;
+        const Symbol *array = source ? flow_value(whole->flow, step, source).variable : NULL;
+        // Only those that stand for C++ variables have no place in the module.
+        if (!array || array->span.end || !array->size)
+            continue;
+        const Snippet *snippet = fragment_snippet_at(trial->fragment, source->span.start);
+        uint32_t store = find_store(
+            trial->inspection->unit, ((const SharedVariable *)array)->declaration,
+            (TokenRange){trial->fragment->function->body.start, snippet->statement->keyword});
+        if (store)
+            report_store(trial, whole, step, source, store);
+    }
+}
