@@ -12,7 +12,6 @@
 typedef struct {
     Options options;
     Source *source;
-    bool is_module;
     Arena *arena, *scratch;
     Map other_errors; // by where they start
     VECTOR(PtxVersion) versions;
@@ -38,7 +37,7 @@ static Blockers try_with(Inquiry *inquiry, const Target *target, PtxVersion vers
         build.targets = options.targets;
         options.builds = (Builds){&build, 1};
     }
-    if (inquiry->is_module)
+    if (inquiry->found.is_module)
         options.assumed_version = version;
     else
         options.release = catalog_first_release(options.catalog, version);
@@ -66,7 +65,7 @@ static void find_other_errors(Inquiry *inquiry)
     Blockers errors = try_with(inquiry, NULL, *VECTOR_LAST(&inquiry->versions));
     VECTOR_EACH (const Diagnostic *const, error, &errors)
         map_add(inquiry->arena, &at_newest, key_of(*error));
-    if (inquiry->is_module)
+    if (inquiry->found.is_module)
         errors = try_with(inquiry, NULL, 0);
     VECTOR_EACH (const Diagnostic *const, error, &errors) {
         if (is_about_availability((*error)->rule) || !map_find(&at_newest, key_of(*error)))
@@ -159,8 +158,8 @@ static void list_candidates(Inquiry *inquiry)
 Requirements requirements_find(const Options *options, Source *source)
 {
     Language language = options->language ? options->language : language_of_file(source);
-    Inquiry inquiry = {*options, source, language == LANGUAGE_PTX, source->arena,
-                       arena_create_child(source->arena)};
+    Inquiry inquiry = {*options, source, source->arena, arena_create_child(source->arena),
+                       .found.is_module = language == LANGUAGE_PTX};
     Requirements *found = &inquiry.found;
     inquiry.options.hides_warnings = true;
     inquiry.options.baseline = NULL;
@@ -181,7 +180,7 @@ Requirements requirements_find(const Options *options, Source *source)
             found->forcing = forcing;
         }
         PUSH_IN_FRONT(inquiry.arena, &found->demands,
-                      (Demand){target, inquiry.is_module ? version : 0,
+                      (Demand){target, found->is_module ? version : 0,
                                catalog_first_release(options->catalog, version)});
     }
     arena_destroy(inquiry.scratch);

@@ -20,6 +20,7 @@ typedef struct {
 } Obstacle;
 
 typedef struct {
+    bool is_module;
     Targets candidates; // those that were tried; all lists are oldest first
     VECTOR(Demand) demands;
     VECTOR(Obstacle) obstacles;

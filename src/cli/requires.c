@@ -78,7 +78,9 @@ static void write_text(Text *out, const Request *request, Source *source, const 
 {
     Arena *arena = out->arena;
     display_string(out, source->path);
-    text_append_char(out, '\n');
+    text_append_string(out, found->is_module
+                                ? "\n"
+                                : ": its inline PTX, as far as its guards let it be compiled\n");
     write_verdict(out, request, found);
     VECTOR_EACH (const Obstacle, obstacle, &found->obstacles)
         write_cause(

@@ -62,14 +62,31 @@ static void resolve(const Search *search, const Symbols *temporaries, Operand *o
     }
 }
 
+bool has_stray_constant(const Search *search, const Instruction *instruction,
+                        const Signature *signature)
+{
+    const Operand *operand = instruction->operands;
+    for (uint32_t i = 0; i < signature->count && operand; i++, operand = operand->next) {
+        Parameter strict = signature->parameters[i];
+        strict.expected.quirk = NULL;
+        if (operand_is_constant(operand) && operand_fit(search->dialect, operand, &strict).kind)
+            return true;
+    }
+    return false;
+}
+
 static bool is_valid(const Search *search, const Dialect *dialect, const Instruction *instruction)
 {
     if (!guard_fits(instruction->guard))
         return false;
-    if (!dialect)
-        return matcher_find(checker_matcher(search->checker), instruction, search->in_kernel);
+    if (!dialect) {
+        const Match *match =
+            matcher_find(checker_matcher(search->checker), instruction, search->in_kernel);
+        return match && !has_stray_constant(search, instruction, match->signature);
+    }
     const Diagnosis *diagnosis = diagnose(search->arena, dialect, instruction, search->in_kernel);
-    return diagnosis->misses.count && !diagnosis->misses.items[0]->faults.count;
+    return diagnosis->misses.count && !diagnosis->misses.items[0]->faults.count &&
+           !has_stray_constant(search, instruction, diagnosis->misses.items[0]->signature);
 }
 
 void repair_propose(Search *search, const Repair *repair)

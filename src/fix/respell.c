@@ -90,8 +90,7 @@ static Variant replacement_step(const Modifier *old, IsaWordId new)
                                  type_distance(isa_word(meant), isa_word(new)),
                          .is_retyping = true};
     // Of unrelated words, one that looks alike is the likelier: .rni for .rn.
-    bool is_alike = slips != SPELLING_UNRELATED || (isa_word(meant)->space && isa_word(new)->space);
-    return (Variant){.cost = COST_REPLACE + (is_alike ? 0 : 2)};
+    return (Variant){.cost = COST_REPLACE + (slips == SPELLING_UNRELATED ? 2 : 0)};
 }
 
 static void propose_replacements(Respeller *respeller, unsigned modifier, unsigned slot,

@@ -79,6 +79,8 @@ static void try_spellings(Search *search, const Diagnosis *diagnosis, Variant fr
         Instruction instruction = with_opcode(search, step->text);
         const Match *match =
             matcher_find(checker_matcher(search->checker), &instruction, search->in_kernel);
+        if (match && has_stray_constant(search, &instruction, match->signature))
+            match = NULL;
         // A fix gives only what the manual has, not what ptxas merely lets pass.
         if (match && !match->idle_modifiers && !match->form->is_quirk)
             VECTOR_PUSH(

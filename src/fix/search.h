@@ -84,6 +84,9 @@ void repair_guard(Search *search, Variant opcode);
 // repair.c
 
 void repair_change(Search *search, Repair *repair, Span span, const char *text);
+// Whether a constant stands where ptxas merely lets it pass. Some of those crash it later.
+bool has_stray_constant(const Search *search, const Instruction *instruction,
+                        const Signature *signature);
 // Keeps the repair if the statements that it gives are valid.
 void repair_propose(Search *search, const Repair *repair);
 void repair_offer(const Search *search, const Repair *repair, Diagnostic *diagnostic);

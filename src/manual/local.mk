@@ -4,3 +4,5 @@ libcore_la_SOURCES += \
     src/manual/instruction.h \
     src/manual/layout.c \
     src/manual/operands.c src/manual/operands.h
+
+dist_check_SCRIPTS += src/tests/explain_test.sh
