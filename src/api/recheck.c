@@ -112,8 +112,7 @@ static void judge_in_place(const Pass *pass)
         Span statement = statement_around(pass->edited.source, moved_span(pass, trial->diagnostic));
         // A statement that could not be read may have further faults, which are not the fix's
         // doing.
-        bool only_uncovers =
-            trial->diagnostic->rule == RULE_SYNTAX && trial->fix->safety == FIX_SAFE;
+        bool only_uncovers = trial->diagnostic->rule == RULE_SYNTAX;
         trial->fix->is_rechecked = !persists(pass, trial->diagnostic) &&
                                    (only_uncovers || !find_new_error(pass, statement));
     }

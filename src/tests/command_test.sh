@@ -32,14 +32,6 @@ test_an_unreadable_file_does_not_stop_the_others() {
     expect_text out "[operand-width]"
 }
 
-expect_refusal() {
-    local words=$1
-    shift
-    expect_status 2 "$@"
-    expect_text err "$words"
-    [ ! -s out ]
-}
-
 test_bad_usage_names_its_cause() {
     expect_refusal "name a file"
     expect_refusal "did you mean --target?" --taget=sm_80 "$good"

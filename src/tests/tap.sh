@@ -75,6 +75,14 @@ expect_status() {
     [ "$status" -eq "$expected" ] || fail "ptx-tidy $*: status $status, not $expected: $(cat out err)"
 }
 
+expect_refusal() {
+    local words=$1
+    shift
+    expect_status 2 "$@"
+    expect_text err "$words"
+    [ ! -s out ]
+}
+
 # expect_text FILE TEXT
 expect_text() {
     grep -qaF -e "$2" "$1" || fail "$1 lacks \"$2\": $(cat "$1")"
