@@ -36,6 +36,7 @@ include src/flow/local.mk
 include src/lint/local.mk
 include src/manual/local.mk
 include src/inline/local.mk
+include src/port/local.mk
 include src/api/local.mk
 include src/lsp/local.mk
 include src/cli/local.mk

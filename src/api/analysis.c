@@ -57,6 +57,7 @@ static CheckOptions check_options(const Analysis *analysis)
         .release = options->release,
         .assumed_version = options->assumed_version,
         .is_relocatable = options->is_relocatable,
+        .retargets = options->retargets,
         .threads = options->threads,
         .hooks = {.on_mismatch = analysis->wants_fixes ? fix_mismatch : NULL,
                   .on_function = lint_function,
@@ -191,6 +192,7 @@ static Diagnostics analyse(const Options *options, Source *source, bool wants_fi
     if (language != LANGUAGE_PTX || options->targets.count > 1)
         merge_targets(&diagnostics);
     sort_by_place(&diagnostics);
+    lint_gather_notes(&diagnostics);
     if (options->baseline)
         counts->baselined = baseline_apply(options->baseline, &diagnostics);
     return diagnostics;

@@ -26,6 +26,7 @@ typedef struct {
     const Release *release;     // or NULL
     PtxVersion assumed_version; // as in CheckOptions
     bool is_relocatable;
+    bool retargets; // as in CheckOptions, for a porting report
     bool hides_warnings;
     bool is_verbose;  // says what could not be checked, and why
     unsigned threads; // that one large module may be spread over; 0 means 1

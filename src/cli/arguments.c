@@ -61,7 +61,7 @@ static const struct {
     Command *command;
 } COMMANDS[] = {
     {"explain", command_explain}, {"requires", command_requires}, {"lsp", command_lsp},
-    {"rules", command_rules},     {"targets", command_targets},
+    {"port", command_port},       {"rules", command_rules},       {"targets", command_targets},
 };
 
 static const char *read_count(Request *request, const char *option, uint32_t *count)
@@ -77,12 +77,12 @@ static const char *read_count(Request *request, const char *option, uint32_t *co
 
 static const char *read_format(Request *request)
 {
-    request->format = format_find(optarg);
+    request->format = format_find(request->format_name);
     if (request->format)
         return NULL;
     Strings names = format_names(request->arena);
     return string_format(request->arena, "--format needs %s, not \"%s\"",
-                         string_join(request->arena, &names, "or"), optarg);
+                         string_join(request->arena, &names, "or"), request->format_name);
 }
 
 static const char *read_colour(Request *request)
@@ -145,7 +145,8 @@ static const char *read_option(Request *request, int option, const char *long_na
     case OPTION_COLOR:
         return read_colour(request);
     case OPTION_FORMAT:
-        return read_format(request);
+        request->format_name = optarg;
+        break;
     case OPTION_MAX_ERRORS:
         return read_count(request, "--max-errors", &request->max_errors);
     case 'j':
@@ -221,6 +222,7 @@ const char *arguments_parse(Request *request, int argc, char **argv)
     request->options = options_default(catalog_load(request->arena));
     request->setup.catalog = request->options.catalog;
     request->format = &FORMAT_TEXT;
+    request->format_name = FORMAT_TEXT.name;
     request->max_errors = UINT32_MAX;
     request->stdin_name = "<stdin>";
 
@@ -239,6 +241,10 @@ const char *arguments_parse(Request *request, int argc, char **argv)
         if (problem || request->command == command_help || request->command == command_version)
             return problem;
     }
+    // The porting report has formats of its own.
+    const char *problem = request->command == command_port ? NULL : read_format(request);
+    if (problem)
+        return problem;
     if (request->max_errors == UINT32_MAX)
         request->max_errors = request->format->most_results ? 0 : REPORT_DEFAULT_LIMIT;
     while (optind < argc)

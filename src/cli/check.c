@@ -13,6 +13,7 @@ typedef struct {
     bool has_report;
     Census census;
     Text accepted; // the entries of a new baseline
+    Port port;
     Summary summary;
     ExitStatus status;
 } Session;
@@ -51,6 +52,7 @@ static void finish_job(void *task, bool is_done, void *context)
     print_report(session, job->report);
     print_product(arena, job->product);
     text_append(&session->accepted, job->accepted);
+    port_add(&session->port, &job->hurdles);
     summary_add(&session->summary, &job->summary);
     session->summary.baselined += job->counts.baselined;
     census_add(&session->census, arena, &job->counts.of_sources);
@@ -75,12 +77,16 @@ static void print_summary(Session *session)
     summary->missing_includes = counts[TALLY_MISSING_INCLUDE];
     summary->is_incomplete = session->status == EXIT_TROUBLE;
     Text text = {.arena = request->arena};
-    if (request->prints_diff)
+    if (request->port_writer) {
+        port_conclude(&session->port, summary);
+        request->port_writer(&text, &session->port, session->style, request->max_errors);
+    } else if (request->prints_diff) {
         text_format(&text, "The patch has %zu fix%s, and leaves %zu error%s and %zu warning%s.\n",
                     summary->fixed, summary->fixed == 1 ? "" : "es", summary->errors,
                     plural(summary->errors), summary->warnings, plural(summary->warnings));
-    else if (request->format->write_summary)
+    } else if (request->format->write_summary) {
         request->format->write_summary(&text, summary, session->style);
+    }
     if (request->prints_diff && summary->unsafe_fixes)
         text_format(&text, "%zu more can be fixed with --unsafe-fixes.\n", summary->unsafe_fixes);
     console_write(session->report_stream, text_slice(&text));
@@ -160,6 +166,7 @@ ExitStatus command_check(const Request *request)
 {
     Plan plan = plan_create(request);
     Session session = {request, choose_report_stream(&plan), .accepted = {.arena = request->arena}};
+    session.port = (Port){request->arena, request->options.catalog, request->options.targets};
     session.style =
         (Style){.has_colour = console_has_colour(session.report_stream, request->colour),
                 .lists_targets = has_several_targets(&plan)};

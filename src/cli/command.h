@@ -3,7 +3,7 @@
 #define PTXTIDY_CLI_COMMAND_H
 
 #include "api/workspace.h"
-#include "report/report.h"
+#include "port/port.h"
 
 typedef enum { EXIT_CLEAN, EXIT_FINDINGS, EXIT_TROUBLE } ExitStatus;
 
@@ -20,7 +20,9 @@ struct Request {
     const char *snippet; // --asm
     Options options;     // those of the command line alone
     WorkspaceSetup setup;
+    const char *format_name;
     const Format *format;
+    PortWriter *port_writer; // if the findings go into a porting report
     ColourChoice colour;
     uint32_t max_errors;
     uint32_t jobs; // 0: one for each core
@@ -33,7 +35,7 @@ struct Request {
 // Fills in `request`, whose arena must be set. Returns NULL, or what is wrong.
 const char *arguments_parse(Request *request, int argc, char **argv);
 
-Command command_check, command_explain, command_help, command_lsp, command_requires, command_rules,
-    command_targets, command_version;
+Command command_check, command_explain, command_help, command_lsp, command_port, command_requires,
+    command_rules, command_targets, command_version;
 
 #endif

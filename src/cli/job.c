@@ -25,6 +25,8 @@ static void render(Job *job, const Diagnostics *diagnostics)
     if (job->request->new_baseline) {
         baseline_write_entries(&text, job->request->new_baseline, diagnostics);
         job->accepted = text_slice(&text);
+    } else if (job->request->port_writer) {
+        job->hurdles = hurdles_list(diagnostics);
     } else {
         job->request->format->write_report(&text, &report, job->style);
         job->report = text_slice(&text);
@@ -88,6 +90,7 @@ void job_work(void *task, Arena *arena, HeaderCache *cache)
     Options *options = &job->options;
     *options = job->file->options;
     options->cache = cache;
+    options->retargets = job->request->port_writer;
     options->threads = job->threads;
     options->is_known_clean = job->file->is_clean;
     if (!options->language)
@@ -109,6 +112,7 @@ void job_keep(void *task, Arena *arena)
     job->report.bytes = slice_copy(arena, job->report);
     job->product.bytes = slice_copy(arena, job->product);
     job->accepted.bytes = slice_copy(arena, job->accepted);
+    job->hurdles = hurdles_copy(arena, &job->hurdles);
     if (job->problem)
         job->problem = slice_copy(arena, slice_of(job->problem));
     survey_keep_outcome(&job->counts.of_sources, arena);

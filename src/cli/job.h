@@ -18,8 +18,9 @@ typedef struct {
 
     // The outcome.
     Slice report;
-    Slice product;  // a patch, or the fixed text of standard input
-    Slice accepted; // its part of a new baseline
+    Slice product;   // a patch, or the fixed text of standard input
+    Slice accepted;  // its part of a new baseline
+    Hurdles hurdles; // for a porting report
     const char *problem;
     bool withholds_fixes; // it has some, but is not the run's to change
     AnalysisCounts counts;

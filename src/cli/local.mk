@@ -11,6 +11,7 @@ ptx_tidy_SOURCES = \
     src/cli/main.c \
     src/cli/plan.c src/cli/plan.h \
     src/cli/pool.c src/cli/pool.h \
+    src/cli/port.c \
     src/cli/reference.c \
     src/cli/requires.c \
     src/cli/survey.c src/cli/survey.h

@@ -11,6 +11,7 @@ static const char HELP[] =
     "  ptx-tidy kernel.ptx build/                 check files, folders or - (stdin)\n"
     "  ptx-tidy --target=sm_80,sm_90a kernel.ptx  check for these GPUs\n"
     "  ptx-tidy --fix kernel.ptx                  apply the safe fixes\n"
+    "  ptx-tidy port --target=dcu-wave64 src/     what stands between code and a GPU\n"
     "  ptx-tidy explain operand-width | ld.global explain a rule or an instruction\n"
     "  ptx-tidy requires kernel.ptx               the targets and CUDA that it needs\n"
     "  ptx-tidy targets | rules                   list the targets or the rules\n"

@@ -1,0 +1,106 @@
+// Keeps of each finding what the report needs, so that its file can be let go.
+#include "port/port.h"
+
+enum { LONGEST_CODE = 100, CODE_BEFORE_PLACE = 60 }; // in characters and in bytes
+
+static const char *code_at(Arena *arena, Location location, uint32_t line)
+{
+    Source *source = location.source;
+    Span span = source_line_span(source, line);
+    while (span.start < span.end && strchr(" \t", source->bytes[span.start]))
+        span.start++;
+    Text code = {.arena = arena};
+    if (span.end - span.start > LONGEST_CODE &&
+        location.span.start > span.start + CODE_BEFORE_PLACE) {
+        span.start = MIN(location.span.start, span.end);
+        text_append_string(&code, "...");
+    }
+    Slice rest = source_slice(source, span);
+    for (unsigned count = 0; rest.length && count < LONGEST_CODE; count++) {
+        Character character = source_character(source, rest);
+        bool is_valid = character.code && character.code != NOT_A_CHARACTER;
+        utf8_append(&code, character.code == '\t' ? ' '
+                           : is_valid             ? character.code
+                                                  : REPLACEMENT_CHARACTER);
+        rest = slice_after(rest, character.length);
+    }
+    text_append_string(&code, rest.length ? "..." : "");
+    return text_string(&code);
+}
+
+// The report looks past a .target that the GPU cannot run. --fix does not, and keeps that line as
+// long as changing it would bring out errors.
+static bool keeps_target_line(const Diagnostics *diagnostics)
+{
+    bool has_mismatch = false;
+    bool lacks_feature = false;
+    VECTOR_EACH (Diagnostic *const, diagnostic, &diagnostics->found) {
+        has_mismatch |= (*diagnostic)->rule == RULE_TARGET_MISMATCH;
+        lacks_feature |= (*diagnostic)->rule == RULE_NEEDS_TARGET;
+    }
+    return has_mismatch && lacks_feature;
+}
+
+static void find_remedy(Hurdle *hurdle, const Diagnostic *diagnostic, bool keeps_dialect)
+{
+    hurdle->remedy = REMEDY_DECISION;
+    // --fix takes a safe one wherever it ranks.
+    VECTOR_EACH (Fix *const, fix, &diagnostic->fixes) {
+        Remedy remedy = (*fix)->safety == FIX_SAFE ? REMEDY_FIX : REMEDY_UNSAFE_FIX;
+        if (remedy < hurdle->remedy && !(keeps_dialect && (*fix)->changes_dialect)) {
+            hurdle->remedy = remedy;
+            hurdle->fix = (*fix)->title;
+        }
+    }
+    VECTOR_EACH (const Note, note, &diagnostic->notes)
+        if (note->is_help && !hurdle->advice)
+            hurdle->advice = note->message;
+}
+
+Hurdles hurdles_list(const Diagnostics *diagnostics)
+{
+    Hurdles hurdles = {0};
+    bool keeps_dialect = keeps_target_line(diagnostics);
+    VECTOR_EACH (Diagnostic *const, each, &diagnostics->found) {
+        const Diagnostic *diagnostic = *each;
+        Location location = diagnostic->location;
+        Hurdle hurdle = {.rule = diagnostic->rule,
+                         .severity = diagnostic->severity,
+                         .position = source_position(location.source, location.span.start),
+                         .path = location.source->path,
+                         .message = diagnostic->message,
+                         .targets = diagnostic->targets};
+        hurdle.code = code_at(diagnostics->arena, location, hurdle.position.line);
+        find_remedy(&hurdle, diagnostic, keeps_dialect);
+        VECTOR_PUSH(diagnostics->arena, &hurdles, hurdle);
+    }
+    return hurdles;
+}
+
+// Neighbours mostly say the same, so `previous` is shared where it can be.
+static const char *copy_string(Arena *arena, const char *string, const char *previous)
+{
+    if (!string || (previous && string_equals(string, previous)))
+        return string ? previous : NULL;
+    return slice_copy(arena, slice_of(string));
+}
+
+Hurdles hurdles_copy(Arena *arena, const Hurdles *hurdles)
+{
+    Hurdles copies = {0};
+    Hurdle previous = {0};
+    VECTOR_EACH (const Hurdle, hurdle, hurdles) {
+        Hurdle copy = *hurdle;
+        copy.path = copy_string(arena, hurdle->path, previous.path);
+        copy.message = copy_string(arena, hurdle->message, previous.message);
+        copy.code = copy_string(arena, hurdle->code, previous.code);
+        copy.advice = copy_string(arena, hurdle->advice, previous.advice);
+        copy.fix = copy_string(arena, hurdle->fix, previous.fix);
+        copy.targets = (Strings){0};
+        VECTOR_EACH (const char *const, name, &hurdle->targets)
+            VECTOR_PUSH(arena, &copy.targets, copy_string(arena, *name, NULL));
+        VECTOR_PUSH(arena, &copies, copy);
+        previous = copy;
+    }
+    return copies;
+}
