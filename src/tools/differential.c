@@ -62,7 +62,20 @@ static bool read_options(Trial *trial, int argc, char **argv)
     return optind == argc;
 }
 
-// An op with many forms is drawn more often.
+static bool release_has_form(const Release *release, const IsaForm *form)
+{
+    ISA_EACH (IsaNeed, need, needs, form->needs) {
+        bool is_met = need->is_removal || need->condition;
+        ISA_EACH (IsaOption, option, options, need->options)
+            is_met |= option->version <= release->highest_version;
+        if (!is_met)
+            return false;
+    }
+    return true;
+}
+
+// An op with many forms is drawn more often. One that is newer than the release would only stop
+// its ptxas with syntax errors.
 static bool choose_ops(Trial *trial, Arena *arena)
 {
     regex_t only;
@@ -71,7 +84,8 @@ static bool choose_ops(Trial *trial, Arena *arena)
     VECTOR_EACH (const IsaOp, op, &isa.ops)
         if (regexec(&only, isa_text(op->name), 0, NULL, 0) == 0)
             for (uint32_t i = 0; i < op->forms.count; i++)
-                VECTOR_PUSH(arena, &trial->ops, op);
+                if (release_has_form(trial->release, isa_op_form(op, i)))
+                    VECTOR_PUSH(arena, &trial->ops, op);
     regfree(&only);
     return trial->ops.count > 0;
 }
