@@ -103,9 +103,8 @@ static const char *describe_tuple(Arena *arena, const Expectation *expected)
     for (uint32_t i = 0; i < expected->item_count; i++)
         text_format(&text, "%s%s", i ? ", then " : "",
                     describe_expectation(arena, &expected->items[i]));
-    return string_format(arena, "%s around %s%s",
-                         expected->shape == ISA_SHAPE_TUPLE ? "brackets" : "braces",
-                         text_string(&text), expected->item_count > 1 ? "," : "");
+    return string_format(arena, "brackets around %s%s", text_string(&text),
+                         expected->item_count > 1 ? "," : "");
 }
 
 static const char *describe_vector(Arena *arena, const Expectation *expected)
@@ -147,8 +146,9 @@ static const char *describe_shape(Arena *arena, const Expectation *expected)
     case ISA_SHAPE_VECTOR:
         return describe_vector(arena, expected);
     case ISA_SHAPE_TUPLE:
-    case ISA_SHAPE_GROUP:
         return describe_tuple(arena, expected);
+    case ISA_SHAPE_GROUP:
+        return string_format(arena, "%u elements in braces", expected->item_count);
     default:
         return "an operand";
     }

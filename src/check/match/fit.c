@@ -63,8 +63,9 @@ static bool offset_fits(const Operand *operand, const Expectation *expected)
         return false;
     if (type->kind == KIND_PREDICATE || found == SCALAR_PRED)
         return has_scalar(expected->registers, found);
+    bool is_address = names_a(operand, SYMBOL_VARIABLE) && (type->is_modifier || type->bits == 32);
     if (!found)
-        return (names_a(operand, SYMBOL_VARIABLE) || names_a(operand, SYMBOL_SPECIAL)) &&
+        return (is_address || names_a(operand, SYMBOL_SPECIAL)) &&
                type->constants & ISA_CONSTANT_INTEGER;
     if (has_scalar(expected->registers, found) || !type->is_modifier)
         return has_scalar(expected->registers, found);
