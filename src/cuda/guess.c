@@ -19,8 +19,7 @@ static bool is_unknown(Preprocessor *pp, const Question *question)
 {
     const NameState *state = name_state(pp, question->name);
     bool is_open = !state->macro && !state->is_per_target && !state->is_accounted;
-    return question->is_identifier && (is_open || state->is_default) &&
-           !is_foreign_macro(question->name);
+    return question->is_identifier && (is_open || state->is_default);
 }
 
 // Prefers the pass's own target, and then those that have seen the same code so far.
@@ -85,16 +84,19 @@ void guess_other_value(Preprocessor *pp, Piece *piece, bool value)
 {
     const Condition *condition = piece->condition;
     Search search = {pp, {current_file(pp)->file, piece, value, pp->target, pp->assumptions}};
+    bool has_unknown = false;
     VECTOR_EACH (const Question, question, &condition->questions)
-        if (search.unknown_count < MOST_UNKNOWNS && is_unknown(pp, question))
-            search.unknowns[search.unknown_count++] = question->name;
+        has_unknown = has_unknown || is_unknown(pp, question);
     // Without assumptions, every target has its pass anyway.
     TargetSet others = pp->assumptions ? targets_giving(pp, condition, value) : 0;
-    if ((!search.unknown_count && !others) ||
-        !is_worth_a_pass(pp, search.proposal.file, piece, value) ||
+    if ((!has_unknown && !others) || !is_worth_a_pass(pp, search.proposal.file, piece, value) ||
         propose_among(pp, search.proposal, others))
         return;
 
+    VECTOR_EACH (const Question, question, &condition->questions)
+        if (search.unknown_count < MOST_UNKNOWNS && is_unknown(pp, question) &&
+            !is_foreign_macro(question->name))
+            search.unknowns[search.unknown_count++] = question->name;
     search.tokens = directive_tokens(pp, piece);
     int64_t guesses[MOST_GUESSES];
     uint32_t guess_count = list_guesses(&search, guesses);

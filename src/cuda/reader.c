@@ -33,6 +33,25 @@ bool cuda_reader_is_stale(const CudaReader *reader)
     return files_are_stale(&reader->files);
 }
 
+Source *cuda_find_companion(CudaReader *reader, const Source *source)
+{
+    static const char *const ENDINGS[] = {".h", ".hpp", ".cuh"};
+    const char *slash = strrchr(source->path, '/');
+    const char *name = slash ? slash + 1 : source->path;
+    const char *dot = strrchr(name, '.');
+    for (size_t i = 0; dot && i < COUNT_OF(ENDINGS); i++) {
+        const char *problem;
+        const char *path = string_format(source->arena, "%.*s%s", (int)(dot - source->path),
+                                         source->path, ENDINGS[i]);
+        const CFile *file = string_equals(dot, ENDINGS[i])
+                                ? NULL
+                                : files_open(&reader->files, slice_of(path), &problem);
+        if (file && strstr(file->source->bytes, name))
+            return source_from_text(source->arena, path, source_text(file->source));
+    }
+    return NULL;
+}
+
 // Whether a rule could have something to say about a text or definition of the source itself.
 static bool may_have_findings(Preprocessor *pp, Piece *piece)
 {
@@ -213,7 +232,9 @@ static void run_passes(Preprocessor *pp)
 
 Gaps cuda_read(CudaReader *reader, const ReadRequest *request, Arena *arena)
 {
-    if (reader->files.size > MOST_KEPT_TEXT || reader->files.lexicon.names.count > MOST_KEPT_NAMES)
+    bool is_full =
+        reader->files.size > MOST_KEPT_TEXT || reader->files.lexicon.names.count > MOST_KEPT_NAMES;
+    if (is_full && !request->keeps_files)
         forget_files(reader);
     arena_reset(reader->reading);
     Preprocessor *pp = &reader->preprocessor;

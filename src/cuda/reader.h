@@ -21,7 +21,8 @@ typedef struct {
     // for the macros that nothing defines.
     bool explores;
     bool reads_headers; // if not, they only give macros
-    // The unit lives until this returns. unit_scan() has not been called on it.
+    bool keeps_files;   // the sources of the last reading stay valid
+                        // The unit lives until this returns. unit_scan() has not been called on it.
     void (*visit)(void *context, CUnit *unit);
     void *context;
 } ReadRequest;
@@ -44,6 +45,8 @@ typedef VECTOR(Gap) Gaps;
 CudaReader *cuda_reader_create(Arena *arena);
 // Whether a header that it has looked for has changed, appeared or gone since.
 bool cuda_reader_is_stale(const CudaReader *reader);
+// The header with the same stem that includes `source`, or NULL. It lives in the source's arena.
+Source *cuda_find_companion(CudaReader *reader, const Source *source);
 // The gaps are in `arena`. Their sources, like those of the units, last until the next call.
 Gaps cuda_read(CudaReader *reader, const ReadRequest *request, Arena *arena);
 

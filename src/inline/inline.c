@@ -65,6 +65,17 @@ TargetList inline_targets(const InlineRequest *request, Arena *arena)
     return targets;
 }
 
+// name.hpp or name.inl often holds the definitions for a name.h, which has their macros.
+static void read_through_companion(Inspection *inspection, ReadRequest reading)
+{
+    reading.source = cuda_find_companion(inspection->cache->reader, inspection->focus);
+    reading.header = inspection->focus;
+    reading.reads_headers = false;
+    reading.keeps_files = true;
+    if (reading.source)
+        cuda_read(inspection->cache->reader, &reading, inspection->arena);
+}
+
 void inline_check(InlineCache *cache, const InlineRequest *request, Diagnostics *diagnostics,
                   InlineOutcome *outcome)
 {
@@ -90,9 +101,11 @@ void inline_check(InlineCache *cache, const InlineRequest *request, Diagnostics 
                            .visit = inspect_unit,
                            .context = &inspection};
     Gaps gaps = cuda_read(cache->reader, &reading, arena);
-    verdicts_conclude(&inspection);
     VECTOR_EACH (const Gap, gap, &gaps)
         findings_add_gap(&inspection, gap);
+    if (inspection.lacks_macros && !request->includer)
+        read_through_companion(&inspection, reading);
+    verdicts_conclude(&inspection);
     tallies_conclude(&inspection);
 }
 

@@ -98,6 +98,7 @@ typedef struct {
     InlineOutcome *outcome;
     Map given; // the keys of all findings so far
     Map copied_sources;
+    bool lacks_macros;    // some statement of the focus was skipped for that
     uint32_t last_fitted; // the index of a target
     Map verdicts;         // when exploring: the best so far for each statement
     VECTOR(struct Verdict *) verdict_list;
@@ -219,8 +220,11 @@ bool trial_depends_on_target(const Trial *trial, const Diagnostic *found);
 // rebind.c
 void rebindings_find(Trial *trial, Checker *checker, const Instruction *instruction,
                      const Diagnostic *diagnostic);
-// Adds to `shown` how the operands at fault are bound, and how they could be.
-void rebindings_offer(Trial *trial, const Diagnostic *found, Diagnostic *shown);
+// Adds to `shown` either the fixes that only change a letter, or those that need a cast.
+void rebindings_offer(const Trial *trial, const Diagnostic *found, bool with_casts,
+                      Diagnostic *shown);
+// Notes how the operands at fault are bound.
+void bindings_explain(const Trial *trial, const Diagnostic *found, Diagnostic *shown);
 
 // translate.c
 // The diagnostic as it is to be shown, or NULL if it does not hold.

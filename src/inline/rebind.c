@@ -83,49 +83,61 @@ void rebindings_find(Trial *trial, Checker *checker, const Instruction *instruct
                     instruction->operands);
 }
 
-static void offer(Inspection *inspection, Snippet *snippet, const Rebinding *rebinding,
-                  Diagnostic *shown)
+static void offer_cast(Inspection *inspection, Snippet *snippet, const Rebinding *rebinding,
+                       Diagnostic *shown)
 {
     const AsmOperand *operand = &snippet->statement->operands.items[rebinding->operand];
     CType type = operand->value.type;
     char letter = rebinding->letter;
     bool is_for_shared = strstr(snippet->code, ".shared");
-    const char *conversion = operand->is_output || !type.kind || letter == 'n'
-                                 ? NULL
-                                 : conversion_for(type, letter, is_for_shared);
-    if (letter == 'n' || letter == letter_for_type(type))
-        fix_with_letter(inspection, snippet, shown, rebinding->operand, letter);
-    else if (conversion)
+    const char *conversion =
+        operand->is_output || !type.kind ? NULL : conversion_for(type, letter, is_for_shared);
+    if (conversion)
         fix_with_conversion(inspection, snippet, shown, rebinding->operand, letter, conversion);
     else
         diag_help(shown, "bind %%%u with \"%c\", which takes %s", rebinding->operand, letter,
                   letter_takes(letter));
 }
 
-static void note_binding(Inspection *inspection, const Snippet *snippet, Span span,
-                         Diagnostic *shown)
+// Returns the operand at that span, or -1.
+static int note_binding(Inspection *inspection, const Snippet *snippet, Span span, int noted,
+                        Diagnostic *shown)
 {
     int index = operand_at(snippet, snippet_span(snippet, span));
-    if (index < 0)
-        return;
+    if (index < 0 || index == noted)
+        return index;
     const AsmOperand *operand = &snippet->statement->operands.items[index];
     const CUnit *unit = inspection->unit;
     TokenRange range = {operand->constraint.start, operand->expression.end + 1};
     note_at(shown, unit_locate_range(unit, range),
             string_format(unit->arena, "%%%d is \"%s\"(%s)", index, operand->letters.bytes,
                           unit_spell(unit, unit->arena, operand->expression)));
+    return index;
 }
 
-void rebindings_offer(Trial *trial, const Diagnostic *found, Diagnostic *shown)
+void bindings_explain(const Trial *trial, const Diagnostic *found, Diagnostic *shown)
 {
     enum { MOST_NOTES = 3 };
+    const Snippet *snippet = fragment_snippet_at(trial->fragment, found->location.span.start);
+    int noted = note_binding(trial->inspection, snippet, found->location.span, -1, shown);
+    for (uint32_t i = 0; i < found->marks.count && i + 1 < MOST_NOTES; i++)
+        note_binding(trial->inspection, snippet, found->marks.items[i], noted, shown);
+}
+
+void rebindings_offer(const Trial *trial, const Diagnostic *found, bool with_casts,
+                      Diagnostic *shown)
+{
     Snippet *snippet = fragment_snippet_at(trial->fragment, found->location.span.start);
-    if (found->severity == SEVERITY_ERROR) {
-        note_binding(trial->inspection, snippet, found->location.span, shown);
-        for (uint32_t i = 0; i < found->marks.count && i + 1 < MOST_NOTES; i++)
-            note_binding(trial->inspection, snippet, found->marks.items[i], shown);
+    VECTOR_EACH (const Rebinding, rebinding, &trial->rebindings) {
+        if (rebinding->diagnostic != found)
+            continue;
+        CType type = snippet->statement->operands.items[rebinding->operand].value.type;
+        if (rebinding->letter != 'n' && rebinding->letter != letter_for_type(type)) {
+            if (with_casts)
+                offer_cast(trial->inspection, snippet, rebinding, shown);
+        } else if (!with_casts) {
+            fix_with_letter(trial->inspection, snippet, shown, rebinding->operand,
+                            rebinding->letter);
+        }
     }
-    VECTOR_EACH (const Rebinding, rebinding, &trial->rebindings)
-        if (rebinding->diagnostic == found)
-            offer(trial->inspection, snippet, rebinding, shown);
 }

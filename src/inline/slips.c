@@ -1,4 +1,6 @@
 // The slips in device functions that tend to be taken for faults of PTX.
+#include <ctype.h>
+
 #include "base/lookalike.h"
 #include "base/spelling.h"
 #include "inline/inspection.h"
@@ -34,6 +36,10 @@ static bool is_near(Slice written, Slice intrinsic, bool is_alone)
     Slice stem = without_underscores(written), meant = without_underscores(intrinsic);
     if (stem.length > meant.length + 1 || meant.length > stem.length + 1)
         return false;
+    // One slip leaves the first or the last letter, in some case.
+    if (tolower((unsigned char)stem.bytes[0]) != meant.bytes[0] &&
+        tolower((unsigned char)stem.bytes[stem.length - 1]) != meant.bytes[meant.length - 1])
+        return false;
     bool is_reserved = stem.length < written.length;
     unsigned distance = spelling_distance(stem, meant);
     if (meant.length == intrinsic.length) // the atomics, which have many relations
@@ -47,6 +53,8 @@ static bool is_near(Slice written, Slice intrinsic, bool is_alone)
 static Slice intrinsic_near(Slice written, bool is_alone)
 {
     Slice best = {0};
+    if (written.bytes[0] != '_' && !is_alone)
+        return best;
     for (Slice rest = slice_of(INTRINSICS); rest.length;) {
         Slice intrinsic = slice_split(&rest, ' ');
         if (slice_equals(written, intrinsic))

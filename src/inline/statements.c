@@ -51,6 +51,7 @@ static const char *explain_unreadable(Inspection *inspection, const Snippet *sni
     const CToken *stop = &unit->tokens[statement->stopped_at];
     bool may_be_macro = stop->word == WORD_IDENTIFIER &&
                         !snippet_variable(inspection, snippet, name_slice(stop->name));
+    inspection->lacks_macros |= may_be_macro && is_in_focus(inspection, snippet);
     if (may_be_macro)
         return string_format(unit->arena, "%s is not a macro that is known here", stop->name->text);
     if (unit->is_assumed || stop->flags & TOKEN_LOOKALIKE)

@@ -28,6 +28,26 @@ static void translate_fix(const Trial *trial, const Fix *found, Diagnostic *show
     fix_keep_if(shown, is_complete);
 }
 
+static bool declares_a_register(const Fix *fix)
+{
+    VECTOR_EACH (const Edit, edit, &fix->edits)
+        if (strstr(edit->text, ".reg"))
+            return true;
+    return false;
+}
+
+// A cast in C++ is plainer than a cvt through a new register.
+static void translate_fixes(const Trial *trial, const Diagnostic *found, Diagnostic *shown)
+{
+    rebindings_offer(trial, found, false, shown);
+    uint32_t next = 0;
+    for (; next < found->fixes.count && !declares_a_register(found->fixes.items[next]); next++)
+        translate_fix(trial, found->fixes.items[next], shown);
+    rebindings_offer(trial, found, true, shown);
+    for (; next < found->fixes.count; next++)
+        translate_fix(trial, found->fixes.items[next], shown);
+}
+
 static void translate_details(const Trial *trial, const Diagnostic *found, Diagnostic *shown)
 {
     Inspection *inspection = trial->inspection;
@@ -161,8 +181,8 @@ Diagnostic *translate_diagnostic(Trial *trial, const Diagnostic *found)
         explain_undeclared(trial, snippet, found, shown);
     else if (rule == RULE_DUPLICATE_NAME && other_snippet(trial, found) != snippet)
         fix_with_braces(inspection, trial->fragment, snippet, shown);
-    rebindings_offer(trial, found, shown);
-    VECTOR_EACH (Fix *const, fix, &found->fixes)
-        translate_fix(trial, *fix, shown);
+    if (shown->severity == SEVERITY_ERROR)
+        bindings_explain(trial, found, shown);
+    translate_fixes(trial, found, shown);
     return shown;
 }
