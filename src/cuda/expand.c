@@ -220,6 +220,7 @@ static void append_argument(Preprocessor *pp, Call *call, uint32_t at, uint8_t s
         macro->body[at - 2].word == ',' && call->result.count) {
         call->is_pasting = false;
         call->result.count -= !tokens.count;
+        spacing = tokens.count ? tokens.items->flags & TOKEN_SPACED : 0;
     }
     append_part(pp, call, tokens.items, tokens.count, spacing);
 }

@@ -8,6 +8,7 @@ typedef struct {
     Symbol symbol;
     ScalarSet types; // that all uses allow, up to the first that disagrees
     bool is_written, has_disagreement;
+    bool is_met;      // by the second run
     bool is_misspelt; // a special register
 } Guess;
 
@@ -17,6 +18,7 @@ typedef struct {
     Arena *arena;
     Names names;
     Map guesses;
+    ScalarSet customs; // the widths that the names suggest
     bool is_inferring, is_observed;
 } Inference;
 
@@ -56,13 +58,38 @@ static Scalar choose_type(const Guess *guess, const Name *name)
     return customary;
 }
 
+// From the module to the text that was given.
+static Location locate(const Inference *inference, Span span)
+{
+    Source *source = inference->result->source;
+    uint32_t start = MAX(span.start, WRAPPER_LENGTH) - WRAPPER_LENGTH;
+    uint32_t end = MAX(span.end, WRAPPER_LENGTH) - WRAPPER_LENGTH;
+    return (Location){source, {MIN(start, source->size), MIN(end, source->size)}};
+}
+
+// Names for several widths mark a compiler's output, whose declarations were left behind.
+static void check_custom(const Inference *inference, const Symbol *symbol, Span use)
+{
+    Scalar customary = customary_type(symbol->name);
+    ScalarSet widths = inference->customs & ~((ScalarSet)1 << SCALAR_PRED | 1);
+    if (!customary || !(widths & (widths - 1)) ||
+        scalar_bits(customary) == scalar_bits(symbol->type))
+        return;
+    Diagnostic *diagnostic =
+        diag_report(inference->result, RULE_OPERAND_WIDTH, locate(inference, use).span,
+                    "%s must be .%s here, but compilers declare a register of that name .%s",
+                    symbol->name->text, scalar_name(symbol->type), scalar_name(customary));
+    diagnostic->severity = SEVERITY_WARNING;
+    diag_help(diagnostic, "add the .reg declarations for a verdict");
+}
+
 static Symbol *resolve(void *context, const Name *name, Span use)
 {
-    (void)use;
     Inference *inference = context;
     // A fix that needs a new register asks for names until one is free.
     if (!inference->is_inferring && !names_find(&inference->names, name_slice(name)))
         return NULL;
+    inference->customs |= (ScalarSet)1 << customary_type(name);
     Guess *guess = guess_of(inference, name);
     if (guess->is_misspelt)
         return NULL;
@@ -74,6 +101,9 @@ static Symbol *resolve(void *context, const Name *name, Span use)
                              .type = type,
                              .space = SPACE_REG,
                              .name = name};
+    if (type && !guess->is_met)
+        check_custom(inference, &guess->symbol, use);
+    guess->is_met = !inference->is_inferring;
     return &guess->symbol;
 }
 
@@ -124,15 +154,6 @@ static void learn_instruction(Inference *inference, Checker *checker,
          operand = operand->next, parameter++)
         learn(inference, checker, operand, &parameter->expected,
               parameter->flags & OPERAND_WRITTEN);
-}
-
-// From the module to the text that was given.
-static Location locate(const Inference *inference, Span span)
-{
-    Source *source = inference->result->source;
-    uint32_t start = MAX(span.start, WRAPPER_LENGTH) - WRAPPER_LENGTH;
-    uint32_t end = MAX(span.end, WRAPPER_LENGTH) - WRAPPER_LENGTH;
-    return (Location){source, {MIN(start, source->size), MIN(end, source->size)}};
 }
 
 static void visit_kernel(void *context, Checker *checker, const Function *kernel)

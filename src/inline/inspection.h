@@ -133,6 +133,7 @@ typedef struct {
     Diagnostics placed; // already at their places in the source
     Map exceptions;     // the findings whose rule misleads about whether they depend on the target
     VECTOR(Rebinding) rebindings;
+    bool is_fixing;   // a fix may be looking for a name that is free
     bool is_observed; // it only serves the observer
                       // While the template rules run.
     Checker *checker;

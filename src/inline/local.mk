@@ -52,3 +52,5 @@ rule_pages += \
     docs/rules/unknown-intrinsic.md
 
 include src/inline/wave/local.mk
+
+dist_check_SCRIPTS += src/tests/inline_test.sh

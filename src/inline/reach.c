@@ -142,7 +142,7 @@ void reach_check_copies(Inspection *inspection)
     bool has_bare_names = false;
     VECTOR_EACH (Fragment *, fragment, &inspection->fragments) {
         // A function that opens a block for others may be what keeps the copies apart.
-        if ((*fragment)->opened)
+        if ((*fragment)->opened && !(*fragment)->function->is_kernel)
             return;
         VECTOR_EACH (const Snippet, snippet, &(*fragment)->snippets)
             VECTOR_EACH (const AsmName, name, &snippet->names)

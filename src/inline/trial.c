@@ -38,6 +38,8 @@ static Symbol *resolve_outside_name(void *context, const Name *name, Span use)
         symbol->name = name;
         return symbol;
     }
+    if (trial->is_fixing)
+        return NULL;
     // A number that is out of range has had its error.
     if (!(is_operand && snippet->has_fault) && !may_come_from_outside(trial, snippet, name))
         return NULL;
@@ -82,7 +84,9 @@ static void examine_mismatch(void *context, Checker *checker, const Instruction 
                                 (trial->inspection->explores || !is_assembled(snippet));
     if (!hooks->on_mismatch || needs_another_target || !is_in_focus(trial->inspection, snippet))
         return;
+    trial->is_fixing = true;
     hooks->on_mismatch(hooks->context, checker, instruction, diagnostic);
+    trial->is_fixing = false;
     rebindings_find(trial, checker, instruction, diagnostic);
 }
 

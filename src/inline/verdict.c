@@ -4,7 +4,8 @@
 #include "inline/inspection.h"
 
 typedef struct Verdict {
-    bool fits; // some target has all that the statement needs
+    bool fits;       // some target has all that the statement needs
+    bool is_assumed; // it was first seen under a guess at some macro
     VECTOR(Diagnostic *) findings;
 } Verdict;
 
@@ -53,7 +54,9 @@ static Verdict *verdict_of(const Inspection *inspection, const Snippet *snippet)
 // A guess at a macro says nothing about the targets that go with it.
 static bool admits_any_target(const Inspection *inspection, const Snippet *snippet)
 {
-    return inspection->unit->is_assumed || !snippet_is_guarded(inspection, snippet);
+    const Verdict *verdict = verdict_of(inspection, snippet);
+    return (verdict ? verdict->is_assumed : inspection->unit->is_assumed) ||
+           !snippet_is_guarded(inspection, snippet);
 }
 
 static bool awaits(const Inspection *inspection, const Snippet *snippet, uint32_t target)
@@ -96,10 +99,12 @@ static void open_verdicts(const Trial *trial, uint32_t target)
             continue;
         if (!verdict) {
             verdict = ARENA_NEW(inspection->arena, Verdict);
+            verdict->is_assumed = inspection->unit->is_assumed;
             *map_slot(inspection->arena, &inspection->verdicts, snippet->key) = verdict;
             VECTOR_PUSH(inspection->arena, &inspection->verdict_list, verdict);
         }
-        *verdict = (Verdict){.fits = fits};
+        verdict->fits = fits;
+        verdict->findings.count = 0;
         if (fits)
             inspection->last_fitted = target;
     }

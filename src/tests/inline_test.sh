@@ -1,0 +1,197 @@
+#!/bin/bash
+# How CUDA sources and snippets are read: headers, macros, encodings, dialects and limits.
+# shellcheck source=src/tests/tap.sh
+. "$(dirname "$0")/tap.sh"
+
+# Wraps the statements on standard input in a kernel. They start on its third line.
+print_cuda_kernel() {
+    printf '__global__ void kernel(unsigned *p)\n{\n'
+    cat
+    printf '}\n'
+}
+
+# expect_expansion DEFINITIONS TOKENS RESULT. The message about an unused operand spells it out.
+expect_expansion() {
+    {
+        printf '%s\n' "$1"
+        printf 'asm("trap;" : : "n"(%s));\n' "$2" | print_cuda_kernel
+    } >a.cu
+    expect_status 0 --format=short --target=sm_80 a.cu
+    expect_text out "which is $3 ["
+}
+
+# expect_condition CONDITION [OPTION]...
+expect_condition() {
+    printf '#if %s\nasm("taken;");\n#else\nasm("not_taken;");\n#endif\n' "$1" | print_cuda_kernel >a.cu
+    shift
+    expect_status 1 --format=short "$@" a.cu
+    expect_text out 'instruction taken'
+    expect_no_text out not_taken
+}
+
+test_macros_expand_as_the_standard_says() {
+    expect_expansion '#define F(a, b) a##b + b' 'F(x, y)' 'xy + y'
+    expect_expansion '#define F(a, b) g(a##b)' 'F(, y) F(x, ) F(, )' 'g(y) g(x) g()'
+    expect_expansion $'#define S(a) #a\n#define X(a) S(a)\n#define N 4' 'f(S(N), X(N), S("\n"))' 'f("N", "4", "\"\\n\"")'
+    expect_expansion $'#define A B + A\n#define B A' 'A' 'A + A'
+    expect_expansion $'#define f(a) a*g\n#define g(a) f(a)' 'f(x)(y)' 'x*y*g'
+    expect_expansion '#define F(a, ...) g(a __VA_OPT__(,) __VA_ARGS__)' 'F(x) F(x, y, z)' 'g(x) g(x, y, z)'
+    expect_expansion '#define F(a, rest...) g(a, ##rest)' 'F(x) F(x, y)' 'g(x) g(x, y)'
+    expect_expansion $'#define N x\n#pragma push_macro("N")\n#undef N\n#pragma pop_macro("N")' N x
+}
+
+test_conditions_know_the_target_and_the_toolkit() {
+    expect_condition '__CUDA_ARCH__ == 900 && __CUDA_ARCH_FEAT_SM90_ALL' --target=sm_90a
+    expect_condition '__CUDA_ARCH_FAMILY_SPECIFIC__ == 1000 and not defined __CUDA_ARCH_SPECIFIC__' --target=sm_100f
+    expect_condition 'CUDART_VERSION == 12040 && __CUDACC_VER_MINOR__ == 4' --target=sm_80 --cuda=12.4
+    expect_condition '__has_include("a.cu") && !__has_include(<absent.h>)' --target=sm_80
+    expect_condition "-1 > 0u && 1'000 == 0x3e8 && (1 ? 2 : 1 / 0) == 2 && N == 3" --target=sm_80 -DN=3
+}
+
+test_a_condition_is_evaluated_again_when_its_macro_changes() {
+    printf '#if WIDTH == 32\n#define TYPE "b32"\n#else\n#define TYPE "b64"\n#endif\n' >type.h
+    for width in 32 64; do
+        printf '#define WIDTH %s\n#include "type.h"\n' "$width" >"w$width.cu"
+        echo 'asm("not." TYPE " %0, %0;" : "+r"(p[0]));' | print_cuda_kernel >>"w$width.cu"
+    done
+    expect_status 1 --format=short -j1 w32.cu w64.cu
+    expect_text out w64.cu
+    expect_no_text out w32.cu
+}
+
+test_skipped_statements_and_missing_headers_are_counted_and_explained() {
+    echo '#include "absent.h"' >a.cu
+    printf 'asm(OPCODE " %%0, %%0;" : "+r"(p[0]));\nasm("trap;");\n' | print_cuda_kernel >>a.cu
+    expect_status 0 --format=json a.cu
+    grep -Eq '"asm_statements": ?2' out && grep -Eq '"asm_skipped": ?1' out || fail "$(cat out)"
+    expect_status 0 --format=short -v a.cu
+    expect_text out 'a.cu:1:10: note: absent.h is not found'
+    expect_text out 'a.cu:4:1: note: this statement is skipped: OPCODE is not a macro'
+}
+
+test_definitions_get_the_macros_of_their_companion() {
+    printf '#define OPCODE "nott.b32"\n#include "bits.inl"\n' >bits.h
+    echo 'asm(OPCODE " %0, %0;" : "+r"(p[0]));' | print_cuda_kernel >bits.inl
+    expect_status 1 --format=short bits.inl
+    expect_text out 'bits.inl:3:5: error'
+}
+
+test_every_encoding_is_read_and_kept() {
+    local encoding
+    for encoding in UTF-8 UTF-16 UTF-16BE GBK; do
+        # In GBK the last character of the comment ends in a backslash.
+        printf '// 说明：昞\n/* 位 */ asm("popc.b%s %%0, %%0;" : "+r"(p[0]));\n' 322 |
+            print_cuda_kernel | sed 's/$/\r/' >wrong
+        iconv -f UTF-8 -t "$encoding" wrong >a.cu || skip "iconv lacks $encoding"
+        expect_status 1 --format=short a.cu
+        expect_text out 'a.cu:4:18: error'
+        expect_status 0 --fix --unsafe-fixes a.cu
+        sed s/322/32/ wrong | iconv -f UTF-8 -t "$encoding" | cmp - a.cu
+    done
+}
+
+test_a_byte_order_mark_hides_no_directive() {
+    printf '\xef\xbb\xbf#define OPCODE "nott.b32"\n' >a.cu
+    echo 'asm(OPCODE " %0, %0;" : "+r"(p[0]));' | print_cuda_kernel >>a.cu
+    expect_status 1 a.cu
+}
+
+# write_command COMMAND
+write_command() {
+    printf '[{"directory": "%s", "file": "a.cu", "command": "%s -c a.cu"}]' "$PWD" "$1" >compile_commands.json
+}
+
+test_clang_has_its_own_dialect() {
+    print_cuda_kernel >a.cu <<'END'
+asm("mov.u32 %0, %laneid;" : "=r"(p[0]));
+asm("add.u32 %0, %1, %2;" : "=r"(p[0]) : "r"(p[1]) "r"(p[2]));
+asm("add.u32 %[sum], %1, %2;" : [sum] "=r"(p[0]) : "0"(p[1]), "i"(4) : "cc");
+asm("add.s32 %0, %0, %1;" : "+r"(p[0]) : "f"(1.0f));
+END
+    write_command 'clang++ -x cuda --cuda-gpu-arch=sm_80'
+    expect_status 1 --format=short -p .
+    [ "$(grep ': error' out | cut -d: -f2 | uniq | xargs)" = '3 4' ] || fail "$(cat out)"
+    write_command 'nvcc -arch=sm_80'
+    expect_status 1 --format=short -p .
+    [ "$(grep ': error' out | cut -d: -f2 | uniq | xargs)" = '5 6' ] || fail "$(cat out)"
+}
+
+test_separate_compilation_assembles_uncalled_functions() {
+    echo '__device__ void wait() { asm volatile("griddepcontrol.wait;" ::: "memory"); }' >a.cu
+    write_command 'nvcc -arch=sm_80'
+    expect_status 0 -p .
+    write_command 'nvcc -arch=sm_80 -rdc=true'
+    expect_status 1 -p .
+}
+
+test_a_snippet_gets_its_register_types_from_their_uses() {
+    expect_status 0 --asm 'setp.lt.f32 p, x, y; @p ld.global.v2.u16 {a, b}, [base+4]; add.u16 a, a, b; @p bra out;'
+    expect_status 0 --asm 'wgmma.fence.sync.aligned; mov.u32 a, tile; cvta.shared.u64 b, tile;'
+    expect_status 1 --format=short --asm 'add.s32 a, b, c; add.s64 d, a, d;'
+    expect_text out ':1:29: error: add.s64 needs a 64-bit register'
+    expect_status 1 --asm 'mov.u32 a, %tidd.x;'
+    expect_status 1 --asm 'cp.async.wait_group %r1;'
+    expect_status 1 --target=sm_80 --asm 'wgmma.fence.sync.aligned;'
+}
+
+test_a_snippet_in_a_compilers_names_is_held_to_them() {
+    expect_status 0 --format=short --asm 'sad.s16 %r1, %rs1, %rs2, %r2;'
+    expect_text out 'warning: %r1'
+    expect_status 0 --format=short --asm 'add.s64 %r1, %r2, %r3;'
+    expect_no_text out warning
+}
+
+test_a_pasted_statement_needs_no_function() {
+    expect_status 0 --asm 'asm volatile("add.u32 %0, %1, %2;" : "=r"(a) : "r"(b), "n"(N));'
+    expect_status 1 --format=short --asm 'asm("add.u64 %0, %0, %1;" : "+l"(a) : "r"(b))'
+    expect_text out ':1:22: error'
+}
+
+# expect_refusal WORDS: a.cu passes a limit.
+expect_refusal() {
+    local status=0
+    timeout 60 "$tidy" --format=short a.cu >out 2>err || status=$?
+    [ "$status" -eq 1 ] || fail "status $status: $(cat out err)"
+    expect_text out '[source-limit]'
+    expect_text out "$1"
+}
+
+test_an_include_cycle_is_refused() {
+    printf '#include "b.h"\n#include "b.h"\n' | tee a.cu >c.h
+    printf '#include "c.h"\n#include "c.h"\n' >b.h
+    expect_refusal 'cycle'
+}
+
+test_a_doubling_macro_is_refused_and_the_rest_is_checked() {
+    echo '#define M0 x' >a.cu
+    for ((i = 1; i <= 60; i++)); do echo "#define M$i M$((i - 1)) M$((i - 1))"; done >>a.cu
+    printf 'M60;\nasm("nonsense;");\n' | print_cuda_kernel >>a.cu
+    expect_refusal 'a.cu:64:1: error: this macro is not expanded'
+    expect_text out nonsense
+}
+
+test_nested_dispatch_macros_pass_no_limit() {
+    {
+        echo '#define EACH(...) switch (p[0]) { __VA_ARGS__(); __VA_ARGS__(); __VA_ARGS__(); __VA_ARGS__(); }'
+        printf 'void run(int *p) { %s p[1]++; %s }\n' "$(printf 'EACH([&] { %.0s' {1..16})" "$(printf '}) %.0s' {1..16})"
+    } >a.cu
+    expect_status 0 a.cu
+}
+
+test_only_regular_files_are_included() {
+    mkfifo pipe.h
+    echo '#include "pipe.h"' >a.cu
+    expect_refusal 'pipe.h is not read: it is not a regular file'
+    echo '#include "/dev/zero"' >a.cu
+    expect_refusal 'not a regular file'
+}
+
+test_deep_nesting_loses_no_statement() {
+    printf '%s asm("nonsense;"); %s\n' "$(printf '{%.0s' {1..50000})" "$(printf '}%.0s' {1..50000})" |
+        print_cuda_kernel >a.cu
+    expect_status 1 --format=short a.cu
+    expect_text out nonsense
+}
+
+run_test_functions
+finish
