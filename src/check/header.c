@@ -41,6 +41,7 @@ void header_begin(Checker *checker)
                                  .target = target,
                                  .gpu = target,
                                  .gpu_is_given = options->gpu != NULL,
+                                 .is_template = options->is_template,
                                  .address_size = 64};
     checker->dialect.version = feature_newest_version(&checker->dialect);
 }
