@@ -1,5 +1,7 @@
 #include "project/config.h"
 
+#include "base/encoding.h"
+#include "base/lookalike.h"
 #include "base/spelling.h"
 #include "project/path.h"
 #include "project/words.h"
@@ -61,12 +63,14 @@ static const char *unquote(Arena *arena, const char *text)
     return slice_copy(arena, (Slice){text + 1, length - 2});
 }
 
-// People who know TOML or YAML write ["a", "b"], and those on Windows a\b.
+// People who know TOML or YAML write ["a", "b"] or "a, b", and those on Windows a\b.
 static Strings read_items(Arena *arena, const char *value, KeyKind kind)
 {
     Slice list = slice_of(value);
     if (slice_starts_with(list, "[") && slice_ends_with(list, "]"))
         list = (Slice){value + 1, list.length - 2};
+    else if (list.length && strchr(value + 1, *value) == value + list.length - 1)
+        list = slice_of(unquote(arena, value));
     Strings items = words_of_list(arena, list);
     VECTOR_EACH (const char *, item, &items) {
         char *copy = slice_copy(arena, slice_of(unquote(arena, *item)));
@@ -139,9 +143,28 @@ static void read_setting(Config *config, const Setting *setting, KeyKind kind)
     }
 }
 
+// Input methods and web pages bring other commas and spaces, and a lone CR would let the first
+// comment swallow the file.
+static Slice with_plain_signs(Arena *arena, Slice text)
+{
+    Text plain = {.arena = arena};
+    while (text.length) {
+        Lookalike odd = lookalike_at(text);
+        Character character = utf8_character(text);
+        if (character.length > 1 && odd.length && odd.twin && strchr(" ,=", odd.twin))
+            text_append_char(&plain, odd.twin);
+        else if (character.code == '\r' && !slice_starts_with(text, "\r\n"))
+            text_append_char(&plain, '\n');
+        else
+            text_append(&plain, (Slice){text.bytes, character.length});
+        text = slice_after(text, character.length);
+    }
+    return text_slice(&plain);
+}
+
 Config config_read(Arena *arena, const char *path, Slice text)
 {
-    Config config = {.settings = settings_read(arena, path_shown(arena, path), text),
+    Config config = {.settings = settings_read(arena, path_shown(arena, path), with_plain_signs(arena, text)),
                      .folder = path_folder(arena, path)};
     VECTOR_PUSH(arena, &config.sections, (ConfigSection){0});
     const char *heading = "";

@@ -62,6 +62,9 @@ test_a_configuration_may_be_typed_loosely() {
         '  disable = operand-width' >.ptx-tidy
     expect_status 0 .
     expect_text out "No problems in 1 file."
+    printf '# comment\rexclude\xc2\xa0= "b c\xef\xbc\x8cd"\r' >.ptx-tidy
+    expect_status 1 .
+    expect_text out "1 error in 1 file."
 }
 
 test_excluded_files_are_not_checked() {
