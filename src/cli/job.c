@@ -90,7 +90,7 @@ void job_work(void *task, Arena *arena, HeaderCache *cache)
     Options *options = &job->options;
     *options = job->file->options;
     options->cache = cache;
-    options->retargets = job->request->port_writer;
+
     options->threads = job->threads;
     options->is_known_clean = job->file->is_clean;
     if (!options->language)

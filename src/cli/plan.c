@@ -55,6 +55,7 @@ static PlannedFile *admit(Plan *plan, const char *path, Origin origin, const Fil
     PlannedFile *file = ARENA_NEW(arena, PlannedFile);
     *file = (PlannedFile){path, origin, setup->options};
     file->options.is_verbose = plan->request->is_verbose;
+    file->options.retargets = plan->request->port_writer;
     VECTOR_PUSH(arena, &plan->files, file);
     describe_commands(plan, file);
     return file;
@@ -91,7 +92,8 @@ static void add_operands(Plan *plan, HeaderCache *cache)
         complain(plan, *problem);
     VECTOR_EACH (const char *const, folder, &inputs.folders)
         VECTOR_PUSH(request->arena, &plan->folders, path_real(request->arena, *folder));
-    VECTOR_EACH (const Input, input, &inputs.files) {
+    VECTOR_EACH (Input *const, each, &inputs.files) {
+        const Input *input = *each;
         if (string_equals(input->path, "-"))
             add_file(plan, request->stdin_name, ORIGIN_STDIN, cache);
         else

@@ -164,8 +164,9 @@ static Slice with_plain_signs(Arena *arena, Slice text)
 
 Config config_read(Arena *arena, const char *path, Slice text)
 {
-    Config config = {.settings = settings_read(arena, path_shown(arena, path), with_plain_signs(arena, text)),
-                     .folder = path_folder(arena, path)};
+    Config config = {
+        .settings = settings_read(arena, path_shown(arena, path), with_plain_signs(arena, text)),
+        .folder = path_folder(arena, path)};
     VECTOR_PUSH(arena, &config.sections, (ConfigSection){0});
     const char *heading = "";
     VECTOR_EACH (const Setting, setting, &config.settings.list) {

@@ -15,14 +15,26 @@ static void refuse(Inputs *inputs, const char *path, int error_number)
                 string_format(inputs->arena, "cannot read %s: %s", path, cause));
 }
 
-static bool is_new_file(Inputs *inputs, const struct stat *status)
+static uint64_t identity_of(const struct stat *status)
 {
-    return map_add(inputs->arena, &inputs->seen, key_with_number(status->st_dev, status->st_ino));
+    return key_with_number(status->st_dev, status->st_ino);
 }
 
-static void add_file(Inputs *inputs, const char *path, bool is_named)
+static void add_file(Inputs *inputs, const char *path, uint64_t identity, bool is_named)
 {
-    VECTOR_PUSH(inputs->arena, &inputs->files, (Input){path, is_named});
+    void **slot = map_slot(inputs->arena, &inputs->seen, identity);
+    Input *input = *slot;
+    if (!input) {
+        *slot = input = arena_copy(inputs->arena, &(Input){path}, sizeof *input);
+        VECTOR_PUSH(inputs->arena, &inputs->files, input);
+    }
+    if (is_named && !input->is_named)
+        *input = (Input){path, true};
+}
+
+static bool is_new_folder(Inputs *inputs, const struct stat *status)
+{
+    return map_add(inputs->arena, &inputs->searched, identity_of(status));
 }
 
 static Strings list_folder(Inputs *inputs, const char *path)
@@ -58,11 +70,10 @@ static void search(Inputs *inputs, const char *folder)
                 !inputs->prunes(inputs->context, *path))
                 refuse(inputs, *path, error);
         } else if (S_ISDIR(status.st_mode)) {
-            if (!inputs->prunes(inputs->context, *path) && is_new_file(inputs, &status))
+            if (!inputs->prunes(inputs->context, *path) && is_new_folder(inputs, &status))
                 search(inputs, *path);
-        } else if (S_ISREG(status.st_mode) && language_of_name(*path) &&
-                   is_new_file(inputs, &status)) {
-            add_file(inputs, *path, false);
+        } else if (S_ISREG(status.st_mode) && language_of_name(*path)) {
+            add_file(inputs, *path, identity_of(&status), false);
         }
     }
 }
@@ -71,15 +82,14 @@ void inputs_add(Inputs *inputs, const char *path)
 {
     struct stat status;
     if (string_equals(path, "-")) {
-        if (map_add(inputs->arena, &inputs->seen, 0))
-            add_file(inputs, path, true);
+        add_file(inputs, path, 0, true);
     } else if (stat(path, &status) != 0) {
         refuse(inputs, path, errno);
     } else if (S_ISDIR(status.st_mode)) {
         VECTOR_PUSH(inputs->arena, &inputs->folders, path);
-        if (is_new_file(inputs, &status))
+        if (is_new_folder(inputs, &status))
             search(inputs, path);
-    } else if (is_new_file(inputs, &status)) {
-        add_file(inputs, path, true);
+    } else {
+        add_file(inputs, path, identity_of(&status), true);
     }
 }

@@ -15,10 +15,10 @@ typedef struct {
     bool (*prunes)(void *context, const char *folder); // whether a search stays out of it
     void *context;
 
-    VECTOR(Input) files;
-    Strings folders;  // that were named
-    Strings problems; // one for each path that could not be read
-    Map seen;         // the identities of files and folders, so that each counts once
+    VECTOR(Input *) files;
+    Strings folders;    // that were named
+    Strings problems;   // one for each path that could not be read
+    Map seen, searched; // the identities of files and folders, so that each counts once
 } Inputs;
 
 // A file counts whatever its name. A folder is searched for PTX, sources and headers in the order

@@ -233,7 +233,7 @@ test_reference_commands() {
 
 test_help_fits_a_screen() {
     expect_status 0 --help
-    [ "$(wc -l <out)" -le 32 ]
+    [ "$(wc -l <out)" -le 24 ]
     [ "$(wc -L <out)" -le 80 ]
 }
 

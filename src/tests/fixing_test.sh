@@ -100,6 +100,21 @@ test_a_failed_write_leaves_the_original_whole() {
     [ "$(ls -A folder)" = a.ptx ]
 }
 
+test_a_kill_at_any_step_leaves_the_original_whole() {
+    local call action
+    strace -o /dev/null true || skip "strace is not to be had"
+    print_broken >a.ptx
+    echo 'ptx-tidy baseline 1' | tee known >original
+    for call in write fsync /^rename; do
+        for action in --fix --write-baseline=known; do
+            ! strace -fo log -e "inject=$call:signal=KILL" "$tidy" $action a.ptx || fail "it lived"
+            expect_text log "killed by SIGKILL"
+        done
+        print_broken | cmp - a.ptx
+        cmp known original
+    done
+}
+
 test_standard_input_is_fixed_to_standard_output() {
     print_broken | expect_status 0 --fix -
     print_mended | cmp - out

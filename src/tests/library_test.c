@@ -160,6 +160,22 @@ START_TEST(threads_share_one_checker)
 }
 END_TEST
 
+START_TEST(honours_suppressions_in_a_source)
+{
+    static const char SOURCE[] = "__global__ void k() {\n"
+                                 "  asm(\"ret 1;\"); // ptx-tidy: disable-line operand-count\n"
+                                 "  asm(\"ret 2;\");\n"
+                                 "}\n";
+    ptxtidy *tidy = ptxtidy_create();
+    ptxtidy_result *result;
+    ck_assert_int_eq(ptxtidy_check(tidy, "k.cu", SOURCE, sizeof SOURCE - 1, &result), PTXTIDY_OK);
+    ck_assert_uint_eq(ptxtidy_result_errors(result), 1);
+    ck_assert_uint_eq(ptxtidy_diagnostic_place(ptxtidy_result_diagnostic(result, 0))->line, 3);
+    ptxtidy_result_destroy(result);
+    ptxtidy_destroy(tidy);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, walks_diagnostics_and_fixes);
@@ -167,5 +183,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, takes_an_empty_text_and_refuses_a_huge_one);
     tcase_add_test(tests, the_size_may_count_a_final_nul);
     tcase_add_test(tests, any_failed_allocation_is_a_status);
+    tcase_add_test(tests, honours_suppressions_in_a_source);
     tcase_add_test(tests, threads_share_one_checker);
 }

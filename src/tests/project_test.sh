@@ -216,7 +216,8 @@ test_fixes_stay_inside_the_project() {
     expect_status 1 --fix .
     expect_text err "linked.cuh is not fixed"
     diff -r ../outside "$scratch/outside"
-    expect_status 0 --fix linked.cuh
+    expect_status 1 --fix . linked.cuh
+    expect_text ../outside/linked.cuh '"membar.gl;"'
 }
 
 test_output_does_not_depend_on_the_number_of_jobs() {
