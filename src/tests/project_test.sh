@@ -216,7 +216,7 @@ test_fixes_stay_inside_the_project() {
     expect_status 1 --fix .
     expect_text err "linked.cuh is not fixed"
     diff -r ../outside "$scratch/outside"
-    expect_status 1 --fix . linked.cuh
+    expect_status 0 --fix . linked.cuh
     expect_text ../outside/linked.cuh '"membar.gl;"'
 }
 
