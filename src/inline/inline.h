@@ -89,6 +89,9 @@ void inline_check(InlineCache *cache, const InlineRequest *request, Diagnostics 
 // Checks bare instructions. A register that is not declared has the type of its first use.
 void inline_check_snippet(const InlineRequest *request, Diagnostics *diagnostics);
 
+// Of the register that nvcc gives an operand with that constraint, or else SCALAR_NONE.
+Scalar inline_register_type(char letter);
+
 // The real paths of the files that `source` includes, for the request's first target.
 Strings inline_list_headers(InlineCache *cache, const InlineRequest *request, Source *source);
 

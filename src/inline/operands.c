@@ -38,6 +38,11 @@ static const RegisterClass *class_of(char letter)
     return NULL;
 }
 
+Scalar inline_register_type(char letter)
+{
+    return class_of(letter) ? class_of(letter)->type : SCALAR_NONE;
+}
+
 char letter_for_type(CType type)
 {
     if (type.indirection)

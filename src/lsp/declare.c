@@ -139,6 +139,13 @@ static void declare_function(const Collector *collector, const Function *functio
     close_block(view, block, extent.end);
 }
 
+static void read_target(ModuleHeader *header, const Identifiers *words)
+{
+    header->target = words->items[0].name;
+    VECTOR_EACH (const Identifier, word, words)
+        header->has_independent_textures |= string_equals(word->name->text, "texmode_independent");
+}
+
 static void visit(void *context, Node *item)
 {
     const Collector *collector = context;
@@ -146,7 +153,9 @@ static void visit(void *context, Node *item)
     if (item->kind == NODE_VERSION)
         header->version = item->version.major * 10 + item->version.minor;
     else if (item->kind == NODE_TARGET && item->names.count)
-        header->target = item->names.items[0].name;
+        read_target(header, &item->names);
+    else if (item->kind == NODE_ADDRESS_SIZE)
+        header->has_narrow_addresses = item->number.value == 32;
     else if (item->kind == NODE_VARIABLES)
         declare_variables(collector, NULL, item->variables);
     else if (item->kind == NODE_FUNCTION)

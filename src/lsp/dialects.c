@@ -52,7 +52,8 @@ Dialects dialects_at(const Call *call, uint32_t view_offset)
                            .release = options->release,
                            .target = written ? written : *gpu,
                            .gpu = *gpu,
-                           .address_size = 64};
+                           .address_size = header.has_narrow_addresses ? 32 : 64,
+                           .independent_textures = header.has_independent_textures};
         dialect.version = header.version ? header.version : feature_newest_version(&dialect);
         VECTOR_PUSH(arena, &dialects, dialect);
     }

@@ -1,4 +1,5 @@
 // Says what an instruction, a name or an operand of inline assembly is.
+#include "inline/inline.h"
 #include "lsp/session.h"
 
 enum { MOST_FORMS = 6, LONGEST_QUOTE = 600 };
@@ -52,9 +53,15 @@ static Hover describe_operand(Arena *arena, const View *view, const Declaration 
                          : operand->is_output ? "written"
                                               : "read";
 
+    char letter = letters[strspn(letters, "=+&")];
+    Scalar type = inline_register_type(letter);
+    const char *meaning =
+        type ? string_format(arena, "a .%s register that is %s", scalar_name(type), access)
+        : letter == 'n' ? "an integer constant"
+                        : access;
     return (Hover){"cpp", quote(arena, view->document, operand->span),
-                   string_format(arena, "`%s` has the constraint `%s`, and is %s.",
-                                 declaration->symbol.name->text, letters, access)};
+                   string_format(arena, "`%s` has the constraint `%s`: it is %s.",
+                                 declaration->symbol.name->text, letters, meaning)};
 }
 
 static Hover describe_name(Arena *arena, const View *view, Mention mention)

@@ -6,6 +6,7 @@
 typedef struct {
     const Opcode *opcode;
     const IsaForm *form;
+    bool knows_module;
     IsaContext module;
     IsaConditions unavailable;
     IsaBinding binding;
@@ -14,7 +15,7 @@ typedef struct {
 static Trial trial_of(Arena *arena, const Opcode *opcode, const IsaForm *form,
                       const Dialect *dialect)
 {
-    Trial trial = {opcode, form, dialect_context(dialect)};
+    Trial trial = {opcode, form, true, dialect_context(dialect)};
     ISA_EACH (IsaNeed, need, needs, form->needs)
         if (!need_is_met(need, dialect->version, dialect->target))
             VECTOR_PUSH(arena, &trial.unavailable, need->condition);
@@ -24,8 +25,8 @@ static Trial trial_of(Arena *arena, const Opcode *opcode, const IsaForm *form,
 static bool can_fill_the_rest(const Trial *trial, uint32_t settled)
 {
     IsaBinding binding = trial->binding;
-    return isa_complete_avoiding(trial->form, &binding, settled, &trial->module,
-                                 &trial->unavailable);
+    return isa_complete_avoiding(trial->form, &binding, settled,
+                                 trial->knows_module ? &trial->module : NULL, &trial->unavailable);
 }
 
 // Tries each slot for each modifier from `index` on. Words that have an order, such as types, take
@@ -59,9 +60,12 @@ static bool can_place(Trial *trial, unsigned index, uint32_t settled)
 static bool form_is_viable(Arena *arena, const Opcode *opcode, const IsaForm *form,
                            const Dialects *dialects)
 {
+    // Failing takes longest, so what fails everywhere is tried only once.
+    if (form->is_quirk || !can_place(&(Trial){opcode, form}, 0, 0))
+        return false;
     VECTOR_EACH (const Dialect, dialect, dialects) {
         Trial trial = trial_of(arena, opcode, form, dialect);
-        if (!form->is_quirk && can_place(&trial, 0, 0))
+        if (can_place(&trial, 0, 0))
             return true;
     }
     return false;

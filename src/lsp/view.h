@@ -42,6 +42,7 @@ typedef struct {
     uint32_t start;
     PtxVersion version; // or 0
     const Name *target; // or NULL
+    bool has_narrow_addresses, has_independent_textures;
 } ModuleHeader;
 
 typedef struct {

@@ -47,6 +47,8 @@ static bool is_followed_by_colon(const char *end)
 
 static bool may_end_with_line(const Walk *walk)
 {
+    if (walk->role == ROLE_OPCODE)
+        return slice_ends_with(walk_text(walk), ".");
     return walk->within == WITHIN_LINE ||
            (walk->within == WITHIN_INSTRUCTION && !walk->awaits_operand);
 }
@@ -182,9 +184,9 @@ Walk walk_to_cursor(const Source *source, uint32_t cursor)
     Walk last = walk_before(source, cursor, &next);
     if (last.span.end >= cursor)
         return last;
-    last.role = ROLE_NONE;
     bool is_on_new_line = memchr(source->bytes + last.span.end, '\n', cursor - last.span.end);
     if (is_on_new_line && may_end_with_line(&last))
         last.within = WITHIN_NOTHING;
+    last.role = ROLE_NONE;
     return last;
 }
