@@ -124,7 +124,9 @@ static void report(Survey *survey, uint32_t lane, const WarpCall *shuffle)
 
 void survey_guards(Survey *survey)
 {
-    TokenRange body = survey->calls.count ? survey->function->body : (TokenRange){0};
+    if (!survey_shuffle_of_width(survey, NVIDIA_WARP_WIDTH))
+        return;
+    TokenRange body = survey->function->body;
     for (uint32_t at = body.start; at < body.end; at++) {
         const CDeclaration *variable = survey_variable(survey, at);
         if (!variable || !survey_holds_lane(survey, variable))

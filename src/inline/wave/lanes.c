@@ -1,7 +1,9 @@
 // Code that counts in 32 lanes beside a shuffle that spans the whole warp.
+#include <ctype.h>
+
 #include "inline/wave/survey.h"
 
-enum { HALF_OF_32 = 16, FARTHEST_ORIGIN = 4 };
+enum { HALF_OF_32 = 16, MOST_ORIGINS = 16 };
 
 // The shuffle that makes the function's lanes count, here or in a function that it calls.
 typedef struct {
@@ -16,17 +18,9 @@ static bool spans_warp(const Survey *survey, const WarpCall *call)
     return call->width == survey->gpu->warp_width;
 }
 
-static const WarpCall *first_spanning(const Survey *survey)
-{
-    VECTOR_EACH (const WarpCall, call, &survey->calls)
-        if (spans_warp(survey, call))
-            return call;
-    return NULL;
-}
-
 static Witness find_witness(Survey *survey)
 {
-    const WarpCall *own = first_spanning(survey);
+    const WarpCall *own = survey_shuffle_of_width(survey, survey->gpu->warp_width);
     if (own)
         return (Witness){survey, own->name, own->intrinsic->name, true};
     Map tried = {0};
@@ -37,7 +31,7 @@ static Witness find_witness(Survey *survey)
             continue;
         Survey inner = *survey;
         survey_enter(&inner, callee);
-        if (first_spanning(&inner))
+        if (survey_shuffle_of_width(&inner, survey->gpu->warp_width))
             return (Witness){survey, call->token, callee->name->text, false};
     }
     return (Witness){0};
@@ -91,14 +85,15 @@ static void offer_groups(Witness witness, Diagnostic *diagnostic)
     fix_keep_if(diagnostic, is_complete);
 }
 
-static bool comes_from_thread(const Survey *survey, TokenRange range, unsigned distance)
+static bool comes_from_thread(const Survey *survey, TokenRange range, Map *seen)
 {
     for (uint32_t at = range.start; at < range.end; at++) {
         const CDeclaration *variable = survey_variable(survey, at);
         if (token_is(&survey->tokens[at], "threadIdx") ||
-            (variable && variable->token < at && distance < FARTHEST_ORIGIN &&
+            (variable && variable->token < at && seen->count < MOST_ORIGINS &&
+             map_add(survey->unit->arena, seen, (uintptr_t)variable) &&
              !survey_holds_lane(survey, variable) &&
-             comes_from_thread(survey, variable->initializer, distance + 1)))
+             comes_from_thread(survey, variable->initializer, seen)))
             return true;
     }
     return false;
@@ -132,7 +127,7 @@ static bool gives_lane(const Survey *survey, TokenRange whole, TokenRange left)
 {
     if (chooses_source_lane(survey, left.end))
         return true;
-    if (!comes_from_thread(survey, left, 0))
+    if (!comes_from_thread(survey, left, &(Map){0}))
         return false;
     while (survey->tokens[whole.start - 1].word == '(' && survey->tokens[whole.end].word == ')')
         whole = (TokenRange){whole.start - 1, whole.end + 1};
@@ -251,8 +246,42 @@ static void check_distances(Survey *survey)
     }
 }
 
+// WARP_SZ, kWarpSize, THREADS_PER_WARP, but not NUM_WARPS.
+static bool names_warp_size(Arena *arena, Slice name)
+{
+    Text letters = {.arena = arena};
+    for (size_t i = 0; i < name.length; i++)
+        if (name.bytes[i] != '_')
+            text_append_char(&letters, (char)tolower((unsigned char)name.bytes[i]));
+    Slice plain = text_slice(&letters);
+    return slice_ends_with(plain, "warpsize") || slice_ends_with(plain, "warpsz") ||
+           slice_ends_with(plain, "threadsperwarp") || slice_ends_with(plain, "warpthreads");
+}
+
+// There is no fix: such a constant also sizes things that have nothing to do with the hardware.
+static void check_named_size(Witness witness)
+{
+    const Survey *survey = witness.survey;
+    if (survey_shuffle_of_width(survey, NVIDIA_WARP_WIDTH))
+        return;
+    for (uint32_t at = survey->function->body.start; at < survey->function->body.end; at++) {
+        const CToken *token = &survey->tokens[at];
+        bool has_name = token->word == WORD_IDENTIFIER ||
+                        (token->word == WORD_NUMBER && token->flags & TOKEN_FROM_MACRO);
+        if (!has_name || !survey_equals(survey, one_token(at), NVIDIA_WARP_WIDTH))
+            continue;
+        const char *name = survey_spell(survey, one_token(at));
+        if (names_warp_size(survey->unit->arena, slice_of(name))) {
+            report(witness, one_token(at),
+                   string_format(survey->unit->arena, "%s is 32 lanes", name));
+            return;
+        }
+    }
+}
+
 void survey_lanes(Survey *survey)
 {
+    uint32_t found_before = survey->found.found.count;
     Witness witness = find_witness(survey);
     if (!witness.survey)
         return;
@@ -260,4 +289,6 @@ void survey_lanes(Survey *survey)
         if (survey->tokens[at].word == '%' || survey->tokens[at].word == '&')
             check_remainder(witness, at);
     check_distances(survey);
+    if (witness.is_own && survey->found.found.count == found_before)
+        check_named_size(witness);
 }

@@ -33,7 +33,8 @@ static void find_bounded(Launches *launches)
 static int64_t count_threads(const Survey *survey, TokenRange block)
 {
     const CDeclaration *variable = survey_sole_variable(survey, block);
-    if (variable && token_is(&survey->tokens[variable->specifiers.end - 1], "dim3")) {
+    if (variable && variable->specifiers.end &&
+        token_is(&survey->tokens[variable->specifiers.end - 1], "dim3")) {
         if (map_find(&survey->assigned, (uintptr_t)variable) ||
             variable->token < survey->function->body.start)
             return 0;
@@ -135,5 +136,6 @@ void survey_launches(Survey *survey)
     Launches launches = {survey, flagged ? flagged : survey->gpu->max_threads_unbounded};
     find_bounded(&launches);
     VECTOR_EACH (CFunction *const, function, &survey->unit->functions)
-        check_function(&launches, *function);
+        if (has_head(*function))
+            check_function(&launches, *function);
 }

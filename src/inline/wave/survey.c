@@ -48,6 +48,14 @@ const Intrinsic *survey_intrinsic(const Survey *survey, uint32_t token)
                : NULL;
 }
 
+const WarpCall *survey_shuffle_of_width(const Survey *survey, unsigned width)
+{
+    VECTOR_EACH (const WarpCall, call, &survey->calls)
+        if (call->width == width)
+            return call;
+    return NULL;
+}
+
 Arguments survey_arguments(const Survey *survey, TokenRange list)
 {
     Arguments arguments = {0};
@@ -244,10 +252,9 @@ void survey_enter(Survey *survey, CFunction *function)
     survey->assigned = survey->masks = (Map){0};
     for (uint32_t at = function->body.start; at < function->body.end; at++) {
         const CToken *token = &survey->tokens[at];
-        const CDeclaration *variable =
-            token->word == WORD_IDENTIFIER && at > 1 && is_changed_at(token)
-                ? survey_variable(survey, at)
-                : NULL;
+        const CDeclaration *variable = token->word == WORD_IDENTIFIER && is_changed_at(token)
+                                           ? survey_variable(survey, at)
+                                           : NULL;
         if (variable && variable->token != at)
             map_add(survey->unit->arena, &survey->assigned, (uintptr_t)variable);
     }
@@ -284,7 +291,7 @@ static void survey_target(Inspection *inspection, const Target *gpu)
             *map_slot(unit->arena, &survey.intrinsics, name->id) = (void *)&INTRINSICS[i];
     }
     VECTOR_EACH (CFunction *const, function, &unit->functions) {
-        if (!may_use_warp(&survey, *function))
+        if (!has_head(*function) || !may_use_warp(&survey, *function))
             continue;
         survey_enter(&survey, *function);
         if (gpu->lane_mask_width != NVIDIA_WARP_WIDTH)

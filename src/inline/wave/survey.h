@@ -58,6 +58,8 @@ typedef struct {
 void survey_enter(Survey *survey, CFunction *function);
 bool survey_has_intrinsic(const Survey *survey, const CFunction *function);
 const Intrinsic *survey_intrinsic(const Survey *survey, uint32_t token);
+// The first in the function, or NULL.
+const WarpCall *survey_shuffle_of_width(const Survey *survey, unsigned width);
 Arguments survey_arguments(const Survey *survey, TokenRange list);
 CValue survey_evaluate(const Survey *survey, TokenRange range);
 // Likewise, but a variable that never changes has its initial value.
@@ -87,6 +89,12 @@ Diagnostics *survey_at(Survey *survey, TokenRange range);
 static inline TokenRange one_token(uint32_t index)
 {
     return (TokenRange){index, index + 1};
+}
+
+// Pasted statements have none. With one, the rules may look two tokens back from any of the body.
+static inline bool has_head(const CFunction *function)
+{
+    return function->body.start > 2;
 }
 
 static inline bool token_is(const CToken *token, const char *spelling)

@@ -65,3 +65,11 @@ __global__ void groups(int *cell)
     if (lane == 0)
         cell[threadIdx.x] = v;
 }
+
+constexpr int kWarpSize = 32, kWarps = 32;
+
+__device__ int last(int v, int *sums)
+{
+    sums[kWarps - 1] = v;
+    return __shfl_sync(~0ull, v, kWarpSize - 1); //! warning wave-assumed-size: kWarpSize is 32 lanes
+}
