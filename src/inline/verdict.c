@@ -3,8 +3,15 @@
 // with a later unit, so its verdict waits until the end.
 #include "inline/inspection.h"
 
+// How well a target serves a statement, in rising order.
+typedef enum {
+    FIT_NONE,
+    FIT_WITHOUT_FIX, // what was meant may need a later target
+    FIT_FULL,
+} Fit;
+
 typedef struct Verdict {
-    bool fits;       // some target has all that the statement needs
+    Fit fit;
     bool is_assumed; // it was first seen under a guess at some macro
     VECTOR(Diagnostic *) findings;
 } Verdict;
@@ -62,8 +69,12 @@ static bool admits_any_target(const Inspection *inspection, const Snippet *snipp
 static bool awaits(const Inspection *inspection, const Snippet *snippet, uint32_t target)
 {
     const Verdict *verdict = verdict_of(inspection, snippet);
-    return !(verdict && verdict->fits) && (inspection->unit->targets & target_bit(target) ||
-                                           admits_any_target(inspection, snippet));
+    // The targets for one chip have the most instructions.
+    Fit enough =
+        inspection->targets.items[target]->architecture.suffix == 'a' ? FIT_FULL : FIT_WITHOUT_FIX;
+    return !(verdict && verdict->fit >= enough) &&
+           (inspection->unit->targets & target_bit(target) ||
+            admits_any_target(inspection, snippet));
 }
 
 static Snippet *snippet_holding(const Trial *trial, Location location)
@@ -76,25 +87,41 @@ static Snippet *snippet_holding(const Trial *trial, Location location)
     return VECTOR_LAST(&trial->fragment->snippets);
 }
 
+static Fit fit_despite(const Trial *trial, const Snippet *snippet, const Diagnostic *found)
+{
+    const Inspection *inspection = trial->inspection;
+    // That only dropped GPUs take an unguarded statement is worth a warning.
+    if (found->rule == RULE_REMOVED_INSTRUCTION && !trial->target->dropped &&
+        !inspection->unit->is_assumed && admits_any_target(inspection, snippet) &&
+        is_assembled(snippet))
+        return FIT_FULL;
+    if (trial_depends_on_target(trial, found))
+        return FIT_NONE;
+    bool seeks_fixes =
+        inspection->request->check.hooks.on_mismatch && is_in_focus(inspection, snippet);
+    return seeks_fixes && found->severity == SEVERITY_ERROR && !found->fixes.count ? FIT_WITHOUT_FIX
+                                                                                   : FIT_FULL;
+}
+
 // Sets `is_judged` in the snippets for which this trial is the first or the best so far.
 static void open_verdicts(const Trial *trial, uint32_t target)
 {
     Inspection *inspection = trial->inspection;
     Fragment *fragment = trial->fragment;
-    bool *misfits = ARENA_NEW_ARRAY(trial->found.arena, bool, fragment->snippets.count);
+    Fit *fits = ARENA_NEW_ARRAY(trial->found.arena, Fit, fragment->snippets.count);
+    for (uint32_t i = 0; i < fragment->snippets.count; i++)
+        fits[i] = FIT_FULL;
     VECTOR_EACH (Diagnostic *const, found, &trial->found.found) {
         const Snippet *snippet = fragment_snippet_at(fragment, (*found)->location.span.start);
-        // That only dropped GPUs take an unguarded statement is worth a warning.
-        bool is_outdated = (*found)->rule == RULE_REMOVED_INSTRUCTION && !trial->target->dropped &&
-                           !inspection->unit->is_assumed &&
-                           admits_any_target(inspection, snippet) && is_assembled(snippet);
-        misfits[snippet - fragment->snippets.items] |=
-            trial_depends_on_target(trial, *found) && !is_outdated;
+        Fit fit = fit_despite(trial, snippet, *found);
+        Fit *least = &fits[snippet - fragment->snippets.items];
+        *least = MIN(*least, fit);
     }
     VECTOR_EACH (Snippet, snippet, &fragment->snippets) {
-        bool fits = !misfits[snippet - fragment->snippets.items];
+        Fit fit = fits[snippet - fragment->snippets.items];
         Verdict *verdict = verdict_of(inspection, snippet);
-        snippet->is_judged = awaits(inspection, snippet, target) && (fits || !verdict);
+        snippet->is_judged =
+            awaits(inspection, snippet, target) && (!verdict || fit > verdict->fit);
         if (!snippet->is_judged)
             continue;
         if (!verdict) {
@@ -103,9 +130,9 @@ static void open_verdicts(const Trial *trial, uint32_t target)
             *map_slot(inspection->arena, &inspection->verdicts, snippet->key) = verdict;
             VECTOR_PUSH(inspection->arena, &inspection->verdict_list, verdict);
         }
-        verdict->fits = fits;
+        verdict->fit = fit;
         verdict->findings.count = 0;
-        if (fits)
+        if (fit == FIT_FULL)
             inspection->last_fitted = target;
     }
 }

@@ -96,6 +96,12 @@ test_a_byte_order_mark_hides_no_directive() {
     expect_status 1 a.cu
 }
 
+test_without_a_target_a_fix_may_need_a_later_one() {
+    echo 'asm volatile("reduxx.sync.add.s32 %0, %0, -1;" : "+r"(p[0]));' | print_cuda_kernel >a.cu
+    expect_status 0 --fix --unsafe-fixes a.cu
+    expect_text a.cu '"redux.sync.add.s32'
+}
+
 # write_command COMMAND
 write_command() {
     printf '[{"directory": "%s", "file": "a.cu", "command": "%s -c a.cu"}]' "$PWD" "$1" >compile_commands.json
