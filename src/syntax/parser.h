@@ -99,7 +99,7 @@ static inline void parser_append(Parser *parser, Node *node)
 const Rename *rename_token(Parser *parser, Token *token);
 // For the statements of `function` that used an illegal name before it was known.
 void rename_excuse_early_uses(Parser *parser, Function *function);
-// Adds every occurrence of each illegal name to its fix.
+// Adds every occurrence of each illegal name to its fix, and withdraws other errors about them.
 void rename_complete_fixes(Parser *parser);
 
 // Whether the module-level `item` is to be visited. NULL stands for the end of the module.

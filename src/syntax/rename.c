@@ -177,10 +177,30 @@ void rename_excuse_early_uses(Parser *parser, Function *function)
     }
 }
 
+// Whether a use of an illegal name, above its declaration, is the cause of `diagnostic`.
+static bool is_early_use(Parser *parser, const Diagnostic *diagnostic)
+{
+    enum { LONGEST_NAME = 1024 };
+    const char *bytes = parser->scanner.source->bytes;
+    uint32_t fault = diagnostic->location.span.start, start = fault;
+    while (start && fault - start < LONGEST_NAME && !is_delimiter(bytes[start - 1]))
+        start--;
+    return diagnostic->rule == RULE_SYNTAX && start >= parser->request->span.start &&
+           rename_token(parser, &(Token){.span = span_at(start)});
+}
+
 void rename_complete_fixes(Parser *parser)
 {
+    if (!parser->renames.by_id.count)
+        return;
+    Diagnostics *diagnostics = parser->diagnostics;
+    uint32_t kept = 0;
+    VECTOR_EACH (Diagnostic *const, diagnostic, &diagnostics->found)
+        if (!is_early_use(parser, *diagnostic))
+            diagnostics->found.items[kept++] = *diagnostic;
+    diagnostics->found.count = kept;
     Span rest = parser->request->span, found;
     const Rename *rename;
-    while (parser->renames.by_id.count && (rename = next_occurrence(parser, &rest, &found)))
+    while ((rename = next_occurrence(parser, &rest, &found)))
         fix_replace(rename->fix, found, rename->legal->text);
 }
