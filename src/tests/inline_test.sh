@@ -63,7 +63,8 @@ test_skipped_statements_and_missing_headers_are_counted_and_explained() {
     echo '#include "absent.h"' >a.cu
     printf 'asm(OPCODE " %%0, %%0;" : "+r"(p[0]));\nasm("trap;");\n' | print_cuda_kernel >>a.cu
     expect_status 0 --format=json a.cu
-    grep -Eq '"asm_statements": ?2' out && grep -Eq '"asm_skipped": ?1' out || fail "$(cat out)"
+    expect_text out '"asm_statements": 2'
+    expect_text out '"asm_skipped": 1'
     expect_status 0 --format=short -v a.cu
     expect_text out 'a.cu:1:10: note: absent.h is not found'
     expect_text out 'a.cu:4:1: note: this statement is skipped: OPCODE is not a macro'

@@ -90,7 +90,7 @@ test_the_ported_example_is_clean_on_both_kinds() {
 
 test_the_guides_quote_the_real_report_and_code() {
     local guide
-    (cd "$root" && "$tidy" port --target=dcu-wave64 examples/rows.cu || [ $? -eq 1 ]) >real
+    (cd "$root" && "$tidy" port --target=dcu-wave64 examples/rows.cu) >real || [ $? -eq 1 ]
     cat "$root"/examples/rows*.cu >>real
     for guide in dcu.md dcu.zh-CN.md; do
         awk '/^```/ { quotes = /^```(text|cuda)$/; next } quotes && !/^ *\.\.\.$/' "$root/docs/$guide" >quoted

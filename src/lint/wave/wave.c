@@ -84,8 +84,7 @@ void lint_wave(const Lint *lint)
     if (!target_has_own_rules(gpu))
         return;
     Wave wave = {lint->flow, gpu, lint->diagnostics};
-    FLOW_EACH_STEP(step, lint->flow)
-    {
+    FLOW_EACH_STEP (step, lint->flow) {
         if (!step->instruction->match)
             continue;
         wave.step = step;
