@@ -10,6 +10,18 @@ static const struct {
     {"json", port_write_json},
 };
 
+// A library's functions stand in the way even while no kernel calls them. The user's own choices
+// come later, and win.
+static void enable_unguarded(Request *request)
+{
+    WorkspaceSetup given = request->setup;
+    memset(&request->setup.choices, 0, sizeof request->setup.choices);
+    VECTOR_PUSH(request->arena, &request->setup.choices,
+                (Setting){.key = "enable", .value = rule_get(RULE_ASM_UNGUARDED)->name});
+    VECTOR_EACH (const Setting, choice, &given.choices)
+        VECTOR_PUSH(request->arena, &request->setup.choices, *choice);
+}
+
 ExitStatus command_port(const Request *request)
 {
     Arena *arena = request->arena;
@@ -21,6 +33,7 @@ ExitStatus command_port(const Request *request)
         return console_complain(arena, "port only reports; for --fix, --diff or --write-baseline, "
                                        "run the same command without it");
     Request check = *request;
+    enable_unguarded(&check);
     Strings names = {0};
     for (size_t i = 0; i < COUNT_OF(FORMATS); i++) {
         VECTOR_PUSH(arena, &names, FORMATS[i].name);

@@ -67,12 +67,22 @@ static void offer(Expander *expander, Diagnostic *diagnostic, FixSafety safety, 
                                           slice_of(text)));
 }
 
-// A constant is printed as a signed number of its own width.
+static bool has_wide_masks(const Inspection *inspection)
+{
+    for (uint32_t i = 0; i < inspection->targets.count; i++)
+        if (inspection->unit->targets & target_bit(i) &&
+            inspection->targets.items[i]->lane_mask_width > NVIDIA_WARP_WIDTH)
+            return true;
+    return false;
+}
+
+// A constant is printed as a signed number of its own width. Where lane masks are wider, though,
+// 0xffffffff must not pass for -1.
 static int64_t printed_value(const Expander *expander, CValue value)
 {
     if (value.type.kind == CTYPE_BOOL)
         return is_clang(expander->inspection) ? -value.value : value.value;
-    value.type.is_unsigned = false;
+    value.type.is_unsigned &= value.value == UINT32_MAX && has_wide_masks(expander->inspection);
     return expression_convert(value, value.type).value;
 }
 

@@ -20,6 +20,14 @@ test_a_module_is_judged_beyond_its_own_target() {
     expect_recorded out "$records/hopper.text"
 }
 
+test_a_function_that_nothing_calls_yet_is_a_risk() {
+    echo '__device__ inline void fence() { asm volatile("wgmma.fence.sync.aligned;"); }' >lib.cuh
+    expect_status 0 port --target=sm_120 lib.cuh
+    expect_text out "1. wgmma: asm-unguarded, 1 place"
+    expect_status 0 port --target=sm_120 --disable=asm-unguarded lib.cuh
+    expect_text out "No blocker and no risk"
+}
+
 test_risks_alone_fail_only_with_werror() {
     echo '__device__ int first(int v) { return __shfl_sync(0xffffffff, v, 0); }' >first.cu
     expect_status 0 port --target=dcu first.cu

@@ -239,8 +239,9 @@ static void check_distances(Survey *survey)
             map_add(survey->unit->arena, &seen, (uintptr_t)hop))
             check_loop((Witness){survey, call->name, call->intrinsic->name, true}, hop);
     }
+    // Without the nearest hop it may be a transposition, which holds in either half.
     const WarpCall *widest = find_hop(survey, HALF_OF_32);
-    if (widest && find_hop(survey, HALF_OF_32 / 2)) {
+    if (widest && find_hop(survey, HALF_OF_32 / 2) && find_hop(survey, 1)) {
         Witness witness = {survey, widest->name, widest->intrinsic->name, true};
         offer_groups(witness, report(witness, widest->lane, "distances up to 16 cover 32 lanes"));
     }

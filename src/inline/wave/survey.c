@@ -231,7 +231,7 @@ static void add_call(Survey *survey, const Intrinsic *intrinsic, uint32_t name)
         CValue value = call.has_width ? survey_settled_value(survey, width) : (CValue){0};
         bool is_whole = !call.has_width || (width.end == width.start + 1 &&
                                             token_is(&survey->tokens[width.start], "warpSize"));
-        call.width = is_whole ? survey->gpu->warp_width : value.is_known ? value.value : 0;
+        call.width = value.is_known ? value.value : is_whole ? survey->gpu->warp_width : 0;
     }
     VECTOR_PUSH(survey->unit->arena, &survey->calls, call);
 }

@@ -19,7 +19,14 @@ __device__ float unrolled(float v)
 {
     v += __shfl_xor(v, 16); //! warning wave-assumed-size
     v += __shfl_xor(v, 8);
-    return v;
+    v += __shfl_xor(v, 4);
+    v += __shfl_xor(v, 2);
+    return v + __shfl_xor(v, 1);
+}
+
+__device__ int transposed(int v)
+{
+    return __shfl_xor(__shfl_xor(v, 8), 16);
 }
 
 __device__ float completed(float v)

@@ -9,6 +9,8 @@ __global__ void operands(unsigned *cell, unsigned members)
     asm volatile("shfl.sync.up.b32 %0, %0, 1, 0, %1;" : "+r"(v) : "r"(FULL)); //! error wave-mask-register
     asm volatile("shfl.sync.up.b32 %0, %0, 1, 0, %1;" : "+r"(v) : "r"(members)); //! error wave-mask-register
     asm volatile("shfl.sync.up.b32 %0, %0, 1, 0, %1;" : "+r"(v) : "l"(~0ull));
+    asm volatile("bar.warp.sync %0;" :: "n"(FULL)); //! error wave-member-mask
+    asm volatile("bar.warp.sync %0;" :: "n"(-1));
     asm volatile("shfl.sync.idx.b32 %0, %0, 0, %1, -1;" : "+r"(v) : "r"(control)); //! warning wave-shuffle-segment
     asm volatile("shfl.idx.b32 %0, %0, 0, 31;" : "+r"(v)); //! warning wave-shuffle-clamp
     asm volatile("bar.sync 1, %0;" :: "n"(96)); //! warning wave-barrier-count
