@@ -177,6 +177,10 @@ json_t *handle_change(Call *call)
     Document *document = call->document;
     const json_t *changes = member(call->params, "contentChanges");
     const json_t *version = member(call->params, "textDocument.version");
+    if (json_is_integer(version) && json_integer_value(version) < document->version) {
+        document_diverge(call, document, "a change came with an older version and was not applied");
+        return NULL;
+    }
     document_forget_derived(document);
     document->is_published = false;
     document->revision = ++call->server->serial;

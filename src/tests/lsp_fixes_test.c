@@ -127,6 +127,15 @@ START_TEST(after_a_lost_change_nothing_is_edited_until_the_whole_text_comes)
                  "result.documentChanges.0.textDocument.version", "3");
 }
 
+START_TEST(a_change_with_an_older_version_is_not_applied)
+{
+    editor_initialize(MODERN_CLIENT);
+    editor_open("a.ptx", KERNEL("^ret;"));
+    assert_shows(editor_change(0, "{'text': 'wrong'}"), "", "[]");
+    assert_holds(show(editor_ask("hover", ""), "result.contents.value"), "ret");
+    assert_holds(show(editor_last("window/showMessage"), "message"), "older version");
+}
+
 #define SOURCE(body) "__global__ void k(int x, long long y)\n{\n" body "\n}\n"
 #define NEEDS_SM_80 SOURCE("asm volatile(\"redux.sync.add.s32 %0, %0, -1;\" : \"+r\"(x));")
 
@@ -206,6 +215,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_stale_command_edits_nothing, 0, 3);
     tcase_add_loop_test(tests, after_a_lost_change_nothing_is_edited_until_the_whole_text_comes, 0,
                         COUNT_OF(LOST_CHANGES));
+    tcase_add_test(tests, a_change_with_an_older_version_is_not_applied);
     tcase_add_test(tests, a_source_is_checked_and_fixed_in_its_templates_only);
     tcase_add_test(tests, the_compile_commands_are_followed_as_they_change);
     tcase_add_test(tests, the_configuration_is_followed_as_it_appears_and_breaks);

@@ -252,6 +252,43 @@ START_TEST(a_source_has_only_the_symbols_of_its_templates)
     ck_assert_str_eq(show_each(pick(response, "result"), "name"), " p L ");
 }
 
+static const struct {
+    const char *name, *text;
+} TYPED[] = {
+    {"a.ptx",
+     ".version 8.0\n.target sm_80\n.global .b8 t[] = {1};\n.func (.reg .b32 r) g(.reg .b32 a)\n{\n"
+     ".reg .b32 %r<2>; /* \xE4\xB8\xAD */\nL: @!p st.v2.b32 [t+4], {%r1, %tid.x};\n{ bra L; }\n}"},
+    {"a.cu", "void f() { asm volatile(\"{.reg .b32 %%t;\\n\" M(x) R\"(L%=: neg.s32 %0, %%t;})\"\n"
+             ": [n] \"=r\"(a[(1)]) :: \"memory\"); }"},
+};
+
+START_TEST(every_request_is_answered_at_every_keystroke)
+{
+    static const char *const METHODS[] = {"hover", "signatureHelp", "definition", "references",
+                                          "codeAction"};
+    editor_initialize(MODERN_CLIENT);
+    const char *text = TYPED[_i].text;
+    for (int length = 0; length <= (int)strlen(text); length++) {
+        if ((text[length] & 0xC0) == 0x80)
+            continue;
+        editor_open(TYPED[_i].name, string_format(test_arena, "%.*s^", length, text));
+        for (size_t i = 0; i < COUNT_OF(METHODS); i++)
+            assert_shows(editor_ask(METHODS[i], ""), "error", "absent");
+        const char *replaced =
+            show(editor_ask("completion", ""), "result.items.0.textEdit.range.end");
+        ck_assert(string_equals(replaced, "absent") ||
+                  string_equals(replaced, show(editor.cursor, "end")));
+        json_t *symbols = pick(editor_ask("documentSymbol", ""), "result");
+        for (size_t i = 0; i < json_array_size(symbols); i++) {
+            json_t *symbol = json_array_get(symbols, i);
+            const char *name = editor_text_in(pick(symbol, "selectionRange"));
+            ck_assert(*name);
+            assert_holds(editor_text_in(pick(symbol, "range")), name);
+        }
+        json_array_clear(editor.received);
+    }
+}
+
 void add_tests(TCase *tests)
 {
     editor_attach(tests);
@@ -262,6 +299,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, names_are_followed_through_scopes, 0, COUNT_OF(NAMES));
     tcase_add_loop_test(tests, rename_keeps_the_meaning_or_refuses, 0, COUNT_OF(RENAMES));
     tcase_add_test(tests, symbols_form_a_tree);
+    tcase_add_loop_test(tests, every_request_is_answered_at_every_keystroke, 0, COUNT_OF(TYPED));
     tcase_add_test(tests, a_plain_client_gets_plain_answers);
     tcase_add_test(tests, a_source_has_only_the_symbols_of_its_templates);
 }
