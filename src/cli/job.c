@@ -97,7 +97,13 @@ void job_work(void *task, Arena *arena, HeaderCache *cache)
         options->language =
             is_on_disk(job) ? language_of_file(source) : language_of_snippet(source);
 
+    // A fix may uncover a fault that only an includer shows.
+    if (!job->request->fixes && !job->request->prints_diff)
+        survey_spare_includers(job->file, source, options);
+
     Diagnostics found = analysis_run_counting(options, source, &job->counts);
+    if (job->file->digest)
+        job->counts.of_sources = (InlineOutcome){0}; // the survey has counted them
     if (job->request->prints_diff)
         make_patch(job, &found);
     else if (job->request->fixes)

@@ -17,7 +17,8 @@ typedef struct {
     const char *path; // as it is shown
     Origin origin;
     Options options;
-    bool is_clean; // a survey has found nothing in it
+    uint64_t digest; // if only its includers check it: the sum of the keys of what they found
+    bool is_clean;   // a survey has found nothing in it
 } PlannedFile;
 
 typedef struct {

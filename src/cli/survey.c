@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
     PlannedFile *file; // NULL if it is left out
     Builds builds;
+    uint64_t digest;
     const Visit *last_visit;
 } Included;
 
@@ -97,6 +98,7 @@ static void add_finding(Survey *survey, const Visit *visit, const ForeignFinding
     Included *included = entry_for(survey, real, &is_new);
     if (is_new)
         included->file = plan_add_header(survey->plan, path_shown(arena, real));
+    included->digest += finding->key;
     if (!included->file || included->last_visit == visit)
         return;
     if (!included->last_visit)
@@ -171,13 +173,34 @@ static void give_builds(Arena *arena, const Included *included)
 {
     PlannedFile *file = included->file;
     Builds *builds = &file->options.builds;
-    if (file->is_clean)
+    if (file->is_clean || file->origin == ORIGIN_INCLUDE) {
         *builds = (Builds){0};
-    else if (!builds->count && file->origin != ORIGIN_INCLUDE)
+        file->digest = included->digest;
+    } else if (!builds->count) {
         VECTOR_PUSH(arena, builds, options_build(&file->options, arena, NULL));
+    }
     VECTOR_EACH (const Build, build, &included->builds)
         VECTOR_PUSH(arena, builds, *build);
     file->is_clean = false;
+}
+
+void survey_spare_includers(const PlannedFile *file, Source *source, Options *options)
+{
+    if (!file->digest)
+        return;
+    Arena *arena = source->arena;
+    Options alone = *options;
+    alone.builds.items = arena_copy(arena, alone.builds.items, alone.builds.count * sizeof(Build));
+    VECTOR_EACH (Build, build, &alone.builds)
+        build->includer = NULL;
+    InlineOutcome outcome = {0};
+    analysis_survey(&alone, source, &outcome);
+    Map seen = {0};
+    uint64_t digest = 0;
+    VECTOR_EACH (const uint64_t, key, &outcome.own_keys)
+        digest += map_add(arena, &seen, *key) ? *key : 0;
+    if (digest == file->digest)
+        *options = alone;
 }
 
 void survey_run(Plan *plan, Pool *pool, Census *census)

@@ -18,6 +18,10 @@ void census_add(Census *census, Arena *arena, const InlineOutcome *outcome);
 // Moves it to `arena`.
 void survey_keep_outcome(InlineOutcome *outcome, Arena *arena);
 
+// Trying out a header's fixes would read each includer again and again. So the includers are taken
+// out of `options` if the header gives the same findings without them.
+void survey_spare_includers(const PlannedFile *file, Source *source, Options *options);
+
 // Adds headers to the plan, gives them their builds, and marks the files that are clean.
 void survey_run(Plan *plan, Pool *pool, Census *census);
 

@@ -45,6 +45,7 @@ void finding_add(Inspection *inspection, const Diagnostic *diagnostic, const Tar
                         (ForeignFinding){slice_copy(arena, slice_of(source->path)), key});
         return;
     }
+    VECTOR_PUSH(arena, &inspection->outcome->own_keys, key);
     Diagnostic *copy = arena_copy(arena, diagnostic, sizeof *diagnostic);
     copy->targets = (Strings){0};
     if (target)

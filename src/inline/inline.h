@@ -79,6 +79,7 @@ typedef struct {
 typedef struct {
     VECTOR(Tally) tallies;
     VECTOR(ForeignFinding) elsewhere;
+    VECTOR(uint64_t) own_keys; // what its own findings would have as foreign ones
 } InlineOutcome;
 
 // Checks `diagnostics->source`. A finding is given once for each target that it holds for, and may
