@@ -7,14 +7,18 @@ typedef struct Record {
     const char *skipped;
 } Record;
 
-uint64_t location_key(Location location)
+uint64_t location_key(const Inspection *inspection, Location location)
 {
-    return key_with_number(key_with_text(0, slice_of(location.source->path)), location.span.start);
+    const char *path =
+        location.source == inspection->focus ? inspection->focus_path : location.source->path;
+    return key_with_number(key_with_text(0, slice_of(path)), location.span.start);
 }
 
-static uint64_t key_of(const Diagnostic *diagnostic, const Target *target)
+static uint64_t key_of(const Inspection *inspection, const Diagnostic *diagnostic,
+                       const Target *target)
 {
-    uint64_t key = key_with_number(location_key(diagnostic->location), diagnostic->rule);
+    uint64_t key =
+        key_with_number(location_key(inspection, diagnostic->location), diagnostic->rule);
     key = key_with_text(key, slice_of(diagnostic->message));
     return key_with_text(key, slice_of(target ? target->name : ""));
 }
@@ -35,7 +39,7 @@ void finding_add(Inspection *inspection, const Diagnostic *diagnostic, const Tar
     Arena *arena = inspection->arena;
     if (!diagnostic || !inspection->request->rules->enabled[diagnostic->rule])
         return;
-    uint64_t key = key_of(diagnostic, target);
+    uint64_t key = key_of(inspection, diagnostic, target);
     if (!map_add(arena, &inspection->given, key))
         return;
     const Source *source = diagnostic->location.source;
@@ -94,7 +98,8 @@ void findings_add_gap(Inspection *inspection, const Gap *gap)
     Location location = gap->location;
     if (gap->kind != GAP_LIMIT) {
         TallyKind kind = gap->kind == GAP_UNREAD_ASM ? TALLY_SKIPPED : TALLY_MISSING_INCLUDE;
-        tally_add(inspection, (Tally){location_key(location), kind}, location, gap->message);
+        tally_add(inspection, (Tally){location_key(inspection, location), kind}, location,
+                  gap->message);
     } else if (location.source == inspection->focus) {
         report(inspection, RULE_SOURCE_LIMIT, location, gap->message);
     } else {

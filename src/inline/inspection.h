@@ -91,6 +91,7 @@ typedef struct {
     InlineCache *cache;
     Arena *arena; // lasts for the whole check
     Source *focus;
+    const char *focus_path; // spelt as a header's is, however the user wrote it
     TargetList targets;
     bool explores;
     const Release *release;
@@ -243,7 +244,7 @@ void observe_fragment(Inspection *inspection, Fragment *fragment, const Target *
 void observe_instructions(Trial *trial);
 
 // findings.c
-uint64_t location_key(Location location);
+uint64_t location_key(const Inspection *inspection, Location location);
 // For a diagnostic in the inspection's arena. Either it or the target may be NULL.
 void finding_add(Inspection *inspection, const Diagnostic *diagnostic, const Target *target);
 // Adds what is pending, for each of the unit's targets.

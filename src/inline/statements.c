@@ -84,7 +84,7 @@ static void read_snippet(Inspection *inspection, Snippet *snippet)
 static uint64_t place_of(Inspection *inspection, const AsmStatement *statement)
 {
     const CUnit *unit = inspection->unit;
-    uint64_t place = location_key(unit_locate(unit, &unit->tokens[statement->keyword]));
+    uint64_t place = location_key(inspection, unit_locate(unit, &unit->tokens[statement->keyword]));
     while (!map_add(unit->arena, &inspection->places, place))
         place = key_with_number(place, 1);
     return place;

@@ -25,7 +25,7 @@ test_a_folder_gives_sources_and_headers() {
 test_a_header_is_reported_and_counted_once() {
     print_function device f "$wrong" >shared.cuh
     echo '#include "shared.cuh"' | tee a.cu >b.cu
-    for operands in "a.cu b.cu" "shared.cuh a.cu b.cu" .; do
+    for operands in "a.cu b.cu" "./shared.cuh a.cu b.cu" .; do
         # shellcheck disable=SC2086
         expect_status 1 $operands
         expect_text out "shared.cuh:3:"
