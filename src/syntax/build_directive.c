@@ -1,8 +1,8 @@
 // Builds names, numbers, and the directives that are neither variables nor functions.
 #include "syntax/build.h"
 
-// More labels than this in one range can only be a slip, and would cost memory for each.
-enum { MAX_LABEL_RANGE = 1 << 16 };
+// Each label of a range costs memory, and each needs a definition of at least this many bytes.
+enum { SHORTEST_LABEL = sizeof "L0:" - 1, SPARE_LABELS = 1 << 16 };
 
 void build_unit(Parser *parser, Node *unit, Span span)
 {
@@ -61,11 +61,13 @@ Node *build_targets(Parser *parser, NodeKind kind, Identifier name, Identifiers 
 
 Identifiers build_label_range(Parser *parser, Identifiers names, Identifier stem, Number count)
 {
-    if (count.value > MAX_LABEL_RANGE) {
+    uint64_t most = SPARE_LABELS + parser->scanner.source->size / SHORTEST_LABEL;
+    if (count.value > most - parser->ranged_labels) {
         diag_report(&parser->faults, RULE_SYNTAX, count.span,
-                    "a range of labels may have at most %d", MAX_LABEL_RANGE);
+                    "the ranges of labels name more than a file of this size can define");
         return names;
     }
+    parser->ranged_labels += count.value;
     for (unsigned i = 0; i < count.value; i++) {
         const char *label = string_format(parser->tree, "%s%u", stem.name->text, i);
         names = build_names(parser, names, build_identifier(parser, slice_of(label), stem.span));

@@ -24,6 +24,8 @@ libcore_la_SOURCES += \
     src/syntax/skip.c \
     src/syntax/values.h
 
+dist_check_SCRIPTS += src/tests/saving_test.sh src/tests/scale_test.sh
+
 rule_pages += \
     docs/rules/constant-expression.md \
     docs/rules/header-order.md \

@@ -62,6 +62,7 @@ struct Parser {
     uint32_t depth;    // of the scopes within that body
     uint32_t junk_end; // of the last text outside functions that made no sense at all
     int64_t unclosed_braces;
+    uint64_t ranged_labels; // how many the ranges of .branchtargets have named
     bool has_counted_braces;
     Renames renames;
     TokenKind last_start; // the first token of the last unit that the grammar read

@@ -1,7 +1,7 @@
 // Nearly all of a large file is plain instructions, labels, .loc lines and section data. Read
 // directly they cost a fraction of what tokens and reductions do. A shortcut reports nothing: at
 // anything unusual it gives up, and the grammar reads that unit from its start. So shortcuts can
-// change the speed but never the language, and a test compares their trees with the grammar's.
+// change the speed but never the language, and a test holds them against the grammar.
 //
 // Each reader returns the end of what it has read, or NULL. The NUL after the text stops them all.
 #ifndef PTXTIDY_SYNTAX_SHORTCUT_H
