@@ -1,4 +1,5 @@
-// Measures ptx-tidy beside ptxas: bench PTX-TIDY PTXAS FILE... It prints a Markdown table.
+// Measures ptx-tidy beside ptxas, and on two cores: bench PTX-TIDY PTXAS FILE... SMALL-FILE
+// It prints Markdown tables.
 #define _DEFAULT_SOURCE // for wait4()
 
 #include <fcntl.h>
@@ -7,15 +8,18 @@
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
-#include "base/text.h"
+#include "base/file.h"
 #include "tools/percentile.h"
 
 enum {
     SMALL_FILE = 64 * 1024, // in bytes; a run on one is so short that it takes many
     SMALL_FILE_RUNS = 101,
     LARGE_FILE_RUNS = 7,
+    CORE_RUNS = 21,
+    COPIES = 4000,    // of the small file, in one folder
     OLDEST_GPU = 75,  // that a current ptxas generates code for
     NOT_STARTED = 127 // the exit status of a command that does not exist
 };
@@ -25,6 +29,7 @@ static const double MEGABYTE = 1e6;
 typedef struct {
     const char *const *arguments;
     double milliseconds[SMALL_FILE_RUNS]; // of CPU time, user and system
+    double elapsed[SMALL_FILE_RUNS];      // in milliseconds too
     unsigned runs;
     double peak_bytes;
     int status; // of the last run; -1 after a signal
@@ -35,8 +40,16 @@ static double milliseconds_of(struct timeval time)
     return (double)time.tv_sec * 1e3 + (double)time.tv_usec / 1e3;
 }
 
+static double now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec * 1e3 + (double)time.tv_nsec / 1e6;
+}
+
 static void run_once(Contender *contender)
 {
+    double start = now();
     pid_t child = fork();
     if (child == 0) {
         int nowhere = open("/dev/null", O_WRONLY);
@@ -52,6 +65,7 @@ static void run_once(Contender *contender)
         exit(EXIT_FAILURE);
     }
     contender->status = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+    contender->elapsed[contender->runs] = now() - start;
     contender->milliseconds[contender->runs++] =
         milliseconds_of(usage.ru_utime) + milliseconds_of(usage.ru_stime);
     contender->peak_bytes = MAX(contender->peak_bytes, (double)usage.ru_maxrss * 1024);
@@ -87,6 +101,12 @@ static bool print_rival(Contender *rival, double own_time)
     return rival->status == 0 || rival->status == NOT_STARTED;
 }
 
+static const char *base_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
 static bool measure(Arena *arena, const char *tidy_path, const char *ptxas, const char *path)
 {
     struct stat file;
@@ -112,10 +132,8 @@ static bool measure(Arena *arena, const char *tidy_path, const char *ptxas, cons
             run_once(&full);
     }
 
-    const char *slash = strrchr(path, '/');
-    printf("| %s | %.2f | %.1f | %.2f%s |", slash ? slash + 1 : path,
-           (double)file.st_size / MEGABYTE, tidy.peak_bytes / MEGABYTE, median(&tidy),
-           tidy.status ? " (refused)" : "");
+    printf("| %s | %.2f | %.1f | %.2f%s |", base_name(path), (double)file.st_size / MEGABYTE,
+           tidy.peak_bytes / MEGABYTE, median(&tidy), tidy.status ? " (refused)" : "");
     bool front_end_agrees = print_rival(&front_end, median(&tidy));
     bool full_agrees = print_rival(&full, median(&tidy));
     putchar('\n');
@@ -123,12 +141,58 @@ static bool measure(Arena *arena, const char *tidy_path, const char *ptxas, cons
     return tidy.status == 0 && front_end_agrees && full_agrees;
 }
 
+static bool compare_cores(const char *tidy_path, const char *title, const char *path)
+{
+    Contender one = {.arguments = (const char *[]){tidy_path, "-j1", "-c", path, NULL}};
+    Contender two = {.arguments = (const char *[]){tidy_path, "-j2", "-c", path, NULL}};
+    for (int run = 0; run < CORE_RUNS; run++) {
+        run_once(&one);
+        run_once(&two);
+    }
+    double alone = percentile(one.elapsed, one.runs, 50),
+           paired = percentile(two.elapsed, two.runs, 50);
+    bool is_accepted = !one.status && !two.status;
+    printf("| %s%s | %.1f | %.1f | %.2f | %.1f |\n", title, is_accepted ? "" : " (refused)", alone,
+           paired, alone / paired, two.peak_bytes / MEGABYTE);
+    fflush(stdout);
+    return is_accepted;
+}
+
+static bool write_file(const char *path, Slice contents)
+{
+    FILE *file = fopen(path, "w");
+    bool is_written = file && fwrite(contents.bytes, 1, contents.length, file) == contents.length;
+    return file && fclose(file) == 0 && is_written;
+}
+
+static bool compare_cores_on_copies(Arena *arena, const char *tidy_path, const char *path)
+{
+    Text contents = {.arena = arena};
+    char folder[] = "bench-XXXXXX";
+    bool is_ready = !file_read(path, &contents) && mkdtemp(folder);
+    Strings copies = {0};
+    while (is_ready && copies.count < COPIES) {
+        VECTOR_PUSH(arena, &copies, string_format(arena, "%s/%u.ptx", folder, copies.count));
+        is_ready = write_file(*VECTOR_LAST(&copies), text_slice(&contents));
+    }
+    if (!is_ready)
+        perror("bench");
+    bool is_accepted =
+        is_ready &&
+        compare_cores(tidy_path, string_format(arena, "%d copies of %s", COPIES, base_name(path)),
+                      folder);
+    VECTOR_EACH (const char *, copy, &copies)
+        unlink(*copy);
+    rmdir(folder);
+    return is_accepted;
+}
+
 int main(int argc, char **argv)
 {
     enum { FIRST_FILE = 3 };
     Arena *arena = arena_create(NULL);
     if (argc <= FIRST_FILE || !arena) {
-        fputs("usage: bench PTX-TIDY PTXAS FILE...\n", stderr);
+        fputs("usage: bench PTX-TIDY PTXAS FILE... SMALL-FILE\n", stderr);
         return EXIT_FAILURE;
     }
     puts("| File | Size, MB | Peak memory, MB | ptx-tidy, ms | ptxas front end, ms | Ratio "
@@ -136,6 +200,11 @@ int main(int argc, char **argv)
     bool all_accepted = true;
     for (int i = FIRST_FILE; i < argc; i++)
         all_accepted &= measure(arena, argv[1], argv[2], argv[i]);
+    puts("\n| Input | One core, ms | Two cores, ms | Speed-up | Peak memory on two, MB "
+         "|\n|---|--:|--:|--:|--:|");
+    for (int i = FIRST_FILE; i < argc - 1; i++)
+        all_accepted &= compare_cores(argv[1], base_name(argv[i]), argv[i]);
+    all_accepted &= compare_cores_on_copies(arena, argv[1], argv[argc - 1]);
     arena_destroy(arena);
     return all_accepted ? EXIT_SUCCESS : EXIT_FAILURE;
 }
