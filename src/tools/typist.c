@@ -1,8 +1,9 @@
 // Types into a file through the language server, and times each keystroke until its diagnostics
-// are back: typist PTX-TIDY COMPILER EDITS FILE [FLAG]... It prints a row of a Markdown table.
+// are back: typist PTX-TIDY COMPILER EDITS FILE [FLAG]... It prints a Markdown table.
 #include <limits.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/times.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -17,6 +18,7 @@ enum { READ_SIZE = 64 * 1024, NOT_STARTED = 127 };
 typedef struct {
     Arena *arena, *scratch;
     pid_t process;
+    clockid_t clock; // of its CPU time
     FILE *input;
     int output;
     Framer framer;
@@ -74,6 +76,8 @@ static void start_server(Session *session, const char *program, char **flags)
         give_up(program, "cannot make pipes");
     session->process = spawn(session->arena, (const char *[]){program, "lsp", NULL}, flags,
                              requests[0], answers[1]);
+    if (clock_getcpuclockid(session->process, &session->clock) != 0)
+        give_up(program, "cannot read its CPU time");
     close(requests[0]);
     close(answers[1]);
     session->input = fdopen(requests[1], "w");
@@ -172,9 +176,7 @@ typedef struct {
 // Types a statement and deletes it again, key by key. Each round's is new, so no cache has seen it.
 static void type_edits(Session *session, Figures *figures)
 {
-    clockid_t server_clock;
-    if (clock_getcpuclockid(session->process, &server_clock) != 0)
-        give_up("the server", "cannot read its CPU time");
+
     for (int edit = 0, round = 0; edit < figures->count; round++) {
         const char *ptx = string_format(session->arena, "{ .reg .b32 t%d; mov.b32 t%d, %d; }",
                                         round, round, round);
@@ -184,11 +186,11 @@ static void type_edits(Session *session, Figures *figures)
         for (int key = 0; key < 2 * length && edit < figures->count; key++, edit++) {
             int column = key < length ? key : 2 * length - key - 1;
             double started = milliseconds_on(CLOCK_MONOTONIC);
-            double used = milliseconds_on(server_clock);
+            double used = milliseconds_on(session->clock);
             figures->with_findings += press(session, column, column + (key >= length),
                                             (Slice){text + column, key < length}) > 0;
             figures->elapsed[edit] = milliseconds_on(CLOCK_MONOTONIC) - started;
-            figures->used[edit] = milliseconds_on(server_clock) - used;
+            figures->used[edit] = milliseconds_on(session->clock) - used;
             if (edit == figures->count / 10)
                 figures->early_memory = resident_megabytes(session);
         }
@@ -196,17 +198,24 @@ static void type_edits(Session *session, Figures *figures)
     figures->late_memory = resident_megabytes(session);
 }
 
+static double children_milliseconds(void)
+{
+    struct tms ticks;
+    times(&ticks);
+    return (double)(ticks.tms_cutime + ticks.tms_cstime) * 1e3 / (double)sysconf(_SC_CLK_TCK);
+}
+
 static const char *time_compiler(const Session *session, const char *compiler, const char *path,
                                  char **flags)
 {
-    double started = milliseconds_on(CLOCK_MONOTONIC);
-    const char *words[] = {compiler, session->is_ptx ? "-c" : "-ptx", "-o", "/dev/null", path,
+    double before = children_milliseconds();
+    const char *words[] = {compiler, session->is_ptx ? "-c" : "-ptx", "-w", "-o", "/dev/null", path,
                            NULL};
     int status = 0;
     waitpid(spawn(session->arena, words, flags, -1, STDERR_FILENO), &status, 0);
     if (status)
         return WEXITSTATUS(status) == NOT_STARTED ? "not installed" : "refused";
-    return string_format(session->arena, "%.0f", milliseconds_on(CLOCK_MONOTONIC) - started);
+    return string_format(session->arena, "%.0f", children_milliseconds() - before);
 }
 
 int main(int argc, char **argv)
@@ -221,10 +230,9 @@ int main(int argc, char **argv)
     Figures figures = {count, ARENA_NEW_ARRAY(arena, double, count),
                        ARENA_NEW_ARRAY(arena, double, count)};
 
-    double started = milliseconds_on(CLOCK_MONOTONIC);
     start_server(&session, argv[PROGRAM], argv + FLAGS);
     int lines = open_file(&session, argv[PATH]);
-    double opening = milliseconds_on(CLOCK_MONOTONIC) - started;
+    double opening = milliseconds_on(session.clock);
     type_edits(&session, &figures);
     send_message(&session, rpc_request(2, "shutdown", NULL));
     send_message(&session, rpc_notification("exit", json_object()));
@@ -234,13 +242,13 @@ int main(int argc, char **argv)
         give_up(argv[PATH], "no edit gave a finding, so the typed code was never checked");
 
     const char *slash = strrchr(argv[PATH], '/');
-    puts("| File | Lines | Opening, ms | Median, ms | 95th percentile, ms | The same in CPU time, "
-         "ms "
+    puts("| File | Lines | Opening, ms | Edit: median, ms | 95th percentile, ms | The same on the "
+         "wall, ms "
          "| Memory after a tenth, MB | At the end, MB | Compiler, ms "
          "|\n|---|--:|--:|--:|--:|--:|--:|--:|--:|");
     printf("| %s | %d | %.0f | %.1f | %.1f | %.1f | %.1f | %.1f | %s |\n",
-           slash ? slash + 1 : argv[PATH], lines, opening, percentile(figures.elapsed, count, 50),
-           percentile(figures.elapsed, count, 95), percentile(figures.used, count, 95),
+           slash ? slash + 1 : argv[PATH], lines, opening, percentile(figures.used, count, 50),
+           percentile(figures.used, count, 95), percentile(figures.elapsed, count, 95),
            figures.early_memory, figures.late_memory,
            time_compiler(&session, argv[COMPILER], argv[PATH], argv + FLAGS));
     arena_destroy(arena);
