@@ -12,6 +12,16 @@ static Span renamed_part(Mention subject, Span mention)
     return mention;
 }
 
+// Inlining can bring a template into the scope of a name that another function or a macro declares.
+static bool is_used_from_afar(const View *view, Slice name)
+{
+    for (Walk walk = {.source = view->ptx}; view->templates.count && walk_next(&walk);)
+        if (walk.role == ROLE_NAME && slice_equals(walk_text(&walk), name) &&
+            !view_mention(view, &walk).declaration)
+            return true;
+    return false;
+}
+
 // These return NULL, or what stands in the way.
 static const char *check_subject(const Call *call, const View *view, Mention subject,
                                  const Spans *mentions)
@@ -23,6 +33,8 @@ static const char *check_subject(const Call *call, const View *view, Mention sub
         return "an operand's number is its place in the statement's lists";
     if (subject.is_member && !declaration->range_end)
         return "mend the declaration of its range first";
+    if (is_used_from_afar(view, source_slice(view->ptx, subject.span)))
+        return "a template that does not declare this name uses it too";
     VECTOR_EACH (const Template, template, &view->templates)
         if (template->has_macros && template->span.start < declaration->scope.end &&
             declaration->scope.start <= template->span.end)

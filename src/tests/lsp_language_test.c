@@ -204,6 +204,7 @@ static const struct {
     {DEVICE("asm(\"not.b32 ^%0, 0;\" : \"=r\"(x));"), "a", "!operand"},
     {DEVICE("asm(\"^L%=: bra L%=;\" :: \"r\"(x));"), "M", "!pieced together"},
     {DEVICE("asm(\"^L:\" JUMP);"), "M", "!macro"},
+    {DEVICE("asm(\".reg .pred ^p;\");") DEVICE("asm(\"@p trap;\");"), "q", "!uses it too"},
 };
 
 START_TEST(rename_keeps_the_meaning_or_refuses)

@@ -1,5 +1,6 @@
 // Types into a file through the language server, and times each keystroke until its diagnostics
 // are back: typist PTX-TIDY COMPILER EDITS FILE [FLAG]... It prints a Markdown table.
+#include <fcntl.h>
 #include <limits.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -72,7 +73,8 @@ static void start_server(Session *session, const char *program, char **flags)
 {
     int requests[2];
     int answers[2];
-    if (pipe(requests) != 0 || pipe(answers) != 0)
+    // The server would never see its input end if it kept our side of that pipe.
+    if (pipe(requests) != 0 || pipe(answers) != 0 || fcntl(requests[1], F_SETFD, FD_CLOEXEC) != 0)
         give_up(program, "cannot make pipes");
     session->process = spawn(session->arena, (const char *[]){program, "lsp", NULL}, flags,
                              requests[0], answers[1]);
