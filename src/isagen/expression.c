@@ -63,6 +63,7 @@ static const char *const FACTS[ISA_FACT_COUNT] = {
     [ISA_FACT_PTX] = "ptx",
     [ISA_FACT_SM] = "sm",
     [ISA_FACT_GPU] = "gpu",
+    [ISA_FACT_CUDA] = "cuda",
     [ISA_FACT_LANE_MASK_BITS] = "lane_mask_bits",
     [ISA_FACT_ADDRESS_SIZE] = "address_size",
     [ISA_FACT_INDEPENDENT_TEXTURES] = "independent_textures",

@@ -16,7 +16,7 @@ src_isagen_isagen_LDADD =
 dist_check_SCRIPTS += src/tests/isagen_test.sh
 
 include grammar/isa/local.mk
-EXTRA_DIST += $(isa_tables)
+EXTRA_DIST += $(isa_tables) src/isagen/.clang-tidy
 
 nodist_libcore_la_SOURCES += src/isa/tables.c
 BUILT_SOURCES += src/isa/effects.inc

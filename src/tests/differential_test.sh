@@ -39,6 +39,7 @@ test_gives_each_statement_its_own_verdict() {
 #!/bin/bash
 file=${*: -1}
 [ "$1" != --version ] || exec echo 'release 13.2, V13.2.51'
+echo "ptxas $file, line 14; info    : only advice"
 grep -n 'rem\.u64' "$file" | sed "s|:.*|; fatal   : stop|; s|^|ptxas $file, line |" | grep -m 1 . && exit 1
 [[ $* == *-arch=compute* ]] || ! grep -q 'rem\.s64' "$file"
 SCRIPT

@@ -111,12 +111,13 @@ static uint32_t read_errors(const Hearing *hearing, Indices open, const Outcome 
         char *rest = NULL;
         unsigned long index =
             strtoul(slice_copy(arena, line) + strlen(prefix), &rest, 10) - outcome->first_line;
-        if (index >= open.count || strstr(rest, "; warning"))
+        bool is_fatal = slice_starts_with(slice_of(rest), "; fatal");
+        if (index >= open.count || !(is_fatal || slice_starts_with(slice_of(rest), "; error")))
             continue;
         Verdict *verdict = &hearing->verdicts[open.items[index]];
         if (!verdict->message)
             *verdict = (Verdict){VERDICT_REFUSED, rest + strlen("; ")};
-        if (strstr(rest, "; fatal"))
+        if (is_fatal)
             return (uint32_t)index + 1;
     }
     return open.count;
