@@ -8,3 +8,5 @@ libcore_la_SOURCES += \
     src/flow/reaching.c \
     src/flow/registers.c \
     src/flow/value.c src/flow/value.h
+
+check_PROGRAMS += src/tests/flow_test

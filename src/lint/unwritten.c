@@ -87,4 +87,8 @@ void unwritten_check(const Lint *lint)
             report_sometimes(lint, use, &path);
         }
     }
+    if (!flow->search_budget)
+        diag_report(lint->diagnostics, RULE_NOT_CHECKED, flow->function->name.span,
+                    "%s has too many paths to check whether all its registers are written",
+                    flow->function->name.name->text);
 }
