@@ -12,16 +12,15 @@ typedef struct {
     uint32_t bucket, next_in_bucket;
 } Vertex;
 
-typedef struct {
+typedef struct Forest {
     Vertex *vertices;
     uint32_t count;
     uint32_t *stack;
 } Forest;
 
-// A block's `tree_start` holds its number until the tree is laid out.
 static uint32_t add_vertex(Forest *forest, Block *block, uint32_t parent)
 {
-    uint32_t number = block->tree_start = ++forest->count;
+    uint32_t number = block->visit_start = ++forest->count;
     forest->vertices[number] = (Vertex){.block = block,
                                         .unvisited = block->out,
                                         .parent = parent,
@@ -37,11 +36,12 @@ static void number_depth_first(Forest *forest, Block *entry)
         Vertex *vertex = &forest->vertices[at];
         const Edge *edge = vertex->unvisited;
         if (!edge) {
+            vertex->block->visit_end = forest->count + 1;
             at = vertex->parent;
             continue;
         }
         vertex->unvisited = edge->next_out;
-        if (!edge->to->tree_start)
+        if (!edge->to->visit_start)
             at = add_vertex(forest, edge->to, at);
     }
 }
@@ -68,8 +68,8 @@ static void find_semidominator(Forest *forest, uint32_t number)
     Vertex *all = forest->vertices;
     Vertex *vertex = &all[number];
     EDGE_EACH_IN (edge, vertex->block) {
-        if (edge->from->tree_start) {
-            uint32_t other = all[lowest_above(forest, edge->from->tree_start)].semidominator;
+        if (edge->from->visit_start) {
+            uint32_t other = all[lowest_above(forest, edge->from->visit_start)].semidominator;
             vertex->semidominator = MIN(vertex->semidominator, other);
         }
     }
@@ -110,28 +110,37 @@ static void lay_out_tree(const Forest *forest)
     }
 }
 
-static void need_dominators(Flow *flow)
+static void search_graph(Flow *flow)
 {
-    if (flow->has_dominators)
-        return;
-    flow->has_dominators = true;
     size_t room = (size_t)flow->block_count + 1;
-    Forest forest = {.vertices = arena_allocate(flow->arena, room * sizeof(Vertex)),
-                     .stack = arena_allocate(flow->arena, room * sizeof(uint32_t))};
-    forest.vertices[0] = (Vertex){0};
-    number_depth_first(&forest, flow->blocks);
-    find_dominators(&forest);
-    lay_out_tree(&forest);
+    Forest *forest = flow->forest = ARENA_NEW(flow->arena, Forest);
+    forest->vertices = arena_allocate(flow->arena, room * sizeof(Vertex));
+    forest->stack = arena_allocate(flow->arena, room * sizeof(uint32_t));
+    forest->vertices[0] = (Vertex){0};
+    number_depth_first(forest, flow->blocks);
 }
 
 bool flow_is_reachable(Flow *flow, const Block *block)
 {
-    need_dominators(flow);
-    return block->tree_end;
+    if (!flow->forest)
+        search_graph(flow);
+    return block->visit_start;
+}
+
+bool flow_surely_leads_to(Flow *flow, const Block *from, const Block *to)
+{
+    return flow_is_reachable(flow, to) && from->visit_start <= to->visit_start &&
+           to->visit_start < from->visit_end;
 }
 
 bool flow_dominates(Flow *flow, const Block *dominator, const Block *block)
 {
-    return !flow_is_reachable(flow, block) ||
-           (dominator->tree_start <= block->tree_start && block->tree_end <= dominator->tree_end);
+    if (!flow_is_reachable(flow, block))
+        return true;
+    if (!flow->has_dominators) {
+        flow->has_dominators = true;
+        find_dominators(flow->forest);
+        lay_out_tree(flow->forest);
+    }
+    return dominator->tree_start <= block->tree_start && block->tree_end <= dominator->tree_end;
 }

@@ -5,6 +5,7 @@
 
 #include "base/map.h"
 #include "check/match.h"
+#include "flow/hints.h"
 #include "syntax/ast.h"
 
 typedef struct Block Block;
@@ -17,6 +18,7 @@ typedef struct {
     const Instruction *instruction; // its `match` is NULL if it has an error
     IsaEffects effects;             // with those of the special registers that it reads
     Block *block;
+    bool has_address, has_large_constant; // among its operands
 } Step;
 
 struct Edge {
@@ -33,8 +35,9 @@ struct Block {
     const Node *label; // that starts it, or NULL
     uint32_t offset;   // in the text
 
-    uint32_t tree_start, tree_end; // its subtree of the dominator tree; empty if it is unreachable
-    uint32_t search;               // the last one that came here, and the edge that it came by
+    // Its subtrees of a depth-first search and of the dominator tree. Empty if it is unreachable.
+    uint32_t visit_start, visit_end, tree_start, tree_end;
+    uint32_t search; // the last one that came here, and the edge that it came by
     const Edge *searched_edge;
 };
 
@@ -49,20 +52,29 @@ struct Definition {
 typedef struct {
     const Symbol *symbol;
     const Name *name;
-    bool is_given; // it has a value at the entry, as a parameter or an operand of asm has
+
     Definition *first, *last;
     uint32_t definition_count;
-    const Step *settled; // the first sure definition in the last block that has one
+    Hints hints;             // of all its definitions
+    bool is_given;           // it has a value at the entry, as a parameter or an operand of asm has
+    const Block *settled_in; // the last region that has a sure definition
     Definition **in_order;
     const Value *any_value; // what all its definitions have in common; NULL until it is asked for
 } Register;
 
-// A read that no sure definition precedes in its block.
+// A read that no sure definition precedes in its region, which is the code since the last label.
 typedef struct {
     const Step *step;
     const Operand *operand;
     Register *reg;
 } Use;
+
+enum { RECENT_RANGES = 32 };
+
+typedef struct {
+    const Symbol *symbol;
+    Register *members;
+} RangeSlot;
 
 typedef struct {
     Arena *arena;
@@ -80,9 +92,13 @@ typedef struct {
     Block *blocks; // the entry first, then in the order of the text
     Block *exit;   // returns and exits lead to it; its `first` has no instruction
     uint32_t step_count, block_count;
-    Map registers;
+    Map singles, ranges; // from symbols to where their registers are
+    RangeSlot recent_ranges[RECENT_RANGES];
+    uint32_t range_budget; // in registers
+    const Block *region;   // while the graph is built: the first block of the open one
     VECTOR(Use) exposed_uses;
 
+    struct Forest *forest;
     bool has_dominators;
     uint32_t searches;
     uint64_t search_budget; // in edges
@@ -120,12 +136,16 @@ static inline uint32_t block_index(const Flow *flow, const Block *block)
 // Records what the step reads and writes. Steps come in order.
 void flow_note_operands(Flow *flow, Step *step);
 // NULL unless the operand names a register that the function uses.
-Register *flow_register(const Flow *flow, const Operand *operand);
+Register *flow_register(Flow *flow, const Operand *operand);
+// What flow_value() might find for the operand, at any step.
+Hints flow_hints(Flow *flow, const Operand *operand);
 // The register's last definition in the text before `step`, or NULL.
 Definition *flow_definition_above(Flow *flow, Register *reg, const Step *step);
 
 // dominance.c
 bool flow_is_reachable(Flow *flow, const Block *block);
+// A quick test that some path leads from one to the other. It holds at least for dominators.
+bool flow_surely_leads_to(Flow *flow, const Block *from, const Block *to);
 // Whether every path from the entry to `block` leads through `dominator`.
 bool flow_dominates(Flow *flow, const Block *dominator, const Block *block);
 

@@ -3,6 +3,8 @@
 
 #define ENDS_BLOCK (EFFECT(BRANCHES) | EFFECT(RETURNS) | EFFECT(ENDS_THREAD))
 
+// Ranges get arrays while they are no larger than this much text could use.
+enum { BYTES_PER_REGISTER = 16, SPARE_REGISTERS = 64 };
 enum { SEARCHES_PER_BLOCK = 64, LEAST_SEARCH_BUDGET = 1 << 20 };
 
 typedef struct {
@@ -30,6 +32,9 @@ static void allocate(Flow *flow)
     }
     flow->steps = arena_allocate(flow->arena, steps * sizeof *flow->steps);
     flow->blocks = arena_allocate(flow->arena, blocks * sizeof *flow->blocks);
+    flow->exposed_uses.items = arena_allocate(flow->arena, steps * sizeof(Use));
+    flow->exposed_uses.capacity = (uint32_t)steps;
+    flow->range_budget = (flow->span.end - flow->span.start) / BYTES_PER_REGISTER + SPARE_REGISTERS;
 }
 
 static Block *open_block(Flow *flow, uint32_t offset)
@@ -55,6 +60,7 @@ static const Step *add_step(Flow *flow, Block *block, const Instruction *instruc
 static void cut_into_blocks(Flow *flow)
 {
     Block *block = open_block(flow, 0);
+    flow->region = block;
     FLOW_EACH_NODE (node, flow) {
         if (node->kind == NODE_INSTRUCTION) {
             if (step_does(add_step(flow, block, &node->instruction), ENDS_BLOCK))
@@ -63,6 +69,7 @@ static void cut_into_blocks(Flow *flow)
             if (block == flow->blocks || block->label || block->end > block->first)
                 block = open_block(flow, node->span.start);
             block->label = node;
+            flow->region = block;
         }
     }
 }

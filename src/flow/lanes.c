@@ -117,8 +117,9 @@ static Lanes lanes_under_guard(LaneAnalysis *analysis, const Step *step, bool ho
 {
     enum { DEEPEST_COMBINATION = 3 };
     const Operand *guard = step->instruction->guard;
-    return guard ? lanes_that_may(analysis, step, guard, holds, DEEPEST_COMBINATION)
-                 : analysis->all;
+    if (!guard || !(flow_hints(analysis->flow, guard) & (HINT_EXACT | HINT_BY_LANE)))
+        return analysis->all;
+    return lanes_that_may(analysis, step, guard, holds, DEEPEST_COMBINATION);
 }
 
 static Lanes lanes_on(LaneAnalysis *analysis, const Edge *edge)

@@ -1,5 +1,5 @@
 libcore_la_SOURCES += \
-    src/flow/flow.h \
+    src/flow/flow.h src/flow/hints.h \
     src/flow/arithmetic.c src/flow/arithmetic.h \
     src/flow/dataflow.c src/flow/dataflow.h \
     src/flow/dominance.c \

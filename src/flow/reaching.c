@@ -1,5 +1,5 @@
-// Which definitions reach a use. Dominance settles nearly every case; a search backwards from the
-// use settles the rest.
+// Which definitions reach a use. The trees of dominance.c settle nearly every case; a search
+// backwards from the use settles the rest.
 #include "flow/flow.h"
 
 // How many edges a value is followed across, if its register has several definitions.
@@ -77,22 +77,15 @@ Definition *flow_only_definition(Flow *flow, Register *reg, const Step *step)
     return search_back(&search, step) && !search.is_done ? search.found : NULL;
 }
 
-static bool comes_before(Flow *flow, const Definition *definition, const Step *step)
-{
-    if (!definition)
-        return false;
-    const Block *block = definition->step->block;
-    return block == step->block ? definition->step < step
-                                : block == flow->blocks || flow_dominates(flow, block, step->block);
-}
-
 bool flow_is_never_written(Flow *flow, const Use *use)
 {
     Register *reg = use->reg;
-    if (comes_before(flow, reg->first, use->step) || reg->is_given)
+    if (reg->is_given || !reg->first)
+        return !reg->is_given;
+    const Step *first = reg->first->step;
+    const Block *block = use->step->block;
+    if (first->block == block ? first < use->step : flow_surely_leads_to(flow, first->block, block))
         return false;
-    if (!reg->first)
-        return true;
     Search search = {flow, reg, GOAL_ANY_DEFINITION, &flow->search_budget};
     return search_back(&search, use->step) && !search.is_done;
 }
@@ -112,7 +105,11 @@ static Path trace(const Flow *flow, const Block *end)
 
 static bool surely_comes_before(Flow *flow, const Definition *definition, const Step *step)
 {
-    return comes_before(flow, definition, step) && definition->is_sure;
+    if (!definition || !definition->is_sure)
+        return false;
+    const Block *block = definition->step->block;
+    return block == step->block ? definition->step < step
+                                : flow_dominates(flow, block, step->block);
 }
 
 bool flow_is_sometimes_unwritten(Flow *flow, const Use *use, Path *path)

@@ -1,37 +1,69 @@
-// Finds the definitions and uses of registers, from the roles that the tables give operands.
+// Finds the definitions and uses of registers, from the roles that the tables give operands. This
+// runs for every operand of every module, so it is written for speed.
 #include "flow/flow.h"
 
-// A range is one symbol for many registers, and %r01 is %r1.
-static uint64_t key_of(const Operand *operand)
+static uint64_t key_of(const Symbol *symbol, uint32_t member)
 {
-    const Symbol *symbol = operand->symbol;
-    uint64_t member = symbol->is_range ? operand->name->number : 0;
     return (uintptr_t)symbol + member * UINT64_C(0x9E3779B97F4A7C15);
 }
 
-Register *flow_register(const Flow *flow, const Operand *operand)
+static RangeSlot *cache_slot(Flow *flow, const Symbol *symbol)
+{
+    return &flow->recent_ranges[(uintptr_t)symbol / sizeof(uint64_t) % RECENT_RANGES];
+}
+
+// The members of a range such as %r<N> are an array, unless the ranges dwarf the function.
+static Register *find_register(Flow *flow, const Operand *operand)
 {
     const Symbol *symbol = operand->symbol;
-    return symbol && symbol->kind == SYMBOL_REGISTER ? map_find(&flow->registers, key_of(operand))
-                                                     : NULL;
-}
-
-static bool is_given(const Flow *flow, const Symbol *symbol)
-{
-    return !symbol->is_result && (!symbol->variable || symbol->span.start < flow->span.start);
-}
-
-static Register *register_of(Flow *flow, const Operand *operand)
-{
-    void **slot = map_slot(flow->arena, &flow->registers, key_of(operand));
-    if (!*slot) {
-        Register *reg = arena_allocate(flow->arena, sizeof *reg);
-        *reg = (Register){.symbol = operand->symbol,
-                          .name = operand->name,
-                          .is_given = is_given(flow, operand->symbol)};
-        *slot = reg;
+    // The number, since %r01 is %r1.
+    uint32_t member = symbol->is_range ? operand->name->number : 0;
+    if (member < symbol->range_count) {
+        void **members = map_slot(flow->arena, &flow->ranges, (uintptr_t)symbol);
+        if (!*members && symbol->range_count <= flow->range_budget) {
+            flow->range_budget -= symbol->range_count;
+            *members = ARENA_NEW_ARRAY(flow->arena, Register, symbol->range_count);
+        }
+        if (*members) {
+            *cache_slot(flow, symbol) = (RangeSlot){symbol, *members};
+            return (Register *)*members + member;
+        }
     }
+    void **slot = map_slot(flow->arena, &flow->singles, key_of(symbol, member));
+    if (!*slot)
+        *slot = ARENA_NEW(flow->arena, Register);
     return *slot;
+}
+
+// One that the function has not named yet is all zeros.
+static inline Register *locate(Flow *flow, const Operand *operand)
+{
+    const Symbol *symbol = operand->symbol;
+    const RangeSlot *recent = cache_slot(flow, symbol);
+    if (recent->symbol == symbol && operand->name->number < symbol->range_count)
+        return recent->members + operand->name->number;
+    return find_register(flow, operand);
+}
+
+Register *flow_register(Flow *flow, const Operand *operand)
+{
+    if (!operand->symbol || operand->symbol->kind != SYMBOL_REGISTER)
+        return NULL;
+    Register *reg = locate(flow, operand);
+    return reg->symbol ? reg : NULL;
+}
+
+static inline Register *register_of(Flow *flow, const Operand *operand)
+{
+    Register *reg = locate(flow, operand);
+    if (!reg->symbol) {
+        const Symbol *symbol = operand->symbol;
+        reg->is_given =
+            (symbol->span.start < flow->span.start || !symbol->variable) && !symbol->is_result;
+        reg->symbol = symbol;
+        reg->name = operand->name;
+    }
+    return reg;
 }
 
 // Whether one comparison gave the two predicates, as p|q.
@@ -44,7 +76,7 @@ static bool are_complements(const Definition *a, const Definition *b, const Step
 }
 
 // Whether exactly one of the two runs. `newest` is the step whose operands are being noted.
-static bool guards_are_opposite(const Flow *flow, const Step *earlier, const Step *newest)
+static bool guards_are_opposite(Flow *flow, const Step *earlier, const Step *newest)
 {
     const Operand *first = earlier->instruction->guard;
     const Operand *second = newest->instruction->guard;
@@ -58,8 +90,9 @@ static bool guards_are_opposite(const Flow *flow, const Step *earlier, const Ste
     return !is_one_inverted && are_complements(a->last, b->last, earlier);
 }
 
-static void note_write(Flow *flow, const Step *step, const Operand *operand, Register *reg)
+static inline void note_write(Flow *flow, const Step *step, const Operand *operand, Hints hints)
 {
+    Register *reg = register_of(flow, operand);
     Definition *definition = arena_allocate(flow->arena, sizeof *definition);
     bool is_sure = !step->instruction->guard ||
                    (reg->last && guards_are_opposite(flow, reg->last->step, step));
@@ -67,40 +100,162 @@ static void note_write(Flow *flow, const Step *step, const Operand *operand, Reg
     reg->last = definition;
     if (!reg->definition_count++)
         reg->first = definition;
-    if (is_sure && (!reg->settled || reg->settled->block != step->block))
-        reg->settled = step;
+    reg->hints |= hints;
+    if (is_sure)
+        reg->settled_in = flow->region;
 }
 
-static void note_register(Flow *flow, const Step *step, const Operand *operand)
+// A statement with an error might write any register that it names.
+static inline bool may_be_written(const Operand *operand)
 {
-    Register *reg = register_of(flow, operand);
-    const Step *settled = reg->settled;
-    if (operand->flags & OPERAND_READ &&
-        (!settled || settled == step || settled->block != step->block))
-        VECTOR_PUSH(flow->arena, &flow->exposed_uses, (Use){step, operand, reg});
-    // A statement with an error might write any register that it names.
-    if (operand->flags & OPERAND_WRITTEN || !(operand->flags & OPERAND_READ))
-        note_write(flow, step, operand, reg);
+    return (operand->flags & (OPERAND_READ | OPERAND_WRITTEN)) != OPERAND_READ;
 }
 
-static void note_list(Flow *flow, Step *step, const Operand *operands)
+static void note_writes(Flow *flow, const Step *step, const Operand *operands, Hints hints)
 {
     LIST_EACH (const Operand, operand, operands) {
-        const Symbol *symbol = operand->symbol;
-        if (symbol && symbol->kind == SYMBOL_REGISTER)
-            note_register(flow, step, operand);
-        else if (symbol && symbol->kind == SYMBOL_SPECIAL)
-            step->effects |= isa_effects(symbol->special->deeds, &(IsaContext){0});
+        if (operand->symbol && operand->symbol->kind == SYMBOL_REGISTER && may_be_written(operand))
+            note_write(flow, step, operand, hints);
         else if (operand->items)
-            note_list(flow, step, operand->items);
+            note_writes(flow, step, operand->items, 0);
+    }
+}
+
+static inline Hints register_hints(const Register *reg)
+{
+    return reg->first ? reg->hints : HINTS_UNLIMITED;
+}
+
+static inline Hints note_register_read(Flow *flow, const Step *step, const Operand *operand)
+{
+    Register *reg = register_of(flow, operand);
+    if (reg->settled_in != flow->region)
+        VECTOR_PUSH(flow->arena, &flow->exposed_uses, (Use){step, operand, reg});
+    return register_hints(reg);
+}
+
+static Hints other_hints(const Operand *operand)
+{
+    const Symbol *symbol = operand->symbol;
+    if (!symbol || symbol->kind != SYMBOL_VARIABLE)
+        return operand->kind == OPERAND_INTEGER ? hints_of_number(operand->integer) : 0;
+    return hint_of_space(symbol->space) | HINTS_OF_ALL |
+           (operand->kind == OPERAND_ELEMENT ? HINT_LOW_BITS : 0);
+}
+
+static Hints with_offset(Hints hints, const Operand *operand)
+{
+    return operand->kind == OPERAND_OFFSET ? hints | ((Hints)operand->integer & HINT_LOW_BITS)
+                                           : hints;
+}
+
+Hints flow_hints(Flow *flow, const Operand *operand)
+{
+    if (operand->kind == OPERAND_ADDRESS && operand->items)
+        operand = operand->items;
+    const Register *reg = flow_register(flow, operand);
+    return with_offset(reg ? register_hints(reg) : other_hints(operand), operand);
+}
+
+static inline Hints note_constant(Step *step, const Operand *operand)
+{
+    // This leaves out the numbers from -128 to 255, which fit every operand.
+    if ((uint64_t)operand->integer - (uint64_t)INT8_MIN > UINT8_MAX - INT8_MIN)
+        step->has_large_constant = true;
+    return hints_of_number(operand->integer);
+}
+
+// Any operand, though plain registers and integers have a shorter way.
+static Hints note_read(Flow *flow, Step *step, const Operand *operand)
+{
+    const Symbol *symbol = operand->symbol;
+    step->has_address |= operand->kind == OPERAND_ADDRESS || operand->kind == OPERAND_ELEMENT;
+    LIST_EACH (const Operand, item, operand->items)
+        note_read(flow, step, item);
+    if (!symbol)
+        return operand->kind == OPERAND_INTEGER ? note_constant(step, operand) : 0;
+    if (symbol->kind == SYMBOL_REGISTER)
+        return operand->flags & OPERAND_READ
+                   ? with_offset(note_register_read(flow, step, operand), operand)
+                   : 0;
+    if (symbol->kind != SYMBOL_SPECIAL)
+        return with_offset(other_hints(operand), operand);
+    step->effects |= isa_effects(symbol->special->deeds, &(IsaContext){0});
+    return step_does(step, EFFECT(READS_LANE)) ? HINT_EXACT | HINT_BY_LANE : 0;
+}
+
+// The lowest bit of a product is that of its factors' lowest bits.
+static Hints scaled_low_bits(Flow *flow, const Instruction *instruction)
+{
+    const Operand *a = instruction->operands->next;
+    const Operand *b = a->next;
+    Hints low = flow_hints(flow, a) & HINT_LOW_BITS;
+    if (instruction->match->operation == ISA_SHIFTS_LEFT)
+        return b->kind == OPERAND_INTEGER ? low << MIN((uint64_t)b->integer, 8) : low;
+    return (low ? low * flow_hints(flow, b) : 0) | (b->next ? flow_hints(flow, b->next) : 0);
+}
+
+// `inputs` are the combined hints of all the inputs.
+static Hints result_hints(Flow *flow, const Instruction *instruction, Hints inputs)
+{
+    Hints kept = inputs & HINT_EXACT ? inputs : inputs & ~HINT_BY_LANE;
+    switch (instruction->match->operation) {
+    case ISA_NO_OPERATION:
+        return 0;
+    case ISA_COPIES:
+    case ISA_CONVERTS:
+    case ISA_ADDS:
+    case ISA_SUBTRACTS:
+    case ISA_SELECTS:
+        return kept;
+    case ISA_ANDS:
+    case ISA_ORS:
+    case ISA_XORS:
+        return inputs & ~HINT_ADDRESS;
+    case ISA_INVERTS:
+        return (inputs & ~HINT_ADDRESS) | (inputs & HINT_FIXED ? 1 : 0);
+    case ISA_SHIFTS_LEFT:
+    case ISA_MULTIPLIES:
+        return (kept & ~HINT_LOW_BITS) | (scaled_low_bits(flow, instruction) & HINT_LOW_BITS);
+    case ISA_MAKES_GENERIC:
+        return (kept & ~HINT_ADDRESS) | HINT_GENERIC;
+    case ISA_LEAVES_GENERIC:
+        return (kept & ~HINT_ADDRESS) | hint_of_space(match_space(instruction->match));
+    case ISA_ELECTS:
+        return HINT_EXACT | HINT_BY_LANE;
+    default:
+        return inputs & HINT_EXACT ? (inputs & ~HINT_ADDRESS) | 1 : 0;
     }
 }
 
 void flow_note_operands(Flow *flow, Step *step)
 {
-    if (step->instruction->guard)
-        note_list(flow, step, step->instruction->guard);
-    note_list(flow, step, step->instruction->operands);
+    const Instruction *instruction = step->instruction;
+    if (instruction->guard)
+        note_read(flow, step, instruction->guard);
+    Hints lacking = 0; // with HINTS_OF_ALL inverted
+    bool has_result = false, has_other_results = false;
+    LIST_EACH (const Operand, operand, instruction->operands) {
+        const Symbol *symbol = operand->symbol;
+        bool is_plain = operand->kind == OPERAND_NAME && symbol && symbol->kind == SYMBOL_REGISTER;
+        if (may_be_written(operand)) {
+            has_result = true;
+            has_other_results |= !is_plain || operand != instruction->operands;
+            if (!is_plain || operand->flags & OPERAND_READ)
+                note_read(flow, step, operand);
+        } else if (is_plain) {
+            lacking |= note_register_read(flow, step, operand) ^ HINTS_OF_ALL;
+        } else if (operand->kind == OPERAND_INTEGER) {
+            lacking |= note_constant(step, operand) ^ HINTS_OF_ALL;
+        } else {
+            lacking |= note_read(flow, step, operand) ^ HINTS_OF_ALL;
+        }
+    }
+    Hints hints = instruction->match ? result_hints(flow, instruction, lacking ^ HINTS_OF_ALL) : 0;
+    if (has_other_results)
+        note_writes(flow, step, instruction->operands, hints);
+    else if (has_result)
+        note_write(flow, step, instruction->operands, hints);
 }
 
 static void put_in_order(Flow *flow, Register *reg)

@@ -86,15 +86,6 @@ static bool check_space(const Lint *lint, const Step *step, const Operand *holde
     return false;
 }
 
-void addresses_check_conversion(const Lint *lint, const Step *step)
-{
-    const Match *match = step->instruction->match;
-    const Operand *source = step->instruction->operands->next;
-    Value address = flow_value(lint->flow, step, source);
-    check_space(lint, step, source, &address,
-                match->operation == ISA_MAKES_GENERIC ? match_space(match) : SPACE_NONE);
-}
-
 static uint64_t value_size(const Match *match)
 {
     uint64_t bits = 0;
@@ -189,23 +180,44 @@ static bool check_bounds(const Lint *lint, const Step *step, const Operand *oper
     return false;
 }
 
+static bool may_be_in_wrong_space(Hints hints, Space wanted)
+{
+    return hints & HINT_ADDRESS &
+           ~(wanted ? hint_of_space(wanted) : HINT_GENERIC | hint_of_space(SPACE_GLOBAL));
+}
+
+void addresses_check_conversion(const Lint *lint, const Step *step)
+{
+    const Match *match = step->instruction->match;
+    const Operand *source = step->instruction->operands->next;
+    Space wanted = match->operation == ISA_MAKES_GENERIC ? match_space(match) : SPACE_NONE;
+    if (may_be_in_wrong_space(flow_hints(lint->flow, source), wanted)) {
+        Value address = flow_value(lint->flow, step, source);
+        check_space(lint, step, source, &address, wanted);
+    }
+}
+
 void addresses_check_operand(const Lint *lint, const Step *step, const Operand *operand,
                              const Parameter *parameter)
 {
-    Value address = flow_value(lint->flow, step, operand);
-    if (!address.space && !address.known_bits)
-        return;
+    Hints hints = flow_hints(lint->flow, operand);
     const Expectation *expected = expectation_find(&parameter->expected, ISA_SHAPE_ADDRESS);
     if (!expected)
         return;
+    Space wanted = isa_word(expected->word)->space;
     bool takes_any_space = !expected->kind->argument;
-    if (!takes_any_space && operand->kind == OPERAND_ADDRESS &&
-        !check_space(lint, step, operand->items, &address, isa_word(expected->word)->space))
-        return;
-    bool may_be_misaligned = address.number & low_bits(address.known_bits) & (WIDEST_ALIGNMENT - 1);
-    if (!may_be_misaligned && address.known_bits != ALL_BITS)
+    if (may_be_in_wrong_space(hints, wanted) && !takes_any_space &&
+        operand->kind == OPERAND_ADDRESS) {
+        Value address = flow_value(lint->flow, step, operand);
+        if (!check_space(lint, step, operand->items, &address, wanted))
+            return;
+    }
+    if (!(hints & (HINT_FIXED | (WIDEST_ALIGNMENT - 1))))
         return;
     Extent extent = address_extent(lint, step, parameter);
+    if (!(hints & (HINT_FIXED | ((extent.alignment - 1) & HINT_LOW_BITS))))
+        return;
+    Value address = flow_value(lint->flow, step, operand);
     if (check_bounds(lint, step, operand, &address, extent.size))
         check_alignment(lint, step, operand, &address, extent.alignment);
 }

@@ -74,6 +74,8 @@ void constants_check_operand(const Lint *lint, const Step *step, const Operand *
 void constants_check_divisor(const Lint *lint, const Step *step)
 {
     const Operand *divisor = match_operand(step->instruction, "b");
+    if (!(flow_hints(lint->flow, divisor) & HINT_FIXED))
+        return;
     Value value = flow_value(lint->flow, step, divisor);
     if (!value_is_constant(&value) || value.number || !lint_can_run(lint, step))
         return;

@@ -12,9 +12,8 @@ static void check_operands(const Lint *lint, const Step *step)
 {
     const Parameter *parameter = step->instruction->match->signature->parameters;
     for (const Operand *operand = step->instruction->operands; operand; operand = operand->next) {
-        bool may_be_too_wide =
-            operand->kind == OPERAND_INTEGER && (uint64_t)operand->integer > UINT8_MAX;
-        if (may_be_too_wide || operand->kind == OPERAND_VECTOR)
+        if (step->has_large_constant &&
+            (operand->kind == OPERAND_INTEGER || operand->kind == OPERAND_VECTOR))
             constants_check_operand(lint, step, operand, parameter);
         else if (operand->kind == OPERAND_ADDRESS || operand->kind == OPERAND_ELEMENT)
             addresses_check_operand(lint, step, operand, parameter);
@@ -27,9 +26,10 @@ static void check_steps(const Lint *lint)
 {
     FLOW_EACH_STEP (step, lint->flow) {
         const Match *match = step->instruction->match;
-        if (!match || step_does(step, EFFECT(CALLS)))
+        if (!match)
             continue;
-        check_operands(lint, step);
+        if ((step->has_address || step->has_large_constant) && !step_does(step, EFFECT(CALLS)))
+            check_operands(lint, step);
         if (step_does(step, EFFECT(MEETS_MEMBERS)))
             warps_check_mask(lint, step);
         if (match->operation == ISA_DIVIDES || match->operation == ISA_TAKES_REMAINDER)
