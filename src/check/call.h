@@ -5,7 +5,7 @@
 #include "check/interface.h"
 
 // The operands must be resolved. Sets their READ and WRITTEN flags.
-void call_check(Checker *checker, Instruction *call);
+void call_check(Checker *checker, Instruction *instruction);
 // These two check a directive, and return what a call through it must fit.
 const Callees *call_check_targets(Checker *checker, const Node *list);
 const Callees *call_check_prototype(Checker *checker, const Node *prototype);

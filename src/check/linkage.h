@@ -13,7 +13,7 @@ bool linkage_check_unified(Checker *checker, Span unified);
 // What the module's scope has under that name, special registers included. NULL if nothing.
 const Symbol *linkage_find(Checker *checker, const Name *name);
 void linkage_declare_variable(Checker *checker, const Variable *variable, const Symbol *symbol);
-void linkage_check_alias(Checker *checker, const Node *alias);
+void linkage_check_alias(Checker *checker, const Node *node);
 // At the module's end.
 void linkage_check_program(Checker *checker);
 

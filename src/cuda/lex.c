@@ -245,7 +245,7 @@ void lex_tokens(Lexicon *lexicon, Cursor cursor, Arena *arena, CTokens *tokens)
         Slice spelling = {start, (size_t)(cursor.at - start)};
         if (token.word == WORD_IDENTIFIER && *cursor.at == '\\')
             spelling = join_spliced_name(&cursor, arena, spelling);
-        if (spelling.length == 1 && token.word == *start) {
+        if (spelling.length == 1 && token.word == (unsigned char)*start) {
             token.name = lexicon->punctuators[token.word];
         } else {
             token.name = names_intern(&lexicon->names, spelling);

@@ -19,10 +19,11 @@ static const FuzzTarget *choose_target(void)
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
     static const FuzzTarget *target;
+    static Arena lasting;
     static const Catalog *catalog;
     if (!target) {
         target = choose_target();
-        catalog = catalog_load(arena_create(NULL));
+        catalog = catalog_load(&lasting);
     }
     fuzz_run(target, catalog, (Slice){(const char *)bytes, size});
     return 0;

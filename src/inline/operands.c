@@ -267,13 +267,15 @@ static void check_constant(const Subject *subject)
     CValue value = operand->value;
     bool is_number = value.type.kind && value.type.kind != CTYPE_RECORD && !value.type.indirection;
     Arena *arena = subject->inspection->unit->arena;
+    // clang folds the operand after inlining and unrolling.
+    if (!operand->is_output && is_clang(subject->inspection))
+        return;
     Diagnostic *diagnostic;
     if (operand->is_output) {
         diagnostic = report(subject, RULE_ASM_CONSTRAINT, operand->constraint,
                             "an output needs a register, but \"%s\" is for constants",
                             operand->letters.bytes);
-    } else if (is_clang(subject->inspection)) {
-        return; // it folds the operand after inlining and unrolling
+
     } else if (value.is_variable && (is_number || value.type.indirection)) {
         diagnostic = report(subject, RULE_ASM_OPERAND_TYPE, operand->expression,
                             "\"n\" needs a constant expression, but %s is known only at run time",

@@ -82,7 +82,7 @@ InitializerList build_field(Parser *parser, InitializerList list, Identifier nam
 // build_function.c
 
 Variable *build_pointer(Parser *parser, Variable *parameter, Span span);
-Variable *build_pointer_space(Parser *parser, Variable *parameter, Slice space, Span span);
+Variable *build_pointer_space(Parser *parser, Variable *parameter, Slice word, Span span);
 Variable *build_pointer_type(Parser *parser, Variable *parameter, Slice type, Span span);
 Variable *build_pointer_alignment(Parser *parser, Variable *parameter, Number alignment);
 Variable *build_parameter(Parser *parser, Variable *parameter, Identifier name, Numbers dimensions,

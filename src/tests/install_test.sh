@@ -38,7 +38,7 @@ test_the_library_exports_just_what_its_header_declares() {
     needs_shared_library
     objdump -p "$(cat library)" | grep -E 'SONAME +libptxtidy\.so\.[0-9]+$'
     nm -D --defined-only "$(cat library)" | awk '{ print $3 }' | sort >exported
-    grep -v '^ *[/*]' "$(installed ptxtidy.h)" | grep -o 'ptxtidy_[a-z_]*(' | tr -d '(' | sort >declared
+    grep '^[a-z]' "$(installed ptxtidy.h)" | grep -o 'ptxtidy_[a-z_]*(' | tr -d '(' | sort >declared
     diff declared exported
 }
 
