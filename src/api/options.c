@@ -6,15 +6,38 @@
 #include "base/spelling.h"
 #include "project/files.h"
 
-// Growing in place could change a copy of the options that shares the items.
-#define PUSH_TO_OWN_COPY(arena, vector, ...)                                                       \
+// The last comes first, so that copies of the options can share the list and still add to it.
+struct SourceFlag {
+    const SourceFlag *next;
+    char letter;
+    const char *text;
+};
+
+// Growing a vector in place could change a copy that shares its items.
+#define UNSHARE(arena, vector)                                                                     \
     ((vector)->items =                                                                             \
          arena_copy(arena, (vector)->items, (vector)->count * sizeof *(vector)->items),            \
-     (vector)->capacity = (vector)->count, VECTOR_PUSH(arena, vector, __VA_ARGS__))
+     (vector)->capacity = (vector)->count)
 
 Options options_default(const Catalog *catalog)
 {
     return (Options){.catalog = catalog, .rules = rule_set_default()};
+}
+
+static void append_flags(Toolchain *toolchain, Arena *arena, const SourceFlag *last)
+{
+    VECTOR(SourceFlag) reversed = {0};
+    LIST_EACH (const SourceFlag, flag, last)
+        VECTOR_PUSH(arena, &reversed, *flag);
+    UNSHARE(arena, &toolchain->include_folders);
+    UNSHARE(arena, &toolchain->macros);
+    while (reversed.count) {
+        SourceFlag flag = reversed.items[--reversed.count];
+        if (flag.letter == 'I')
+            VECTOR_PUSH(arena, &toolchain->include_folders, flag.text);
+        else
+            VECTOR_PUSH(arena, &toolchain->macros, (MacroFlag){flag.text, flag.letter == 'U'});
+    }
 }
 
 Build options_build(const Options *options, Arena *arena, const CompileCommand *command)
@@ -24,10 +47,8 @@ Build options_build(const Options *options, Arena *arena, const CompileCommand *
         build.toolchain = command->toolchain;
     if (command && !build.targets.count)
         build.targets = command->targets;
-    VECTOR_EACH (const char *const, folder, &options->flags.include_folders)
-        PUSH_TO_OWN_COPY(arena, &build.toolchain.include_folders, *folder);
-    VECTOR_EACH (const MacroFlag, macro, &options->flags.macros)
-        PUSH_TO_OWN_COPY(arena, &build.toolchain.macros, *macro);
+    if (options->flags)
+        append_flags(&build.toolchain, arena, options->flags);
     build.toolchain.is_relocatable |= options->is_relocatable;
     return build;
 }
@@ -54,7 +75,8 @@ static void keep_target(Options *options, Arena *arena, const Target *target)
     VECTOR_EACH (const Target *const, each, &options->targets)
         if (string_equals((*each)->name, target->name))
             return;
-    PUSH_TO_OWN_COPY(arena, &options->targets, target);
+    UNSHARE(arena, &options->targets);
+    VECTOR_PUSH(arena, &options->targets, target);
 }
 
 static const char *add_profile_file(Options *options, Arena *arena, const char *path)
@@ -126,31 +148,36 @@ static const char *disable_rule(Options *options, Arena *arena, Slice name)
     return choose_rule(options, arena, name, false);
 }
 
+static void add_flag(Options *options, Arena *arena, char letter, Slice text)
+{
+    SourceFlag flag = {options->flags, letter, slice_copy(arena, text)};
+    options->flags = arena_copy(arena, &flag, sizeof flag);
+}
+
 static const char *add_include_folder(Options *options, Arena *arena, Slice path)
 {
     if (!path.length)
         return "the name of an include folder is empty";
-    PUSH_TO_OWN_COPY(arena, &options->flags.include_folders, slice_copy(arena, path));
+    add_flag(options, arena, 'I', path);
     return NULL;
 }
 
-static const char *add_macro(Options *options, Arena *arena, Slice text, bool is_undefined)
+static const char *add_macro(Options *options, Arena *arena, char letter, Slice text)
 {
     if (!text.length || !(isalpha((unsigned char)*text.bytes) || *text.bytes == '_'))
         return string_format(arena, "expected the name of a macro, not \"%.*s\"", SLICE_ARGS(text));
-    PUSH_TO_OWN_COPY(arena, &options->flags.macros,
-                     (MacroFlag){slice_copy(arena, text), is_undefined});
+    add_flag(options, arena, letter, text);
     return NULL;
 }
 
 static const char *define_macro(Options *options, Arena *arena, Slice text)
 {
-    return add_macro(options, arena, text, false);
+    return add_macro(options, arena, 'D', text);
 }
 
 static const char *undefine_macro(Options *options, Arena *arena, Slice name)
 {
-    return add_macro(options, arena, name, true);
+    return add_macro(options, arena, 'U', name);
 }
 
 static const char *set_switch(bool *field, Arena *arena, Slice value)

@@ -8,6 +8,7 @@
 #include "project/language.h"
 
 typedef struct HeaderCache HeaderCache;
+typedef struct SourceFlag SourceFlag;
 
 // One way in which a source or header is compiled.
 typedef struct {
@@ -35,10 +36,10 @@ typedef struct {
     Language language;        // if unknown, the file's name and text decide
 
     // For sources. The options above, and these flags, override or add to a compile command's.
-    Toolchain flags;
-    Builds builds;       // none: it is checked by itself, with no command
-    bool checks_headers; // to count their statements and to say which have findings
-    bool is_known_clean; // a survey has found nothing, so only its comments are left to check
+    const SourceFlag *flags; // -I, -D and -U
+    Builds builds;           // none: it is checked by itself, with no command
+    bool checks_headers;     // to count their statements and to say which have findings
+    bool is_known_clean;     // a survey has found nothing, so only its comments are left to check
     InlineObserver observer;
     HeaderCache *cache; // of the thread that checks, or NULL
 } Options;

@@ -9,7 +9,8 @@
 
 static const char MARKER[] = "ptx-tidy:";
 
-typedef enum { SCOPE_LINE, SCOPE_NEXT, SCOPE_FILE, SCOPE_COUNT } Scope;
+// The spans of one scope never nest, which is why the next PTX statement in a template has its own.
+typedef enum { SCOPE_LINE, SCOPE_NEXT, SCOPE_FILE, SCOPE_NEXT_IN_TEMPLATE, SCOPE_COUNT } Scope;
 
 static const char *const SCOPE_WORDS[] = {"disable-line", "disable-next", "disable-file"};
 
@@ -25,7 +26,8 @@ typedef struct {
     Source *source;
     Diagnostics complaints;
     VECTOR(Suppression) list;
-    Span statement; // the last one found, which a run of comments shares
+    const char *code;   // what follows the last run of comments
+    Span statements[2]; // the last ones, outside and inside a template, so that none is read twice
 } Reader;
 
 static bool follows_comment_sign(const char *start, const char *at)
@@ -99,22 +101,26 @@ static const char *end_of_statement(const char *at)
     return at;
 }
 
-static Span covered_by(Reader *reader, Scope scope, uint32_t marker)
+static Span covered_by(Reader *reader, Scope *scope, uint32_t marker)
 {
     Source *source = reader->source;
-    if (scope == SCOPE_FILE)
+    if (*scope == SCOPE_FILE)
         return (Span){0, source->size};
-    if (scope == SCOPE_LINE)
+    if (*scope == SCOPE_LINE)
         return source_line_span(source, source_line(source, marker));
-    if (marker >= reader->statement.start) {
-        const char *comment = source->bytes + marker;
+    const char *comment = source->bytes + marker;
+    if (!reader->code || comment >= reader->code) {
         while (*comment != '/')
             comment--;
-        const char *start = skip_comments(comment[1] == '*' ? comment : comment - 1);
-        reader->statement = (Span){(uint32_t)(start - source->bytes),
-                                   (uint32_t)(end_of_statement(start) - source->bytes)};
+        reader->code = skip_comments(comment[1] == '*' ? comment : comment - 1);
     }
-    return reader->statement;
+    bool is_in_template = *reader->code == '"';
+    Span *statement = &reader->statements[is_in_template];
+    statement->start = (uint32_t)(reader->code - source->bytes);
+    if (statement->start >= statement->end)
+        statement->end = (uint32_t)(end_of_statement(reader->code) - source->bytes);
+    *scope = is_in_template ? SCOPE_NEXT_IN_TEMPLATE : SCOPE_NEXT;
+    return *statement;
 }
 
 static void complain(Reader *reader, Span word, const char *kind, const Nearest *nearest,
@@ -133,7 +139,7 @@ static void complain(Reader *reader, Span word, const char *kind, const Nearest 
 static Scope read_scope(Reader *reader, Span word)
 {
     Nearest nearest = {.written = source_slice(reader->source, word)};
-    for (Scope scope = 0; scope < SCOPE_COUNT; scope++) {
+    for (Scope scope = 0; scope < COUNT_OF(SCOPE_WORDS); scope++) {
         if (slice_is(nearest.written, SCOPE_WORDS[scope]))
             return scope;
         nearest_offer(&nearest, SCOPE_WORDS[scope]);
@@ -163,11 +169,12 @@ static void read_comment(Reader *reader, uint32_t marker)
     Scope scope = read_scope(reader, word);
     if (scope == SCOPE_COUNT)
         return;
-    Span covered = covered_by(reader, scope, marker);
+    Span covered = covered_by(reader, &scope, marker);
     Span name = read_word(reader->source, word.end + (reader->source->bytes[word.end] == '='));
     if (name.start == name.end)
         diag_help(diag_report(&reader->complaints, RULE_INVALID_SUPPRESSION, word,
-                              "%s names no rule, so it suppresses nothing", SCOPE_WORDS[scope]),
+                              "%.*s names no rule, so it suppresses nothing",
+                              SLICE_ARGS(source_slice(reader->source, word))),
                   "add the name that stands in brackets at the end of the diagnostic");
     for (; name.start < name.end; name = read_word(reader->source, name.end))
         add_rule(reader, (Suppression){.scope = scope, .name = name, .covered = covered});
@@ -229,7 +236,8 @@ static void keep_uncovered(Reader *reader, const Diagnostics *from, Diagnostics 
 
 static Diagnostics report_unused(Reader *reader, const RuleSet *enabled)
 {
-    static const char *const PLACES[] = {"this line", "the next statement", "this file"};
+    static const char *const PLACES[] = {"this line", "the next statement", "this file",
+                                         "the next statement"};
     Diagnostics unused = {.arena = reader->complaints.arena, .source = reader->source};
     VECTOR_EACH (const Suppression, each, &reader->list)
         if (!each->is_used && enabled->enabled[each->rule] && each->rule != RULE_UNUSED_SUPPRESSION)
