@@ -80,6 +80,15 @@ static bool read_list(Reader *reader, Part part)
     }
 }
 
+// A matrix instruction has hundreds, so the vector is not left to grow.
+static void reserve_operands(CUnit *unit, AsmStatement *statement)
+{
+    uint32_t count = 0;
+    for (uint32_t at = statement->open + 1; at < statement->close; at = skip_token(unit, at))
+        count += unit->tokens[at].word == '(';
+    VECTOR_RESERVE(unit->arena, &statement->operands, count);
+}
+
 static void read_parts(Reader *reader)
 {
     AsmStatement *statement = reader->statement;
@@ -118,6 +127,7 @@ bool asm_read(CUnit *unit, const CScope *scope, uint32_t keyword, AsmStatement *
     statement->scope = scope;
     Reader reader = {unit, statement, open + 1};
     if (statement->close > open) {
+        reserve_operands(unit, statement);
         read_parts(&reader);
     } else {
         statement->text = slice_of("");

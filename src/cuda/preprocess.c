@@ -201,7 +201,7 @@ static void begin_text(Preprocessor *pp, Piece *piece)
         open->end = piece->tokens + piece->token_count;
         pp->steps += piece->token_count;
     } else if (piece->mentions_asm && piece->seen_in[true] != pp->reading && !open->is_system &&
-               pp->request->reads_headers) {
+               pp->request->reads_headers && !pp->header && !pp->assumptions) {
         VECTOR_PUSH(pp->arena, &pp->unread, open->file);
     }
 }
@@ -277,6 +277,19 @@ CToken preprocess_next_in_file(Preprocessor *pp)
     return (CToken){0};
 }
 
+// Unlike VECTOR_PUSH, this does not touch the new room, of which half may never be used.
+static inline void put(Preprocessor *pp, CToken token)
+{
+    enum { FIRST_CAPACITY = 4096 };
+    CTokens *output = &pp->output;
+    if (output->count == output->capacity) {
+        output->capacity = MAX(2 * output->count, FIRST_CAPACITY);
+        output->items = arena_grow(pp->output_arena, output->items, output->count * sizeof token,
+                                   output->capacity * sizeof token);
+    }
+    output->items[output->count++] = token;
+}
+
 // The quick way for most tokens: copies the current text up to its next macro.
 static void copy_plain_text(Preprocessor *pp)
 {
@@ -288,16 +301,16 @@ static void copy_plain_text(Preprocessor *pp)
         CToken token = *open->token;
         token.file = open->file->index;
         token.flags |= guarding;
-        VECTOR_PUSH(pp->files->arena, &pp->output, token);
+        put(pp, token);
     }
 }
 
-static void mark_tested_names(Preprocessor *pp)
+static void mark_tested_names(Preprocessor *pp, CFile *file)
 {
-    VECTOR_EACH (Piece, piece, &pp->main->pieces) {
+    VECTOR_EACH (Piece, piece, &file->pieces) {
         if (piece->kind < PIECE_IF || piece->kind >= PIECE_ELSE)
             continue;
-        piece_lex(pp->files, pp->main, piece);
+        piece_lex(pp->files, file, piece);
         for (uint32_t i = 0; i < piece->token_count; i++)
             name_state(pp, piece->tokens[i].name)->is_tested = true;
     }
@@ -316,7 +329,7 @@ static void reset_names(Preprocessor *pp)
     LIST_EACH (const Assumption, assumption, pp->assumptions)
         name_state(pp, assumption->macro->name)->macro = assumption->macro;
     if (pp->request->explores)
-        mark_tested_names(pp);
+        mark_tested_names(pp, pp->header ? pp->header : pp->main);
 }
 
 void preprocess(Preprocessor *pp)
@@ -329,13 +342,12 @@ void preprocess(Preprocessor *pp)
     preprocess_enter(pp, pp->main, 0, false);
     preprocess_enter(pp, pp->prelude, 0, false);
     for (CToken token; (token = expand_next(pp)).word; copy_plain_text(pp))
-        VECTOR_PUSH(pp->files->arena, &pp->output, token);
+        put(pp, token);
 
     // The scanner may look a little past the end without asking.
     uint32_t count = pp->output.count;
     for (int i = 0; i < UNIT_PADDING; i++)
-        VECTOR_PUSH(pp->files->arena, &pp->output,
-                    (CToken){.name = pp->files->lexicon.punctuators[0]});
+        put(pp, (CToken){.name = pp->files->lexicon.punctuators[0]});
     pp->unit->tokens = pp->output.items;
     pp->unit->token_count = count;
 }

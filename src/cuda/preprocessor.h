@@ -108,7 +108,8 @@ typedef struct {
     Files *files;
     VECTOR(NameState) names; // by id; like the next two, kept between readings
     VECTOR(uint32_t) touched;
-    CTokens output;
+    CTokens output; // has an arena to itself, so that it grows in place
+    Arena *output_arena;
     uint32_t reading, pass;
 
     // Of the reading.

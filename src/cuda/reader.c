@@ -16,7 +16,7 @@ static void forget_files(CudaReader *reader)
 {
     arena_reset(reader->arena);
     files_init(&reader->files, reader->arena);
-    reader->preprocessor = (Preprocessor){0};
+    reader->preprocessor = (Preprocessor){.output_arena = arena_create_child(reader->arena)};
 }
 
 CudaReader *cuda_reader_create(Arena *arena)
@@ -90,7 +90,8 @@ bool is_worth_a_pass(Preprocessor *pp, CFile *file, const Piece *condition, bool
     if (file->guard && condition == file->pieces.items)
         return false;
     bool is_new = condition->seen_in[value] != pp->reading;
-    if (file == pp->main && is_new)
+    bool is_own = file == (pp->header ? pp->header : pp->main);
+    if (is_own && is_new)
         return true;
     TokenRange range = pieces_behind(file, condition, value);
     pp->steps += range.end - range.start;
@@ -98,8 +99,7 @@ bool is_worth_a_pass(Preprocessor *pp, CFile *file, const Piece *condition, bool
         const Piece *piece = &file->pieces.items[i];
         if (is_new && piece->kind == PIECE_DEFINE && name_state(pp, piece->name)->is_tested)
             return true;
-        if ((file == pp->main || (is_new && pp->request->reads_headers)) &&
-            is_unread_asm(pp, piece))
+        if (is_own && is_unread_asm(pp, piece))
             return true;
     }
     return false;
@@ -219,7 +219,7 @@ static void run_passes(Preprocessor *pp)
         left &= ~run_pass(pp, target, left, visits_main);
         if (request->explores && !target) {
             pp->reads_all_headers = false;
-            visits_main = is_main_of_interest(pp);
+            visits_main = pp->header || is_main_of_interest(pp);
             if (!visits_main && !request->reads_headers)
                 return;
         }
@@ -242,6 +242,7 @@ Gaps cuda_read(CudaReader *reader, const ReadRequest *request, Arena *arena)
                          .names = pp->names,
                          .touched = pp->touched,
                          .output = pp->output,
+                         .output_arena = pp->output_arena,
                          .reading = pp->reading + 1,
                          .pass = pp->pass,
                          .request = request,

@@ -137,6 +137,7 @@ void fragment_join(Inspection *inspection, Fragment *fragment)
         depth = walk.depth;
         fragment->spans |= snippet->opened > 0;
         fragment->is_partial |= snippet->hides_names;
+        fragment->bears_on_others |= walk.in_scope.count || snippet->opened || snippet->closed;
     }
     fragment->closed = -lowest;
     fragment->opened = depth - lowest;

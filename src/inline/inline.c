@@ -19,6 +19,7 @@ bool inline_cache_is_stale(const InlineCache *cache)
 static void begin_unit(Inspection *inspection, CUnit *unit)
 {
     inspection->unit = unit;
+    inspection->has_all_fragments = false;
     inspection->fragments = (Fragments){0};
     inspection->asm_names = (Names){.arena = unit->arena};
     inspection->fragments_by_function = inspection->crossing_names = inspection->places =
@@ -27,8 +28,7 @@ static void begin_unit(Inspection *inspection, CUnit *unit)
 
 static void judge(Inspection *inspection, Fragment *fragment)
 {
-    if (!fragment->is_in_focus && !inspection->request->checks_headers)
-        return;
+
     verdict_give(inspection, fragment);
     const CUnit *unit = inspection->unit;
     VECTOR_EACH (const Snippet, snippet, &fragment->snippets)
@@ -37,21 +37,40 @@ static void judge(Inspection *inspection, Fragment *fragment)
                   unit_locate(unit, &unit->tokens[snippet->statement->keyword]), snippet->skipped);
 }
 
-static void inspect_unit(void *context, CUnit *unit)
+static void add_fragments(Inspection *inspection, bool are_reported)
 {
-    Inspection *inspection = context;
-    begin_unit(inspection, unit);
-    unit_scan(unit, inspection->request->is_pasted);
+    CUnit *unit = inspection->unit;
     VECTOR_EACH (CFunction *, function, &unit->functions) {
-        Fragment *fragment = (*function)->has_asm ? fragment_create(inspection, *function) : NULL;
+        bool is_wanted =
+            (*function)->has_asm && is_reported_on(inspection, *function) == are_reported;
+        Fragment *fragment = is_wanted ? fragment_create(inspection, *function) : NULL;
         if (!fragment)
             continue;
         VECTOR_PUSH(unit->arena, &inspection->fragments, fragment);
         *map_slot(unit->arena, &inspection->fragments_by_function, (uintptr_t)*function) = fragment;
     }
+}
+
+void fragments_complete(Inspection *inspection)
+{
+    if (!inspection->has_all_fragments)
+        add_fragments(inspection, false);
+    inspection->has_all_fragments = true;
+}
+
+static void inspect_unit(void *context, CUnit *unit)
+{
+    Inspection *inspection = context;
+    begin_unit(inspection, unit);
+    unit_scan(unit, inspection->request->is_pasted);
     reach_mark(inspection);
-    VECTOR_EACH (Fragment *, fragment, &inspection->fragments)
-        judge(inspection, *fragment);
+    add_fragments(inspection, true);
+    for (uint32_t i = 0, count = inspection->fragments.count; i < count; i++) {
+        Fragment *fragment = inspection->fragments.items[i];
+        judge(inspection, fragment);
+        if (fragment->bears_on_others)
+            fragments_complete(inspection);
+    }
     rules_check_unit(inspection);
     findings_flush(inspection);
 }

@@ -78,8 +78,9 @@ struct Fragment {
     uint64_t key;       // of all that the PTX checker sees
     int opened, closed; // the braces that it leaves open, and those of others that it closes
     bool is_in_focus;
-    bool spans;                    // some snippet leaves a brace open
-    bool is_partial;               // its braces or names cross into other functions
+    bool bears_on_others; // it leaves a brace or a name to them, or takes a brace from them
+    bool spans;           // some snippet leaves a brace open
+    bool is_partial;      // its braces or names cross into other functions
     const CFunction *reached_from; // what certainly has it assembled, or NULL
 };
 
@@ -109,11 +110,12 @@ typedef struct {
     // Of the unit at hand.
     CUnit *unit;
     Fragments fragments;
+    bool has_all_fragments; // and not only those that are reported on
     Map fragments_by_function;
     Names asm_names;
     Map crossing_names;  // that a snippet leaves in scope, to its fragment if there is only one
     Map places;          // of the statements
-    Map reached;         // the functions that are certainly compiled
+    Map reached;         // from the functions that are certainly compiled to what makes them so
     Map near_misses;     // from the names that are called to the intrinsics that they resemble
     Diagnostics pending; // that hold for all the unit's targets
 } Inspection;
@@ -254,6 +256,8 @@ void tally_add(Inspection *inspection, Tally tally, Location location, const cha
 void tallies_conclude(Inspection *inspection);
 
 // inline.c
+// Adds those of the other files, which are seldom needed.
+void fragments_complete(Inspection *inspection);
 // The request's, or else the default ones.
 TargetList inline_targets(const InlineRequest *request, Arena *arena);
 
@@ -281,6 +285,18 @@ static inline bool is_in_focus(const Inspection *inspection, const Snippet *snip
 {
     const CUnit *unit = inspection->unit;
     return unit_source(unit, &unit->tokens[snippet->statement->keyword]) == inspection->focus;
+}
+
+// Whether anybody is to hear of what is wrong in it. The focus may be included into a body.
+static inline bool is_reported_on(const Inspection *inspection, const CFunction *function)
+{
+    if (inspection->request->checks_headers)
+        return true;
+    const CUnit *unit = inspection->unit;
+    for (uint32_t i = function->start; i < function->body.end; i++)
+        if (unit->files.items[unit->tokens[i].file].source == inspection->focus)
+            return true;
+    return false;
 }
 
 // Whether the assembler is certain to get it.

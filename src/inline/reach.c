@@ -39,11 +39,10 @@ static void mark_from(Inspection *inspection, CFunction *root)
     VECTOR_PUSH(unit->arena, &waiting, root);
     while (waiting.count) {
         CFunction *function = waiting.items[--waiting.count];
-        if (!map_add(unit->arena, &inspection->reached, (uintptr_t)function))
+        void **reached_from = map_slot(unit->arena, &inspection->reached, (uintptr_t)function);
+        if (*reached_from)
             continue;
-        Fragment *fragment = fragment_of(inspection, function);
-        if (fragment)
-            fragment->reached_from = root;
+        *reached_from = root;
         unit_scan_body(unit, function);
         VECTOR_EACH (const CCall, call, &function->calls) {
             CFunction *callee = certain_callee(unit, call);

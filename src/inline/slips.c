@@ -1,5 +1,6 @@
 // The slips in device functions that tend to be taken for faults of PTX.
 #include <ctype.h>
+#include <strings.h>
 
 #include "base/lookalike.h"
 #include "base/spelling.h"
@@ -49,11 +50,19 @@ static bool is_near(Slice written, Slice intrinsic, bool is_alone)
     return distance <= (meant.length >= SHORTEST_DISTINCT_NAME ? SPELLING_SLIP : 0);
 }
 
+// Without its underscores, only an intrinsic of these families is sure to be meant.
+static bool has_distinct_start(Slice name)
+{
+    return strncasecmp(name.bytes, "sync", strlen("sync")) == 0 ||
+           strncasecmp(name.bytes, "thread", strlen("thread")) == 0 ||
+           strncasecmp(name.bytes, "atomic", strlen("atomic")) == 0;
+}
+
 // Empty if there is none, or if the name is itself an intrinsic.
 static Slice intrinsic_near(Slice written, bool is_alone)
 {
     Slice best = {0};
-    if (written.bytes[0] != '_' && !is_alone)
+    if (written.bytes[0] != '_' && !(is_alone && has_distinct_start(written)))
         return best;
     for (Slice rest = slice_of(INTRINSICS); rest.length;) {
         Slice intrinsic = slice_split(&rest, ' ');
@@ -188,6 +197,8 @@ void slips_check(Inspection *inspection)
     CUnit *unit = inspection->unit;
     VECTOR_EACH (CFunction *, each, &unit->functions) {
         CFunction *function = *each;
+        if (!is_reported_on(inspection, function))
+            continue;
         if (function->is_device)
             check_punctuation(inspection, function);
         if (!may_have_slip(inspection, function))

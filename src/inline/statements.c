@@ -110,6 +110,7 @@ Fragment *fragment_create(Inspection *inspection, CFunction *function)
 
     Fragment *fragment = ARENA_NEW(unit->arena, Fragment);
     fragment->function = function;
+    fragment->reached_from = map_find(&inspection->reached, (uintptr_t)function);
     VECTOR_EACH (const AsmStatement, statement, &function->statements)
         if (is_ptx(unit, function, statement, has_ptx))
             VECTOR_PUSH(unit->arena, &fragment->snippets,

@@ -96,6 +96,20 @@ static bool is_glued(const Expander *expander, Span written)
            next == '%';
 }
 
+// snprintf() would take a tenth of the time that a file of matrix instructions needs.
+static void spell_operand(char *text, uint32_t number, bool is_constant)
+{
+    *text++ = '%';
+    if (is_constant)
+        *text++ = '#';
+    for (uint32_t rest = number; rest >= 10; rest /= 10)
+        text++;
+    text[1] = '\0';
+    do
+        *text-- = (char)('0' + number % 10);
+    while (number /= 10);
+}
+
 static void emit_operand(Expander *expander, uint32_t number, Span written)
 {
     Snippet *snippet = expander->snippet;
@@ -109,7 +123,7 @@ static void emit_operand(Expander *expander, uint32_t number, Span written)
     if (is_known)
         snprintf(text, sizeof text, "%" PRId64, printed_value(expander, value));
     else
-        snprintf(text, sizeof text, kind == BINDING_CONSTANT ? "%%#%u" : "%%%u", number);
+        spell_operand(text, number, kind == BINDING_CONSTANT);
     OperandUse use = {number, written, span_at((uint32_t)snippet->text.length)};
     emit(expander, slice_of(text), written);
     use.span.end = (uint32_t)snippet->text.length;
@@ -385,7 +399,8 @@ void template_expand(Inspection *inspection, Snippet *snippet)
     Expander expander = {inspection, snippet, text.bytes, ptx_without_comments(arena, text), {0}};
     snippet->substitutes = is_clang(inspection) ? statement->has_colon : statement->operands.count;
     snippet->text = (Text){.arena = arena};
-    VECTOR_RESERVE(arena, &snippet->written, text.length);
+    VECTOR_RESERVE(arena, &snippet->written, text.length + statement->operands.count);
+    VECTOR_RESERVE(arena, &snippet->uses, statement->operands.count);
     for (uint32_t at = 0; at < text.length;) {
         Span plain = {at, at + (uint32_t)strcspn(text.bytes + at, "%")};
         copy(&expander, plain);

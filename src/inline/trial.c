@@ -20,6 +20,7 @@ static bool may_come_from_outside(const Trial *trial, const Snippet *user, const
     if (slice_starts_with(name_slice(name), "_Z") || strstr(name->text, "_param_") ||
         string_equals(name->text, "vprintf"))
         return true;
+    fragments_complete(trial->inspection);
     if (trial->fragment->is_partial || is_lent(trial, user, name) ||
         is_lent(trial, user, name->stem))
         return true;
