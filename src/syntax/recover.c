@@ -125,6 +125,7 @@ static Repair *choose_repair(const Impasse *impasse, const Repairs *chosen)
 {
     Parser *parser = impasse->parser;
     Repairs candidates = {0};
+    propose_second_colon(impasse, &candidates);
     propose_rename(impasse, &candidates);
     propose_semicolon(impasse, &candidates);
     propose_words(impasse, &candidates);

@@ -46,6 +46,7 @@ void impasse_patch(const Impasse *impasse, Repair *repair, Span span, TokenKind 
                    const char *text);
 void impasse_edit(const Impasse *impasse, Repair *repair, Span span, const char *text);
 
+void propose_second_colon(const Impasse *impasse, Repairs *repairs);
 void propose_rename(const Impasse *impasse, Repairs *repairs);
 void propose_words(const Impasse *impasse, Repairs *repairs);
 void propose_semicolon(const Impasse *impasse, Repairs *repairs);

@@ -4,6 +4,7 @@
 
 #include "base/spelling.h"
 #include "syntax/build.h"
+#include "syntax/bytes.h"
 #include "syntax/recover.h"
 
 // What people write for a keyword, without its dot. Sized integers follow a pattern instead.
@@ -259,6 +260,27 @@ static void propose_type(const Impasse *impasse, Repairs *repairs)
                        ".f32 and .f64";
         impasse_patch(impasse, repair, token.span, TOKEN_TYPE, ".b32");
     }
+}
+
+// As in ld.global.L2:256B, which would otherwise be taken for a label.
+void propose_second_colon(const Impasse *impasse, Repairs *repairs)
+{
+    Token opcode = impasse->previous, colon = impasse->refused;
+    const char *bytes = impasse->parser->scanner.source->bytes;
+    if (opcode.kind != TOKEN_DOTTED_NAME || colon.kind != TOKEN_COLON ||
+        !impasse_is_in_instruction(impasse) || opcode.span.end != colon.span.start ||
+        !is_follower(bytes[colon.span.end]))
+        return;
+    Span whole = span_join(opcode.span, colon.span);
+    while (is_follower(bytes[whole.end]) || bytes[whole.end] == '.' || bytes[whole.end] == ':')
+        whole.end++;
+    Repair *repair = impasse_propose(impasse, repairs, REPAIR_CERTAIN, colon.span,
+                                     "the parts of a modifier are joined by '::', not by ':'");
+    repair->title = "write '::'";
+    impasse_patch(impasse, repair, whole, TOKEN_DOTTED_NAME,
+                  string_format(impasse->arena, "%.*s:%.*s", SLICE_ARGS(opcode.text),
+                                (int)(whole.end - colon.span.start), bytes + colon.span.start));
+    impasse_edit(impasse, repair, colon.span, "::");
 }
 
 void propose_words(const Impasse *impasse, Repairs *repairs)
