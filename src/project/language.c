@@ -83,8 +83,19 @@ static Language language_of_text(Slice text)
     return is_blank ? LANGUAGE_PTX : LANGUAGE_INSTRUCTIONS;
 }
 
+static bool starts_as_module(Slice text)
+{
+    Slice line = {0};
+    while (text.length && (!line.length || slice_starts_with(line, "//")))
+        line = slice_trim(slice_split(&text, '\n'));
+    return slice_starts_with(line, ".version");
+}
+
+// A program that compiles at run time tends to call its PTX after the source that it came from.
 Language language_of_snippet(const Source *source)
 {
+    if (starts_as_module(source_text(source)))
+        return LANGUAGE_PTX;
     Language language = language_of_name(source->path);
     return language ? language : language_of_text(source_text(source));
 }

@@ -15,7 +15,8 @@ typedef enum {
 
 // By the extension.
 Language language_of_name(const char *path);
-// By the extension, or else by the text: a module or a source.
+// A module if it starts as one; or else by the extension, or else by the text: a module or a
+// source.
 Language language_of_file(const Source *source);
 // Likewise for what may have been cut out of a file.
 Language language_of_snippet(const Source *source);

@@ -75,6 +75,7 @@ test_standard_input_may_be_of_any_kind() {
     print_function global k "$wrong" | expect_status 1 -
     expect_text out "[operand-width]"
     expect_status 1 --stdin-filename=a.ptx - <<<'add.u32 %r1, %r2, 1;'
+    expect_status 1 --stdin-filename=jit.cu - <"$root/examples/distance.ptx"
     expect_status 1 - </dev/null
 }
 
