@@ -193,6 +193,18 @@ START_TEST(the_configuration_is_followed_as_it_appears_and_breaks)
     ck_assert_int_eq(json_array_size(editor.received), count);
 }
 
+START_TEST(suppressions_and_the_baseline_are_honoured)
+{
+    editor_initialize("{}");
+    editor_write_file(".ptx-tidy", "baseline = known\n");
+    editor_write_file("known", "ptx-tidy baseline 1\na.ptx undeclared-name bc1f23c897887893\n");
+    json_t *left = editor_open("a.ptx", KERNEL(".reg .b32 %r1;\n"
+                                               "mov.u32 %r1, %missing;\n"
+                                               "ret 1; // ptx-tidy: disable-line operand-count\n"
+                                               "ret 2;"));
+    ck_assert_str_eq(show_each(left, "range.start.line"), " 8 ");
+}
+
 START_TEST(a_header_is_read_again_when_it_changes)
 {
     editor_initialize("{}");
@@ -219,5 +231,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_source_is_checked_and_fixed_in_its_templates_only);
     tcase_add_test(tests, the_compile_commands_are_followed_as_they_change);
     tcase_add_test(tests, the_configuration_is_followed_as_it_appears_and_breaks);
+    tcase_add_test(tests, suppressions_and_the_baseline_are_honoured);
     tcase_add_test(tests, a_header_is_read_again_when_it_changes);
 }
