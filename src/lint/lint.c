@@ -86,9 +86,20 @@ Lint lint_create(const RuleSet *rules, Checker *checker)
                   checker_scratch(checker), .checker = checker};
 }
 
+static bool wants_any(const Lint *lint)
+{
+    for (RuleId rule = 0; rule < RULE_COUNT; rule++)
+        if (lint_wants(lint, rule) && rule_get(rule)->group != GROUP_VALIDITY &&
+            rule_get(rule)->group != GROUP_WAVE64)
+            return true;
+    return target_has_own_rules(lint->dialect->gpu);
+}
+
 void lint_function(void *rules, Checker *checker, const Function *function)
 {
     Lint lint = lint_create(rules, checker);
+    if (!wants_any(&lint))
+        return;
     lint.flow = flow_create(lint.arena, function, lint.dialect);
     lint_wave(&lint);
     check_steps(&lint);

@@ -4,7 +4,7 @@
 
 #include "check/check.h"
 
-// For CheckHooks.on_function. `rules` is a RuleSet: a rule that it disables costs nothing.
+// For CheckHooks.on_function. `rules` is a RuleSet.
 void lint_function(void *rules, Checker *checker, const Function *function);
 
 // Folds a file's notes on instructions that a toolchain may lack into the first of them.

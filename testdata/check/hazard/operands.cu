@@ -45,9 +45,8 @@ __device__ void spins(unsigned x)
     asm volatile("forever: bra forever;"); //! warning asm-unscoped-name: forever is defined
 }
 
-__global__ void never_inlined(unsigned x)
+__global__ void unrolls(unsigned x)
 {
-    asm volatile(".reg .u32 once; mov.u32 once, %0;" : : "r"(x));
     for (unsigned i = 0; i < x; i++)
         asm volatile(".reg .u32 t; mov.u32 t, %0;" : : "r"(i)); //! warning asm-unscoped-name
 }
