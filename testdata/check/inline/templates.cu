@@ -20,7 +20,7 @@ __global__ void places(unsigned *p, float *f)
         ex2.aprox.f32 t, %1; //! error unknown-modifier
         add.f32 %0, t, t;
     })ptx" : "=f"(f[0]) : "f"(f[1]));
-    asm("ld.global.L2:256B.u32 %0, [%1];" : "=r"(p[0]) : "l"(p)); //! error syntax: '::'
+    asm volatile("ld.global.L2:256B.u32 %0, [%1];" : "=r"(p[0]) : "l"(p)); //! error syntax: '::'
     asm("brev.b32 %0, %0" : "+r"(p[0])); //! error syntax: missing ';'
 }
 
