@@ -275,7 +275,6 @@ static void check_constant(const Subject *subject)
         diagnostic = report(subject, RULE_ASM_CONSTRAINT, operand->constraint,
                             "an output needs a register, but \"%s\" is for constants",
                             operand->letters.bytes);
-
     } else if (value.is_variable && (is_number || value.type.indirection)) {
         diagnostic = report(subject, RULE_ASM_OPERAND_TYPE, operand->expression,
                             "\"n\" needs a constant expression, but %s is known only at run time",
