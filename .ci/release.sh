@@ -1,4 +1,4 @@
-# The steps that build ptx-tidy again, outside the checkout. A build is most of CI's time, so each
+# The steps that build ptx-tidy again. A build is most of CI's time, so where it can each
 # serves two ends: one way of getting the source, and one sanitizer or package.
 # shellcheck shell=bash disable=SC2154 # .ci/run sets root, work and jobs
 
@@ -54,6 +54,7 @@ step_thread_sanitizer() {
 
 # The tarball makes Debian packages, and what they hold works.
 step_debian() {
+    mkdir "$work/debian"
     quietly make -C build distdir distdir="$work/debian/source"
     cd "$work/debian/source" || return
     DEB_BUILD_OPTIONS="nocheck noopt nostrip parallel=$jobs" quietly dpkg-buildpackage -b -uc
@@ -64,4 +65,9 @@ step_debian() {
     installed/usr/bin/ptx-tidy "$root/examples/increment.ptx"
     LD_LIBRARY_PATH=$(echo "$PWD"/installed/usr/lib/*/) python3 \
         installed/usr/share/doc/ptx-tidy/examples/check.py sm_80 "$root/examples/increment.ptx"
+}
+
+# Only the seeds: a finding that comes by chance would fail a change that did not cause it.
+step_fuzz() {
+    quietly with_fixed_addresses make -s -C build -j "$jobs" fuzz OPTIMIZE=-O0 ARGS=-runs=0
 }

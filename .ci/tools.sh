@@ -3,9 +3,7 @@
 
 # Each program, and the Debian package that has it.
 declare -A PACKAGES=(
-    [clang-format]=clang-format [clang-tidy]=clang-tidy [cmake]=cmake [dh]=debhelper [git]=git
-    [groff]=groff-base [mypy]=mypy [npm]=npm [nvim]=neovim [pre-commit]=pre-commit
-    [shellcheck]=shellcheck [strace]=strace [zsh]=zsh
+    [clang]=clang [clang-format]=clang-format [clang-tidy]=clang-tidy [cmake]=cmake [dh]=debhelper [git]=git [groff]=groff-base [mypy]=mypy [npm]=npm [nvim]=neovim [pre-commit]=pre-commit [shellcheck]=shellcheck [strace]=strace [zsh]=zsh
 )
 
 # Shows the end of a command's output, and only if it fails.
@@ -13,7 +11,7 @@ quietly() {
     local log
     log=$(mktemp)
     "$@" >"$log" 2>&1 || {
-        grep -av '^PASS: ' "$log" | tail -n 200
+        grep -av '^PASS: \|^  [A-Z]* \|^checking ' "$log" | tail -n 200
         rm "$log"
         return 1
     }
@@ -26,12 +24,14 @@ patiently() {
 }
 
 step_packages() {
-    local program missing=() apt=(env DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=120)
+    local program package missing=() apt=(env DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=120)
     for program in "${!PACKAGES[@]}"; do
         command -v "$program" >/dev/null || missing+=("${PACKAGES[$program]}")
     done
-    # It has no program, but dpkg-buildpackage insists on it.
-    dpkg -s build-essential >/dev/null 2>&1 || missing+=(build-essential)
+    # For dpkg-buildpackage and for libFuzzer; they have no program to look for.
+    for package in build-essential libclang-rt-dev; do
+        dpkg -s $package >/dev/null 2>&1 || missing+=("$package")
+    done
     [ ${#missing[@]} -gt 0 ] || return 0
     [ "$(id -u)" -eq 0 ] || apt=(sudo "${apt[@]}")
     patiently "${apt[@]}" update

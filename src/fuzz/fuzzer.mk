@@ -1,9 +1,10 @@
 # For GNU make. Compiles SOURCES again into ./fuzz, with clang, libFuzzer and the sanitizers, since
 # automake knows only one compiler.
 CLANG = clang
+OPTIMIZE = -O1
 
 # An empty vector has no items, and clang's pointer check objects to NULL + 0.
-flags = -std=c11 -pthread -O1 -gline-tables-only -fsanitize=address,undefined,fuzzer \
+flags = -std=c11 -pthread $(OPTIMIZE) -gline-tables-only -fsanitize=address,undefined,fuzzer \
     -fno-sanitize=pointer-overflow -fno-sanitize-recover=all
 objects = $(patsubst %.c,fuzz/%.o,$(filter %.c,$(SOURCES)))
 

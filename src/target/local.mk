@@ -3,7 +3,8 @@ libcore_la_SOURCES += \
     src/target/catalog.c \
     src/target/loader.c src/target/loader.h \
     src/target/profile.c \
-    src/target/target.c src/target/target.h
+    src/target/target.c src/target/target.h \
+    src/target/toolchain.h
 check_PROGRAMS += src/tests/target_test
 
 # The data is embedded as string literals, without its comments.

@@ -29,6 +29,14 @@ test_folders_include_only_lower_layers() {
     done
 }
 
+# A header that no local.mk lists still compiles in a clone, but not from the tarball.
+test_every_header_is_distributed() {
+    local header
+    for header in $(cd "$root" && find src -name '*.h'); do
+        grep -qF "$header" "$build/Makefile" || fail "no local.mk lists $header"
+    done
+}
+
 find_shared_library() {
     library=$build/.libs/libptxtidy.so
     [ -e "$library" ] || skip "there is no ELF shared library in this build"
