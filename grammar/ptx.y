@@ -96,7 +96,7 @@ const char *token_name(TokenKind kind);
 %type <Attributes> attributes
 %type <Initializer> initializer simple_initializer address
 %type <InitializerList> initializers fields
-%type <SourceMark *> position place
+%type <SourceMark> position place
 %type <Opcode> opcode call
 %type <OperandList> operands piped elements arguments argument_list call_operands callee coordinates
 %type <Operand *> guard operand plain selected sink vector element argument immediate
@@ -123,7 +123,7 @@ directive
     | ".file" small_number string file_details
                                             { $$ = build_file(parser, $2, $3, $4, @$); }
     | ".section" section_name "{"           { $$ = build_named(parser, NODE_SECTION, $2, @$); }
-    | position                              { $$ = build_loc(parser, $1, @$); }
+    | position                              { $$ = build_loc(parser, &$1, @$); }
     | "@@DWARF"                             { $$ = build_dwarf_line(parser, @$); }
     | linkage typed declarators ";"         { $$ = build_variables(parser, $1, @1, $2, $3, @$); }
     | linkage typed ";"                     { $$ = NULL; }
@@ -354,12 +354,12 @@ file_details
 position
     : ".loc" place                          { $$ = $2; }
     | ".loc" place "," "function_name" data_label "," "inlined_at" place
-                                            { $$ = build_inlining($2, $5, $8); }
+                                            { $$ = $2; build_inlining(&$$, $5, &$8); }
     ;
 
 place
     : small_number small_number small_number
-                                            { $$ = build_mark(parser, $1, $2, $3); }
+                                            { $$ = build_mark($1, $2, $3); }
     ;
 
 data_label

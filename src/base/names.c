@@ -5,21 +5,24 @@ enum { FIRST_CAPACITY = 256, SLOTS_PER_NAME = 4 };
 
 static uint32_t hash_of(Slice text)
 {
+    if (!text.length)
+        return 0;
     NameHead words = {0};
-    uint64_t hash = 0;
-    for (size_t i = 0; i + sizeof words < text.length; i += sizeof words)
-        hash = name_mix(hash, name_head(text.bytes + i, sizeof words));
-    if (text.length >= sizeof words)
-        memcpy(&words, text.bytes + text.length - sizeof words, sizeof words);
-    else if (text.length)
-        memcpy(&words, text.bytes, text.length);
-    return (uint32_t)(name_mix(hash, words) >> 32);
+    uint64_t mixed = 0;
+    size_t length = text.length - 1;
+    for (size_t i = 0; i + sizeof words < length; i += sizeof words)
+        mixed = name_mix(mixed, name_head(text.bytes + i, sizeof words));
+    if (length >= sizeof words)
+        memcpy(&words, text.bytes + length - sizeof words, sizeof words);
+    else
+        memcpy(&words, text.bytes, length);
+    return name_hash(name_mix(mixed, words), text);
 }
 
 // The slot that holds `text`, or the empty one where it belongs.
 static inline const Name **find_slot(const Names *names, Slice text, uint32_t hash)
 {
-    for (uint32_t i = hash;; i++) {
+    for (uint32_t i = hash;; i += NAME_PROBE_STEP) {
         const Name **slot = &names->slots[i & (names->capacity - 1)];
         if (!*slot || ((*slot)->hash == hash && slice_equals(name_slice(*slot), text)))
             return slot;

@@ -53,16 +53,26 @@ static inline uint64_t name_mix(uint64_t hash, NameHead words)
     return ((hash >> 32 | hash << 32) ^ words.high) * 0xD6E8FEB86659FD93U;
 }
 
-// A faster names_intern(), for text at whose start a whole NameHead can be read.
+// The last byte is only added, so that %r10 to %r19 lie side by side and share their cache misses.
+static inline uint32_t name_hash(uint64_t mixed, Slice text)
+{
+    return (uint32_t)(mixed >> 32) + (uint8_t)text.bytes[text.length - 1];
+}
+
+// Leaps over such a run.
+enum { NAME_PROBE_STEP = 17 };
+
+// A faster names_intern(), for text that is not empty and at which a whole NameHead can be read.
 static inline const Name *names_intern_padded(Names *names, Slice text)
 {
     if (text.length > sizeof(NameHead) || !names->capacity)
         return names_intern(names, text);
     NameHead head = name_head(text.bytes, text.length);
-    const Name *name = names->slots[name_mix(0, head) >> 32 & (names->capacity - 1)];
-    bool is_at_home =
-        name && name->length == text.length && memcmp(name->text, &head, sizeof head) == 0;
-    return is_at_home ? name : names_intern(names, text);
+    uint32_t i = name_hash(name_mix(0, name_head(text.bytes, text.length - 1)), text);
+    for (const Name *name; (name = names->slots[i & (names->capacity - 1)]); i += NAME_PROBE_STEP)
+        if (name->length == text.length && memcmp(name->text, &head, sizeof head) == 0)
+            return name;
+    return names_intern(names, text);
 }
 
 #endif

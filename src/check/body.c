@@ -58,6 +58,9 @@ static void open_block(Checker *checker, Outline *outline)
 
 static void check_label(Checker *checker, Identifier name)
 {
+    const Binding *binding = scopes_binding(&checker->scopes, name.name);
+    if (!binding->single && binding->label->span.start == name.span.start)
+        return;
     Symbol label = {.kind = SYMBOL_LABEL, .name = name.name, .span = name.span};
     const Symbol *earlier = scopes_find_clash(&checker->scopes, &label);
     if (earlier && earlier->kind != SYMBOL_BROKEN)

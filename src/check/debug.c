@@ -10,11 +10,6 @@ static uint64_t key_of(SourcePoint point)
     return key_with_number((uint64_t)point.file << 32 | point.line, point.column);
 }
 
-static SourcePoint point_of(Number file, Number line, Number column)
-{
-    return (SourcePoint){(uint32_t)file.value, (uint32_t)line.value, (uint32_t)column.value};
-}
-
 void debug_check_file(Checker *checker, const FileDirective *file)
 {
     if (file->details.count)
@@ -55,7 +50,7 @@ static void want_label(Checker *checker, Identifier name)
     label->is_wanted = true;
 }
 
-static void check_inlining(Checker *checker, const Node *loc, SourcePoint caller)
+static void check_inlining(Checker *checker, const Node *loc)
 {
     Debug *debug = &checker->debug;
     const SourceMark *mark = loc->mark;
@@ -66,24 +61,20 @@ static void check_inlining(Checker *checker, const Node *loc, SourcePoint caller
         want_label(checker, mark->function_name);
     while (debug->indexed < debug->marks.count)
         map_add(checker->tree, &debug->points, key_of(debug->marks.items[debug->indexed++].point));
-    if (!map_find(&debug->points, key_of(caller)))
-        VECTOR_PUSH(checker->arena, &debug->doubts,
-                    (Doubt){caller, span_join(mark->inlined_file.span, mark->inlined_column.span)});
+    if (!map_find(&debug->points, key_of(mark->caller)))
+        VECTOR_PUSH(checker->arena, &debug->doubts, (Doubt){mark->caller, mark->caller_span});
 }
 
 void debug_check_mark(Checker *checker, const Node *loc)
 {
     Debug *debug = &checker->debug;
     const SourceMark *written = loc->mark;
-    Mark mark = {loc->span.end, point_of(written->file, written->line, written->column)};
-    if (written->function_name.name) {
-        mark.is_inlined = true;
-        mark.caller =
-            point_of(written->inlined_file, written->inlined_line, written->inlined_column);
-        check_inlining(checker, loc, mark.caller);
-    }
+    Mark mark = {loc->span.end, written->point, written->caller,
+                 written->function_name.name != NULL};
+    if (mark.is_inlined)
+        check_inlining(checker, loc);
     if (!debug->marks.count)
-        debug->first_mark = written->file.span;
+        debug->first_mark = written->point_span;
     VECTOR_PUSH(checker->arena, &debug->marks, mark);
 }
 

@@ -5,10 +5,6 @@
 #include "base/map.h"
 #include "check/check.h"
 
-typedef struct {
-    uint32_t file, line, column;
-} SourcePoint;
-
 // From `offset` on, the PTX comes from `point`.
 typedef struct {
     uint32_t offset;
@@ -21,7 +17,7 @@ typedef struct {
     Mark *items;
     uint32_t count;
     uint32_t end; // of the body
-    Span first;   // its file number
+    Span first;   // the numbers of the first
 } Marks;
 
 // An inlined_at whose place is not marked above it in its own function.

@@ -32,6 +32,7 @@ static const Symbol *note_member(Scopes *scopes, const Symbol *symbol)
 void scopes_admit(Scopes *scopes, const Names *names)
 {
     VECTOR_RESERVE(scopes->arena, &scopes->bindings, names->count);
+    VECTOR_RESERVE(scopes->arena, &scopes->was_bound, names->count);
 }
 
 void scopes_open(Scopes *scopes)
@@ -56,6 +57,7 @@ void scopes_close(Scopes *scopes)
 void scopes_declare(Scopes *scopes, Symbol *symbol)
 {
     Symbol **slot = slot_of(scopes, symbol);
+    scopes->was_bound.items[symbol->name->id] = true;
     symbol->depth = scopes->depth;
     symbol->shadowed = *slot;
     *slot = symbol;
@@ -69,6 +71,7 @@ void scopes_declare(Scopes *scopes, Symbol *symbol)
 void scopes_declare_global(Scopes *scopes, Symbol *symbol)
 {
     Symbol **slot = slot_of(scopes, symbol);
+    scopes->was_bound.items[symbol->name->id] = true;
     while (*slot && (*slot)->depth)
         slot = &(*slot)->shadowed;
     symbol->shadowed = *slot;

@@ -22,6 +22,7 @@ typedef struct {
 typedef struct {
     Arena *arena;
     VECTOR(Binding) bindings; // by Name.id, up to its capacity
+    VECTOR(bool) was_bound;   // likewise. It fits the cache, and spares most names their Binding
     VECTOR(ScopeEntry) locals;
     VECTOR(Symbol *) globals;
     uint32_t depth;
@@ -50,7 +51,9 @@ static inline Binding *scopes_binding(const Scopes *scopes, const Name *name)
 // What `name` means at `offset`, or NULL.
 static inline Symbol *scopes_find(const Scopes *scopes, const Name *name, uint32_t offset)
 {
-    const Binding *binding = scopes_binding(scopes, name);
+    static const Binding unbound;
+    const Binding *binding =
+        scopes->was_bound.items[name->id] ? scopes_binding(scopes, name) : &unbound;
     Symbol *found = binding->single;
     if (name->stem) {
         Symbol *range = scopes_binding(scopes, name->stem)->range;

@@ -113,10 +113,13 @@ typedef struct {
 } Prototype;
 
 typedef struct {
-    Span span;
-    Number file, line, column;
+    uint32_t file, line, column;
+} SourcePoint;
+
+typedef struct {
+    SourcePoint point, caller; // the second is what follows inlined_at
+    Span point_span, caller_span;
     Identifier function_name; // with inlined_at
-    Number inlined_file, inlined_line, inlined_column;
 } SourceMark;
 
 typedef struct {

@@ -34,9 +34,9 @@ Node *build_alias(Parser *parser, Identifier alias, Identifier original, Span sp
 Node *build_targets(Parser *parser, NodeKind kind, Identifier name, Identifiers names, Span span);
 Identifiers build_label_range(Parser *parser, Identifiers names, Identifier stem, Number count);
 Node *build_file(Parser *parser, Number index, Identifier path, Numbers details, Span span);
-SourceMark *build_mark(Parser *parser, Number file, Number line, Number column);
-SourceMark *build_inlining(SourceMark *mark, Identifier function, const SourceMark *caller);
-Node *build_loc(Parser *parser, SourceMark *mark, Span span);
+SourceMark build_mark(Number file, Number line, Number column);
+void build_inlining(SourceMark *mark, Identifier function, const SourceMark *caller);
+Node *build_loc(Parser *parser, const SourceMark *mark, Span span);
 Identifier build_section_name(Parser *parser, Slice text, Span span);
 Slice build_data_type(Parser *parser, Slice type, Span span);
 Slice build_datum(Parser *parser, Slice type, Number number, bool is_negative);

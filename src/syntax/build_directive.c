@@ -132,27 +132,25 @@ Node *build_file(Parser *parser, Number index, Identifier path, Numbers details,
     return node;
 }
 
-SourceMark *build_mark(Parser *parser, Number file, Number line, Number column)
+SourceMark build_mark(Number file, Number line, Number column)
 {
-    SourceMark *mark = arena_allocate(parser->tree, sizeof *mark);
-    *mark = (SourceMark){.file = file, .line = line, .column = column};
-    return mark;
+    return (SourceMark){
+        .point = {(uint32_t)file.value, (uint32_t)line.value, (uint32_t)column.value},
+        .point_span = span_join(file.span, column.span)};
 }
 
-SourceMark *build_inlining(SourceMark *mark, Identifier function, const SourceMark *caller)
+void build_inlining(SourceMark *mark, Identifier function, const SourceMark *caller)
 {
     mark->function_name = function;
-    mark->inlined_file = caller->file;
-    mark->inlined_line = caller->line;
-    mark->inlined_column = caller->column;
-    return mark;
+    mark->caller = caller->point;
+    mark->caller_span = caller->point_span;
 }
 
-Node *build_loc(Parser *parser, SourceMark *mark, Span span)
+Node *build_loc(Parser *parser, const SourceMark *mark, Span span)
 {
     Node *node = build_node(parser, NODE_LOC, span);
-    node->mark = mark;
-    mark->span = span;
+    node->mark = ARENA_NEW(parser->tree, SourceMark);
+    *node->mark = *mark;
     return node;
 }
 

@@ -242,34 +242,41 @@ static inline const char *read_number(const Reader *reader, const char *at, Numb
     return end;
 }
 
+static inline const char *read_place(const Reader *reader, const char *at, SourceMark *mark)
+{
+    Number file, line, column;
+    at = read_number(reader, at, &file);
+    at = read_number(reader, at, &line);
+    if ((at = read_number(reader, at, &column)))
+        *mark = build_mark(file, line, column);
+    return at;
+}
+
 static const char *read_inlining(const Reader *reader, const char *at, SourceMark *mark)
 {
     static const char before[] = ", function_name ", after[] = ", inlined_at";
     if (!starts_with(reader, at, before))
         return NULL;
-    const char *name = at + strlen(before);
-    at = read_plain_name(reader, name, &mark->function_name.name);
-    if (!at || !starts_with(reader, at, after))
+    const char *start = at + strlen(before);
+    const Name *name;
+    const char *end = read_plain_name(reader, start, &name);
+    if (!end || !starts_with(reader, end, after))
         return NULL;
-    mark->function_name.span = span_of(reader, name, at);
-    at = read_number(reader, at + strlen(after), &mark->inlined_file);
-    at = read_number(reader, at, &mark->inlined_line);
-    return read_number(reader, at, &mark->inlined_column);
+    SourceMark caller;
+    if ((at = read_place(reader, end + strlen(after), &caller)))
+        build_inlining(mark, (Identifier){name, span_of(reader, start, end)}, &caller);
+    return at;
 }
 
 static const char *read_loc(const Reader *reader, const char *start, Node **node)
 {
-    Number file, line, column;
-    const char *at = read_number(reader, start + strlen(".loc"), &file);
-    at = read_number(reader, at, &line);
-    if (!(at = read_number(reader, at, &column)))
-        return NULL;
-    SourceMark *mark = build_mark(reader->parser, file, line, column);
-    if (*at == ',')
-        at = read_inlining(reader, at, mark);
+    SourceMark mark;
+    const char *at = read_place(reader, start + strlen(".loc"), &mark);
+    if (at && *at == ',')
+        at = read_inlining(reader, at, &mark);
     if (!at || !is_blank(*at) || !is_followed_by_statement(reader, at))
         return NULL;
-    *node = build_loc(reader->parser, mark, span_of(reader, start, at));
+    *node = build_loc(reader->parser, &mark, span_of(reader, start, at));
     return at;
 }
 
