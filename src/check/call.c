@@ -110,7 +110,9 @@ static void check_against(Checker *checker, const Operand *operand, const Symbol
     if (operand->kind == OPERAND_SINK) {
         found = formal->is_result ? NULL : "_ has no value";
     } else if (operand->kind != OPERAND_NAME) {
-        if (!constant_agrees(operand, formal))
+        if (formal->is_result)
+            found = "a constant cannot receive it";
+        else if (!constant_agrees(operand, formal))
             found =
                 operand->kind == OPERAND_INTEGER ? "this is an integer" : "this is floating-point";
     } else if (is_in_doubt(operand) || !check_passable(checker, operand)) {
@@ -160,7 +162,8 @@ static void check_list(Checker *checker, const Call *call, const Interface *call
     const Operand *list = are_results ? call->results : call->arguments;
     const Formals *formals = are_results ? &callee->results : &callee->parameters;
     uint32_t given = list ? list->item_count : 0;
-    bool omits_open_array = given + 1 == formals->count && symbol_is_unsized(VECTOR_LAST(formals));
+    bool omits_open_array =
+        !call->callees && given + 1 == formals->count && symbol_is_unsized(VECTOR_LAST(formals));
     if (given != formals->count && !omits_open_array) {
         report_count(checker, call, callee, are_results);
         return;

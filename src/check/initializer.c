@@ -145,7 +145,9 @@ static bool check_address(Walk *walk, const Initializer *address, bool is_masked
         return check_function_address(walk, address, symbol);
     if (symbol->kind == SYMBOL_VARIABLE &&
         (symbol->space == SPACE_GLOBAL || symbol->space == SPACE_CONST))
-        return !address->is_generic || feature_require(checker, address->span, "generic()", 31, 0);
+        return address->is_generic ? feature_require(checker, address->span, "generic()", 31, 0)
+                                   : feature_require(checker, address->span,
+                                                     "an address as an initial value", 21, 0);
     Diagnostic *diagnostic =
         REPORT(checker, address->name.span,
                "an initializer can name a function or a .global or .const variable, but %s is %s",

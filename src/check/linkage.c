@@ -104,7 +104,8 @@ static void redeclare_variable(Checker *checker, const Variable *variable, const
 
 void linkage_declare_variable(Checker *checker, const Variable *variable, const Symbol *symbol)
 {
-    const Symbol *earlier = symbol->is_range ? NULL : linkage_find(checker, symbol->name);
+    const Symbol *earlier = symbol->is_range ? scopes_binding(&checker->scopes, symbol->name)->range
+                                             : linkage_find(checker, symbol->name);
     if (!earlier) {
         Global *global = program_add(checker, symbol);
         global->linkage = variable->linkage;
