@@ -39,6 +39,15 @@ static bool words_are_offered(const Choices *choices, const IsaBinding *binding,
     return true;
 }
 
+// An empty slot would read "none".
+static bool inserts_only_words(const IsaRule *rule, const IsaContext *context)
+{
+    ISA_EACH (uint32_t, insertion, index_lists, rule->insertions)
+        if (isa_expr(*insertion)->is_word && !isa_evaluate(*insertion, context))
+            return false;
+    return true;
+}
+
 // A rule is told by the message for the first spelling that breaks it.
 static void add_limit(FormEntry *entry, const Choices *choices, const IsaRule *rule)
 {
@@ -53,7 +62,7 @@ static void add_limit(FormEntry *entry, const Choices *choices, const IsaRule *r
     Bindings bindings = choices_all(choices, slots);
     VECTOR_EACH (const IsaBinding, binding, &bindings) {
         IsaContext context = {.binding = binding};
-        if (isa_decide(rule->test, &context) != ISA_TRUE &&
+        if (isa_decide(rule->test, &context) != ISA_TRUE && inserts_only_words(rule, &context) &&
             words_are_offered(choices, binding, slots)) {
             strings_add_once(choices->arena, &entry->limits,
                              isa_rule_message(choices->arena, rule, &context));

@@ -127,7 +127,8 @@ static const char *describe_kind(const Choices *choices, const IsaKind *kind, bo
     return words.bytes;
 }
 
-static void add_term(FormEntry *entry, const Choices *choices, const IsaOperand *operand)
+// Returns the name to show. One that another usage has for something else gets a number.
+static const char *add_term(FormEntry *entry, const Choices *choices, const IsaOperand *operand)
 {
     Text meaning = {.arena = choices->arena};
     if (operand->is_written)
@@ -137,20 +138,25 @@ static void add_term(FormEntry *entry, const Choices *choices, const IsaOperand 
     text_append_string(
         &meaning, describe_kind(choices, &isa.kinds.items[operand->kind], operand->is_written));
     Term term = {isa_text(operand->name), text_string(&meaning)};
-    VECTOR_EACH (const Term, other, &entry->operands)
-        if (string_equals(other->name, term.name) && string_equals(other->meaning, term.meaning))
-            return;
+    unsigned number = 1;
+    VECTOR_EACH (const Term, other, &entry->operands) {
+        if (!string_equals(other->name, term.name))
+            continue;
+        if (string_equals(other->meaning, term.meaning))
+            return term.name;
+        term.name = string_format(choices->arena, "%s%u", isa_text(operand->name), ++number);
+    }
     VECTOR_PUSH(choices->arena, &entry->operands, term);
+    return term.name;
 }
 
-static void write_usage(Text *usage, const IsaOperand *operand, bool is_optional)
+static void write_usage(Text *usage, const IsaOperand *operand, const char *name, bool is_optional)
 {
     IsaShape shape = isa.kinds.items[operand->kind].shape;
     const char *separator = operand->is_piped ? "|" : ", ";
     bool has_brackets = shape == ISA_SHAPE_ADDRESS || shape == ISA_SHAPE_TUPLE;
     text_format(usage, "%s%s%s%s%s%s", is_optional ? "{" : "", usage->length ? separator : "",
-                has_brackets ? "[" : "", isa_text(operand->name), has_brackets ? "]" : "",
-                is_optional ? "}" : "");
+                has_brackets ? "[" : "", name, has_brackets ? "]" : "", is_optional ? "}" : "");
 }
 
 uint32_t manual_add_operands(FormEntry *entry, const Choices *choices)
@@ -162,8 +168,8 @@ uint32_t manual_add_operands(FormEntry *entry, const Choices *choices)
             IsaVerdict is_present = choices_decide(choices, operand->condition);
             if (is_present == ISA_FALSE)
                 continue;
-            write_usage(&usage, operand, operand->is_optional || is_present == ISA_UNDECIDED);
-            add_term(entry, choices, operand);
+            write_usage(&usage, operand, add_term(entry, choices, operand),
+                        operand->is_optional || is_present == ISA_UNDECIDED);
             present |= 1U << operand->id;
         }
         strings_add_once(choices->arena, &entry->usages, text_string(&usage));
