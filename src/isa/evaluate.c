@@ -58,6 +58,9 @@ int64_t isa_evaluate(IsaExprId id, const IsaContext *context)
     case ISA_SLOT:
         return context->binding->words[expr->value];
     case ISA_CONTEXT:
+        // No release stands for the newest, so this fact needs no module.
+        if (expr->value == ISA_FACT_CUDA && !context->facts[ISA_FACT_CUDA])
+            return INT32_MAX;
         return context->facts[expr->value];
     case ISA_OPERAND:
         return context->operand_property(context->operands, (unsigned)expr->value, expr->left);

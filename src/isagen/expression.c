@@ -189,7 +189,7 @@ static IsaExprId name_read(Cursor *cursor, Scope *scope)
     if (fact >= 0)
         return emit((IsaExpr){.op = ISA_CONTEXT,
                               .is_per_statement = fact == ISA_FACT_IN_KERNEL,
-                              .names_facts = true,
+                              .names_facts = fact != ISA_FACT_CUDA,
                               .value = fact});
     bool is_absent = cursor->line->is_shared && is_name_in_some_form(name);
     if (!word_find(name) && !is_absent && !string_equals(name, "none"))

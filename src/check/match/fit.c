@@ -6,13 +6,6 @@
 #include "check/match/availability.h"
 #include "check/match/fit_internal.h"
 
-// ptxas lets .z and .w stand on a .v2 too.
-static bool selects_component(const Operand *operand)
-{
-    return operand->symbol->vector_length && operand->selector && operand->selector->length == 1 &&
-           strchr("xyzwrgba", operand->selector->text[0]);
-}
-
 Scalar operand_register_type(const Operand *operand)
 {
     if (!names_a(operand, SYMBOL_REGISTER) ||
@@ -88,7 +81,7 @@ static Fault fit_value(const Operand *operand, const Expectation *expected, bool
     if (operand->kind == OPERAND_OFFSET && !is_written && offset_fits(operand, expected))
         return FITS;
     if (operand->kind == OPERAND_NAME && names_a(operand, SYMBOL_FUNCTION) && !is_written &&
-        takes_function(expected))
+        !operand->selector && takes_function(expected))
         return FITS;
     Scalar type = operand_register_type(operand);
     if (!type || !expected->registers || operand->kind == OPERAND_OFFSET ||

@@ -34,6 +34,13 @@ static inline bool is_whole_vector(const Operand *operand)
            (names_a(operand, SYMBOL_REGISTER) || names_a(operand, SYMBOL_SPECIAL));
 }
 
+// ptxas lets .z and .w stand on a .v2 too.
+static inline bool selects_component(const Operand *operand)
+{
+    return operand->symbol->vector_length && operand->selector && operand->selector->length == 1 &&
+           strchr("xyzwrgba", operand->selector->text[0]);
+}
+
 static inline bool holds_an_address(Scalar type)
 {
     TypeKind kind = scalar_kind(type);

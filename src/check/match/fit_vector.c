@@ -67,6 +67,9 @@ static Fault fit_element_kinds(const Dialect *dialect, const Operand *operand,
             is_allowed = !is_written && !expectation_find(element, ISA_SHAPE_REGISTER);
         if (!is_allowed || item->flags & (OPERAND_NEGATED | OPERAND_INVERTED))
             return misfit(FAULT_KIND, item, element);
+        // ptxas overlooks the selectors of video instructions, such as .b0, here.
+        if (item->selector && !selects_component(item) && !strchr("bh", item->selector->text[0]))
+            return misfit(FAULT_SELECTOR, item, element);
         Fault fault =
             names_a(item, SYMBOL_SPECIAL) ? fit_special_availability(dialect, item) : FITS;
         if (fault.kind)

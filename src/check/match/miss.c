@@ -23,16 +23,15 @@ enum {
 
 IsaContext dialect_context(const Dialect *dialect)
 {
-    return (IsaContext){
-        .facts = {
-            [ISA_FACT_PTX] = dialect->version,
-            [ISA_FACT_SM] = dialect->target->architecture.number,
-            [ISA_FACT_CUDA] = dialect->release ? dialect->release->number : INT32_MAX,
-            [ISA_FACT_GPU] = dialect->gpu->architecture.number,
-            [ISA_FACT_LANE_MASK_BITS] = dialect->gpu->lane_mask_width,
-            [ISA_FACT_ADDRESS_SIZE] = dialect->address_size,
-            [ISA_FACT_INDEPENDENT_TEXTURES] = dialect->independent_textures,
-        }};
+    return (IsaContext){.facts = {
+                            [ISA_FACT_PTX] = dialect->version,
+                            [ISA_FACT_SM] = dialect->target->architecture.number,
+                            [ISA_FACT_CUDA] = dialect->release ? dialect->release->number : 0,
+                            [ISA_FACT_GPU] = dialect->gpu->architecture.number,
+                            [ISA_FACT_LANE_MASK_BITS] = dialect->gpu->lane_mask_width,
+                            [ISA_FACT_ADDRESS_SIZE] = dialect->address_size,
+                            [ISA_FACT_INDEPENDENT_TEXTURES] = dialect->independent_textures,
+                        }};
 }
 
 void operands_index(OperandIndex *index, IsaContext *context, const Instruction *instruction,
