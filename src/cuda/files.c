@@ -221,14 +221,19 @@ CFile *files_open(Files *files, Slice path, const char **problem)
     return entry->file;
 }
 
-void piece_lex(Files *files, const CFile *file, Piece *piece)
+void piece_lex_once(Files *files, const CFile *file, const Piece *piece)
 {
-    if (piece->is_lexed)
-        return;
     const char *bytes = file->source->bytes;
     Cursor cursor = {bytes, bytes + piece->span.start, bytes + piece->span.end, file->is_gbk};
     files->lexed.count = 0;
     lex_tokens(&files->lexicon, cursor, files->arena, &files->lexed);
+}
+
+void piece_lex(Files *files, const CFile *file, Piece *piece)
+{
+    if (piece->is_lexed)
+        return;
+    piece_lex_once(files, file, piece);
     piece->token_count = files->lexed.count;
     piece->tokens =
         arena_copy(file->arena, files->lexed.items, piece->token_count * sizeof(CToken));

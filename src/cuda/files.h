@@ -93,6 +93,8 @@ bool files_are_stale(const Files *files);
 // For text that the caller has. The result is not kept in `files`.
 CFile *file_from_source(Files *files, Arena *arena, Source *source);
 
+// The tokens are in `files->lexed`, until the next piece is lexed.
+void piece_lex_once(Files *files, const CFile *file, const Piece *piece);
 void piece_lex(Files *files, const CFile *file, Piece *piece);
 
 static inline bool piece_starts_conditional(const Piece *piece)

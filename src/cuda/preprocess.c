@@ -191,15 +191,28 @@ static CToken obey_pragma(Preprocessor *pp, Piece *piece)
     return (CToken){0};
 }
 
+// Tokens take three times the room of their text, so a header's are kept only once a second source
+// has asked for them.
+static CTokens text_tokens(Preprocessor *pp, const CFile *file, Piece *piece)
+{
+    bool is_shared = piece->seen_in[true] && piece->seen_in[true] != pp->reading;
+    if (!piece->is_lexed && !is_shared && file != pp->main && file != pp->header) {
+        piece_lex_once(pp->files, file, piece);
+        return (CTokens){pp->files->lexed.items, pp->files->lexed.count};
+    }
+    piece_lex(pp->files, file, piece);
+    return (CTokens){(CToken *)piece->tokens, piece->token_count};
+}
+
 static void begin_text(Preprocessor *pp, Piece *piece)
 {
     OpenFile *open = current_file(pp);
     if (open->reads_text) {
-        piece_lex(pp->files, open->file, piece);
+        CTokens tokens = text_tokens(pp, open->file, piece);
         piece->seen_in[true] = pp->reading;
-        open->token = piece->tokens;
-        open->end = piece->tokens + piece->token_count;
-        pp->steps += piece->token_count;
+        open->token = tokens.items;
+        open->end = tokens.count ? tokens.items + tokens.count : tokens.items;
+        pp->steps += tokens.count;
     } else if (piece->mentions_asm && piece->seen_in[true] != pp->reading && !open->is_system &&
                pp->request->reads_headers && !pp->header && !pp->assumptions) {
         VECTOR_PUSH(pp->arena, &pp->unread, open->file);

@@ -143,7 +143,7 @@ void fragment_join(Inspection *inspection, Fragment *fragment)
     fragment->opened = depth - lowest;
     fragment->is_partial |= fragment->closed > 0;
 
-    fragment->module = wrapper_begin(inspection->unit->arena);
+    fragment->module = wrapper_begin(fragment->arena);
     append_braces(&fragment->module, '{', fragment->closed);
     VECTOR_EACH (Snippet, snippet, &fragment->snippets) {
         snippet->start = (uint32_t)fragment->module.length;

@@ -41,6 +41,6 @@ void pointers_check_stores(Trial *trial, const Lint *whole);
 void unscoped_check(Inspection *inspection);
 
 // portable.c
-void portable_check(Inspection *inspection);
+void portable_check(Inspection *inspection, Fragment *fragment);
 
 #endif

@@ -19,7 +19,8 @@ bool inline_cache_is_stale(const InlineCache *cache)
 static void begin_unit(Inspection *inspection, CUnit *unit)
 {
     inspection->unit = unit;
-    inspection->has_all_fragments = false;
+    inspection->has_all_fragments = inspection->has_crossings = false;
+    inspection->examined = (Map){0};
     inspection->fragments = (Fragments){0};
     inspection->asm_names = (Names){.arena = unit->arena};
     inspection->fragments_by_function = inspection->crossing_names = inspection->places =
@@ -37,25 +38,41 @@ static void judge(Inspection *inspection, Fragment *fragment)
                   unit_locate(unit, &unit->tokens[snippet->statement->keyword]), snippet->skipped);
 }
 
-static void add_fragments(Inspection *inspection, bool are_reported)
+// NULL if the function has no PTX.
+static Fragment *fragment_for(Inspection *inspection, CFunction *function)
 {
-    CUnit *unit = inspection->unit;
-    VECTOR_EACH (CFunction *, function, &unit->functions) {
-        bool is_wanted =
-            (*function)->has_asm && is_reported_on(inspection, *function) == are_reported;
-        Fragment *fragment = is_wanted ? fragment_create(inspection, *function) : NULL;
-        if (!fragment)
-            continue;
-        VECTOR_PUSH(unit->arena, &inspection->fragments, fragment);
-        *map_slot(unit->arena, &inspection->fragments_by_function, (uintptr_t)*function) = fragment;
+    Arena *arena = inspection->unit->arena;
+    if (!function->has_asm || !map_add(arena, &inspection->examined, (uintptr_t)function))
+        return fragment_of(inspection, function);
+    Fragment *fragment = fragment_create(inspection, function);
+    if (fragment) {
+        VECTOR_PUSH(arena, &inspection->fragments, fragment);
+        *map_slot(arena, &inspection->fragments_by_function, (uintptr_t)function) = fragment;
     }
+    return fragment;
 }
 
 void fragments_complete(Inspection *inspection)
 {
-    if (!inspection->has_all_fragments)
-        add_fragments(inspection, false);
+    for (uint32_t i = 0; !inspection->has_all_fragments && i < inspection->unit->functions.count;
+         i++)
+        fragment_for(inspection, inspection->unit->functions.items[i]);
     inspection->has_all_fragments = true;
+}
+
+static void check_function(Inspection *inspection, CFunction *function)
+{
+    Fragment *fragment = fragment_for(inspection, function);
+    if (!fragment)
+        return;
+    judge(inspection, fragment);
+    rules_check_fragment(inspection, fragment);
+    inspection->has_crossings |= fragment->bears_on_others;
+    // Nothing looks at it again, and a library has thousands.
+    if (!fragment->bears_on_others) {
+        arena_destroy(fragment->arena);
+        fragment->snippets.count = 0;
+    }
 }
 
 static void inspect_unit(void *context, CUnit *unit)
@@ -64,13 +81,11 @@ static void inspect_unit(void *context, CUnit *unit)
     begin_unit(inspection, unit);
     unit_scan(unit, inspection->request->is_pasted);
     reach_mark(inspection);
-    add_fragments(inspection, true);
-    for (uint32_t i = 0, count = inspection->fragments.count; i < count; i++) {
-        Fragment *fragment = inspection->fragments.items[i];
-        judge(inspection, fragment);
-        if (fragment->bears_on_others)
-            fragments_complete(inspection);
-    }
+    VECTOR_EACH (CFunction *, function, &unit->functions)
+        if ((*function)->has_asm && is_reported_on(inspection, *function))
+            check_function(inspection, *function);
+    if (inspection->has_crossings)
+        fragments_complete(inspection);
     rules_check_unit(inspection);
     findings_flush(inspection);
 }

@@ -72,6 +72,7 @@ typedef struct {
 } Snippet;
 
 struct Fragment {
+    Arena *arena; // of its snippets' texts and bindings
     CFunction *function;
     VECTOR(Snippet) snippets;
     Text module;        // the header has a fixed length, so that spans hold for every target
@@ -109,8 +110,10 @@ typedef struct {
 
     // Of the unit at hand.
     CUnit *unit;
-    Fragments fragments;
+    Fragments fragments;    // once judged, only those that bear on others keep their snippets
     bool has_all_fragments; // and not only those that are reported on
+    bool has_crossings;     // one that is reported on bears on others
+    Map examined;           // the functions that were searched for PTX
     Map fragments_by_function;
     Names asm_names;
     Map crossing_names;  // that a snippet leaves in scope, to its fragment if there is only one
@@ -146,6 +149,8 @@ typedef struct {
 // rules.c
 // Each of these lists the rules of its kind. For a unit, whose `targets` index the inspection's:
 void rules_check_unit(Inspection *inspection);
+// For the statements of one function, whatever the target.
+void rules_check_fragment(Inspection *inspection, Fragment *fragment);
 // For the PTX of one function. They may report to `found` or, with TRIAL_REPORT_AT, to `placed`.
 void rules_check_templates(Trial *trial);
 

@@ -366,7 +366,7 @@ void operands_check(Inspection *inspection, Snippet *snippet)
 {
     const AsmStatement *statement = snippet->statement;
     snippet->bindings =
-        ARENA_NEW_ARRAY(inspection->unit->arena, Binding, statement->operands.count);
+        ARENA_NEW_ARRAY(snippet->fragment->arena, Binding, statement->operands.count);
     for (uint32_t i = 0; i < statement->operands.count; i++)
         check_operand(&(Subject){inspection, snippet, i, &statement->operands.items[i],
                                  &snippet->bindings[i]});

@@ -131,13 +131,12 @@ static void check_snippet(Inspection *inspection, Snippet *snippet)
                             "the clobber \"cc\"");
 }
 
-void portable_check(Inspection *inspection)
+void portable_check(Inspection *inspection, Fragment *fragment)
 {
     const RuleSet *rules = inspection->request->rules;
     if (!rules->enabled[RULE_ASM_COMPILER_SPECIFIC] && !rules->enabled[RULE_ASM_LONG_OPERAND])
         return;
-    VECTOR_EACH (Fragment *, fragment, &inspection->fragments)
-        VECTOR_EACH (Snippet, snippet, &(*fragment)->snippets)
-            if (!snippet->has_fault)
-                check_snippet(inspection, snippet);
+    VECTOR_EACH (Snippet, snippet, &fragment->snippets)
+        if (!snippet->has_fault)
+            check_snippet(inspection, snippet);
 }

@@ -7,8 +7,13 @@ void rules_check_unit(Inspection *inspection)
     reach_check_copies(inspection);
     slips_check(inspection);
     unscoped_check(inspection);
-    portable_check(inspection);
+
     wave_survey(inspection);
+}
+
+void rules_check_fragment(Inspection *inspection, Fragment *fragment)
+{
+    portable_check(inspection, fragment);
 }
 
 void rules_check_templates(Trial *trial)

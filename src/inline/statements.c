@@ -109,6 +109,7 @@ Fragment *fragment_create(Inspection *inspection, CFunction *function)
         has_ptx = has_ptx || assembly_language(statement->text) == LANGUAGE_PTX;
 
     Fragment *fragment = ARENA_NEW(unit->arena, Fragment);
+    fragment->arena = arena_create_child(unit->arena);
     fragment->function = function;
     fragment->reached_from = map_find(&inspection->reached, (uintptr_t)function);
     VECTOR_EACH (const AsmStatement, statement, &function->statements)
@@ -121,8 +122,10 @@ Fragment *fragment_create(Inspection *inspection, CFunction *function)
         snippet->key = key_of(inspection, snippet);
         fragment->is_in_focus |= is_in_focus(inspection, snippet);
     }
-    if (!fragment->snippets.count)
+    if (!fragment->snippets.count) {
+        arena_destroy(fragment->arena);
         return NULL;
+    }
     fragment_join(inspection, fragment);
     return fragment;
 }

@@ -394,7 +394,7 @@ static void hide_unknowns(Expander *expander, char *code)
 void template_expand(Inspection *inspection, Snippet *snippet)
 {
     const AsmStatement *statement = snippet->statement;
-    Arena *arena = inspection->unit->arena;
+    Arena *arena = snippet->fragment->arena;
     Slice text = slice_of(statement->text.bytes); // a NUL ends it for the compiler too
     Expander expander = {inspection, snippet, text.bytes, ptx_without_comments(arena, text), {0}};
     snippet->substitutes = is_clang(inspection) ? statement->has_colon : statement->operands.count;
