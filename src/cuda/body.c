@@ -230,7 +230,10 @@ static uint32_t scan_simple_statement(Scanner *scanner, Context context, TokenRa
     range.end = find_statement_end(unit, range);
     uint8_t word = unit->tokens[range.start].word;
     Declarer declarer = declarer_of(scanner, context, SITE_STATEMENT);
-    uint32_t brace = word == WORD_CLASS ? find_word(unit, range, '{') : range.end;
+    uint32_t brace =
+        word == WORD_CLASS || word == WORD_ENUM ? find_word(unit, range, '{') : range.end;
+    if (brace < range.end && word == WORD_ENUM)
+        declare_enumerators(unit, context.scope, inside(unit, brace));
     if (brace < range.end)
         declare_with_type(declarer, (CType){0}, false,
                           (TokenRange){skip_token(unit, brace), range.end});

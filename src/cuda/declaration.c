@@ -274,6 +274,12 @@ static bool declare_one(Declarer declarer, const Specifiers *specifiers, TokenRa
             scope_declare(unit, declarer.scope, at, DECLARED_OPAQUE);
         return false;
     }
+    if (tokens[name].word == '(' && tokens[name + 1].word == WORD_IDENTIFIER &&
+        tokens[name + 2].word == ')' && specifiers->is_certainly_type &&
+        declarer.site == SITE_STATEMENT) {
+        scope_declare(unit, declarer.scope, name + 1, DECLARED_OPAQUE);
+        return false;
+    }
     // As in `int (&a)[4]`; without the brackets it may be a call.
     if (tokens[name].word == '(' && tokens[skip_token(unit, name)].word == '[') {
         at = skip_token(unit, name);
@@ -348,6 +354,13 @@ void declare_all(Declarer declarer, TokenRange range)
 void declare_with_type(Declarer declarer, CType type, bool is_typedef, TokenRange declarators)
 {
     declare_each(declarer, &(Specifiers){.type = type, .is_typedef = is_typedef}, declarators);
+}
+
+void declare_enumerators(CUnit *unit, const CScope *scope, TokenRange list)
+{
+    for (uint32_t at = list.start; at < list.end; at = find_comma(unit, at, list.end) + 1)
+        if (unit->tokens[at].word == WORD_IDENTIFIER)
+            scope_declare(unit, scope, at, DECLARED_OPAQUE);
 }
 
 void declare_parameters(Declarer declarer, TokenRange parameters)

@@ -8,7 +8,7 @@
 #include "cuda/files.h"
 #include "cuda/reader.h"
 
-// docs/inline-asm.md lists these.
+// docs/limits.md lists these.
 enum {
     DEEPEST_INCLUDE = 200,
     MOST_FILES = 60000,

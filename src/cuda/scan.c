@@ -280,6 +280,8 @@ static uint32_t scan_class(Scanner *scanner, const Head *head, const CScope *sco
             type = (CType){.kind = may_convert || head->has_colon ? CTYPE_UNKNOWN : CTYPE_RECORD,
                            .record = members->name,
                            .members = members};
+    } else if (tokens[head->keyword].word != WORD_CLASS) {
+        declare_enumerators(unit, scope, inside(unit, head->end));
     }
     if (declaration && !members->is_template) {
         declaration->kind = DECLARED_TYPE;

@@ -33,6 +33,8 @@ uint32_t find_comma(const CUnit *unit, uint32_t at, uint32_t end);
 void declare_all(Declarer declarer, TokenRange range);
 // For the names that follow the body of a class.
 void declare_with_type(Declarer declarer, CType type, bool is_typedef, TokenRange declarators);
+// They only hide outer names.
+void declare_enumerators(CUnit *unit, const CScope *scope, TokenRange list);
 void declare_parameters(Declarer declarer, TokenRange parameters);
 // Whether `range` is certainly a type, as in a cast.
 bool read_type(const CUnit *unit, const CScope *scope, TokenRange range, CType *type);

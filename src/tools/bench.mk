@@ -17,3 +17,5 @@ bench-lsp: all
 	    src/tools/typist ./ptx-tidy "$${COMPILER:-$$compiler}" "$${EDITS:-10000}" '$(FILE)' $(FLAGS)
 
 .PHONY: bench-lsp
+
+EXTRA_DIST += src/tools/bench-sources.sh

@@ -35,7 +35,7 @@ __global__ void kernel(unsigned *p, unsigned long long *q, float x, bool c)
     asm("mov.b64 %0, {%1, %2};" : "=l"(q[0]) : PAIR(p + 2));
     asm("mul" ".h" "i.u32" "%0,%" "1,%2;" : "=r"(p[0]) : "r"(p[1]) "r"(1'000));
     asm("add.u32 %0, %0, (17 %% 5) << 1;" : "+r"(p[3]));
-    asm("xor.b%1 %0, %0, %2;" : "+r"(p[3]) : "n"(32), "n"(FAST));
+    asm("xor.b%1 %0, %0, %2;" : "+r"(p[3]) : "n"(32), "r"(FAST));
     asm("add.f32 %0, %0, 0f3F800000;" : "+r"(p[4]));
     asm volatile("mov.u32 %0, %laneid;" : "=r"(p[5]));
     asm volatile("bra $over%=; add.u32 %0, %0, 1; $over%=:" : "+r"(p[5]));
@@ -52,6 +52,8 @@ __global__ void kernel(unsigned *p, unsigned long long *q, float x, bool c)
 #ifdef __HIP_DEVICE_COMPILE__
     asm("v_not_b32 %0, %0" : "+v"(p[0]));
 #endif
+    { enum { x = 3 }; asm("add.u32 %0, %0, %1;" : "+r"(p[6]) : "r"(x)); }
+    { unsigned (x) = 3; asm("add.u32 %0, %0, %1;" : "+r"(p[6]) : "r"(x)); }
     start();
     add(p[1]);
     finish(p[7]);
