@@ -45,32 +45,42 @@ static Block *open_block(Flow *flow, uint32_t offset)
     return block;
 }
 
-static const Step *add_step(Flow *flow, Block *block, const Instruction *instruction)
+// Adds the steps from `node` on, and returns the node at which the next block starts.
+static const Node *fill_block(Flow *flow, Block *block, const Node *node)
 {
-    Step *step = &flow->steps[flow->step_count++];
-    *step = (Step){instruction, effects_of(instruction), block};
-    flow->has_gaps |= !instruction->match;
-    flow_note_operands(flow, step);
-    block->end++;
-    block->effects |= step->effects;
-    flow->effects |= step->effects;
-    return step;
+    Step *step = flow->steps + flow->step_count;
+    IsaEffects effects = 0;
+    for (const Node *end = flow->end_node; node != end && !(effects & ENDS_BLOCK);
+         node = node->next) {
+        if (node->kind == NODE_LABEL)
+            break;
+        if (node->kind != NODE_INSTRUCTION)
+            continue;
+        *step = (Step){&node->instruction, effects_of(&node->instruction), block};
+        if (!node->instruction.match)
+            flow->has_gaps = true;
+        flow_note_operands(flow, step);
+        effects |= step++->effects;
+    }
+    block->end = step;
+    block->effects = effects;
+    flow->step_count = (uint32_t)(step - flow->steps);
+    flow->effects |= effects;
+    return node;
 }
 
 static void cut_into_blocks(Flow *flow)
 {
-    Block *block = open_block(flow, 0);
-    flow->region = block;
-    FLOW_EACH_NODE (node, flow) {
-        if (node->kind == NODE_INSTRUCTION) {
-            if (step_does(add_step(flow, block, &node->instruction), ENDS_BLOCK))
-                block = open_block(flow, node->span.end);
-        } else if (node->kind == NODE_LABEL) {
-            if (block == flow->blocks || block->label || block->end > block->first)
-                block = open_block(flow, node->span.start);
+    flow->region = open_block(flow, 0);
+    const Node *node = fill_block(flow, flow->blocks, flow->first_node);
+    while (node != flow->end_node) {
+        Block *block = open_block(flow, node->span.start);
+        if (node->kind == NODE_LABEL) {
             block->label = node;
             flow->region = block;
+            node = node->next;
         }
+        node = fill_block(flow, block, node);
     }
 }
 

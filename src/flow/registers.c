@@ -90,17 +90,14 @@ static bool guards_are_opposite(Flow *flow, const Step *earlier, const Step *new
     return !is_one_inverted && are_complements(a->last, b->last, earlier);
 }
 
-static inline void note_write(Flow *flow, const Step *step, const Operand *operand, Hints hints)
+static inline void define(Flow *flow, const Step *step, const Operand *operand, Register *reg,
+                          bool is_sure)
 {
-    Register *reg = register_of(flow, operand);
     Definition *definition = arena_allocate(flow->arena, sizeof *definition);
-    bool is_sure = !step->instruction->guard ||
-                   (reg->last && guards_are_opposite(flow, reg->last->step, step));
     *definition = (Definition){step, operand, reg->last, is_sure};
     reg->last = definition;
     if (!reg->definition_count++)
         reg->first = definition;
-    reg->hints |= hints;
     if (is_sure)
         reg->settled_in = flow->region;
 }
@@ -114,10 +111,16 @@ static inline bool may_be_written(const Operand *operand)
 static void note_writes(Flow *flow, const Step *step, const Operand *operands, Hints hints)
 {
     LIST_EACH (const Operand, operand, operands) {
-        if (operand->symbol && operand->symbol->kind == SYMBOL_REGISTER && may_be_written(operand))
-            note_write(flow, step, operand, hints);
-        else if (operand->items)
+        if (operand->symbol && operand->symbol->kind == SYMBOL_REGISTER &&
+            may_be_written(operand)) {
+            Register *reg = register_of(flow, operand);
+            reg->hints |= hints;
+            define(flow, step, operand, reg,
+                   !step->instruction->guard ||
+                       (reg->last && guards_are_opposite(flow, reg->last->step, step)));
+        } else if (operand->items) {
             note_writes(flow, step, operand->items, 0);
+        }
     }
 }
 
@@ -228,34 +231,42 @@ static Hints result_hints(Flow *flow, const Instruction *instruction, Hints inpu
     }
 }
 
+static inline bool is_plain_register(const Operand *operand)
+{
+    return operand->kind == OPERAND_NAME && operand->symbol &&
+           operand->symbol->kind == SYMBOL_REGISTER;
+}
+
 void flow_note_operands(Flow *flow, Step *step)
 {
     const Instruction *instruction = step->instruction;
-    if (instruction->guard)
+    const Operand *first = instruction->operands;
+    // Most instructions have no guard and one result, a register, which comes first.
+    bool is_usual = !instruction->guard;
+    bool has_result = first && first->flags == OPERAND_WRITTEN && is_plain_register(first);
+    if (!is_usual)
         note_read(flow, step, instruction->guard);
     Hints lacking = 0; // with HINTS_OF_ALL inverted
-    bool has_result = false, has_other_results = false;
-    LIST_EACH (const Operand, operand, instruction->operands) {
-        const Symbol *symbol = operand->symbol;
-        bool is_plain = operand->kind == OPERAND_NAME && symbol && symbol->kind == SYMBOL_REGISTER;
-        if (may_be_written(operand)) {
-            has_result = true;
-            has_other_results |= !is_plain || operand != instruction->operands;
-            if (!is_plain || operand->flags & OPERAND_READ)
-                note_read(flow, step, operand);
-        } else if (is_plain) {
+    LIST_EACH (const Operand, operand, has_result ? first->next : first) {
+        if (operand->flags == OPERAND_READ && is_plain_register(operand)) {
             lacking |= note_register_read(flow, step, operand) ^ HINTS_OF_ALL;
         } else if (operand->kind == OPERAND_INTEGER) {
             lacking |= note_constant(step, operand) ^ HINTS_OF_ALL;
+        } else if (may_be_written(operand)) {
+            is_usual = false;
+            note_read(flow, step, operand);
         } else {
             lacking |= note_read(flow, step, operand) ^ HINTS_OF_ALL;
         }
     }
     Hints hints = instruction->match ? result_hints(flow, instruction, lacking ^ HINTS_OF_ALL) : 0;
-    if (has_other_results)
-        note_writes(flow, step, instruction->operands, hints);
-    else if (has_result)
-        note_write(flow, step, instruction->operands, hints);
+    if (!is_usual) {
+        note_writes(flow, step, first, hints);
+    } else if (has_result) {
+        Register *reg = register_of(flow, first);
+        reg->hints |= hints;
+        define(flow, step, first, reg, true);
+    }
 }
 
 static void put_in_order(Flow *flow, Register *reg)
