@@ -1,6 +1,6 @@
 // Checks bare instructions. A first run lets every undeclared name fit anything, and collects the
 // types that its uses allow; the second gives the verdict with those types.
-#include "check/match/signature.h"
+#include "check/match/miss.h"
 #include "check/suggest.h"
 #include "inline/inspection.h"
 
@@ -142,11 +142,11 @@ static void learn(Inference *inference, Checker *checker, const Operand *operand
 }
 
 static void learn_instruction(Inference *inference, Checker *checker,
-                              const Instruction *instruction)
+                              const Instruction *instruction, const Signature *signature)
 {
     if (instruction->guard)
         learn_name(inference, checker, instruction->guard, (ScalarSet)1 << SCALAR_PRED, false);
-    const Signature *signature = instruction->match ? instruction->match->signature : NULL;
+
     if (!signature || signature->count != instruction->operand_count)
         return;
     const Parameter *parameter = signature->parameters;
@@ -162,7 +162,8 @@ static void visit_kernel(void *context, Checker *checker, const Function *kernel
     const InlineObserver *observer = &inference->request->observer;
     LIST_EACH (const Node, node, kernel->body) {
         if (node->kind == NODE_INSTRUCTION && inference->is_inferring)
-            learn_instruction(inference, checker, &node->instruction);
+            learn_instruction(inference, checker, &node->instruction,
+                              node->instruction.match ? node->instruction.match->signature : NULL);
         else if (node->kind == NODE_INSTRUCTION && observer->on_instruction)
             observer->on_instruction(observer->context, checker, &node->instruction,
                                      locate(inference, node->instruction.opcode_span));
@@ -172,11 +173,19 @@ static void visit_kernel(void *context, Checker *checker, const Function *kernel
         hooks->on_function(hooks->context, checker, kernel);
 }
 
-static void pass_mismatch_on(void *context, Checker *checker, const Instruction *instruction,
-                             Diagnostic *diagnostic)
+static void visit_mismatch(void *context, Checker *checker, const Instruction *instruction,
+                           Diagnostic *diagnostic)
 {
-    const Inference *inference = context;
+    Inference *inference = context;
     const CheckHooks *hooks = &inference->request->check.hooks;
+    // An instruction that only lacks a modifier or a target still shows what its operands are.
+    if (inference->is_inferring &&
+        (diagnostic->rule == RULE_MISSING_MODIFIER || is_about_availability(diagnostic))) {
+        const Diagnosis *diagnosis = matcher_diagnosis(checker_matcher(checker));
+        if (diagnosis->misses.count)
+            learn_instruction(inference, checker, instruction,
+                              diagnosis->misses.items[0]->signature);
+    }
     if (!inference->is_inferring && hooks->on_mismatch)
         hooks->on_mismatch(hooks->context, checker, instruction, diagnostic);
 }
@@ -186,7 +195,7 @@ static Diagnostics run(Inference *inference, Arena *arena, Slice module, const T
 {
     CheckOptions options = inference->request->check;
     options.gpu = target;
-    options.hooks = (CheckHooks){.on_mismatch = pass_mismatch_on,
+    options.hooks = (CheckHooks){.on_mismatch = visit_mismatch,
                                  .on_function = visit_kernel,
                                  .on_undeclared = resolve,
                                  .context = inference};

@@ -136,6 +136,8 @@ test_a_snippet_gets_its_register_types_from_their_uses() {
     expect_status 0 --asm 'wgmma.fence.sync.aligned; mov.u32 a, tile; cvta.shared.u64 b, tile;'
     expect_status 1 --format=short --asm 'add.s32 a, b, c; add.s64 d, a, d;'
     expect_text out ':1:29: error: add.s64 needs a 64-bit register'
+    expect_status 1 --format=short --asm 'mad.f32 d, a, b, c; add.s64 x, d, 1;'
+    expect_text out ':1:32: error: add.s64 needs a 64-bit register'
     expect_status 1 --asm 'mov.u32 a, %tidd.x;'
     expect_status 1 --asm 'cp.async.wait_group %r1;'
     expect_status 1 --target=sm_80 --asm 'wgmma.fence.sync.aligned;'
