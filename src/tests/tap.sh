@@ -34,10 +34,10 @@ run_test() {
     esac
 }
 
-# Runs each function whose name starts with test_.
+# Runs each function whose name starts with test_, or those that match the pattern in ONLY.
 run_test_functions() {
     local name
-    for name in $(compgen -A function test_); do
+    for name in $(compgen -A function test_ | grep -E "${ONLY:-.}"); do
         run_test "${name#test_}" "$name"
     done
 }
