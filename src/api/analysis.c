@@ -90,14 +90,6 @@ static void append_neutral_message(Text *key, const Diagnostic *diagnostic)
     text_append_string(key, rest);
 }
 
-static void add_target(Diagnostic *diagnostic, const char *name)
-{
-    VECTOR_EACH (const char *const, known, &diagnostic->targets)
-        if (string_equals(*known, name))
-            return;
-    VECTOR_PUSH(diagnostic->arena, &diagnostic->targets, name);
-}
-
 static void merge_targets(Diagnostics *diagnostics)
 {
     Arena *arena = diagnostics->arena;
@@ -116,7 +108,7 @@ static void merge_targets(Diagnostics *diagnostics)
             diagnostics->found.items[kept++] = diagnostic;
         else
             VECTOR_EACH (const char *const, name, &diagnostic->targets)
-                add_target(diagnostics->found.items[index], *name);
+                strings_add_once(arena, &diagnostics->found.items[index]->targets, *name);
     }
     diagnostics->found.count = kept;
 }

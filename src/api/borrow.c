@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "api/sources.h"
-#include "project/files.h"
+#include "base/file.h"
 
 // A header that nothing includes must not cost a reading of the whole project.
 enum { MOST_CANDIDATES = 64 };
@@ -51,7 +51,7 @@ static const Map *headers_of(Lenders *lenders, const Options *options,
         Strings paths =
             sources_list_headers(options, &build, source_from_saved(command->file, saved));
         VECTOR_EACH (const char *const, path, &paths)
-            map_add(arena, headers, key_with_text(0, slice_of(*path)));
+            map_add(arena, headers, key_of_string(*path));
     }
     arena_destroy(saved.arena);
     return *map_slot(arena, &lenders->included, (uintptr_t)command) = headers;
@@ -62,7 +62,7 @@ DatabaseEntry *lenders_find(Lenders *lenders, const Options *options, const char
     const Database *database = lenders->database;
     Arena *scratch = arena_create_child(database->arena);
     const Candidate *ranked = rank(scratch, database, header);
-    uint64_t key = key_with_text(0, slice_of(header));
+    uint64_t key = key_of_string(header);
     DatabaseEntry *found = NULL;
     uint32_t tried = 0;
     for (uint32_t i = 0; i < database->entries.count && tried < MOST_CANDIDATES && !found; i++) {

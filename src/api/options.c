@@ -3,8 +3,8 @@
 #include <ctype.h>
 #include <strings.h>
 
+#include "base/file.h"
 #include "base/spelling.h"
-#include "project/files.h"
 
 // The last comes first, so that copies of the options can share the list and still add to it.
 struct SourceFlag {
@@ -12,12 +12,6 @@ struct SourceFlag {
     char letter;
     const char *text;
 };
-
-// Growing a vector in place could change a copy that shares its items.
-#define UNSHARE(arena, vector)                                                                     \
-    ((vector)->items =                                                                             \
-         arena_copy(arena, (vector)->items, (vector)->count * sizeof *(vector)->items),            \
-     (vector)->capacity = (vector)->count)
 
 Options options_default(const Catalog *catalog)
 {
@@ -29,8 +23,8 @@ static void append_flags(Toolchain *toolchain, Arena *arena, const SourceFlag *l
     VECTOR(SourceFlag) reversed = {0};
     LIST_EACH (const SourceFlag, flag, last)
         VECTOR_PUSH(arena, &reversed, *flag);
-    UNSHARE(arena, &toolchain->include_folders);
-    UNSHARE(arena, &toolchain->macros);
+    VECTOR_UNSHARE(arena, &toolchain->include_folders);
+    VECTOR_UNSHARE(arena, &toolchain->macros);
     while (reversed.count) {
         SourceFlag flag = reversed.items[--reversed.count];
         if (flag.letter == 'I')
@@ -75,7 +69,7 @@ static void keep_target(Options *options, Arena *arena, const Target *target)
     VECTOR_EACH (const Target *const, each, &options->targets)
         if (string_equals((*each)->name, target->name))
             return;
-    UNSHARE(arena, &options->targets);
+    VECTOR_UNSHARE(arena, &options->targets);
     VECTOR_PUSH(arena, &options->targets, target);
 }
 
@@ -102,10 +96,8 @@ static const char *add_target(Options *options, Arena *arena, Slice name)
         keep_target(options, arena, target);
         return NULL;
     }
-    Strings known = {0};
     Targets listed = catalog_listed_targets(options->catalog, arena);
-    VECTOR_EACH (const Target *const, each, &listed)
-        VECTOR_PUSH(arena, &known, (*each)->name);
+    Strings known = targets_names(arena, &listed);
     return options_unknown(arena, "target", name, &known,
                            "`ptx-tidy targets` lists them, and a profile file's name ends in .ini");
 }
@@ -121,7 +113,7 @@ static const char *set_release(Options *options, Arena *arena, Slice name)
     if (!release)
         return string_format(arena, "unknown CUDA release \"%.*s\"; give one from %s to %s, as X.Y",
                              SLICE_ARGS(name), catalog->releases.items[0]->name,
-                             (*VECTOR_LAST(&catalog->releases))->name);
+                             catalog_newest_release(catalog)->name);
     options->release = release;
     return NULL;
 }

@@ -4,7 +4,7 @@
 
 #include "inline/inline.h"
 #include "project/baseline.h"
-#include "project/command.h"
+#include "project/compile_command.h"
 #include "project/language.h"
 
 typedef struct HeaderCache HeaderCache;

@@ -121,7 +121,7 @@ static ptxtidy_diagnostic publish_diagnostic(Arena *arena, const Diagnostic *dia
                                     .place = place_of(diagnostic->location)};
     // The names belong to the catalog, which the result may outlive.
     VECTOR_EACH (const char *const, target, &diagnostic->targets)
-        VECTOR_PUSH(arena, &published.targets, slice_copy(arena, slice_of(*target)));
+        VECTOR_PUSH(arena, &published.targets, string_copy(arena, *target));
     VECTOR_EACH (const Note, note, &diagnostic->notes)
         VECTOR_PUSH(arena, &published.notes,
                     (ptxtidy_passage){note->message, place_of(note->location)});

@@ -24,16 +24,10 @@ typedef struct {
 
 static uint32_t first_from(const Diagnostics *diagnostics, uint32_t offset)
 {
-    uint32_t low = 0;
-    uint32_t high = diagnostics->found.count;
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (diagnostics->found.items[middle]->location.span.start < offset)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    uint32_t first;
+    BISECT(first, diagnostics->found.count, i,
+           diagnostics->found.items[i]->location.span.start < offset);
+    return first;
 }
 
 static Span moved_span(const Pass *pass, const Diagnostic *old)
@@ -50,7 +44,7 @@ static bool persists(const Pass *pass, const Diagnostic *old)
         const Diagnostic *found = edited->found.items[i];
         uint32_t start = found->location.span.start;
         if (start > place.end || (start == place.end && found->location.span.end > start &&
-                                  old->location.span.end > old->location.span.start))
+                                  !span_is_empty(old->location.span)))
             break;
         // If it stays for only some of its targets, its message may name another.
         if (found->rule == old->rule &&

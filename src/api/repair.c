@@ -1,6 +1,7 @@
 #include "api/repair.h"
 
 #include "api/analysis.h"
+#include "base/map.h"
 
 // A round uncovers what the last one's faults hid. Only fixes that undo each other need this many.
 enum { MOST_ROUNDS = 64 };
@@ -29,34 +30,22 @@ static size_t choose_fixes(Patch *patch, const Diagnostics *found, FixSafety saf
     return count;
 }
 
-// A hash of all that is saved (FNV-1a).
-static uint64_t fingerprint(const Source *source)
-{
-    uint64_t hash = UINT64_C(14695981039346656037) + source->encoding;
-    for (uint32_t i = 0; i < source->size; i++)
-        hash = (hash ^ (uint8_t)source->bytes[i]) * UINT64_C(1099511628211);
-    return hash;
-}
-
 // Whether the text is new. If it is not, the fixes are going round in a circle.
-static bool remember(uint64_t *seen, int count, const Source *source)
+static bool remember(Arena *arena, Map *seen, const Source *source)
 {
-    seen[count] = fingerprint(source);
-    for (int i = 0; i < count; i++)
-        if (seen[i] == seen[count])
-            return false;
-    return true;
+    return map_add(arena, seen, key_with_text(source->encoding, source_text(source)));
 }
 
-Repair repair_source(const Options *options, const Diagnostics *found, FixSafety safety)
+RepairOutcome repair_source(const Options *options, const Diagnostics *found, FixSafety safety)
 {
-    Repair repair = {.remaining = *found};
+    RepairOutcome repair = {.remaining = *found};
     VECTOR_PUSH(found->arena, &repair.kept, (Run){0, 0, found->source->size});
     if (!found->found.count)
         return repair;
 
-    uint64_t seen[MOST_ROUNDS + 1] = {fingerprint(found->source)};
-    for (int round = 1; round <= MOST_ROUNDS; round++) {
+    Map seen = {0};
+    remember(found->arena, &seen, found->source);
+    for (int round = 0; round < MOST_ROUNDS; round++) {
         const Diagnostics last = repair.remaining;
         Patch patch = {.arena = arena_create_child(found->arena), .source = last.source};
         Encoding encoding = last.source->encoding;
@@ -66,7 +55,7 @@ Repair repair_source(const Options *options, const Diagnostics *found, FixSafety
         Runs kept;
         Source *edited = patch_apply(&patch, &kept);
         edited->encoding = encoding;
-        if (!remember(seen, round, edited))
+        if (!remember(found->arena, &seen, edited))
             break;
         repair.applied += count;
         repair.kept = runs_compose(patch.arena, &repair.kept, &kept);

@@ -9,10 +9,10 @@ typedef struct {
     Diagnostics remaining; // its source is the repaired text
     Runs kept;             // from the original to that text
     size_t applied;        // the number of fixes
-} Repair;
+} RepairOutcome;
 
 // Takes each diagnostic's best fix that is at least as safe as `safety`. `found` is what
 // analysis_run() gave; the result lives in its arena.
-Repair repair_source(const Options *options, const Diagnostics *found, FixSafety safety);
+RepairOutcome repair_source(const Options *options, const Diagnostics *found, FixSafety safety);
 
 #endif

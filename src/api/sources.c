@@ -1,6 +1,7 @@
 #include "api/sources.h"
 
-#include "project/files.h"
+#include "base/file.h"
+#include "base/path.h"
 
 struct HeaderCache {
     Arena *parent, *arena;
@@ -67,7 +68,7 @@ static Source *read_includer(Arena *arena, const Build *build)
     Text saved = {.arena = arena};
     if (!build->includer || file_read_regular(build->includer, &saved))
         return NULL;
-    return source_from_saved(file_real_path(arena, build->includer), saved);
+    return source_from_saved(path_real_shown(arena, build->includer), saved);
 }
 
 void sources_check(const Options *options, Language language, const CheckOptions *check,

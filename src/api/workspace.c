@@ -3,9 +3,9 @@
 #include <sys/stat.h>
 
 #include "api/borrow.h"
+#include "base/path.h"
 #include "project/config.h"
 #include "project/finder.h"
-#include "project/path.h"
 
 static const char *const CONFIG_NAMES[] = {CONFIG_NAME, NULL};
 static const char *const DATABASE_NAMES[] = {DATABASE_NAME, "build/" DATABASE_NAME, NULL};
@@ -49,7 +49,7 @@ Workspace *workspace_create(Arena *arena, const WorkspaceSetup *setup)
 // `text->bytes` is set only the first time, and only if the file could be read.
 static Loaded *load(Workspace *workspace, Map *known, const char *path, Slice *text)
 {
-    void **slot = map_slot(workspace->arena, known, key_with_text(0, slice_of(path)));
+    void **slot = map_slot(workspace->arena, known, key_of_string(path));
     *text = (Slice){0};
     if (!*slot) {
         Loaded *loaded = ARENA_NEW(workspace->arena, Loaded);
@@ -114,8 +114,7 @@ static const Loaded *load_baseline(Workspace *workspace, const char *path)
 static Loaded *load_database(Workspace *workspace, const char *path)
 {
     struct stat status;
-    if (stat(path, &status) == 0 ? S_ISDIR(status.st_mode)
-                                 : !slice_ends_with(slice_of(path), ".json"))
+    if (stat(path, &status) == 0 ? S_ISDIR(status.st_mode) : !string_ends_with(path, ".json"))
         path = path_join(workspace->arena, path, DATABASE_NAME);
     Slice text;
     Loaded *loaded = load(workspace, &workspace->databases, path, &text);

@@ -27,11 +27,45 @@ Character utf8_character(Slice text)
     return length > 0 ? (Character){code, (uint32_t)length} : (Character){NOT_A_CHARACTER, 1};
 }
 
+static int32_t or_replacement(int32_t code)
+{
+    return code == NOT_A_CHARACTER ? REPLACEMENT_CHARACTER : code;
+}
+
 void utf8_append(Text *text, int32_t code)
 {
     uint8_t bytes[LONGEST_UTF8];
-    size_t length = (size_t)utf8proc_encode_char(code, bytes);
+    size_t length = (size_t)utf8proc_encode_char(or_replacement(code), bytes);
     text_append(text, (Slice){(const char *)bytes, length});
+}
+
+bool utf8_is_valid(Slice text)
+{
+    while (text.length) {
+        Character character = utf8_character(text);
+        if (character.code == NOT_A_CHARACTER)
+            return false;
+        text = slice_after(text, character.length);
+    }
+    return true;
+}
+
+Slice without_byte_order_mark(Slice text)
+{
+    return slice_starts_with(text, BYTE_ORDER_MARK) ? slice_after(text, strlen(BYTE_ORDER_MARK))
+                                                    : text;
+}
+
+unsigned utf16_units(int32_t code, uint16_t units[2])
+{
+    if (code < FIRST_PAIRED) {
+        units[0] = (uint16_t)or_replacement(code);
+        return 1;
+    }
+    code -= FIRST_PAIRED;
+    units[0] = (uint16_t)(HIGH_SURROGATE + (code >> SURROGATE_BITS));
+    units[1] = (uint16_t)(LOW_SURROGATE + code % (1 << SURROGATE_BITS));
+    return 2;
 }
 
 static int32_t unit_at(Slice saved, size_t index, Encoding encoding)
@@ -103,13 +137,10 @@ Slice encoding_encode(Arena *arena, Slice text, Encoding encoding)
     while (text.length) {
         Character character = utf8_character(text);
         text = slice_after(text, character.length);
-        int32_t code = character.code == NOT_A_CHARACTER ? REPLACEMENT_CHARACTER : character.code;
-        if (code >= FIRST_PAIRED) {
-            code -= FIRST_PAIRED;
-            append_unit(&saved, HIGH_SURROGATE + (code >> SURROGATE_BITS), encoding);
-            code = LOW_SURROGATE + code % (1 << SURROGATE_BITS);
-        }
-        append_unit(&saved, code, encoding);
+        uint16_t units[2];
+        unsigned count = utf16_units(character.code, units);
+        for (unsigned i = 0; i < count; i++)
+            append_unit(&saved, units[i], encoding);
     }
     return text_slice(&saved);
 }
@@ -129,17 +160,6 @@ static bool starts_with_pair(Slice text)
     uint8_t trail = byte_at(text, 1);
     return lead >= FIRST_LEAD && lead <= LAST_GBK_BYTE && trail >= FIRST_TRAIL &&
            trail <= LAST_GBK_BYTE && trail != DELETE;
-}
-
-static bool is_utf8(Slice text)
-{
-    while (text.length) {
-        Character character = utf8_character(text);
-        if (character.code == NOT_A_CHARACTER)
-            return false;
-        text = slice_after(text, character.length);
-    }
-    return true;
 }
 
 static bool is_gbk(Slice text)
@@ -165,7 +185,7 @@ static uint16_t convert_pair(iconv_t converter, Slice text)
 
 const Gbk *gbk_detect(Arena *arena, Slice text)
 {
-    if (is_utf8(text) || !is_gbk(text))
+    if (utf8_is_valid(text) || !is_gbk(text))
         return NULL;
     Gbk *gbk = ARENA_NEW(arena, Gbk);
     // Without a converter the pairs still count as one character each.

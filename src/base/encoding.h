@@ -18,7 +18,12 @@ typedef struct {
 
 // The character that starts `text`, which must not be empty.
 Character utf8_character(Slice text);
+// NOT_A_CHARACTER becomes REPLACEMENT_CHARACTER.
 void utf8_append(Text *text, int32_t code);
+bool utf8_is_valid(Slice text);
+Slice without_byte_order_mark(Slice text);
+// Returns how many it takes. NOT_A_CHARACTER is replaced here too.
+unsigned utf16_units(int32_t code, uint16_t units[2]);
 
 // Recognises UTF-16 by its byte-order mark, or else by its zero bytes.
 Encoding encoding_detect(Slice saved);

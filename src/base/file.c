@@ -2,10 +2,10 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#include "base/map.h"
 
 enum { FIRST_READ = 64 * 1024 };
 
@@ -16,7 +16,7 @@ const char *file_error_cause(Arena *arena, int error_number)
     char cause[128];
     if (strerror_r(error_number, cause, sizeof cause) != 0)
         return string_format(arena, "error %d", error_number);
-    return slice_copy(arena, slice_of(cause));
+    return string_copy(arena, cause);
 }
 
 const char *file_read_descriptor(int descriptor, Text *contents)
@@ -57,15 +57,40 @@ const char *file_read(const char *path, Text *contents)
     return failure;
 }
 
-const char *file_real_path(Arena *arena, const char *path)
+static const char *check_regular(Arena *arena, const char *path, struct stat *status)
 {
-    char real_path[PATH_MAX];
-    char here[PATH_MAX];
-    if (!realpath(path, real_path))
-        return path;
-    Slice result = slice_of(real_path);
-    if (getcwd(here, sizeof here) && slice_starts_with(result, here) &&
-        real_path[strlen(here)] == '/')
-        result = slice_after(result, strlen(here) + 1);
-    return slice_copy(arena, result);
+    if (stat(path, status) != 0)
+        return file_error_cause(arena, errno);
+    return S_ISREG(status->st_mode) ? NULL : "it is not a regular file";
+}
+
+const char *file_check_regular(Arena *arena, const char *path)
+{
+    struct stat status;
+    return check_regular(arena, path, &status);
+}
+
+// Files of the kernel claim to be empty, and some of them block.
+const char *file_read_regular(const char *path, Text *contents)
+{
+    struct stat status;
+    const char *cause = check_regular(contents->arena, path, &status);
+    return cause || !status.st_size ? cause : file_read(path, contents);
+}
+
+const char *file_read_text(Arena *arena, const char *path, Slice *text)
+{
+    Text saved = {.arena = arena};
+    const char *cause = file_read_regular(path, &saved);
+    if (cause)
+        return cause;
+    *text = without_byte_order_mark(source_text(source_from_saved(path, saved)));
+    return NULL;
+}
+
+uint64_t file_stamp(const struct stat *status)
+{
+    uint64_t stamp = key_with_number(status->st_ino, (uint64_t)status->st_size);
+    stamp = key_with_number(stamp, (uint64_t)status->st_ctim.tv_sec);
+    return key_with_number(stamp, (uint64_t)status->st_ctim.tv_nsec) | 1;
 }

@@ -2,14 +2,23 @@
 #ifndef PTXTIDY_BASE_FILE_H
 #define PTXTIDY_BASE_FILE_H
 
+#include <sys/stat.h>
+
 #include "base/source.h"
 
 // Reads to the end, into an empty `contents`.
 const char *file_read_descriptor(int descriptor, Text *contents);
 const char *file_read(const char *path, Text *contents);
 
-// The path with its links resolved, from the working directory if it lies below that.
-const char *file_real_path(Arena *arena, const char *path);
+// These are for a file that another file names. They refuse a pipe or a device, which might block
+// or never end.
+const char *file_check_regular(Arena *arena, const char *path);
+const char *file_read_regular(const char *path, Text *contents);
+// As UTF-8 with no byte-order mark, however it was saved.
+const char *file_read_text(Arena *arena, const char *path, Slice *text);
+
+// Changes when the file does, and is never 0.
+uint64_t file_stamp(const struct stat *status);
 
 const char *file_error_cause(Arena *arena, int error_number);
 

@@ -1,11 +1,13 @@
 libcore_la_SOURCES += \
     src/base/arena.c src/base/arena.h \
+    src/base/clock.c src/base/clock.h \
     src/base/common.h \
-    src/base/lookalike.c src/base/lookalike.h \
     src/base/encoding.c src/base/encoding.h \
     src/base/file.c src/base/file.h \
+    src/base/lookalike.c src/base/lookalike.h \
     src/base/map.c src/base/map.h \
     src/base/names.c src/base/names.h \
+    src/base/path.c src/base/path.h \
     src/base/settings.c src/base/settings.h \
     src/base/source.c src/base/source.h \
     src/base/spelling.c src/base/spelling.h \

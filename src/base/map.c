@@ -57,6 +57,14 @@ void **map_slot(Arena *arena, Map *map, uint64_t key)
     return &slot->value;
 }
 
+void *map_obtain(Arena *arena, Map *map, uint64_t key, size_t size)
+{
+    void **value = map_slot(arena, map, key);
+    if (!*value)
+        *value = arena_allocate_zeroed(arena, size);
+    return *value;
+}
+
 bool map_add(Arena *arena, Map *map, uint64_t key)
 {
     void **value = map_slot(arena, map, key);

@@ -84,8 +84,8 @@ static int add_setting(void *context, const char *section, const char *key, cons
     (void)section;
     Setting setting = {
         .section = reader->section,
-        .key = slice_copy(settings->arena, slice_of(key)),
-        .value = slice_copy(settings->arena, slice_of(value)),
+        .key = string_copy(settings->arena, key),
+        .value = string_copy(settings->arena, value),
         .line = reader->line,
     };
     VECTOR_PUSH(settings->arena, &settings->list, setting);

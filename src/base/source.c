@@ -12,7 +12,7 @@ Source *source_adopt(const char *path, Text text)
     memset(text.bytes + text.length, 0, SOURCE_PADDING);
     Source *source = ARENA_NEW(text.arena, Source);
     source->arena = text.arena;
-    source->path = slice_copy(text.arena, slice_of(path));
+    source->path = string_copy(text.arena, path);
     source->bytes = text.bytes;
     source->size = (uint32_t)text.length;
     return source;
@@ -70,16 +70,9 @@ static void index_lines(Source *source)
 uint32_t source_line(Source *source, uint32_t offset)
 {
     index_lines(source);
-    uint32_t low = 1;
-    uint32_t high = source->line_starts.count;
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (source->line_starts.items[middle] <= offset)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    uint32_t line;
+    BISECT(line, source->line_starts.count, i, source->line_starts.items[i] <= offset);
+    return line;
 }
 
 Character source_character(Source *source, Slice text)

@@ -21,6 +21,16 @@ static inline Span span_at(uint32_t offset)
     return (Span){offset, offset};
 }
 
+static inline bool span_is_empty(Span span)
+{
+    return span.end <= span.start;
+}
+
+static inline bool span_holds(Span span, uint32_t offset)
+{
+    return span.start <= offset && offset < span.end;
+}
+
 // Negative, zero or positive, by the start and then by the end.
 static inline int span_compare(Span a, Span b)
 {

@@ -150,3 +150,13 @@ void strings_add_once(Arena *arena, Strings *strings, const char *string)
             return;
     VECTOR_PUSH(arena, strings, string);
 }
+
+static int compare_strings(const void *first, const void *second)
+{
+    return strcmp(*(const char *const *)first, *(const char *const *)second);
+}
+
+void strings_sort(Strings *strings)
+{
+    VECTOR_SORT(strings, compare_strings);
+}

@@ -48,12 +48,32 @@ Slice slice_split(Slice *rest, char separator);
 Slice slice_trim(Slice slice);
 char *slice_copy(Arena *arena, Slice slice);
 
+static inline bool string_starts_with(const char *string, const char *prefix)
+{
+    return strncmp(string, prefix, strlen(prefix)) == 0;
+}
+
+static inline bool string_ends_with(const char *string, const char *suffix)
+{
+    return slice_ends_with(slice_of(string), suffix);
+}
+
+static inline char *string_copy(Arena *arena, const char *string)
+{
+    return slice_copy(arena, slice_of(string));
+}
+
 char *string_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2);
 char *string_vformat(Arena *arena, const char *format, va_list arguments);
+
+typedef VECTOR(const char *) Strings;
+
 // "a, b or c", where `conjunction` is "or".
 char *string_join(Arena *arena, const Strings *strings, const char *conjunction);
 // For short lists: it compares with every string.
 void strings_add_once(Arena *arena, Strings *strings, const char *string);
+// By their bytes, whatever the locale.
+void strings_sort(Strings *strings);
 
 // The ending of a counted noun.
 static inline const char *plural(uint64_t count)

@@ -2,6 +2,8 @@
 #ifndef PTXTIDY_BASE_VECTOR_H
 #define PTXTIDY_BASE_VECTOR_H
 
+#include <stdlib.h>
+
 #include "base/arena.h"
 
 #define VECTOR(Type)                                                                               \
@@ -9,11 +11,6 @@
         Type *items;                                                                               \
         uint32_t count, capacity;                                                                  \
     }
-
-typedef VECTOR(const char *) Strings;
-
-// By their bytes, whatever the locale.
-void strings_sort(Strings *strings);
 
 // Returns `items` with room for `wanted` of them. New room is zeroed.
 void *vector_grow(Arena *arena, void *items, uint32_t *capacity, size_t wanted, size_t item_size);
@@ -30,6 +27,17 @@ void *vector_grow(Arena *arena, void *items, uint32_t *capacity, size_t wanted, 
      (vector)->items[(vector)->count] = (__VA_ARGS__), (void)(vector)->count++)
 
 #define VECTOR_LAST(vector) (&(vector)->items[(vector)->count - 1])
+
+// Gives the vector items of its own, so that changing it leaves its copies alone.
+#define VECTOR_UNSHARE(arena, vector)                                                              \
+    ((vector)->items =                                                                             \
+         arena_copy(arena, (vector)->items, (vector)->count * sizeof *(vector)->items),            \
+     (vector)->capacity = (vector)->count)
+
+// qsort() must not be given the NULL of an empty vector.
+#define VECTOR_SORT(vector, compare)                                                               \
+    ((vector)->count ? qsort((vector)->items, (vector)->count, sizeof *(vector)->items, compare)   \
+                     : (void)0)
 
 // `item` points to each element in turn.
 #define VECTOR_EACH(Type, item, vector)                                                            \

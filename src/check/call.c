@@ -37,11 +37,6 @@ static bool is_in_doubt(const Operand *operand)
     return !operand->symbol || operand->symbol->kind == SYMBOL_BROKEN;
 }
 
-static bool is_integer(TypeKind kind)
-{
-    return kind == KIND_SIGNED || kind == KIND_UNSIGNED;
-}
-
 static bool types_agree(const Symbol *actual, const Symbol *formal)
 {
     if (actual->rank != formal->rank ||
@@ -53,7 +48,7 @@ static bool types_agree(const Symbol *actual, const Symbol *formal)
     if (actual->is_array || actual->vector_length || formal->vector_length ||
         actual->type == SCALAR_F16X2 || formal->type == SCALAR_F16X2)
         return true;
-    return a == KIND_UNTYPED || b == KIND_UNTYPED || is_integer(a) == is_integer(b);
+    return a == KIND_UNTYPED || b == KIND_UNTYPED || kind_is_integer(a) == kind_is_integer(b);
 }
 
 static bool constant_agrees(const Operand *constant, const Symbol *formal)

@@ -49,7 +49,7 @@ Diagnostic *checker_report_duplicate(Checker *checker, const Symbol *symbol, con
 
 static inline bool is_written(Span optional)
 {
-    return optional.end > optional.start;
+    return !span_is_empty(optional);
 }
 
 #endif

@@ -181,15 +181,9 @@ static const Mark *find_mark(const Debug *debug, uint32_t offset)
                              : NULL;
     if (!marks)
         return NULL;
-    uint32_t low = 1, high = marks->count;
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (marks->items[middle].offset <= offset)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return &marks->items[low - 1];
+    uint32_t above;
+    BISECT(above, marks->count, i, marks->items[i].offset <= offset);
+    return &marks->items[above - 1];
 }
 
 // "kernel.cu:12:5". NULL if the point says nothing, as line 0 does.

@@ -17,8 +17,7 @@ enum {
 
 static bool is_architecture_name(const char *name)
 {
-    return slice_starts_with(slice_of(name), "sm_") ||
-           slice_starts_with(slice_of(name), "compute_");
+    return string_starts_with(name, "sm_") || string_starts_with(name, "compute_");
 }
 
 static const Target *newest_target(const Catalog *catalog)

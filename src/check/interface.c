@@ -162,9 +162,8 @@ static const Symbol *find_narrow(const Formals *formals)
 {
     VECTOR_EACH (const Symbol, formal, formals) {
         TypeKind kind = scalar_kind(formal->type);
-        bool is_integer = kind == KIND_SIGNED || kind == KIND_UNSIGNED;
         if (formal->kind != SYMBOL_BROKEN && !formal->is_array && !formal->vector_length &&
-            (kind == KIND_PREDICATE || (is_integer && scalar_bits(formal->type) < 32)))
+            (kind == KIND_PREDICATE || (kind_is_integer(kind) && scalar_bits(formal->type) < 32)))
             return formal;
     }
     return NULL;

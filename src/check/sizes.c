@@ -1,7 +1,6 @@
 #include "check/sizes.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "check/checker.h"
 
@@ -50,7 +49,7 @@ static int compare_by_size(const void *left, const void *right)
 static void list_parts(Diagnostic *diagnostic, Layout *layout)
 {
     uint32_t count = layout->parts.count;
-    qsort(layout->parts.items, count, sizeof(const Symbol *), compare_by_size);
+    VECTOR_SORT(&layout->parts, compare_by_size);
     uint64_t rest = 0;
     for (uint32_t i = 0; i < count; i++) {
         const Symbol *part = layout->parts.items[i];
@@ -133,7 +132,7 @@ static void check_kernel_shared(Checker *checker, Global *kernel, Globals *reach
     const Target *gpu = checker->dialect.gpu;
     Layout layout = {.limit = gpu->static_shared_limit};
     program_reach(checker, &(Globals){&kernel, 1, 1}, reached);
-    qsort(reached->items, reached->count, sizeof(Global *), compare_by_placement);
+    VECTOR_SORT(reached, compare_by_placement);
     VECTOR_EACH (Global *, global, reached) {
         if ((*global)->symbol.space == SPACE_SHARED)
             place(checker->tree, &layout, &(*global)->symbol, true);

@@ -106,7 +106,7 @@ static const char *nearest_in_spelling(Checker *checker, const Name *name)
         const char *text = isa_text(special->name);
         if (!spend(checker, name, strlen(text)))
             break;
-        if (!name->stem || !slice_starts_with(slice_of(text), name->stem->text))
+        if (!name->stem || !string_starts_with(text, name->stem->text))
             nearest_offer(&nearest, text);
     }
     return nearest.best;

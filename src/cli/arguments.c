@@ -59,9 +59,14 @@ static const struct option LONG_OPTIONS[] = {
 static const struct {
     const char *name;
     Command *command;
+    bool takes_operands;
 } COMMANDS[] = {
-    {"explain", command_explain}, {"requires", command_requires}, {"lsp", command_lsp},
-    {"port", command_port},       {"rules", command_rules},       {"targets", command_targets},
+    {"explain", command_explain, true},
+    {"requires", command_requires, true},
+    {"lsp", command_lsp},
+    {"port", command_port, true},
+    {"rules", command_rules},
+    {"targets", command_targets},
 };
 
 static const char *read_count(Request *request, const char *option, uint32_t *count)
@@ -120,37 +125,13 @@ static const char *read_path(Request *request, const char *option, const char **
     return *optarg ? NULL : string_format(request->arena, "%s needs a path", option);
 }
 
-static const char *read_option(Request *request, int option, const char *long_name)
+// Those that nothing can be wrong with.
+static void note_option(Request *request, int option)
 {
     switch (option) {
-    case OPTION_OF_CHECK:
-        return choose(request, long_name, optarg);
-    case OPTION_GPU_NAME:
-        return choose(request, "target", optarg);
-    case 'I':
-        return choose(request, "include", optarg);
-    case 'D':
-        return choose(request, "define", optarg);
-    case 'U':
-        return choose(request, "undefine", optarg);
-    case 'c':
-        return choose(request, "relocatable", "yes");
-    case 'w':
-        return choose(request, "no-warnings", "yes");
-    case 'p':
-        return read_path(request, "-p", &request->setup.database);
-
-    case OPTION_WRITE_BASELINE:
-        return read_path(request, "--write-baseline", &request->new_baseline);
-    case OPTION_COLOR:
-        return read_colour(request);
     case OPTION_FORMAT:
         request->format_name = optarg;
         break;
-    case OPTION_MAX_ERRORS:
-        return read_count(request, "--max-errors", &request->max_errors);
-    case 'j':
-        return read_count(request, "-j", &request->jobs);
     case OPTION_CONFIG:
         request->setup.config = optarg;
         break;
@@ -191,6 +172,39 @@ static const char *read_option(Request *request, int option, const char *long_na
     default:
         add_operand(request, optarg);
     }
+}
+
+static const char *read_option(Request *request, int option, const char *long_name)
+{
+    switch (option) {
+    case OPTION_OF_CHECK:
+        return choose(request, long_name, optarg);
+    case OPTION_GPU_NAME:
+        return choose(request, "target", optarg);
+    case 'I':
+        return choose(request, "include", optarg);
+    case 'D':
+        return choose(request, "define", optarg);
+    case 'U':
+        return choose(request, "undefine", optarg);
+    case 'c':
+        return choose(request, "relocatable", "yes");
+    case 'w':
+        return choose(request, "no-warnings", "yes");
+    case 'p':
+        return read_path(request, "-p", &request->setup.database);
+
+    case OPTION_WRITE_BASELINE:
+        return read_path(request, "--write-baseline", &request->new_baseline);
+    case OPTION_COLOR:
+        return read_colour(request);
+    case OPTION_MAX_ERRORS:
+        return read_count(request, "--max-errors", &request->max_errors);
+    case 'j':
+        return read_count(request, "-j", &request->jobs);
+    default:
+        note_option(request, option);
+    }
     return NULL;
 }
 
@@ -214,6 +228,25 @@ static const char *refuse_option(Arena *arena, const char *argument, bool lacks_
     Slice rest = slice_of(argument);
     return options_unknown(arena, "option", slice_split(&rest, '='), &known,
                            "`ptx-tidy --help` lists them");
+}
+
+static const char *check_operands(const Request *request)
+{
+    for (size_t i = 0; request->operands.count && i < COUNT_OF(COMMANDS); i++)
+        if (request->command == COMMANDS[i].command && !COMMANDS[i].takes_operands)
+            return string_format(request->arena, "%s takes no argument, but got \"%s\"",
+                                 COMMANDS[i].name, request->operands.items[0]);
+    return NULL;
+}
+
+static const char *check_agreement(const Request *request)
+{
+    if (request->snippet && (request->operands.count || request->setup.database))
+        return "--asm cannot go with files or -p; put its text in quotes if it has spaces";
+    if (request->new_baseline && request->prints_diff)
+        return "--write-baseline cannot go with --diff, which writes nothing";
+    const char *conflict = options_conflict(&request->options, request->arena);
+    return conflict ? conflict : check_operands(request);
 }
 
 const char *arguments_parse(Request *request, int argc, char **argv)
@@ -249,11 +282,7 @@ const char *arguments_parse(Request *request, int argc, char **argv)
         request->max_errors = request->format->most_results ? 0 : REPORT_DEFAULT_LIMIT;
     while (optind < argc)
         VECTOR_PUSH(request->arena, &request->operands, argv[optind++]);
-    if (request->snippet && (request->operands.count || request->setup.database))
-        return "--asm cannot go with files or -p; put its text in quotes if it has spaces";
-    if (request->new_baseline && request->prints_diff)
-        return "--write-baseline cannot go with --diff, which writes nothing";
     if (request->new_baseline)
         request->setup.baseline = "";
-    return options_conflict(&request->options, request->arena);
+    return check_agreement(request);
 }

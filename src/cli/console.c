@@ -3,9 +3,9 @@
 #include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <time.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "report/display.h"
 
 enum { QUIET_MILLISECONDS = 400, MILLISECONDS_BETWEEN_UPDATES = 100 };
@@ -17,13 +17,6 @@ static struct {
     int64_t next_time;
 } progress;
 
-static int64_t milliseconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
-
 static bool is_capable_terminal(FILE *stream)
 {
     const char *terminal = getenv("TERM");
@@ -32,11 +25,11 @@ static bool is_capable_terminal(FILE *stream)
 
 void console_show_progress(const char *activity, uint32_t done, uint32_t total)
 {
-    if (!progress.is_wanted || done == total || milliseconds_now() < progress.next_time)
+    if (!progress.is_wanted || done == total || clock_milliseconds() < progress.next_time)
         return;
     fprintf(stderr, "\r%s: %u of %u\033[K", activity, done, total);
     progress.is_shown = true;
-    progress.next_time = milliseconds_now() + MILLISECONDS_BETWEEN_UPDATES;
+    progress.next_time = clock_milliseconds() + MILLISECONDS_BETWEEN_UPDATES;
 }
 
 void console_hide_progress(void)
@@ -52,7 +45,7 @@ void console_open(void)
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     progress.is_wanted = is_capable_terminal(stderr);
-    progress.next_time = milliseconds_now() + QUIET_MILLISECONDS;
+    progress.next_time = clock_milliseconds() + QUIET_MILLISECONDS;
 }
 
 void console_write(FILE *stream, Slice text)

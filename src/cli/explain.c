@@ -1,6 +1,6 @@
 // The explain command: a rule, an instruction or a special register.
 #include "cli/console.h"
-#include "manual/instruction.h"
+#include "manual/manual.h"
 #include "report/display.h"
 
 // A rule's page with its headings in bold, and its examples indented instead of fenced.

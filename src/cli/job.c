@@ -1,8 +1,9 @@
 #include "cli/job.h"
 
 #include "api/repair.h"
+#include "base/path.h"
 #include "cli/survey.h"
-#include "project/files.h"
+#include "project/save.h"
 #include "report/diff.h"
 
 static bool is_on_disk(const Job *job)
@@ -33,26 +34,26 @@ static void render(Job *job, const Diagnostics *diagnostics)
     }
 }
 
-static Repair repair(Job *job, const Diagnostics *found)
+static RepairOutcome repair(Job *job, const Diagnostics *found)
 {
-    Repair repaired = repair_source(&job->options, found,
-                                    job->request->allows_unsafe_fixes ? FIX_UNSAFE : FIX_SAFE);
+    RepairOutcome repaired = repair_source(
+        &job->options, found, job->request->allows_unsafe_fixes ? FIX_UNSAFE : FIX_SAFE);
     job->withholds_fixes = repaired.applied && !plan_may_change(job->plan, job->file, job->arena);
-    return job->withholds_fixes ? (Repair){.remaining = *found} : repaired;
+    return job->withholds_fixes ? (RepairOutcome){.remaining = *found} : repaired;
 }
 
 static void make_patch(Job *job, const Diagnostics *found)
 {
     // The file stays as it is, so its own findings decide the exit status.
     make_report(job, found);
-    Repair repaired = repair(job, found);
+    RepairOutcome repaired = repair(job, found);
     make_report(job, &repaired.remaining);
     job->summary.fixed = repaired.applied;
     if (!repaired.applied)
         return;
 
     // `git apply` refuses to patch through a link.
-    const char *path = file_real_path(job->arena, found->source->path);
+    const char *path = path_real_shown(job->arena, found->source->path);
     Runs none = {0};
     Text patch = {.arena = job->arena};
     diff_write(&patch, path + strspn(path, "/"), found->source->saved,
@@ -63,7 +64,7 @@ static void make_patch(Job *job, const Diagnostics *found)
 
 static void fix(Job *job, const Diagnostics *found)
 {
-    Repair repaired = repair(job, found);
+    RepairOutcome repaired = repair(job, found);
     Slice before = found->source->saved;
     Slice after = repaired.applied ? source_encode(repaired.remaining.source) : before;
     const char *cause = NULL;
@@ -120,6 +121,6 @@ void job_keep(void *task, Arena *arena)
     job->accepted.bytes = slice_copy(arena, job->accepted);
     job->hurdles = hurdles_copy(arena, &job->hurdles);
     if (job->problem)
-        job->problem = slice_copy(arena, slice_of(job->problem));
+        job->problem = string_copy(arena, job->problem);
     survey_keep_outcome(&job->counts.of_sources, arena);
 }

@@ -8,10 +8,11 @@ ptx_tidy_SOURCES = \
     src/cli/console.c src/cli/console.h \
     src/cli/explain.c \
     src/cli/job.c src/cli/job.h \
+    src/cli/listings.c \
     src/cli/main.c \
     src/cli/plan.c src/cli/plan.h \
     src/cli/pool.c src/cli/pool.h \
     src/cli/port.c \
-    src/cli/reference.c \
     src/cli/requires.c \
+    src/cli/serve.c \
     src/cli/survey.c src/cli/survey.h

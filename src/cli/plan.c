@@ -3,14 +3,14 @@
 #include <unistd.h>
 
 #include "api/sources.h"
+#include "base/file.h"
+#include "base/path.h"
 #include "cli/console.h"
-#include "project/files.h"
 #include "project/inputs.h"
-#include "project/path.h"
 
 static bool is_news(Plan *plan, const char *text)
 {
-    return map_add(plan->request->arena, &plan->said, key_with_text(0, slice_of(text)));
+    return map_add(plan->request->arena, &plan->said, key_of_string(text));
 }
 
 static void complain(Plan *plan, const char *problem)
@@ -30,9 +30,7 @@ static void describe_commands(Plan *plan, const PlannedFile *file)
                 console_note(arena, "%s: in this command, %s", command->origin, *doubt);
         if (!plan->request->is_verbose)
             continue;
-        Strings names = {0};
-        VECTOR_EACH (const Target *const, target, &build->targets)
-            VECTOR_PUSH(arena, &names, (*target)->name);
+        Strings names = targets_names(arena, &build->targets);
         console_note(arena, "%s is checked for %s, with the command for %s at %s", file->path,
                      names.count ? string_join(arena, &names, "and") : "any target",
                      build->includer ? path_shown(arena, build->includer) : "it", command->origin);

@@ -130,9 +130,7 @@ static void write_json(Text *out, Source *source, const Requirements *found)
     Arena *arena = out->arena;
     json_t *obstacles = json_array();
     VECTOR_EACH (const Obstacle, obstacle, &found->obstacles) {
-        Strings names = {0};
-        VECTOR_EACH (const Target *const, target, &obstacle->targets)
-            VECTOR_PUSH(arena, &names, (*target)->name);
+        Strings names = targets_names(arena, &obstacle->targets);
         obstacles = value_appended(obstacles, value_with(place_value(source, obstacle->span),
                                                          "targets", value_strings(arena, &names)));
     }

@@ -1,9 +1,9 @@
 #include "cli/survey.h"
 
 #include "api/analysis.h"
+#include "base/file.h"
+#include "base/path.h"
 #include "cli/console.h"
-#include "project/files.h"
-#include "project/path.h"
 
 // One source in one build.
 typedef struct {
@@ -63,12 +63,10 @@ static void visit_source(void *task, Arena *arena, HeaderCache *cache)
 
 void survey_keep_outcome(InlineOutcome *outcome, Arena *arena)
 {
-    outcome->tallies.items =
-        arena_copy(arena, outcome->tallies.items, outcome->tallies.count * sizeof(Tally));
-    outcome->elsewhere.items = arena_copy(arena, outcome->elsewhere.items,
-                                          outcome->elsewhere.count * sizeof(ForeignFinding));
+    VECTOR_UNSHARE(arena, &outcome->tallies);
+    VECTOR_UNSHARE(arena, &outcome->elsewhere);
     VECTOR_EACH (ForeignFinding, finding, &outcome->elsewhere)
-        finding->path = slice_copy(arena, slice_of(finding->path));
+        finding->path = string_copy(arena, finding->path);
 }
 
 static void keep_visit(void *task, Arena *arena)
@@ -78,7 +76,7 @@ static void keep_visit(void *task, Arena *arena)
 
 static Included *entry_for(Survey *survey, const char *real_path, bool *is_new)
 {
-    void **slot = map_slot(survey->arena, &survey->included, key_with_text(0, slice_of(real_path)));
+    void **slot = map_slot(survey->arena, &survey->included, key_of_string(real_path));
     *is_new = !*slot;
     if (*is_new)
         *slot = ARENA_NEW(survey->arena, Included);
@@ -90,8 +88,7 @@ static void add_finding(Survey *survey, const Visit *visit, const ForeignFinding
 {
     Arena *arena = survey->arena;
     const char *real = path_absolute(arena, finding->path);
-    if (visit->file->origin == ORIGIN_FOLDER &&
-        !map_find(&survey->included, key_with_text(0, slice_of(real))))
+    if (visit->file->origin == ORIGIN_FOLDER && !map_find(&survey->included, key_of_string(real)))
         return;
     map_add(arena, &survey->findings, finding->key);
     bool is_new;
@@ -190,7 +187,7 @@ void survey_spare_includers(const PlannedFile *file, Source *source, Options *op
         return;
     Arena *arena = source->arena;
     Options alone = *options;
-    alone.builds.items = arena_copy(arena, alone.builds.items, alone.builds.count * sizeof(Build));
+    VECTOR_UNSHARE(arena, &alone.builds);
     VECTOR_EACH (Build, build, &alone.builds)
         build->includer = NULL;
     InlineOutcome outcome = {0};

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "base/file.h"
+#include "base/path.h"
 #include "cuda/lex.h"
 
 typedef struct {
@@ -158,10 +159,7 @@ CFile *file_from_source(Files *files, Arena *arena, Source *source)
 
 static PathEntry *entry_of(Files *files, const Name *path)
 {
-    void **entry = map_slot(files->arena, &files->paths, path->id);
-    if (!*entry)
-        *entry = ARENA_NEW(files->arena, PathEntry);
-    return *entry;
+    return MAP_OBTAIN(files->arena, &files->paths, path->id, PathEntry);
 }
 
 // Changes when the file does, and is 0 if there is none.
@@ -169,9 +167,7 @@ static uint64_t stamp_of(const Name *path, struct stat *status)
 {
     if (stat(path->text, status) != 0 || S_ISDIR(status->st_mode))
         return 0;
-    uint64_t stamp = key_with_number(status->st_ino, (uint64_t)status->st_size);
-    stamp = key_with_number(stamp, (uint64_t)status->st_mtime);
-    return key_with_number(stamp, (uint64_t)status->st_mtim.tv_nsec) | 1;
+    return file_stamp(status);
 }
 
 bool files_are_stale(const Files *files)
@@ -203,7 +199,8 @@ static PathEntry load(Files *files, const Name *path)
         // Files of the kernel claim to be empty, and some of them block.
         Text saved = {.arena = files->arena};
         if (!status.st_size || !(entry.problem = file_read(identity->text, &saved))) {
-            Source *source = source_from_saved(file_real_path(files->arena, identity->text), saved);
+            Source *source =
+                source_from_saved(path_real_shown(files->arena, identity->text), saved);
             entry.file = cut_file(files, files->arena, source, identity);
         }
         files->size += saved.length;

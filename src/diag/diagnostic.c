@@ -60,6 +60,6 @@ Fix *diag_fix(Diagnostic *diagnostic, FixSafety safety, const char *format, ...)
 
 void fix_replace(Fix *fix, Span span, const char *text)
 {
-    Edit edit = {{fix->source, span}, slice_copy(fix->arena, slice_of(text))};
+    Edit edit = {{fix->source, span}, string_copy(fix->arena, text)};
     VECTOR_PUSH(fix->arena, &fix->edits, edit);
 }

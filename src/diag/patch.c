@@ -1,7 +1,6 @@
 #include "diag/patch.h"
 
 #include <limits.h>
-#include <stdlib.h>
 
 // An insertion claims its gap; a replacement its bytes and the gaps between them. Both ends count.
 typedef struct {
@@ -88,8 +87,7 @@ static void keep(const Patch *patch, Span span, Text *text, Runs *kept)
 Source *patch_apply(Patch *patch, Runs *kept)
 {
     const Source *old = patch->source;
-    if (patch->edits.count)
-        qsort(patch->edits.items, patch->edits.count, sizeof(Edit), edit_compare);
+    VECTOR_SORT(&patch->edits, edit_compare);
     size_t capacity = (size_t)old->size + SOURCE_PADDING;
     VECTOR_EACH (const Edit, edit, &patch->edits)
         capacity += strlen(edit->text);
@@ -111,16 +109,9 @@ Source *patch_apply(Patch *patch, Runs *kept)
 
 static uint32_t runs_starting_before(const Runs *kept, uint32_t offset)
 {
-    uint32_t low = 0;
-    uint32_t high = kept->count;
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (kept->items[middle].old_start < offset)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    uint32_t count;
+    BISECT(count, kept->count, i, kept->items[i].old_start < offset);
+    return count;
 }
 
 static uint32_t follow_start(const Runs *kept, uint32_t offset)

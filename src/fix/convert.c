@@ -174,7 +174,7 @@ static bool convert(Converter *converter, const Fault *fault, uint8_t access)
 
 static const IsaWord *last_type(const Instruction *instruction)
 {
-    Opcode opcode = opcode_split(name_slice(instruction->opcode), instruction->attached_length);
+    Opcode opcode = opcode_of(instruction);
     for (unsigned i = opcode.count; i-- > 0;)
         if (isa_word(opcode.modifiers[i].word)->order == ISA_TYPE_ORDER)
             return isa_word(opcode.modifiers[i].word);

@@ -1,11 +1,11 @@
 libcore_la_SOURCES += \
+    src/fix/candidate.c \
     src/fix/convert.c \
+    src/fix/dialect.c \
     src/fix/fix.h \
-    src/fix/header.c \
     src/fix/operands.c \
-    src/fix/rename.c \
-    src/fix/repair.c \
     src/fix/respell.c \
+    src/fix/respell_op.c \
     src/fix/search.c src/fix/search.h
 
 check_PROGRAMS += src/tests/fix_test

@@ -68,7 +68,7 @@ typedef struct {
 // The spellings one step from the diagnosed one, each costing that step.
 Variants respell(const Diagnosis *diagnosis);
 
-// rename.c
+// respell_op.c
 
 // Those of them that have another op.
 void respell_op(const Diagnosis *diagnosis, Variants *variants);
@@ -81,7 +81,7 @@ void repair_by_conversion(Search *search, Variant opcode, const Diagnosis *diagn
 // For a guard that is no predicate.
 void repair_guard(Search *search, Variant opcode);
 
-// repair.c
+// candidate.c
 
 void repair_change(Search *search, Repair *repair, Span span, const char *text);
 // Whether a constant stands where ptxas merely lets it pass. Some of those crash it later.

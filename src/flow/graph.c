@@ -99,18 +99,11 @@ static Block *block_of_label(const Builder *builder, const Symbol *label)
         flow->has_gaps = true;
         return flow->exit;
     }
-    if (label->span.start < flow->span.start || label->span.start >= flow->span.end)
+    if (!span_holds(flow->span, label->span.start))
         return flow->exit;
-    uint32_t low = 0;
-    uint32_t high = builder->text_block_count;
-    while (high - low > 1) {
-        uint32_t middle = low + (high - low) / 2;
-        if (flow->blocks[middle].offset <= label->span.start)
-            low = middle;
-        else
-            high = middle;
-    }
-    return &flow->blocks[low];
+    uint32_t above;
+    BISECT(above, builder->text_block_count, i, flow->blocks[i].offset <= label->span.start);
+    return &flow->blocks[above - 1];
 }
 
 // A list is a block of its own, so that many branches can share its edges.

@@ -29,10 +29,7 @@ static Register *find_register(Flow *flow, const Operand *operand)
             return (Register *)*members + member;
         }
     }
-    void **slot = map_slot(flow->arena, &flow->singles, key_of(symbol, member));
-    if (!*slot)
-        *slot = ARENA_NEW(flow->arena, Register);
-    return *slot;
+    return MAP_OBTAIN(flow->arena, &flow->singles, key_of(symbol, member), Register);
 }
 
 // One that the function has not named yet is all zeros.
@@ -285,14 +282,7 @@ Definition *flow_definition_above(Flow *flow, Register *reg, const Step *step)
         return reg->last;
     if (!reg->in_order)
         put_in_order(flow, reg);
-    uint32_t low = 0;
-    uint32_t high = reg->definition_count;
-    while (high - low > 1) {
-        uint32_t middle = low + (high - low) / 2;
-        if (reg->in_order[middle]->step < step)
-            low = middle;
-        else
-            high = middle;
-    }
-    return reg->in_order[low];
+    uint32_t above;
+    BISECT(above, reg->definition_count, i, reg->in_order[i]->step < step);
+    return reg->in_order[above - 1];
 }

@@ -86,7 +86,7 @@ void fuzz_analyse(const Options *options, Source *source)
         check_diagnostic(*diagnostic);
     check_report(&found);
 
-    Repair repair = repair_source(options, &found, FIX_UNSAFE);
+    RepairOutcome repair = repair_source(options, &found, FIX_UNSAFE);
     Text patch = {.arena = source->arena};
     diff_write(&patch, source->path, source_text(source), source_text(repair.remaining.source),
                &repair.kept);

@@ -1,6 +1,6 @@
 #include "inline/inline.h"
 
-#include "base/file.h"
+#include "base/path.h"
 #include "inline/inspection.h"
 
 InlineCache *inline_cache_create(Arena *arena)
@@ -119,7 +119,7 @@ void inline_check(InlineCache *cache, const InlineRequest *request, Diagnostics 
                              .cache = cache,
                              .arena = arena,
                              .focus = diagnostics->source,
-                             .focus_path = file_real_path(arena, diagnostics->source->path),
+                             .focus_path = path_real_shown(arena, diagnostics->source->path),
                              .targets = inline_targets(request, arena),
                              .explores = !request->target_count,
                              .release = wrapper_release(&request->check),

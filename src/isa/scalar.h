@@ -62,6 +62,11 @@ Scalar scalar_of(TypeKind kind, unsigned bits);
 const char *space_name(Space space);
 Space space_find(Slice name);
 
+static inline bool kind_is_integer(TypeKind kind)
+{
+    return kind == KIND_SIGNED || kind == KIND_UNSIGNED;
+}
+
 // A PTX ISA version as major * 10 + minor: 92 is 9.2.
 typedef unsigned PtxVersion;
 

@@ -87,9 +87,9 @@ static IsaOption option_read(Cursor *cursor)
         const char *word = cursor_take(cursor, TOKEN_WORD);
         char *end = NULL;
         unsigned number = strlen(word) > 3 ? (unsigned)strtoul(word + 3, &end, 10) : 0;
-        if (number && slice_starts_with(slice_of(word), "ptx") && cursor_accept(cursor, "."))
+        if (number && string_starts_with(word, "ptx") && cursor_accept(cursor, "."))
             option.version = number * 10 + (unsigned)cursor_take_number(cursor);
-        else if (number && slice_starts_with(slice_of(word), "sm_") && strstr("a f", end))
+        else if (number && string_starts_with(word, "sm_") && strstr("a f", end))
             EMIT(architectures, (Architecture){(uint16_t)number, *end});
         else
             fail(cursor->line, "expected a version or a target, found '%s'", word);
@@ -361,6 +361,5 @@ void forms_compile(const Lines *lines)
         op_emit(*op);
     if (isa.ops.count)
         qsort(isa.ops_by_name.items, isa.ops.count, sizeof(uint32_t), compare_ops);
-    if (isa.specials.count)
-        qsort(isa.specials.items, isa.specials.count, sizeof(IsaSpecial), compare_specials);
+    VECTOR_SORT(&isa.specials, compare_specials);
 }

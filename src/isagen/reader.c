@@ -36,7 +36,7 @@ static size_t punctuation_length(const char *text)
 {
     static const char *const LONG[] = {"<=>", "=>", "==", "!=", "<=", ">=", ".."};
     for (size_t i = 0; i < COUNT_OF(LONG); i++)
-        if (slice_starts_with(slice_of(text), LONG[i]))
+        if (string_starts_with(text, LONG[i]))
             return strlen(LONG[i]);
     return 1;
 }

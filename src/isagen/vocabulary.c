@@ -326,7 +326,7 @@ static void finish_words(void)
         if (id)
             EMIT(words_by_name, (IsaWordId)id);
     }
-    qsort(isa.words_by_name.items, isa.words_by_name.count, sizeof(IsaWordId), compare_words);
+    VECTOR_SORT(&isa.words_by_name, compare_words);
 }
 
 void vocabulary_declare(const Lines *lines)

@@ -31,7 +31,7 @@ bool address_is_in_wrong_space(const Lint *lint, const Step *step, const Value *
 // The opcode with `space` for its one state space. NULL if it has several.
 static const char *respell(const Lint *lint, const Instruction *instruction, Space space)
 {
-    Opcode opcode = opcode_split(name_slice(instruction->opcode), instruction->attached_length);
+    Opcode opcode = opcode_of(instruction);
     Text text = {.arena = lint->arena};
     unsigned spaces = 0;
     bool is_placed = !space;

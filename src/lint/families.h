@@ -33,7 +33,7 @@ Lint lint_create(const RuleSet *rules, Checker *checker);
 // For a flow that has all that a kernel does. In inline asm, only the C++ shows whether it has.
 void lint_whole_kernel(const Lint *lint);
 
-// report.c
+// notes.c
 // False for dead code, in which compilers leave all sorts of nonsense.
 bool lint_can_run(const Lint *lint, const Step *step);
 const char *lint_quote(const Lint *lint, const Operand *operand);

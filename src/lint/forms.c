@@ -4,7 +4,7 @@
 
 static void check_idle_modifiers(const Lint *lint, const Instruction *instruction)
 {
-    Opcode opcode = opcode_split(name_slice(instruction->opcode), instruction->attached_length);
+    Opcode opcode = opcode_of(instruction);
     for (unsigned i = 0; i < opcode.count; i++) {
         if (!(instruction->match->idle_modifiers >> i & 1))
             continue;

@@ -1,14 +1,14 @@
 libcore_la_SOURCES += \
-    src/lint/families.h \
     src/lint/addresses.c \
     src/lint/carry.c \
     src/lint/constants.c \
+    src/lint/families.h \
     src/lint/forms.c \
     src/lint/grids.c \
     src/lint/lint.c src/lint/lint.h \
+    src/lint/notes.c \
     src/lint/proxy.c \
     src/lint/queues.c \
-    src/lint/report.c \
     src/lint/resources.c \
     src/lint/unused.c \
     src/lint/unwritten.c \

@@ -50,7 +50,7 @@ static void check_registers(const Lint *lint, const Used *used, const Node *node
         if (variable->space != SPACE_REG || is_marked(used, variable))
             continue;
         const char *name = variable->name.name->text;
-        bool is_range = variable->range.span.end > variable->range.span.start;
+        bool is_range = !span_is_empty(variable->range.span);
         Diagnostic *diagnostic = diag_report(
             lint->diagnostics, RULE_UNUSED_REGISTER, variable->name.span,
             is_range ? "no register of the range %s is used" : "the register %s is never used",

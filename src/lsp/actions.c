@@ -96,7 +96,7 @@ static void add_fix_all(const Call *call, json_t *actions, const Findings *findi
     // The rounds of the repair are to go with the call, not with the document.
     Diagnostics found = findings->all;
     found.arena = call->arena;
-    Repair repair = repair_source(&call->document->setup->options, &found, FIX_SAFE);
+    RepairOutcome repair = repair_source(&call->document->setup->options, &found, FIX_SAFE);
     if (!repair.applied)
         return;
     const char *title =
@@ -112,7 +112,7 @@ static bool is_asked_for(const json_t *only, const char *kind)
 {
     for (size_t i = 0; i < json_array_size(only); i++) {
         const char *asked = json_string_value(json_array_get(only, i));
-        if (asked && slice_starts_with(slice_of(kind), asked) &&
+        if (asked && string_starts_with(kind, asked) &&
             (!*asked || !kind[strlen(asked)] || kind[strlen(asked)] == '.'))
             return true;
     }

@@ -1,7 +1,5 @@
 #include "lsp/buffer.h"
 
-enum { FIRST_PAIRED_CHARACTER = 0x10000 };
-
 static bool is_line_end(char byte)
 {
     return byte == '\n' || byte == '\r';
@@ -36,11 +34,9 @@ static uint32_t line_of(Buffer *buffer, uint32_t offset)
     while (!buffer->line_starts.count || *VECTOR_LAST(&buffer->line_starts) <= offset)
         if (!find_next_line(buffer))
             break;
-    uint32_t first = 0;
-    for (uint32_t count = buffer->line_starts.count; count > 1; count -= count / 2)
-        if (buffer->line_starts.items[first + count / 2] <= offset)
-            first += count / 2;
-    return first;
+    uint32_t started;
+    BISECT(started, buffer->line_starts.count, i, buffer->line_starts.items[i] <= offset);
+    return started - 1;
 }
 
 void buffer_replace(Buffer *buffer, Span span, Slice text)
@@ -72,7 +68,7 @@ static uint32_t units_of(const Buffer *buffer, Character character)
 {
     if (buffer->unit == UNIT_UTF8)
         return character.length;
-    return buffer->unit == UNIT_UTF16 && character.code >= FIRST_PAIRED_CHARACTER ? 2 : 1;
+    return buffer->unit == UNIT_UTF16 ? utf16_units(character.code, (uint16_t[2]){0}) : 1;
 }
 
 static uint32_t offset_of(Buffer *buffer, json_int_t line, json_int_t units)

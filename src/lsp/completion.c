@@ -46,8 +46,8 @@ static void offer_opcodes(Completion *completion)
 {
     VECTOR_EACH (const uint32_t, index, &isa.ops_by_name) {
         const IsaOp *op = &isa.ops.items[*index];
-        if (spelling_is_viable(completion->call->arena, slice_of(isa_text(op->name)),
-                               &completion->dialects))
+        if (partial_is_viable(completion->call->arena, slice_of(isa_text(op->name)),
+                              &completion->dialects))
             offer(completion, isa_text(op->name), ITEM_KEYWORD, isa_text(op->summary));
     }
 }
@@ -64,7 +64,7 @@ static const char *detail_of(Arena *arena, Slice before, const NextWord *next)
 static void offer_modifiers(Completion *completion, Slice before, Slice after)
 {
     Arena *arena = completion->call->arena;
-    NextWords words = spelling_next_words(arena, before, after, &completion->dialects);
+    NextWords words = partial_next_words(arena, before, after, &completion->dialects);
     for (int is_late = 0; is_late <= 1; is_late++)
         VECTOR_EACH (const NextWord, next, &words)
             if (next->is_late == is_late)

@@ -1,8 +1,7 @@
 // Checks a document, and publishes the findings.
 #include "api/analysis.h"
+#include "base/path.h"
 #include "lsp/session.h"
-#include "lsp/uri.h"
-#include "project/files.h"
 
 // An editor slows down with many more, and nobody reads that far.
 enum { MOST_DIAGNOSTICS = 500 };
@@ -16,9 +15,8 @@ static json_t *header_location(const Call *call, Location location)
     Arena *arena = call->arena;
     Buffer header = {.text = {.arena = arena}, .unit = call->server->client.unit};
     buffer_replace(&header, span_at(0), source_text(location.source));
-    return json_pack("{s:s, s:o}", "uri",
-                     uri_from_path(arena, file_real_path(arena, location.source->path)), "range",
-                     buffer_range(&header, location.span));
+    return json_pack("{s:s, s:o}", "uri", path_uri(arena, path_real(arena, location.source->path)),
+                     "range", buffer_range(&header, location.span));
 }
 
 static json_t *related_place(const Call *call, Document *document, Location location,
@@ -109,8 +107,7 @@ const Findings *diagnostics_find(const Call *call, Document *document)
     if (!setup->is_excluded)
         findings->all = analysis_run(&setup->options, document_source(document, arena));
     findings->shown = findings->all;
-    findings->shown.found.items = arena_copy(arena, findings->all.found.items,
-                                             findings->all.found.count * sizeof(Diagnostic *));
+    VECTOR_UNSHARE(arena, &findings->shown.found);
     keep_gravest(&findings->shown);
     return document->findings = findings;
 }

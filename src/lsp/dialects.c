@@ -65,7 +65,7 @@ FormEntries forms_at(const Call *call, Slice opcode, uint32_t view_offset)
     Arena *arena = call->arena;
     const Catalog *catalog = project_setup(call, call->document)->options.catalog;
     Dialects dialects = dialects_at(call, view_offset);
-    Matches matches = spelling_matches(arena, opcode, &dialects);
+    Matches matches = partial_matches(arena, opcode, &dialects);
     FormEntries forms = {0};
     VECTOR_EACH (const Match, match, &matches) {
         FormEntry form = manual_match(arena, catalog, match);

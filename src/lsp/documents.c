@@ -1,9 +1,8 @@
 // Keeps the texts of the open documents the same as the client's.
-#include <sys/stat.h>
 
+#include "base/file.h"
 #include "lsp/session.h"
 #include "lsp/uri.h"
-#include "project/files.h"
 
 // Two spellings of one URI, such as with %2B and with +, are the same document.
 Document *document_find(const Server *server, const char *uri)
@@ -39,7 +38,7 @@ bool document_takes_edits(const Call *call)
 
 static bool names_ptx(const char *path, const char *language)
 {
-    return slice_ends_with(slice_of(path), ".ptx") || (language && string_equals(language, "ptx"));
+    return language_of_name(path) == LANGUAGE_PTX || (language && string_equals(language, "ptx"));
 }
 
 static Document *document_create(Server *server, Arena *parent, const char *uri, Slice text)
@@ -47,7 +46,7 @@ static Document *document_create(Server *server, Arena *parent, const char *uri,
     Arena *arena = arena_create_child(parent);
     Document *document = ARENA_NEW(arena, Document);
     document->arena = arena;
-    document->uri = slice_copy(arena, slice_of(uri));
+    document->uri = string_copy(arena, uri);
     document->path = uri_to_path(arena, uri);
     document->is_file = document->path;
     if (!document->is_file)
@@ -60,26 +59,14 @@ static Document *document_create(Server *server, Arena *parent, const char *uri,
     return document;
 }
 
-static bool is_utf8(Slice text)
-{
-    for (Character next; text.length; text = slice_after(text, next.length))
-        if ((next = utf8_character(text)).code == NOT_A_CHARACTER)
-            return false;
-    return true;
-}
-
 Document *document_read(Call *call, const char *uri)
 {
     const char *path = uri_to_path(call->arena, uri);
-    struct stat status;
     Text saved = {.arena = call->arena};
-    if (!path || stat(path, &status) != 0 || !S_ISREG(status.st_mode) || file_read(path, &saved) ||
-        !is_utf8(text_slice(&saved)))
+    if (!path || file_read_regular(path, &saved) || !utf8_is_valid(text_slice(&saved)))
         return NULL;
     // Editors do not count a byte-order mark.
-    Slice text = text_slice(&saved);
-    if (slice_starts_with(text, BYTE_ORDER_MARK))
-        text = slice_after(text, strlen(BYTE_ORDER_MARK));
+    Slice text = without_byte_order_mark(text_slice(&saved));
     return document_create(call->server, call->arena, uri, text);
 }
 

@@ -22,15 +22,6 @@ static bool take_prefix(Slice *text, const char *prefix)
     return true;
 }
 
-static Slice trimmed(Slice text)
-{
-    while (text.length && isspace((unsigned char)text.bytes[0]))
-        text = slice_after(text, 1);
-    while (text.length && isspace((unsigned char)text.bytes[text.length - 1]))
-        text.length--;
-    return text;
-}
-
 static bool read_length(Slice digits, size_t *length)
 {
     uint64_t value = 0;
@@ -48,7 +39,7 @@ static bool read_length(Slice digits, size_t *length)
 static bool names_other_charset(Slice type)
 {
     while (type.length) {
-        Slice parameter = trimmed(slice_split(&type, ';'));
+        Slice parameter = slice_trim(slice_split(&type, ';'));
         if (!take_prefix(&parameter, "charset="))
             continue;
         take_prefix(&parameter, "\"");
@@ -74,7 +65,7 @@ static const char *read_field(Header *header, Slice line)
     if (take_prefix(&line, "Content-Type:"))
         header->has_other_charset = names_other_charset(line);
     else if (take_prefix(&line, LENGTH_FIELD) &&
-             !(header->has_length = read_length(trimmed(line), &header->content_length)))
+             !(header->has_length = read_length(slice_trim(line), &header->content_length)))
         return "Content-Length needs a number of bytes below 2 GiB";
     return NULL;
 }
@@ -83,7 +74,7 @@ static const char *read_header(Header *header, Slice input)
 {
     Slice rest = {input.bytes, MIN(input.length, LONGEST_HEADER)};
     for (bool has_field = false; memchr(rest.bytes, '\n', rest.length);) {
-        Slice line = trimmed(slice_split(&rest, '\n'));
+        Slice line = slice_trim(slice_split(&rest, '\n'));
         if (line.length) {
             const char *problem = read_field(header, line);
             if (problem)

@@ -14,13 +14,13 @@ src_lsp_liblsp_la_SOURCES = \
     src/lsp/methods.c \
     src/lsp/navigation.c \
     src/lsp/outline.c \
+    src/lsp/partial.c src/lsp/partial.h \
     src/lsp/project.c \
     src/lsp/rename.c \
     src/lsp/rpc.c src/lsp/rpc.h \
     src/lsp/server.c src/lsp/server.h \
     src/lsp/session.h \
     src/lsp/signature.c \
-    src/lsp/spelling.c src/lsp/spelling.h \
     src/lsp/stdio.c \
     src/lsp/templates.c \
     src/lsp/uri.c src/lsp/uri.h \

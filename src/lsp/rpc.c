@@ -101,19 +101,12 @@ json_t *rpc_error(Arena *arena, json_t *id, RpcError error)
                      error.code, "message", value_string(arena, NULL, error.message));
 }
 
-static int append_json(const char *bytes, size_t size, void *text)
-{
-    text_append(text, (Slice){bytes, size});
-    return 0;
-}
-
 Slice rpc_encode(Arena *arena, json_t *message)
 {
     Text content = {.arena = arena};
     Text stream = {.arena = arena};
-    if (json_dump_callback(message, append_json, &content, JSON_COMPACT) == 0)
+    if (value_try_write(&content, message, JSON_COMPACT))
         frame_append(&stream, text_slice(&content));
-    json_decref(message);
     return text_slice(&stream);
 }
 

@@ -4,11 +4,11 @@
 
 #include "diag/diagnostic.h"
 #include "lsp/buffer.h"
+#include "lsp/partial.h"
 #include "lsp/rpc.h"
 #include "lsp/server.h"
-#include "lsp/spelling.h"
 #include "lsp/view.h"
-#include "manual/instruction.h"
+#include "manual/manual.h"
 
 // What the client said that it can do.
 typedef struct {

@@ -1,9 +1,9 @@
 // Drives the server from standard input.
 #include <errno.h>
 #include <poll.h>
-#include <time.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "lsp/server.h"
 
 enum { LOOK_INTERVAL = 500, READ_SIZE = 64 * 1024 }; // in milliseconds; in bytes
@@ -12,13 +12,6 @@ typedef struct {
     Server *server;
     bool is_input_closed, is_output_closed;
 } Streams;
-
-static int64_t milliseconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
 
 static void write_output(void *context, Slice bytes)
 {
@@ -51,14 +44,14 @@ bool server_run(Arena *arena, const WorkspaceSetup *setup)
     Streams streams = {0};
     Server *server = server_create(arena, setup, (ServerOutput){write_output, &streams});
     streams.server = server;
-    int64_t last_look = milliseconds_now();
+    int64_t last_look = clock_milliseconds();
     while (server_state(server) < SERVER_EXITED && !streams.is_output_closed) {
         bool is_busy = server_step(server);
         if (!is_busy && streams.is_input_closed)
             break;
-        if (!is_busy && milliseconds_now() - last_look >= LOOK_INTERVAL) {
+        if (!is_busy && clock_milliseconds() - last_look >= LOOK_INTERVAL) {
             server_look_around(server);
-            last_look = milliseconds_now();
+            last_look = clock_milliseconds();
         } else if (!streams.is_input_closed && server_state(server) < SERVER_EXITED) {
             read_input(&streams, is_busy ? 0 : LOOK_INTERVAL);
         }

@@ -42,16 +42,3 @@ const char *uri_to_path(Arena *arena, const char *uri)
     }
     return text_string(&path);
 }
-
-const char *uri_from_path(Arena *arena, const char *path)
-{
-    Text uri = {.arena = arena};
-    text_append_string(&uri, "file://");
-    for (const char *at = path; *at; at++) {
-        if (isalnum((unsigned char)*at) || strchr("/-._~", *at))
-            text_append_char(&uri, *at);
-        else
-            text_format(&uri, "%%%02X", (unsigned char)*at);
-    }
-    return text_string(&uri);
-}

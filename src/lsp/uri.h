@@ -6,7 +6,5 @@
 
 // The local file that `uri` names. NULL for another scheme or host, and for a bad escape.
 const char *uri_to_path(Arena *arena, const char *uri);
-// `path` must be absolute.
-const char *uri_from_path(Arena *arena, const char *path);
 
 #endif

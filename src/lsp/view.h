@@ -91,9 +91,4 @@ Span declaration_place(const View *view, const Declaration *declaration);
 // ".reg .b32", ".entry" or "label"
 const char *declaration_detail(Arena *arena, const Declaration *declaration);
 
-static inline bool span_holds(Span span, uint32_t offset)
-{
-    return span.start <= offset && offset < span.end;
-}
-
 #endif

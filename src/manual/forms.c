@@ -99,7 +99,7 @@ static void add_availability_line(FormEntry *entry, const Choices *choices, IsaE
     const char *when = choices_describe(choices, condition);
     const char *ending = string_format(arena, ": %s", line);
     VECTOR_EACH (const char *, other, &entry->availability) {
-        if (slice_ends_with(slice_of(*other), ending)) {
+        if (string_ends_with(*other, ending)) {
             int kept = (int)(strlen(*other) - strlen(ending));
             *other = string_format(arena, "%.*s, or with %s%s", kept, *other, when, ending);
             return;

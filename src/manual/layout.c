@@ -1,6 +1,6 @@
 // Lays the entries out as text.
 #include "check/match/availability.h"
-#include "manual/instruction.h"
+#include "manual/manual.h"
 
 enum { PAGE_WIDTH = 100, INDENT = 4, WIDEST_LABEL = 18 };
 
@@ -80,7 +80,7 @@ static Terms ops_starting_with(Arena *arena, const char *prefix)
 {
     Terms found = {0};
     VECTOR_EACH (const IsaOp, op, &isa.ops)
-        if (slice_starts_with(slice_of(isa_text(op->name)), prefix))
+        if (string_starts_with(isa_text(op->name), prefix))
             VECTOR_PUSH(arena, &found, (Term){isa_text(op->name), isa_text(op->summary)});
     return found;
 }

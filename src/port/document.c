@@ -189,9 +189,7 @@ static void write_overview(const Document *document)
 {
     const Port *port = document->port;
     Arena *arena = document->out->arena;
-    Strings names = {0};
-    VECTOR_EACH (const Target *const, target, &port->targets)
-        VECTOR_PUSH(arena, &names, (*target)->name);
+    Strings names = targets_names(arena, &port->targets);
     write_heading(document, LEVEL_TITLE, PAINT_BOLD,
                   string_format(arena, "Porting to %s", string_join(arena, &names, "and")));
     const Summary *summary = &port->summary;

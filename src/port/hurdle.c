@@ -18,10 +18,8 @@ static const char *code_at(Arena *arena, Location location, uint32_t line)
     Slice rest = source_slice(source, span);
     for (unsigned count = 0; rest.length && count < LONGEST_CODE; count++) {
         Character character = source_character(source, rest);
-        bool is_valid = character.code && character.code != NOT_A_CHARACTER;
-        utf8_append(&code, character.code == '\t' ? ' '
-                           : is_valid             ? character.code
-                                                  : REPLACEMENT_CHARACTER);
+        int32_t shown = character.code ? character.code : REPLACEMENT_CHARACTER;
+        utf8_append(&code, shown == '\t' ? ' ' : shown);
         rest = slice_after(rest, character.length);
     }
     text_append_string(&code, rest.length ? "..." : "");
@@ -78,11 +76,11 @@ Hurdles hurdles_list(const Diagnostics *diagnostics)
 }
 
 // Neighbours mostly say the same, so `previous` is shared where it can be.
-static const char *copy_string(Arena *arena, const char *string, const char *previous)
+static const char *copy_or_share(Arena *arena, const char *string, const char *previous)
 {
     if (!string || (previous && string_equals(string, previous)))
         return string ? previous : NULL;
-    return slice_copy(arena, slice_of(string));
+    return string_copy(arena, string);
 }
 
 Hurdles hurdles_copy(Arena *arena, const Hurdles *hurdles)
@@ -91,14 +89,14 @@ Hurdles hurdles_copy(Arena *arena, const Hurdles *hurdles)
     Hurdle previous = {0};
     VECTOR_EACH (const Hurdle, hurdle, hurdles) {
         Hurdle copy = *hurdle;
-        copy.path = copy_string(arena, hurdle->path, previous.path);
-        copy.message = copy_string(arena, hurdle->message, previous.message);
-        copy.code = copy_string(arena, hurdle->code, previous.code);
-        copy.advice = copy_string(arena, hurdle->advice, previous.advice);
-        copy.fix = copy_string(arena, hurdle->fix, previous.fix);
+        copy.path = copy_or_share(arena, hurdle->path, previous.path);
+        copy.message = copy_or_share(arena, hurdle->message, previous.message);
+        copy.code = copy_or_share(arena, hurdle->code, previous.code);
+        copy.advice = copy_or_share(arena, hurdle->advice, previous.advice);
+        copy.fix = copy_or_share(arena, hurdle->fix, previous.fix);
         copy.targets = (Strings){0};
         VECTOR_EACH (const char *const, name, &hurdle->targets)
-            VECTOR_PUSH(arena, &copy.targets, copy_string(arena, *name, NULL));
+            VECTOR_PUSH(arena, &copy.targets, string_copy(arena, *name));
         VECTOR_PUSH(arena, &copies, copy);
         previous = copy;
     }

@@ -69,9 +69,7 @@ void port_write_json(Text *out, const Port *port, Style style, uint32_t limit)
     (void)style;
     (void)limit;
     Arena *arena = out->arena;
-    Strings names = {0};
-    VECTOR_EACH (const Target *const, target, &port->targets)
-        VECTOR_PUSH(arena, &names, (*target)->name);
+    Strings names = targets_names(arena, &port->targets);
     json_t *causes = json_array();
     VECTOR_EACH (Cause *const, cause, &port->causes)
         causes = value_appended(causes, describe_cause(arena, *cause));

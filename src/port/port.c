@@ -1,8 +1,6 @@
 // Groups hurdles by their cause: the rule, and for a missing instruction also which one.
 #include "port/port.h"
 
-#include <stdlib.h>
-
 #include "isa/isa.h"
 
 // The messages of these rules start with the instruction or register that they are about.
@@ -81,7 +79,6 @@ static int compare_causes(const void *first, const void *second)
 void port_conclude(Port *port, const Summary *summary)
 {
     port->summary = *summary;
-    if (port->causes.count)
-        qsort(port->causes.items, port->causes.count, sizeof(Cause *), compare_causes);
+    VECTOR_SORT(&port->causes, compare_causes);
     port->route = port_plan_route(port);
 }

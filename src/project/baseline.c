@@ -5,8 +5,9 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-#include "project/files.h"
-#include "project/path.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "project/save.h"
 
 #define HEADING "ptx-tidy baseline "
 #define BASELINE_VERSION "1"
@@ -26,7 +27,7 @@ static Namer namer_for(const char *baseline, const Diagnostics *diagnostics)
     Arena *arena = diagnostics->arena;
     const char *folder = path_real(arena, path_folder(arena, baseline));
     const char *way = path_from(arena, folder, path_real(arena, diagnostics->source->path));
-    char *path = slice_copy(arena, slice_of(way));
+    char *path = string_copy(arena, way);
     for (char *at = path; *at; at++)
         if ((unsigned char)*at < ' ' || (at == path && strchr(" #", *at)))
             *at = '?';
@@ -36,8 +37,7 @@ static Namer namer_for(const char *baseline, const Diagnostics *diagnostics)
 // FNV-1a of all but the white space. Stored baselines depend on it, so it can never change.
 static uint64_t fingerprint_of(Slice line)
 {
-    if (slice_starts_with(line, BYTE_ORDER_MARK))
-        line = slice_after(line, strlen(BYTE_ORDER_MARK));
+    line = without_byte_order_mark(line);
     uint64_t hash = UINT64_C(0xCBF29CE484222325);
     for (size_t i = 0; i < line.length; i++)
         if ((uint8_t)line.bytes[i] > ' ')
@@ -69,10 +69,7 @@ static bool is_entry(Slice line)
 
 static uint32_t *count_of(Arena *arena, Map *counts, Slice entry)
 {
-    void **slot = map_slot(arena, counts, key_with_text(0, entry));
-    if (!*slot)
-        *slot = ARENA_NEW(arena, uint32_t);
-    return *slot;
+    return MAP_OBTAIN(arena, counts, key_with_text(0, entry), uint32_t);
 }
 
 static const char *check_heading(Arena *arena, Slice line)

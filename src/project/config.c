@@ -2,8 +2,9 @@
 
 #include "base/encoding.h"
 #include "base/lookalike.h"
+#include "base/path.h"
 #include "base/spelling.h"
-#include "project/path.h"
+#include "project/pattern.h"
 #include "project/words.h"
 #include "target/target.h"
 
@@ -73,7 +74,7 @@ static Strings read_items(Arena *arena, const char *value, KeyKind kind)
         list = slice_of(unquote(arena, value));
     Strings items = words_of_list(arena, list);
     VECTOR_EACH (const char *, item, &items) {
-        char *copy = slice_copy(arena, slice_of(unquote(arena, *item)));
+        char *copy = string_copy(arena, unquote(arena, *item));
         for (char *at = copy; kind != KEY_MACROS && (at = strchr(at, '\\'));)
             *at = '/';
         *item = copy;
@@ -85,7 +86,7 @@ static Strings read_patterns(Settings *settings, const char *value, unsigned lin
 {
     Strings patterns = read_items(settings->arena, value, KEY_EXCLUDE);
     VECTOR_EACH (const char *const, pattern, &patterns)
-        if (**pattern == '!' || !**pattern || slice_starts_with(slice_of(*pattern), "../"))
+        if (**pattern == '!' || !**pattern || string_starts_with(*pattern, "../"))
             settings_refuse(settings, line,
                             "the pattern \"%s\" can match nothing; a pattern names files or "
                             "folders below this file's folder",
@@ -186,8 +187,8 @@ static bool any_matches(const Config *config, const Strings *patterns, const cha
 {
     const char *below = patterns->count ? path_below(config->folder, path) : NULL;
     VECTOR_EACH (const char *const, pattern, patterns)
-        if (below ? path_matches(*pattern, below)
-                  : !strchr(*pattern, '/') && path_matches(*pattern, path_name(path)))
+        if (below ? pattern_matches_path(*pattern, below)
+                  : !strchr(*pattern, '/') && pattern_matches_path(*pattern, path_name(path)))
             return true;
     return false;
 }

@@ -4,10 +4,9 @@
 
 #include <ctype.h>
 #include <jansson.h>
-#include <unistd.h>
 
+#include "base/path.h"
 #include "project/config.h"
-#include "project/path.h"
 #include "project/words.h"
 
 typedef struct {
@@ -43,7 +42,7 @@ static bool take(Reader *reader, const char *sign)
 // NULL unless it is a string.
 static const char *copy_string(Arena *arena, const json_t *value)
 {
-    return json_is_string(value) ? slice_copy(arena, slice_of(json_string_value(value))) : NULL;
+    return json_is_string(value) ? string_copy(arena, json_string_value(value)) : NULL;
 }
 
 // Like the rest, returns NULL or the cause.
@@ -128,8 +127,7 @@ const char *database_read(Database *database, Slice text)
     }
     for (uint32_t i = database->entries.count; i-- > 0;) {
         DatabaseEntry *entry = database->entries.items[i];
-        void **first =
-            map_slot(arena, &database->first_entries, key_with_text(0, slice_of(entry->file)));
+        void **first = map_slot(arena, &database->first_entries, key_of_string(entry->file));
         entry->next = *first;
         *first = entry;
     }
@@ -138,12 +136,7 @@ const char *database_read(Database *database, Slice text)
 
 DatabaseEntry *database_find(const Database *database, const char *file)
 {
-    return map_find(&database->first_entries, key_with_text(0, slice_of(file)));
-}
-
-static bool holds(Arena *arena, const char *folder, const char *name)
-{
-    return access(path_join(arena, folder, name), F_OK) == 0;
+    return map_find(&database->first_entries, key_of_string(file));
 }
 
 const char *database_project_folder(const Database *database)
@@ -151,7 +144,7 @@ const char *database_project_folder(const Database *database)
     Arena *arena = database->arena;
     const char *own = path_folder(arena, database->path);
     const char *folder = own;
-    while (folder && !holds(arena, folder, ".git") && !holds(arena, folder, CONFIG_NAME))
+    while (folder && !path_holds(arena, folder, ".git") && !path_holds(arena, folder, CONFIG_NAME))
         folder = path_folder(arena, folder);
     if (!folder)
         folder = strstr(path_name(own), "build") ? path_folder(arena, own) : own;
@@ -167,7 +160,8 @@ const CompileCommand *database_command(const Database *database, DatabaseEntry *
     bool is_whole = !entry->command_line ||
                     words_of_command(arena, slice_of(entry->command_line), &entry->words);
     CompileCommand *command = ARENA_NEW(arena, CompileCommand);
-    *command = command_read(arena, database->catalog, entry->folder, entry->name, &entry->words);
+    *command =
+        compile_command_read(arena, database->catalog, entry->folder, entry->name, &entry->words);
     command->file = entry->file;
     if (!is_whole)
         VECTOR_PUSH(arena, &command->doubts,

@@ -3,7 +3,7 @@
 #define PTXTIDY_PROJECT_DATABASE_H
 
 #include "base/map.h"
-#include "project/command.h"
+#include "project/compile_command.h"
 
 #define DATABASE_NAME "compile_commands.json"
 

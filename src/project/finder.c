@@ -2,17 +2,13 @@
 
 #include <sys/stat.h>
 
-#include "project/files.h"
-#include "project/path.h"
+#include "base/file.h"
+#include "base/path.h"
 
 static uint64_t stamp_of(const char *path)
 {
     struct stat status;
-    if (stat(path, &status) != 0)
-        return 0;
-    uint64_t stamp = key_with_number(status.st_ino, (uint64_t)status.st_size);
-    stamp = key_with_number(stamp, (uint64_t)status.st_ctim.tv_sec);
-    return key_with_number(stamp, (uint64_t)status.st_ctim.tv_nsec) | 1;
+    return stat(path, &status) == 0 ? file_stamp(&status) : 0;
 }
 
 bool finder_watch(Finder *finder, const char *path)
@@ -21,7 +17,7 @@ bool finder_watch(Finder *finder, const char *path)
     return VECTOR_LAST(&finder->watched)->stamp;
 }
 
-const char *finder_look_in(Finder *finder, const char *folder, const char *const *names)
+static const char *look_in(Finder *finder, const char *folder, const char *const *names)
 {
     for (; *names; names++) {
         const char *path = path_join(finder->arena, folder, *names);
@@ -39,7 +35,7 @@ const char *finder_look_upward(Finder *finder, const char *folder, const char *c
     const char **answer = map_find(&finder->answers, key);
     if (!answer) {
         answer = ARENA_NEW(finder->arena, const char *);
-        *answer = finder_look_in(finder, folder, names);
+        *answer = look_in(finder, folder, names);
         if (!*answer)
             *answer = finder_look_upward(finder, path_folder(finder->arena, folder), names);
         *map_slot(finder->arena, &finder->answers, key) = (void *)answer;

@@ -18,9 +18,8 @@ typedef struct {
 
 // Returns whether the file exists.
 bool finder_watch(Finder *finder, const char *path);
-// The first of `names`, which end with NULL, that is in `folder`. NULL if there is none.
-const char *finder_look_in(Finder *finder, const char *folder, const char *const *names);
-// Likewise in the nearest folder from there upward. `names` must be static.
+// The first of `names` in the nearest folder from `folder` upward that has one, or NULL. `names`
+// must be static, and end with NULL.
 const char *finder_look_upward(Finder *finder, const char *folder, const char *const *names);
 // Returns NULL, or "cannot read PATH: cause".
 const char *finder_read(Finder *finder, const char *path, Slice *text);

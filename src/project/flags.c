@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "project/files.h"
-#include "project/path.h"
+#include "base/file.h"
+#include "base/path.h"
 #include "project/words.h"
 
 // Only response files that name one another come near this.
@@ -216,7 +216,7 @@ static const Flag *find_flag(const char *word, const char **value)
 {
     for (const Flag *flag = FLAGS; flag < FLAGS + COUNT_OF(FLAGS); flag++) {
         for (const char *const *name = flag->names; *name; name++) {
-            if (!slice_starts_with(slice_of(word), *name))
+            if (!string_starts_with(word, *name))
                 continue;
             const char *rest = word + strlen(*name);
             *value = *rest ? rest + (*rest == '=') : NULL;

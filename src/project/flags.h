@@ -1,9 +1,9 @@
 // The flags of nvcc, clang, hipcc and DTK's compilers, as they are written. What they come to is
-// decided in command.c.
+// decided in compile_command.c.
 #ifndef PTXTIDY_PROJECT_FLAGS_H
 #define PTXTIDY_PROJECT_FLAGS_H
 
-#include "project/command.h"
+#include "project/compile_command.h"
 
 typedef enum {
     SWITCH_NO_DEVICE_CODE = 1 << 0,

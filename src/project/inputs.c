@@ -45,10 +45,9 @@ static Strings list_folder(Inputs *inputs, const char *path)
         refuse(inputs, path, errno);
         return entries;
     }
-    const char *prefix = string_equals(path, ".") ? ""
-                         : slice_ends_with(slice_of(path), "/")
-                             ? path
-                             : string_format(inputs->arena, "%s/", path);
+    const char *prefix = string_equals(path, ".")      ? ""
+                         : string_ends_with(path, "/") ? path
+                                                       : string_format(inputs->arena, "%s/", path);
     for (const struct dirent *entry; (entry = readdir(folder));)
         if (entry->d_name[0] != '.')
             VECTOR_PUSH(inputs->arena, &entries,

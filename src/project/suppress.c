@@ -3,7 +3,6 @@
 #include "project/suppress.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 
 #include "base/spelling.h"
 
@@ -75,7 +74,7 @@ static bool ends_with_its_line(const char *at)
 {
     static const char *const STARTS[] = {".version", ".target", ".address_size", ".loc ", ".file"};
     for (size_t i = 0; i < COUNT_OF(STARTS); i++)
-        if (strncmp(at, STARTS[i], strlen(STARTS[i])) == 0)
+        if (string_starts_with(at, STARTS[i]))
             return true;
     return *at == '#';
 }
@@ -208,15 +207,10 @@ static bool use_suppression(Reader *reader, const Diagnostic *diagnostic, Scope 
 {
     uint32_t offset = diagnostic->location.span.start;
     Suppression wanted = {diagnostic->rule, scope, .covered = {offset, UINT32_MAX}};
-    uint32_t low = 0;
-    for (uint32_t high = reader->list.count; low < high;) {
-        uint32_t middle = low + (high - low) / 2;
-        if (compare_suppressions(&reader->list.items[middle], &wanted) < 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    Suppression *found = low ? &reader->list.items[low - 1] : NULL;
+    uint32_t before;
+    BISECT(before, reader->list.count, i,
+           compare_suppressions(&reader->list.items[i], &wanted) < 0);
+    Suppression *found = before ? &reader->list.items[before - 1] : NULL;
     if (!found || found->rule != wanted.rule || found->scope != scope ||
         offset > found->covered.end)
         return false;
@@ -255,8 +249,7 @@ void suppress_apply(Diagnostics *diagnostics, const RuleSet *enabled)
     read_comments(&reader);
     if (!reader.list.count && !reader.complaints.found.count)
         return;
-    if (reader.list.count)
-        qsort(reader.list.items, reader.list.count, sizeof(Suppression), compare_suppressions);
+    VECTOR_SORT(&reader.list, compare_suppressions);
     keep_uncovered(&reader, diagnostics, &kept);
     keep_uncovered(&reader, &reader.complaints, &kept);
     Diagnostics unused = report_unused(&reader, enabled);

@@ -20,15 +20,12 @@ static void add_unit(Hash *hash, uint32_t unit)
 
 static void add_character(Hash *hash, int32_t code)
 {
-    enum { PLANE = 0x10000, HIGH_SURROGATE = 0xD800, LOW_SURROGATE = 0xDC00, SURROGATES = 0x400 };
-    if (code >= PLANE) {
-        add_unit(hash, HIGH_SURROGATE + (code - PLANE) / SURROGATES);
-        add_unit(hash, LOW_SURROGATE + (code - PLANE) % SURROGATES);
-    } else if (code == NOT_A_CHARACTER) {
-        add_unit(hash, REPLACEMENT_CHARACTER);
-    } else if (code != ' ' && code != '\t') {
-        add_unit(hash, code == '\r' ? '\n' : code);
-    }
+    if (code == ' ' || code == '\t')
+        return;
+    uint16_t units[2];
+    unsigned count = utf16_units(code == '\r' ? '\n' : code, units);
+    for (unsigned i = 0; i < count; i++)
+        add_unit(hash, units[i]);
 }
 
 static uint64_t hash_start(Slice text)
@@ -52,10 +49,7 @@ static void add_next_line(Fingerprints *known)
                          ? source_line_span(known->source, known->lines.count + 1).start
                          : 0; // a byte-order mark counts
     uint64_t hash = hash_start(slice_after(source_text(known->source), start));
-    void **slot = map_slot(known->arena, &known->counts, hash);
-    if (!*slot)
-        *slot = ARENA_NEW(known->arena, uint32_t);
-    uint32_t *count = *slot;
+    uint32_t *count = MAP_OBTAIN(known->arena, &known->counts, hash, uint32_t);
     ++*count;
     VECTOR_PUSH(known->arena, &known->lines, (Fingerprint){hash, *count});
 }

@@ -21,8 +21,7 @@ json_t *value_string(Arena *arena, Source *source, const char *string)
     Text valid = {.arena = arena};
     for (Slice rest = slice_of(string); rest.length;) {
         Character character = source ? source_character(source, rest) : utf8_character(rest);
-        utf8_append(&valid,
-                    character.code == NOT_A_CHARACTER ? REPLACEMENT_CHARACTER : character.code);
+        utf8_append(&valid, character.code);
         rest = slice_after(rest, character.length);
     }
     return json_string(text_string(&valid));
@@ -42,11 +41,16 @@ static int append_piece(const char *bytes, size_t length, void *out)
     return 0;
 }
 
+bool value_try_write(Text *out, json_t *value, size_t flags)
+{
+    bool is_written = value && json_dump_callback(value, append_piece, out, flags) == 0;
+    json_decref(value);
+    return is_written;
+}
+
 // Escaping all but ASCII keeps a terminal's eight-bit control codes out as well.
 void value_write(Text *out, json_t *value)
 {
-    int status = value ? json_dump_callback(value, append_piece, out, JSON_ENSURE_ASCII) : -1;
-    json_decref(value);
-    if (status != 0)
+    if (!value_try_write(out, value, JSON_ENSURE_ASCII))
         arena_exhausted(out->arena);
 }

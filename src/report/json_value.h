@@ -16,5 +16,7 @@ json_t *value_string(Arena *arena, Source *source, const char *string);
 json_t *value_strings(Arena *arena, const Strings *strings);
 // On one line, and in ASCII.
 void value_write(Text *out, json_t *value);
+// With jansson's `flags`. Returns false where value_write() would jump for lack of memory.
+bool value_try_write(Text *out, json_t *value, size_t flags);
 
 #endif

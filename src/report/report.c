@@ -50,8 +50,6 @@ void summary_add(Summary *total, const Summary *part)
     total->safe_fixes += part->safe_fixes;
     total->unsafe_fixes += part->unsafe_fixes;
     total->fixed += part->fixed;
-    total->asm_statements += part->asm_statements;
-    total->asm_skipped += part->asm_skipped;
     for (RuleId id = 0; id < RULE_COUNT; id++)
         total->rules.enabled[id] |= part->rules.enabled[id];
 }

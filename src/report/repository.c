@@ -1,28 +1,23 @@
 #include "report/repository.h"
 
-#include <limits.h>
-#include <stdlib.h>
 #include <unistd.h>
 
-// With a slash at its end.
-static const char *find_top(Arena *arena, const char *directory)
+#include "base/path.h"
+
+static const char *find_top(Arena *arena)
 {
-    const char *start =
-        string_format(arena, "%s%s", directory, string_equals(directory, "/") ? "" : "/");
-    for (Slice top = slice_of(start); top.length; top.length--)
-        if (slice_ends_with(top, "/") &&
-            access(string_format(arena, "%.*s.git", SLICE_ARGS(top)), F_OK) == 0)
-            return slice_copy(arena, top);
-    return start;
+    const char *here = path_absolute(arena, ".");
+    for (const char *folder = here; folder; folder = path_folder(arena, folder))
+        if (path_holds(arena, folder, ".git"))
+            return folder;
+    return here;
 }
 
 const char *repository_path(Arena *arena, const char *path)
 {
-    char directory[PATH_MAX];
-    char real[PATH_MAX];
-    if (!getcwd(directory, sizeof directory) || !realpath(path, real))
+    if (access(path, F_OK) != 0)
         return path;
-    const char *top = find_top(arena, directory);
-    Slice whole = slice_of(real);
-    return slice_copy(arena, slice_after(whole, slice_starts_with(whole, top) ? strlen(top) : 0));
+    const char *real = path_real(arena, path);
+    const char *below = path_below(find_top(arena), real);
+    return below ? below : real;
 }

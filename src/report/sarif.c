@@ -1,7 +1,7 @@
 // The `sarif` format: SARIF 2.1.0, as GitHub's code scanning takes it. The results come first, a
 // line each, because only they tell which rules must be described.
-#include <ctype.h>
 
+#include "base/path.h"
 #include "config.h"
 #include "report/display.h"
 #include "report/fingerprint.h"
@@ -22,20 +22,6 @@ typedef struct {
     VECTOR(Artifact *) artifacts;
 } Writer;
 
-static const char *uri_of(Arena *arena, const char *path)
-{
-    Text uri = {.arena = arena};
-    if (path[0] == '/')
-        text_append_string(&uri, "file://");
-    for (const unsigned char *at = (const unsigned char *)path; *at; at++) {
-        if (*at <= '~' && (isalnum(*at) || strchr("/-._~", *at)))
-            text_append_char(&uri, (char)*at);
-        else
-            text_format(&uri, "%%%02X", *at);
-    }
-    return text_string(&uri);
-}
-
 static Artifact *artifact_of(Writer *writer, Source *source)
 {
     VECTOR_EACH (Artifact *const, known, &writer->artifacts)
@@ -43,7 +29,7 @@ static Artifact *artifact_of(Writer *writer, Source *source)
             return *known;
     Artifact *artifact = ARENA_NEW(writer->arena, Artifact);
     artifact->fingerprints = (Fingerprints){.arena = writer->arena, .source = source};
-    artifact->uri = uri_of(writer->arena, repository_path(writer->arena, source->path));
+    artifact->uri = path_uri(writer->arena, repository_path(writer->arena, source->path));
     VECTOR_PUSH(writer->arena, &writer->artifacts, artifact);
     return artifact;
 }

@@ -106,9 +106,4 @@ void rename_complete_fixes(Parser *parser);
 // Whether the module-level `item` is to be visited. NULL stands for the end of the module.
 bool header_admits(Parser *parser, const Node *item);
 
-static inline bool span_is_empty(Span span)
-{
-    return span.start == span.end;
-}
-
 #endif

@@ -41,6 +41,14 @@ const Target *catalog_find_target(const Catalog *catalog, Slice name)
     return target ? target : targets_find(&catalog->profiles, name);
 }
 
+Strings targets_names(Arena *arena, const Targets *targets)
+{
+    Strings names = {0};
+    VECTOR_EACH (const Target *const, target, targets)
+        VECTOR_PUSH(arena, &names, (*target)->name);
+    return names;
+}
+
 Targets catalog_listed_targets(const Catalog *catalog, Arena *arena)
 {
     Targets listed = {0};
@@ -64,6 +72,11 @@ const Release *catalog_find_release(const Catalog *catalog, Slice name)
         if (slice_is(name, (*release)->name))
             return *release;
     return NULL;
+}
+
+const Release *catalog_newest_release(const Catalog *catalog)
+{
+    return *VECTOR_LAST(&catalog->releases);
 }
 
 const Release *catalog_first_release(const Catalog *catalog, PtxVersion version)

@@ -102,11 +102,13 @@ const char *profiles_read(const Catalog *catalog, Arena *arena, const char *path
 // In any letter case, and compute_86 as well as sm_86. NULL if there is none.
 const Target *targets_find(const Targets *targets, Slice name);
 const Target *catalog_find_target(const Catalog *catalog, Slice name);
+Strings targets_names(Arena *arena, const Targets *targets);
 // Those that a user is told of.
 Targets catalog_listed_targets(const Catalog *catalog, Arena *arena);
 // Whether the value of --target is a path rather than a name.
 bool names_profile_file(Slice value);
 const Release *catalog_find_release(const Catalog *catalog, Slice name);
+const Release *catalog_newest_release(const Catalog *catalog);
 // The oldest release that takes `version`. NULL if there is none.
 const Release *catalog_first_release(const Catalog *catalog, PtxVersion version);
 

@@ -1,5 +1,5 @@
 // What compile commands come to, in the spellings of each compiler.
-#include "project/command.h"
+#include "project/compile_command.h"
 #include "project/words.h"
 #include "tests/suite.h"
 
@@ -91,8 +91,8 @@ START_TEST(commands_are_understood)
 {
     Strings words = {0};
     ck_assert(words_of_command(test_arena, slice_of(EXAMPLES[_i].command), &words));
-    CompileCommand command =
-        command_read(test_arena, catalog_load(test_arena), "/p", *VECTOR_LAST(&words), &words);
+    CompileCommand command = compile_command_read(test_arena, catalog_load(test_arena), "/p",
+                                                  *VECTOR_LAST(&words), &words);
     ck_assert_str_eq(describe(test_arena, &command), EXAMPLES[_i].meaning);
 }
 END_TEST

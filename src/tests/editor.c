@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/path.h"
 #include "lsp/buffer.h"
-#include "lsp/uri.h"
 
 Editor editor;
 
@@ -111,7 +111,7 @@ json_t *editor_open(const char *name, const char *text)
     json_decref(editor.cursor);
     editor.cursor = buffer_range(&buffer, span_at(mark));
     editor.text = text_string(&buffer.text);
-    editor.uri = uri_from_path(test_arena, string_format(test_arena, "%s/%s", editor.folder, name));
+    editor.uri = path_uri(test_arena, string_format(test_arena, "%s/%s", editor.folder, name));
     json_t *params = json_pack("{s:{s:s, s:s, s:i, s:s}}", "textDocument", "uri", editor.uri,
                                "languageId", "", "version", 1, "text", editor.text);
     server_receive(editor.server,

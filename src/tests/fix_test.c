@@ -88,7 +88,7 @@ START_TEST(a_second_run_changes_nothing)
     Bench bench = bench_create(_i);
     for (int i = 0; i < STATEMENTS; i++) {
         Diagnostics found = draw_damaged(&bench);
-        Repair first = repair_source(&bench.options, &found, FIX_UNSAFE);
+        RepairOutcome first = repair_source(&bench.options, &found, FIX_UNSAFE);
         Diagnostics left = analysis_run(&bench.options, first.remaining.source);
         ck_assert_msg(!repair_source(&bench.options, &left, FIX_UNSAFE).applied, "%s",
                       found.source->path);

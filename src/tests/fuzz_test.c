@@ -2,8 +2,8 @@
 #include <glob.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "fuzz/fuzz.h"
-#include "project/files.h"
 #include "tests/suite.h"
 
 START_TEST(replays_a_target)

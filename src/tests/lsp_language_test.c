@@ -1,5 +1,5 @@
 // What the language server knows about PTX: hover, completion, signatures and names.
-#include "lsp/spelling.h"
+#include "lsp/partial.h"
 #include "tests/editor.h"
 
 #define REGISTERS ".reg .b32 %r<4>; .reg .pred p;\n"
@@ -95,8 +95,8 @@ START_TEST(completion_offers_only_what_can_be_valid)
 // Takes offered words until the matcher's own way of filling slots accepts the spelling.
 static void follow_offers(Arena *arena, const char *opcode, const Dialects *dialects, unsigned seed)
 {
-    while (!spelling_matches(arena, slice_of(opcode), dialects).count) {
-        NextWords words = spelling_next_words(arena, slice_of(opcode), slice_of(""), dialects);
+    while (!partial_matches(arena, slice_of(opcode), dialects).count) {
+        NextWords words = partial_next_words(arena, slice_of(opcode), slice_of(""), dialects);
         ck_assert_msg(words.count, "%s is a dead end on %s", opcode, dialects->items->target->name);
         seed = seed * 1103515245 + 12345;
         opcode =
@@ -119,7 +119,7 @@ START_TEST(no_offer_leads_to_a_dead_end)
     Arena *arena = arena_create_child(test_arena);
     unsigned walks = 0;
     VECTOR_EACH (const IsaOp, op, &isa.ops) {
-        for (int i = 0; i < 3 && spelling_is_viable(arena, slice_of(isa_text(op->name)), &dialects);
+        for (int i = 0; i < 3 && partial_is_viable(arena, slice_of(isa_text(op->name)), &dialects);
              i++)
             follow_offers(arena, isa_text(op->name), &dialects, walks++);
         arena_reset(arena);

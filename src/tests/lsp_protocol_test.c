@@ -1,4 +1,5 @@
 // The language server's side of the protocol: framing, errors, life cycle and synchronisation.
+#include "base/path.h"
 #include "lsp/buffer.h"
 #include "lsp/uri.h"
 #include "tests/editor.h"
@@ -244,7 +245,7 @@ START_TEST(a_file_that_is_not_open_is_read_from_disk)
     editor_initialize(MODERN_CLIENT);
     editor_open("a.ptx", KERNEL("^old: bra old;"));
     editor_write_file("b.ptx", editor.text);
-    editor.uri = uri_from_path(test_arena, string_format(test_arena, "%s/b.ptx", editor.folder));
+    editor.uri = path_uri(test_arena, string_format(test_arena, "%s/b.ptx", editor.folder));
     json_t *change = pick(editor_ask("rename", "'newName': 'new'"), "result.documentChanges.0");
     assert_shows(change, "textDocument.version", "null");
     ck_assert_str_eq(editor_applied(pick(change, "edits")), KERNEL("new: bra new;"));
@@ -267,7 +268,7 @@ START_TEST(uris_are_decoded)
     const char *path = uri_to_path(test_arena, URIS[_i].uri);
     ck_assert_pstr_eq(path, URIS[_i].path);
     if (path)
-        ck_assert_str_eq(uri_to_path(test_arena, uri_from_path(test_arena, path)), path);
+        ck_assert_str_eq(uri_to_path(test_arena, path_uri(test_arena, path)), path);
 }
 
 START_TEST(two_spellings_of_a_uri_are_one_document)

@@ -3,7 +3,8 @@
 #include <jansson.h>
 #include <stdlib.h>
 
-#include "project/files.h"
+#include "base/file.h"
+#include "project/save.h"
 #include "report/report.h"
 #include "tests/suite.h"
 

@@ -4,7 +4,8 @@
 #include <unistd.h>
 
 #include "api/workspace.h"
-#include "project/path.h"
+#include "base/path.h"
+#include "project/pattern.h"
 #include "tests/suite.h"
 
 static const struct {
@@ -28,7 +29,8 @@ static const struct {
 
 START_TEST(patterns_match_as_in_gitignore)
 {
-    ck_assert_int_eq(path_matches(PATTERNS[_i].pattern, PATTERNS[_i].path), PATTERNS[_i].matches);
+    ck_assert_int_eq(pattern_matches_path(PATTERNS[_i].pattern, PATTERNS[_i].path),
+                     PATTERNS[_i].matches);
 }
 END_TEST
 

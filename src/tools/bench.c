@@ -88,7 +88,7 @@ static const char *architecture_of(Arena *arena, const char *path)
     if (file)
         fclose(file);
     return strtol(name, NULL, 10) < OLDEST_GPU ? string_format(arena, "%d", OLDEST_GPU)
-                                               : slice_copy(arena, slice_of(name));
+                                               : string_copy(arena, name);
 }
 
 // A time means nothing unless the program accepted the file. Returns false if it refused.

@@ -111,8 +111,8 @@ static uint32_t read_errors(const Hearing *hearing, Indices open, const Outcome 
         char *rest = NULL;
         unsigned long index =
             strtoul(slice_copy(arena, line) + strlen(prefix), &rest, 10) - outcome->first_line;
-        bool is_fatal = slice_starts_with(slice_of(rest), "; fatal");
-        if (index >= open.count || !(is_fatal || slice_starts_with(slice_of(rest), "; error")))
+        bool is_fatal = string_starts_with(rest, "; fatal");
+        if (index >= open.count || !(is_fatal || string_starts_with(rest, "; error")))
             continue;
         Verdict *verdict = &hearing->verdicts[open.items[index]];
         if (!verdict->message)
@@ -196,7 +196,7 @@ static Company company_of(const char *statement)
 {
     static const char *const ENDINGS[] = {"ret", "exit", "trap", "bra", "brx"};
     for (size_t i = 0; i < COUNT_OF(ENDINGS); i++)
-        if (slice_starts_with(slice_of(statement), ENDINGS[i]))
+        if (string_starts_with(statement, ENDINGS[i]))
             return COMPANY_ENDINGS;
     return strstr(statement, "cta_group::2") || strstr(statement, "setmaxnreg.dec") ? COMPANY_APART
                                                                                     : COMPANY_ANY;

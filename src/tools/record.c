@@ -16,7 +16,7 @@ void record_write(FILE *file, const Batch *batch, const char *statement, Verdict
 const Release *record_read_release(FILE *file, const Catalog *catalog)
 {
     char line[BUFSIZ];
-    if (!fgets(line, sizeof line, file) || !slice_starts_with(slice_of(line), HEADING))
+    if (!fgets(line, sizeof line, file) || !string_starts_with(line, HEADING))
         return NULL;
     Slice rest = slice_of(line + strlen(HEADING));
     return catalog_find_release(catalog, slice_split(&rest, '\n'));

@@ -10,8 +10,8 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/path.h"
 #include "lsp/rpc.h"
-#include "lsp/uri.h"
 #include "tools/percentile.h"
 
 enum { READ_SIZE = 64 * 1024, NOT_STARTED = 127 };
@@ -138,8 +138,8 @@ static int open_file(Session *session, const char *path)
     const char *cause = file_read(path, &text);
     if (cause)
         give_up(path, cause);
-    session->uri = uri_from_path(session->arena, realpath(path, (char[PATH_MAX]){0}));
-    session->is_ptx = slice_ends_with(slice_of(path), ".ptx");
+    session->uri = path_uri(session->arena, realpath(path, (char[PATH_MAX]){0}));
+    session->is_ptx = string_ends_with(path, ".ptx");
     session->line = choose_line(text_slice(&text), session->is_ptx);
     if (session->line < 0)
         give_up(path, "no line starts with mov or asm, so there is no place to type");

@@ -26,7 +26,7 @@ const char *describe_words(Arena *arena, const WordList *words)
 
 const char *describe_name(Arena *arena, IsaText name)
 {
-    char *words = slice_copy(arena, slice_of(isa_text(name)));
+    char *words = string_copy(arena, isa_text(name));
     for (char *at = words; (at = strchr(at, '_'));)
         *at = ' ';
     return words;
@@ -49,8 +49,8 @@ static ScalarSet usual_registers(const Expectation *expected)
         registers =
             registers >> SCALAR_B32 & 1 ? registers & ~(1U << SCALAR_PRED) : 1U << SCALAR_PRED;
     TypeKind kind = isa_word(expected->word)->kind;
-    bool is_integer = kind == KIND_SIGNED || kind == KIND_UNSIGNED ||
-                      (registers >> SCALAR_U32 & 1 && !(registers >> SCALAR_F32 & 1));
+    bool is_integer =
+        kind_is_integer(kind) || (registers >> SCALAR_U32 & 1 && !(registers >> SCALAR_F32 & 1));
     return is_integer ? registers & ~(1U << SCALAR_F16X2) : registers;
 }
 

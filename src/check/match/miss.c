@@ -1,7 +1,5 @@
 #include "check/match/miss.h"
 
-#include <stdlib.h>
-
 // A form whose modifiers fit always beats one whose modifiers do not. Within each group, the
 // cheaper fault is the likelier slip.
 enum {
@@ -225,9 +223,7 @@ Diagnosis *diagnose(Arena *arena, const Dialect *dialect, const Instruction *ins
                     bool in_kernel)
 {
     Diagnosis *diagnosis = ARENA_NEW(arena, Diagnosis);
-    *diagnosis =
-        (Diagnosis){arena, dialect, instruction, in_kernel,
-                    opcode_split(name_slice(instruction->opcode), instruction->attached_length)};
+    *diagnosis = (Diagnosis){arena, dialect, instruction, in_kernel, opcode_of(instruction)};
     const IsaOp *op = diagnosis->opcode.op;
     for (unsigned i = 0; op && i < op->forms.count; i++) {
         Miss *miss = ARENA_NEW(arena, Miss);
@@ -236,7 +232,6 @@ Diagnosis *diagnose(Arena *arena, const Dialect *dialect, const Instruction *ins
         try_signatures(diagnosis, miss);
         VECTOR_PUSH(arena, &diagnosis->misses, miss);
     }
-    if (op)
-        qsort(diagnosis->misses.items, diagnosis->misses.count, sizeof(Miss *), compare_misses);
+    VECTOR_SORT(&diagnosis->misses, compare_misses);
     return diagnosis;
 }

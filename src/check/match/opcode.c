@@ -17,6 +17,11 @@ Opcode opcode_split(Slice text, size_t attached_length)
     return opcode;
 }
 
+Opcode opcode_of(const Instruction *instruction)
+{
+    return opcode_split(name_slice(instruction->opcode), instruction->attached_length);
+}
+
 typedef struct {
     const Opcode *opcode;
     const IsaForm *form;

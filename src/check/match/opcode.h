@@ -28,6 +28,7 @@ typedef struct {
 
 // The op's name must lie within the first `attached_length` bytes.
 Opcode opcode_split(Slice text, size_t attached_length);
+Opcode opcode_of(const Instruction *instruction);
 Filling opcode_fill(const Opcode *opcode, const IsaForm *form, Faults *faults);
 // Where a modifier stands in the source, with its dot.
 Span opcode_modifier_span(const Opcode *opcode, unsigned index, const Instruction *instruction,

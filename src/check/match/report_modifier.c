@@ -239,7 +239,7 @@ static Strings mending_endings(const Reporter *reporter)
     const char *prefix = string_format(reporter->arena, "%.*s.", SLICE_ARGS(opcode->name));
     Strings endings = {0};
     VECTOR_EACH (const IsaOp, op, &isa.ops)
-        if (opcode->count && slice_starts_with(slice_of(isa_text(op->name)), prefix) &&
+        if (opcode->count && string_starts_with(isa_text(op->name), prefix) &&
             op_takes_modifiers(op, opcode))
             VECTOR_PUSH(reporter->arena, &endings, isa_text(op->name) + opcode->name.length);
     return endings;

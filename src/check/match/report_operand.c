@@ -253,7 +253,7 @@ static void advise(const Reporter *reporter, Diagnostic *diagnostic)
         reporter->miss->signature->parameters[fault->position].flags & OPERAND_WRITTEN;
     if (!symbol)
         return;
-    if (symbol->span.end > symbol->span.start && fault->kind != FAULT_VECTOR_LENGTH)
+    if (!span_is_empty(symbol->span) && fault->kind != FAULT_VECTOR_LENGTH)
         diag_note_at(diagnostic, symbol->span, "%s is declared here as %s",
                      typed_part(fault->operand)->name->text,
                      describe_operand(reporter->arena, &(Operand){.kind = OPERAND_NAME,

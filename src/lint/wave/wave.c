@@ -117,7 +117,7 @@ static void gather_into(Diagnostics *diagnostics, uint32_t index)
     uint32_t kept = index + 1;
     for (uint32_t i = kept; i < diagnostics->found.count; i++) {
         Diagnostic *other = diagnostics->found.items[i];
-        if (other->rule != first->rule || !slice_starts_with(slice_of(other->message), opening))
+        if (other->rule != first->rule || !string_starts_with(other->message, opening))
             diagnostics->found.items[kept++] = other;
         else if (is_new_name(first->arena, &names, other->message + strlen(opening)))
             diag_note_at(first, other->location.span, "%s is first used here",

@@ -3,7 +3,6 @@
 
 #include "api/ptxtidy.h"
 #include "cli/console.h"
-#include "lsp/server.h"
 
 static const char HELP[] =
     "Checks NVIDIA PTX and inline asm in CUDA, says what is wrong and fixes it.\n"
@@ -45,25 +44,10 @@ ExitStatus command_help(const Request *request)
 
 ExitStatus command_version(const Request *request)
 {
-    const Release *newest = *VECTOR_LAST(&request->options.catalog->releases);
+    const Release *newest = catalog_newest_release(request->options.catalog);
     return print(string_format(request->arena, "ptx-tidy %s (PTX %u.%u, CUDA %s)\n",
                                ptxtidy_version(), VERSION_ARGS(newest->highest_version),
                                newest->name));
-}
-
-static ExitStatus refuse_operands(const Request *request, const char *command)
-{
-    return console_complain(request->arena,
-                            string_format(request->arena, "%s takes no argument, but got \"%s\"",
-                                          command, request->operands.items[0]));
-}
-
-ExitStatus command_lsp(const Request *request)
-{
-    if (request->operands.count)
-        return refuse_operands(request, "lsp");
-    // The protocol asks for status 1 after an end that the client did not prepare.
-    return server_run(request->arena, &request->setup) ? EXIT_CLEAN : EXIT_FINDINGS;
 }
 
 // "8.0 to 12.9", or "12.8 on".
@@ -86,8 +70,6 @@ static const char *release_range(Arena *arena, const Catalog *catalog, const Tar
 ExitStatus command_targets(const Request *request)
 {
     enum { KIB = 1024 };
-    if (request->operands.count)
-        return refuse_operands(request, "targets");
     const Options *options = &request->options;
     Text table = {.arena = request->arena};
     text_append_string(&table,
@@ -118,8 +100,6 @@ static int compare_rules(const void *first, const void *second)
 
 ExitStatus command_rules(const Request *request)
 {
-    if (request->operands.count)
-        return refuse_operands(request, "rules");
     RuleId ids[RULE_COUNT];
     int width = 0;
     for (RuleId id = 0; id < RULE_COUNT; id++) {

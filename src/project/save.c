@@ -1,4 +1,4 @@
-#include "project/files.h"
+#include "project/save.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -7,42 +7,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "project/path.h"
+#include "base/file.h"
+#include "base/path.h"
 
 enum { PERMISSION_BITS = 07777, NEW_FILE_BITS = 0666 };
-
-static const char *check_regular(Arena *arena, const char *path, struct stat *status)
-{
-    if (stat(path, status) != 0)
-        return file_error_cause(arena, errno);
-    return S_ISREG(status->st_mode) ? NULL : "it is not a regular file";
-}
-
-const char *file_check_regular(Arena *arena, const char *path)
-{
-    struct stat status;
-    return check_regular(arena, path, &status);
-}
-
-// Files of the kernel claim to be empty, and some of them block.
-const char *file_read_regular(const char *path, Text *contents)
-{
-    struct stat status;
-    const char *cause = check_regular(contents->arena, path, &status);
-    return cause || !status.st_size ? cause : file_read(path, contents);
-}
-
-const char *file_read_text(Arena *arena, const char *path, Slice *text)
-{
-    Text saved = {.arena = arena};
-    const char *cause = file_read_regular(path, &saved);
-    if (cause)
-        return cause;
-    *text = source_text(source_from_saved(path, saved));
-    if (slice_starts_with(*text, BYTE_ORDER_MARK))
-        *text = slice_after(*text, strlen(BYTE_ORDER_MARK));
-    return NULL;
-}
 
 // Returns 0 or an error number, like the next.
 static int fill(int descriptor, Slice contents, const struct stat *original)
@@ -93,9 +61,11 @@ const char *file_replace(Arena *arena, const char *path, Slice expected, Slice c
 {
     struct stat status;
     char real_path[PATH_MAX];
-    const char *failure = check_regular(arena, path, &status);
+    const char *failure = file_check_regular(arena, path);
     if (failure)
         return failure;
+    if (stat(path, &status) != 0)
+        return file_error_cause(arena, errno);
     // Renaming would get round the protection, and so would being root.
     if (!(status.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)))
         return "it is read-only";

@@ -1,6 +1,6 @@
 // Describes instructions and special registers from the tables, for `explain` and for editors.
-#ifndef PTXTIDY_MANUAL_INSTRUCTION_H
-#define PTXTIDY_MANUAL_INSTRUCTION_H
+#ifndef PTXTIDY_MANUAL_MANUAL_H
+#define PTXTIDY_MANUAL_MANUAL_H
 
 #include "check/match.h"
 

@@ -1,6 +1,6 @@
 // Works on paths as text. Except where it says so, it does not look at the disk.
-#ifndef PTXTIDY_PROJECT_PATH_H
-#define PTXTIDY_PROJECT_PATH_H
+#ifndef PTXTIDY_BASE_PATH_H
+#define PTXTIDY_BASE_PATH_H
 
 #include "base/text.h"
 
@@ -12,6 +12,10 @@ const char *path_absolute(Arena *arena, const char *path);
 const char *path_real(Arena *arena, const char *path);
 // For messages: from the working directory, if it lies below that.
 const char *path_shown(Arena *arena, const char *absolute);
+// Both at once. What does not exist keeps its name, as <stdin> must.
+const char *path_real_shown(Arena *arena, const char *path);
+// A file: URI if `path` is absolute, and otherwise a relative reference.
+const char *path_uri(Arena *arena, const char *path);
 // What follows the last slash.
 const char *path_name(const char *path);
 
@@ -19,10 +23,9 @@ const char *path_name(const char *path);
 const char *path_folder(Arena *arena, const char *path);
 // The part of `path` below `folder`, or NULL if it lies elsewhere.
 const char *path_below(const char *folder, const char *path);
+// Whether `folder` has an entry of that name on the disk.
+bool path_holds(Arena *arena, const char *folder, const char *name);
 // The way from `folder` to `path`, with ".." where needed.
 const char *path_from(Arena *arena, const char *folder, const char *path);
-
-// Matches a relative path, or a folder above it, as a line of .gitignore would.
-bool path_matches(const char *pattern, const char *path);
 
 #endif

@@ -1,4 +1,4 @@
-#include "lsp/spelling.h"
+#include "lsp/partial.h"
 
 #include "check/match/miss.h"
 
@@ -71,7 +71,7 @@ static bool form_is_viable(Arena *arena, const Opcode *opcode, const IsaForm *fo
     return false;
 }
 
-bool spelling_is_viable(Arena *arena, Slice opcode, const Dialects *dialects)
+bool partial_is_viable(Arena *arena, Slice opcode, const Dialects *dialects)
 {
     Opcode parts = opcode_split(opcode, opcode.length);
     for (unsigned i = 0; parts.op && i < parts.op->forms.count; i++)
@@ -80,7 +80,7 @@ bool spelling_is_viable(Arena *arena, Slice opcode, const Dialects *dialects)
     return false;
 }
 
-Matches spelling_matches(Arena *arena, Slice opcode, const Dialects *dialects)
+Matches partial_matches(Arena *arena, Slice opcode, const Dialects *dialects)
 {
     Matches matches = {0};
     Opcode parts = opcode_split(opcode, opcode.length);
@@ -126,12 +126,12 @@ static void add_name_parts(Gap *gap)
 {
     const char *prefix = string_format(gap->arena, "%.*s.", SLICE_ARGS(gap->before));
     VECTOR_EACH (const IsaOp, op, &isa.ops) {
-        if (!slice_starts_with(slice_of(isa_text(op->name)), prefix))
+        if (!string_starts_with(isa_text(op->name), prefix))
             continue;
         const char *rest = isa_text(op->name) + strlen(prefix);
         Slice word = {rest, strcspn(rest, ".")};
         Slice opcode = filled_with(gap, gap->after.length ? slice_copy(gap->arena, word) : rest);
-        if (!is_found(gap, word) && spelling_is_viable(gap->arena, opcode, gap->dialects))
+        if (!is_found(gap, word) && partial_is_viable(gap->arena, opcode, gap->dialects))
             VECTOR_PUSH(gap->arena, &gap->found, (NextWord){slice_copy(gap->arena, word)});
     }
 }
@@ -166,7 +166,7 @@ static void add_modifiers(Gap *gap, const Opcode *typed, const IsaForm *form)
     }
 }
 
-NextWords spelling_next_words(Arena *arena, Slice before, Slice after, const Dialects *dialects)
+NextWords partial_next_words(Arena *arena, Slice before, Slice after, const Dialects *dialects)
 {
     Gap gap = {arena, before, after, dialects};
     Opcode typed = opcode_split(before, before.length);

@@ -1,11 +1,11 @@
 // Works out who compiles a file, as what, and for which GPUs.
-#include "project/command.h"
+#include "project/compile_command.h"
 
 #include <ctype.h>
 
+#include "base/path.h"
 #include "project/flags.h"
 #include "project/language.h"
-#include "project/path.h"
 
 typedef enum { DRIVER_UNKNOWN, DRIVER_NVCC, DRIVER_CLANG, DRIVER_HIPCC, DRIVER_DCC } Driver;
 
@@ -32,7 +32,7 @@ static Driver driver_of(const char *word)
     if (language_of_name(name) || strchr(word, '='))
         return DRIVER_UNKNOWN;
     for (size_t i = 0; i < COUNT_OF(DRIVERS); i++)
-        if (slice_starts_with(slice_of(name), DRIVERS[i].name) &&
+        if (string_starts_with(name, DRIVERS[i].name) &&
             !isalpha((unsigned char)name[strlen(DRIVERS[i].name)]))
             return DRIVERS[i].driver;
     return DRIVER_UNKNOWN;
@@ -55,7 +55,7 @@ static uint32_t find_compiler(const Strings *words)
 
 static bool is_amd_style(const char *gpu)
 {
-    return slice_starts_with(slice_of(gpu), "gfx");
+    return string_starts_with(gpu, "gfx");
 }
 
 // nvcc's -arch=sm_90a also embeds plain compute_90, for the GPUs that come later.
@@ -115,11 +115,11 @@ typedef enum { SET_OLDEST, SET_MAJOR, SET_ALL } GpuSet;
 // What the newest nvcc means by no -arch, by all-major and by all.
 static void add_set(Reading *reading, GpuSet set)
 {
-    const Release *newest = *VECTOR_LAST(&reading->catalog->releases);
+    const Release *newest = catalog_newest_release(reading->catalog);
     bool is_oldest = true;
     VECTOR_EACH (const Target *const, each, &reading->catalog->targets) {
         Architecture architecture = (*each)->architecture;
-        if (!slice_starts_with(slice_of((*each)->name), "sm_") || architecture.suffix ||
+        if (!string_starts_with((*each)->name, "sm_") || architecture.suffix ||
             !release_generates(newest, *each))
             continue;
         if (is_oldest || set == SET_ALL || (set == SET_MAJOR && architecture.number % 10 == 0))
@@ -132,7 +132,7 @@ static void add_gpu(Reading *reading, const char *name)
 {
     static const char LINK_TIME[] = "lto_";
     Arena *arena = reading->flags.arena;
-    if (slice_starts_with(slice_of(name), LINK_TIME))
+    if (string_starts_with(name, LINK_TIME))
         name = string_format(arena, "sm_%s", name + strlen(LINK_TIME));
     const Target *target = catalog_find_target(reading->catalog, slice_of(name));
     if (target)
@@ -176,10 +176,10 @@ static const char *language_of(const Reading *reading, const char *file)
 {
     if (reading->flags.language)
         return reading->flags.language;
-    if (slice_ends_with(slice_of(file), ".hip") ||
+    if (string_ends_with(file, ".hip") ||
         (reading->driver >= DRIVER_HIPCC && language_of_name(file) == LANGUAGE_SOURCE))
         return "hip";
-    return slice_ends_with(slice_of(file), ".cu") ? "cu" : "c++";
+    return string_ends_with(file, ".cu") ? "cu" : "c++";
 }
 
 // hipcc is nvcc on NVIDIA's platform, and a script with any name may be either compiler.
@@ -212,8 +212,8 @@ static void choose_targets(Reading *reading, const char *language)
     reading->flags.command->has_ptx = true;
 }
 
-CompileCommand command_read(Arena *arena, const Catalog *catalog, const char *folder,
-                            const char *file, const Strings *words)
+CompileCommand compile_command_read(Arena *arena, const Catalog *catalog, const char *folder,
+                                    const char *file, const Strings *words)
 {
     CompileCommand command = {.file = file, .toolchain = {.is_complete = true}};
     if (!words->count)

@@ -1,6 +1,6 @@
 // What an opcode that is still being typed can become.
-#ifndef PTXTIDY_LSP_SPELLING_H
-#define PTXTIDY_LSP_SPELLING_H
+#ifndef PTXTIDY_LSP_PARTIAL_H
+#define PTXTIDY_LSP_PARTIAL_H
 
 #include "check/match.h"
 
@@ -9,9 +9,9 @@ typedef VECTOR(Dialect) Dialects;
 typedef VECTOR(Match) Matches;
 
 // Whether adding modifiers, or none, makes `opcode` a valid spelling of its instruction.
-bool spelling_is_viable(Arena *arena, Slice opcode, const Dialects *dialects);
+bool partial_is_viable(Arena *arena, Slice opcode, const Dialects *dialects);
 // The forms of which it is a valid spelling as it stands. They have no signature.
-Matches spelling_matches(Arena *arena, Slice opcode, const Dialects *dialects);
+Matches partial_matches(Arena *arena, Slice opcode, const Dialects *dialects);
 
 typedef struct {
     const char *word; // without its dot
@@ -23,6 +23,6 @@ typedef VECTOR(NextWord) NextWords;
 
 // The words that leave the opcode viable when put between `before` and `after`, in their usual
 // order. `before` is such as "ld.global", and `after` is empty or such as ".u32".
-NextWords spelling_next_words(Arena *arena, Slice before, Slice after, const Dialects *dialects);
+NextWords partial_next_words(Arena *arena, Slice before, Slice after, const Dialects *dialects);
 
 #endif

@@ -1,6 +1,6 @@
 // Reads a compiler's command line for what bears on inline PTX. Nothing is ever run.
-#ifndef PTXTIDY_PROJECT_COMMAND_H
-#define PTXTIDY_PROJECT_COMMAND_H
+#ifndef PTXTIDY_PROJECT_COMPILE_COMMAND_H
+#define PTXTIDY_PROJECT_COMPILE_COMMAND_H
 
 #include "target/target.h"
 #include "target/toolchain.h"
@@ -16,7 +16,7 @@ typedef struct {
 } CompileCommand;
 
 // `words` starts with the compiler or its wrappers. Paths are resolved against `folder`.
-CompileCommand command_read(Arena *arena, const Catalog *catalog, const char *folder,
-                            const char *file, const Strings *words);
+CompileCommand compile_command_read(Arena *arena, const Catalog *catalog, const char *folder,
+                                    const char *file, const Strings *words);
 
 #endif

@@ -1,6 +1,6 @@
-#include "project/path.h"
+#include "base/path.h"
 
-#include <fnmatch.h>
+#include <ctype.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -9,8 +9,7 @@ const char *path_join(Arena *arena, const char *folder, const char *path)
 {
     if (*path == '/')
         return path;
-    return string_format(arena, "%s%s%s", folder, slice_ends_with(slice_of(folder), "/") ? "" : "/",
-                         path);
+    return string_format(arena, "%s%s%s", folder, string_ends_with(folder, "/") ? "" : "/", path);
 }
 
 static void append_normalised(Text *out, const char *path)
@@ -40,7 +39,7 @@ const char *path_absolute(Arena *arena, const char *path)
 const char *path_real(Arena *arena, const char *path)
 {
     char real[PATH_MAX];
-    return realpath(path, real) ? slice_copy(arena, slice_of(real)) : path_absolute(arena, path);
+    return realpath(path, real) ? string_copy(arena, real) : path_absolute(arena, path);
 }
 
 const char *path_shown(Arena *arena, const char *absolute)
@@ -48,6 +47,25 @@ const char *path_shown(Arena *arena, const char *absolute)
     const char *here = path_absolute(arena, ".");
     const char *below = string_equals(here, "/") ? NULL : path_below(here, absolute);
     return below && *below ? below : absolute;
+}
+
+const char *path_real_shown(Arena *arena, const char *path)
+{
+    return access(path, F_OK) == 0 ? path_shown(arena, path_real(arena, path)) : path;
+}
+
+const char *path_uri(Arena *arena, const char *path)
+{
+    Text uri = {.arena = arena};
+    if (path[0] == '/')
+        text_append_string(&uri, "file://");
+    for (const unsigned char *at = (const unsigned char *)path; *at; at++) {
+        if (*at <= '~' && (isalnum(*at) || strchr("/-._~", *at)))
+            text_append_char(&uri, (char)*at);
+        else
+            text_format(&uri, "%%%02X", *at);
+    }
+    return text_string(&uri);
 }
 
 const char *path_name(const char *path)
@@ -81,40 +99,7 @@ const char *path_from(Arena *arena, const char *folder, const char *path)
     return text_string(&way);
 }
 
-static bool name_matches(Slice pattern, Slice name)
+bool path_holds(Arena *arena, const char *folder, const char *name)
 {
-    char pattern_string[NAME_MAX + 1] = {0};
-    char name_string[NAME_MAX + 1] = {0};
-    memcpy(pattern_string, pattern.bytes, MIN(pattern.length, NAME_MAX));
-    memcpy(name_string, name.bytes, MIN(name.length, NAME_MAX));
-    return fnmatch(pattern_string, name_string, 0) == 0;
-}
-
-// After a mismatch only the last ** needs to take one more name, so the time stays quadratic.
-bool path_matches(const char *pattern, const char *path)
-{
-    Slice wanted = slice_of(pattern);
-    Slice rest = slice_of(path);
-    if (slice_ends_with(wanted, "/"))
-        wanted.length--;
-    bool may_retry = !memchr(wanted.bytes, '/', wanted.length);
-    Slice retry_wanted = wanted;
-    Slice retry_rest = rest;
-    while (wanted.length) {
-        Slice part = slice_split(&wanted, '/');
-        if (!part.length || slice_is(part, "."))
-            continue;
-        if (slice_is(part, "**")) {
-            may_retry = true;
-            retry_wanted = wanted;
-            retry_rest = rest;
-        } else if (!rest.length || !name_matches(part, slice_split(&rest, '/'))) {
-            if (!may_retry || !retry_rest.length)
-                return false;
-            slice_split(&retry_rest, '/');
-            wanted = retry_wanted;
-            rest = retry_rest;
-        }
-    }
-    return true;
+    return access(path_join(arena, folder, name), F_OK) == 0;
 }

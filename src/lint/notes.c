@@ -18,9 +18,8 @@ const char *lint_quote(const Lint *lint, const Operand *operand)
 void lint_note_origin(Diagnostic *diagnostic, const Step *step, const Value *value,
                       const char *message)
 {
-    Span statement = step->instruction->span;
     const Operand *origin = value->origin;
-    if (origin && (origin->span.start < statement.start || origin->span.start >= statement.end))
+    if (origin && !span_holds(step->instruction->span, origin->span.start))
         diag_note_at(diagnostic, origin->span, "%s", message);
 }
 

@@ -1,24 +1,19 @@
 // Repairs a statement that another .version or .target would take, or whose form was removed.
 #include "fix/search.h"
 
-static bool is_editable(Span span)
-{
-    return span.end > span.start;
-}
-
 // The lowest version that meets the needs on `target` and that the module may move to, or 0.
 static PtxVersion usable_version(const Dialect *dialect, const Needs *needs, const Target *target)
 {
     PtxVersion version = needs_lowest_version(needs, dialect->catalog, target, dialect->version);
     bool is_too_new = dialect->release && version > dialect->release->highest_version;
-    return is_too_new || (version != dialect->version && !is_editable(dialect->version_span))
+    return is_too_new || (version != dialect->version && span_is_empty(dialect->version_span))
                ? 0
                : version;
 }
 
 static bool may_move_to(const Dialect *dialect, const Target *target)
 {
-    if (target == dialect->target || target->is_undocumented || !is_editable(dialect->target_span))
+    if (target == dialect->target || target->is_undocumented || span_is_empty(dialect->target_span))
         return false;
     if (dialect->release && !release_knows(dialect->release, target))
         return false;
