@@ -155,7 +155,11 @@ static void explore_with(Inspection *inspection, Fragment *fragment, uint32_t ta
     open_verdicts(&trial, target);
     VECTOR_EACH (Diagnostic *, found, &trial.found.found) {
         const Snippet *snippet = fragment_snippet_at(fragment, (*found)->location.span.start);
-        if (snippet->is_judged)
+        // Another file's text is read for one class of targets only, and a later one may suit it.
+        bool is_unproved = !is_in_focus(inspection, snippet) &&
+                           trial_depends_on_target(&trial, *found) &&
+                           snippet_is_guarded(inspection, snippet);
+        if (snippet->is_judged && !is_unproved)
             add_to_verdict(inspection, snippet, translate_diagnostic(&trial, *found));
     }
     VECTOR_EACH (Diagnostic *, placed, &trial.placed.found)
