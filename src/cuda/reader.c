@@ -167,12 +167,13 @@ static void follow_proposals(Preprocessor *pp, bool visits_main)
     }
 }
 
-static bool is_if_zero(Preprocessor *pp, Piece *piece)
+static bool is_if_digit(Preprocessor *pp, Piece *piece, char digit)
 {
     if (piece->kind != PIECE_IF)
         return false;
     piece_lex(pp->files, pp->main, piece);
-    return piece->token_count == 1 && piece->tokens->name == pp->files->lexicon.punctuators['0'];
+    return piece->token_count == 1 &&
+           piece->tokens->name == pp->files->lexicon.punctuators[(int)digit];
 }
 
 static void report_unread_statements(Preprocessor *pp, Piece *piece)
@@ -196,11 +197,18 @@ static void report_unread_statements(Preprocessor *pp, Piece *piece)
     }
 }
 
+// Code under #if 0, or under the #else of #if 1, is as good as a comment.
 static void report_unread_asm(Preprocessor *pp)
 {
+    Map dead_ends = {0}; // from where such an #else starts to the #if
     for (uint32_t i = 0; i < pp->main->pieces.count; i++) {
         Piece *piece = &pp->main->pieces.items[i];
-        if (is_if_zero(pp, piece))
+        const Piece *always = map_find(&dead_ends, i);
+        if (always)
+            i = pieces_behind(pp->main, always, false).end;
+        else if (is_if_digit(pp, piece, '1'))
+            *map_slot(pp->arena, &dead_ends, piece->next_branch) = piece;
+        else if (is_if_digit(pp, piece, '0'))
             i = piece->next_branch - 1;
         else if (is_unread_asm(pp, piece))
             report_unread_statements(pp, piece);

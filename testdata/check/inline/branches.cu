@@ -1,4 +1,4 @@
-//! flags: --disable=correctness
+//! flags: -v --disable=correctness
 // With no target, each branch is checked for some target or macro that enables it.
 #if __CUDA_ARCH__ >= 900 && defined(__CUDA_ARCH_FEAT_SM90_ALL)
 #define HAS_WGMMA
@@ -27,7 +27,14 @@ __global__ void kernel(unsigned *p)
 #if STAGES > 2
     asm("brev.b322 %0, %0;" : "+r"(p[0])); //! error unknown-modifier
 #endif
+#if CUDART_VERSION < 9000
+    asm("not.b32 %0, %0;" : "+r"(p[0])); //! note not-checked: enables this branch
+#endif
+#if 1
+#else
+    asm("nonsense.b32;");
+#endif
 #if 0
-    asm("nonsense;");
+    asm("nonsense.b32;");
 #endif
 }
