@@ -1,10 +1,11 @@
 // Quick fixes and fix-all. No edit may reach a text other than the one that it was made for: it
 // names that text's version, or, for a client that cannot check one, is a command that comes back
 // here to be checked.
+#include "api/analysis.h"
 #include "api/repair.h"
 #include "lsp/session.h"
 
-enum { TRIGGERED_AUTOMATICALLY = 2 };
+enum { TRIGGERED_AUTOMATICALLY = 2, MOST_ACTIONS = 200 };
 
 json_t *workspace_edit(const Call *call, const Document *document, json_t *edits)
 {
@@ -91,10 +92,20 @@ static void add_quick_fixes(const Call *call, json_t *actions, const Diagnostic 
     }
 }
 
-static void add_fix_all(const Call *call, json_t *actions, const Findings *findings)
+static const Diagnostics *find_fixable(Document *document)
+{
+    if (!document->fixable) {
+        Diagnostics found =
+            analysis_run(&document->setup->options, document_source(document, document->derived));
+        document->fixable = arena_copy(document->derived, &found, sizeof found);
+    }
+    return document->fixable;
+}
+
+static void add_fix_all(const Call *call, json_t *actions)
 {
     // The rounds of the repair are to go with the call, not with the document.
-    Diagnostics found = findings->all;
+    Diagnostics found = *find_fixable(call->document);
     found.arena = call->arena;
     RepairOutcome repair = repair_source(&call->document->setup->options, &found, FIX_SAFE);
     if (!repair.applied)
@@ -136,6 +147,21 @@ static bool touches(Span a, Span b)
     return a.start <= b.end && b.start <= a.end;
 }
 
+static bool any_touches(const Diagnostics *diagnostics, Span lines)
+{
+    VECTOR_EACH (Diagnostic *const, diagnostic, &diagnostics->found)
+        if (touches((*diagnostic)->location.span, lines))
+            return true;
+    return false;
+}
+
+static void add_fixes_within(const Call *call, json_t *actions, Span lines)
+{
+    VECTOR_EACH (Diagnostic *const, diagnostic, &find_fixable(call->document)->found)
+        if (touches((*diagnostic)->location.span, lines) && json_array_size(actions) < MOST_ACTIONS)
+            add_quick_fixes(call, actions, *diagnostic);
+}
+
 json_t *handle_code_action(Call *call)
 {
     Span range;
@@ -150,15 +176,13 @@ json_t *handle_code_action(Call *call)
     const json_t *only = member(call->params, "context.only");
     bool is_filtered = json_array_size(only);
     Span lines = whole_lines(findings->all.source, range);
-    if (!is_filtered || is_asked_for(only, "quickfix"))
-        VECTOR_EACH (Diagnostic *const, diagnostic, &findings->shown.found)
-            if (touches((*diagnostic)->location.span, lines))
-                add_quick_fixes(call, actions, *diagnostic);
+    if ((!is_filtered || is_asked_for(only, "quickfix")) && any_touches(&findings->shown, lines))
+        add_fixes_within(call, actions, lines);
     // Fix-all costs several checks, too many for each move of the cursor.
     bool is_automatic =
         json_integer_value(member(call->params, "context.triggerKind")) == TRIGGERED_AUTOMATICALLY;
     if (is_filtered ? is_asked_for(only, FIX_ALL_KIND) : !is_automatic)
-        add_fix_all(call, actions, findings);
+        add_fix_all(call, actions);
     return actions;
 }
 

@@ -105,7 +105,7 @@ const Findings *diagnostics_find(const Call *call, Document *document)
     const FileSetup *setup = project_setup(call, document);
     Findings *findings = ARENA_NEW(arena, Findings);
     if (!setup->is_excluded)
-        findings->all = analysis_run(&setup->options, document_source(document, arena));
+        findings->all = analysis_run_verdict(&setup->options, document_source(document, arena));
     findings->shown = findings->all;
     VECTOR_UNSHARE(arena, &findings->shown.found);
     keep_gravest(&findings->shown);

@@ -73,6 +73,7 @@ Document *document_read(Call *call, const char *uri)
 void document_forget_derived(Document *document)
 {
     document->findings = NULL;
+    document->fixable = NULL;
     document->view = NULL;
     arena_reset(document->derived);
 }

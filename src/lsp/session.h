@@ -49,6 +49,7 @@ struct Document {
     Arena *derived;
     const View *view;
     const Findings *findings;
+    const Diagnostics *fixable; // the findings once more, with their fixes
 
     Document *next;
 };
@@ -134,6 +135,7 @@ void project_forget(Server *server);
 void project_reload_if_stale(Server *server);
 
 // diagnostics.c
+// Leaves the fixes out, since trying them would double the time of a keystroke.
 const Findings *diagnostics_find(const Call *call, Document *document);
 json_t *diagnostic_describe(const Call *call, Document *document, const Diagnostic *diagnostic);
 void diagnostics_publish(const Call *call, Document *document);
