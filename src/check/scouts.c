@@ -22,9 +22,10 @@ typedef struct {
     Party *party;
     Arena *arena;
     Checker *checker;
-    uint32_t passed;      // bodies and sections
-    uint32_t claimed_end; // of the one that it is checking, as the others take it to be; or 0
-    uint32_t reported;    // diagnostics that it has looked at
+    uint32_t passed;   // bodies and sections
+    bool has_claim;    // to the one that is open
+    uint64_t trail;    // a key made of where it took them all to end
+    uint32_t reported; // diagnostics that it has looked at
     VECTOR(Clearance) clearances;
 } Scout;
 
@@ -46,13 +47,11 @@ static uint32_t skip_unless_claimed(void *context, const Node *item)
     Party *party = scout->party;
     if (party->is_given_up)
         return party->module.end;
-    uint32_t end = syntax_guess_block_end(scout->checker->diagnostics->source,
-                                          (Span){item->span.end, party->module.end});
     unsigned turn = scout->passed++;
-    if (!atomic_compare_exchange_strong(&party->claimed, &turn, turn + 1))
-        return end;
-    scout->claimed_end = end;
-    return 0;
+    scout->has_claim = atomic_compare_exchange_strong(&party->claimed, &turn, turn + 1);
+    return scout->has_claim ? 0
+                            : syntax_guess_block_end(scout->checker->diagnostics->source,
+                                                     (Span){item->span.end, party->module.end});
 }
 
 // Whether the item had neither a warning nor an error.
@@ -93,12 +92,12 @@ static void scout_visit(void *context, Node *item)
     if (item->kind == NODE_FEATURE)
         return;
     bool is_clean = review_findings(scout);
-    uint32_t claimed_end = scout->claimed_end;
-    scout->claimed_end = 0;
-    if (!claimed_end)
+    scout->trail = key_with_number(scout->trail, item->span.end);
+    if (!scout->has_claim)
         return;
-    // Either way the other scouts have a wrong picture of the module from here on.
-    if (item->span.end != claimed_end || checker->has_directive_in_body)
+    scout->has_claim = false;
+    // The other scouts have a wrong picture of the module from here on.
+    if (checker->has_directive_in_body)
         scout->party->is_given_up = true;
     // What is rare is left to the ordinary check.
     if (is_clean && doubts == checker->debug.doubts.count &&
@@ -139,6 +138,10 @@ static void gather(Party *party)
 {
     Arena *arena = party->lead->arena;
     unsigned count = party->scout_count;
+    // The end of a skipped body is a guess, which the scout that read it must confirm.
+    for (unsigned i = 1; i < count; i++)
+        if (party->scouts[i].trail != party->scouts[0].trail)
+            party->is_given_up = true;
     for (unsigned i = 0; i < count; i++) {
         if (party->is_given_up)
             arena_destroy(party->scouts[i].arena);

@@ -132,11 +132,13 @@ static void check_kernel_shared(Checker *checker, Global *kernel, Globals *reach
     const Target *gpu = checker->dialect.gpu;
     Layout layout = {.limit = gpu->static_shared_limit};
     program_reach(checker, &(Globals){&kernel, 1, 1}, reached);
-    VECTOR_SORT(reached, compare_by_placement);
-    VECTOR_EACH (Global *, global, reached) {
+    Globals shared = {0};
+    VECTOR_EACH (Global *, global, reached)
         if ((*global)->symbol.space == SPACE_SHARED)
-            place(checker->tree, &layout, &(*global)->symbol, true);
-    }
+            VECTOR_PUSH(checker->tree, &shared, *global);
+    VECTOR_SORT(&shared, compare_by_placement);
+    VECTOR_EACH (Global *, global, &shared)
+        place(checker->tree, &layout, &(*global)->symbol, true);
     if (layout.first_over) {
         Diagnostic *diagnostic = diag_report(
             checker->diagnostics, RULE_SIZE_LIMIT, kernel->symbol.span,
@@ -157,7 +159,7 @@ static void check_shared(Checker *checker)
     uint64_t most = 0;
     VECTOR_EACH (Global *, global, globals) {
         const Symbol *symbol = &(*global)->symbol;
-        if (symbol->space == SPACE_SHARED)
+        if (symbol->space == SPACE_SHARED && ((*global)->is_local || (*global)->last_user))
             most = add_saturating(most, add_saturating(symbol->size, symbol->alignment));
     }
     if (most <= checker->dialect.gpu->static_shared_limit)

@@ -99,7 +99,9 @@ static bool check_opaque(Checker *checker, const Variable *variable, Place place
     if (!feature_require(checker, variable->type_span, string_format(checker->tree, ".%s", type),
                          15, 0))
         return false;
-    if (!is_parameter && (place != PLACE_MODULE || variable->space != SPACE_GLOBAL))
+    // ptxas does not look at the space of an array.
+    bool is_global = variable->space == SPACE_GLOBAL || variable->dimensions.count;
+    if (!is_parameter && (place != PLACE_MODULE || !is_global))
         REPORT(checker, variable->type_span,
                "a .%s must be a .global variable of the module or a parameter of a kernel", type);
     else if (variable->type == SCALAR_SAMPLERREF && !checker->dialect.independent_textures)
