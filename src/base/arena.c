@@ -121,10 +121,9 @@ static void *allocate_pages(size_t size)
 {
 #ifdef MADV_HUGEPAGE
     if (size >= HUGE_PAGE_SIZE) {
-        size = (size + HUGE_PAGE_SIZE - 1) / HUGE_PAGE_SIZE * HUGE_PAGE_SIZE;
-        void *memory = aligned_alloc(HUGE_PAGE_SIZE, size);
-        if (memory)
-            madvise(memory, size, MADV_HUGEPAGE);
+        void *memory = NULL;
+        if (posix_memalign(&memory, HUGE_PAGE_SIZE, size) == 0)
+            madvise(memory, size - size % HUGE_PAGE_SIZE, MADV_HUGEPAGE);
         return memory;
     }
 #endif
@@ -185,7 +184,8 @@ void *arena_grow(Arena *arena, void *memory, size_t old_size, size_t new_size)
         *link = resize_block(arena, *link, new_size);
         return (*link)->bytes;
     }
-    void *moved = arena_allocate(arena, new_size);
+    void *moved = new_size > LARGE_SIZE ? arena_allocate_in_new_block(arena, new_size)
+                                        : arena_allocate(arena, new_size);
     return old_size ? memcpy(moved, memory, old_size) : moved;
 }
 

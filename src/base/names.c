@@ -1,7 +1,7 @@
 #include "base/names.h"
 
 // A sparse table keeps most names in their first slot.
-enum { FIRST_CAPACITY = 256, SLOTS_PER_NAME = 4 };
+enum { FIRST_CAPACITY = 256, SLOTS_PER_NAME = 3 };
 
 static uint32_t hash_of(Slice text)
 {

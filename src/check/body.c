@@ -7,6 +7,7 @@
 #include "check/pragma.h"
 #include "check/reference.h"
 #include "check/variable.h"
+#include "syntax/prefetch.h"
 
 // The labels of one { } block, which are bound when it opens.
 typedef struct {
@@ -19,6 +20,16 @@ typedef struct {
     uint32_t opened;
 } Outline;
 
+static Symbol *symbol_of(Arena *arena, const Node *node, SymbolKind kind)
+{
+    Symbol *symbol = ARENA_NEW(arena, Symbol);
+    symbol->kind = kind;
+    symbol->name = node->name.name;
+    symbol->span = node->name.span;
+    symbol->node = node;
+    return symbol;
+}
+
 static Outline outline_body(Arena *arena, const Function *function)
 {
     Outline outline = {0};
@@ -27,12 +38,8 @@ static Outline outline_body(Arena *arena, const Function *function)
     VECTOR_EACH (const Node *const, entry, &function->outline) {
         const Node *node = *entry;
         if (node->kind == NODE_LABEL) {
-            Symbol label = {.kind = SYMBOL_LABEL,
-                            .name = node->name.name,
-                            .span = node->name.span,
-                            .node = node};
             VECTOR_PUSH(arena, &outline.blocks.items[open].labels,
-                        arena_copy(arena, &label, sizeof label));
+                        symbol_of(arena, node, SYMBOL_LABEL));
         } else if (node->kind == NODE_OPEN_SCOPE) {
             VECTOR_PUSH(arena, &outline.blocks, (Block){.parent = open});
             open = outline.blocks.count - 1;
@@ -80,9 +87,7 @@ static void declare_formals(Checker *checker, const Formals *formals, const Vari
 
 static Symbol *declare_list(Checker *checker, const Node *node, SymbolKind kind)
 {
-    Symbol *symbol = ARENA_NEW(checker->tree, Symbol);
-    *symbol =
-        (Symbol){.kind = kind, .name = node->name.name, .span = node->name.span, .node = node};
+    Symbol *symbol = symbol_of(checker->tree, node, kind);
     checker_declare(checker, symbol);
     return symbol;
 }
@@ -194,6 +199,7 @@ void body_check(Checker *checker, const Function *function)
     declare_formals(checker, &interface->results, function->prototype.results);
     declare_formals(checker, &interface->parameters, function->prototype.parameters);
     LIST_EACH (Node, node, function->body) {
+        tree_prefetch_beyond(node);
         checker->statement = node->span;
         if (node->kind == NODE_INSTRUCTION)
             check_instruction(checker, &node->instruction);

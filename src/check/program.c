@@ -213,6 +213,19 @@ static void add_deeds(Deeds *sum, const Globals *functions)
     }
 }
 
+// With -c each function answers only for itself.
+static void note_linking(const Checker *checker, uint32_t first_diagnostic, const Global *kernel,
+                         const Deeds *deeds)
+{
+    const Diagnostics *diagnostics = checker->diagnostics;
+    if (memcmp(deeds, &kernel->deeds, sizeof *deeds) == 0)
+        return;
+    for (uint32_t i = first_diagnostic; i < diagnostics->found.count; i++)
+        diag_note(diagnostics->found.items[i],
+                  "this counts the functions that %s calls; with -c, they are left to the linker",
+                  kernel->symbol.name->text);
+}
+
 static void check_kernels(Checker *checker)
 {
     const Globals *globals = &checker->program.globals;
@@ -230,8 +243,10 @@ static void check_kernels(Checker *checker)
             Deeds deeds = {0};
             program_reach(checker, &(Globals){&global, 1, 1}, &reached);
             add_deeds(&deeds, &reached);
+            uint32_t first_diagnostic = checker->diagnostics->found.count;
             check_cta_groups(checker, global, &deeds);
             check_registers(checker, global, &deeds);
+            note_linking(checker, first_diagnostic, global, &deeds);
             if (is_written(global->spilling))
                 check_spilling(checker, global, &reached);
         }

@@ -99,7 +99,10 @@ static void check_constants(Checker *checker)
 {
     bool is_whole = !checker->options->is_relocatable;
     Layout layout = {.limit = checker->dialect.gpu->constant_limit};
+    uint64_t defined = 0;
     VECTOR_EACH (Global *, global, &checker->program.globals) {
+        if ((*global)->symbol.space == SPACE_CONST && (*global)->is_defined)
+            defined = add_saturating(defined, (*global)->symbol.size);
         if ((*global)->symbol.space == SPACE_CONST && (is_whole || (*global)->is_defined))
             place(checker->arena, &layout, &(*global)->symbol, is_whole);
     }
@@ -110,6 +113,8 @@ static void check_constants(Checker *checker)
         "the module's .const variables take %" PRIu64 " bytes, but the limit is %" PRIu64,
         layout.size, layout.limit);
     list_parts(diagnostic, &layout);
+    if (defined <= layout.limit)
+        diag_note(diagnostic, "with -c, padding and .extern variables are left to the linker");
     diag_help(diagnostic, "move a table to .global, and read it with ld.global.nc");
 }
 

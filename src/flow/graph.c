@@ -1,5 +1,6 @@
 // Cuts a function into blocks and joins them with edges.
 #include "flow/flow.h"
+#include "syntax/prefetch.h"
 
 #define ENDS_BLOCK (EFFECT(BRANCHES) | EFFECT(RETURNS) | EFFECT(ENDS_THREAD))
 
@@ -23,6 +24,7 @@ static void allocate(Flow *flow)
     size_t steps = 1;
     size_t blocks = 2;
     FLOW_EACH_NODE (node, flow) {
+        tree_prefetch_beyond(node);
         if (node->kind == NODE_INSTRUCTION) {
             steps++;
             blocks += (effects_of(&node->instruction) & ENDS_BLOCK) != 0;
@@ -52,6 +54,7 @@ static const Node *fill_block(Flow *flow, Block *block, const Node *node)
     IsaEffects effects = 0;
     for (const Node *end = flow->end_node; node != end && !(effects & ENDS_BLOCK);
          node = node->next) {
+        tree_prefetch_beyond(node);
         if (node->kind == NODE_LABEL)
             break;
         if (node->kind != NODE_INSTRUCTION)

@@ -2,6 +2,7 @@
 #include "lint/lint.h"
 
 #include "lint/families.h"
+#include "syntax/prefetch.h"
 
 static bool has_any(const Lint *lint, IsaEffects effects)
 {
@@ -25,6 +26,7 @@ static void check_operands(const Lint *lint, const Step *step)
 static void check_steps(const Lint *lint)
 {
     FLOW_EACH_STEP (step, lint->flow) {
+        tree_prefetch_beyond(step->instruction);
         const Match *match = step->instruction->match;
         if (!match)
             continue;

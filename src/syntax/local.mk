@@ -14,6 +14,7 @@ libcore_la_SOURCES += \
     src/syntax/instruction.h \
     src/syntax/parse.c src/syntax/parse.h \
     src/syntax/parser.h \
+    src/syntax/prefetch.h \
     src/syntax/recover.c src/syntax/recover.h \
     src/syntax/rename.c \
     src/syntax/repair_signs.c \

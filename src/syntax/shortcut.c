@@ -1,6 +1,8 @@
 // The shortcuts through a function's body.
 #include "syntax/shortcut.h"
 
+#include "syntax/prefetch.h"
+
 // The token that the scanner makes of exactly these bytes, or TOKEN_STRAY.
 static TokenKind classify(const Reader *reader, const char *start, const char *end)
 {
@@ -335,6 +337,7 @@ void shortcut_statements(Parser *parser)
     const Reader reader = reader_of(parser);
     for (const char *at = reader.text + parser->position;;) {
         Node *node = NULL;
+        tree_prefetch_beyond(parser->tree->cursor);
         at = read_statement(&reader, skip_gap(&reader, at), &node);
         if (!at || at > reader.end)
             return;

@@ -34,10 +34,10 @@ static inline Span span_of(const Reader *reader, const char *start, const char *
     return (Span){(uint32_t)(start - reader->text), (uint32_t)(end - reader->text)};
 }
 
+// `prefix` is no longer than the source's padding.
 static inline bool starts_with(const Reader *reader, const char *at, const char *prefix)
 {
-    size_t length = strlen(prefix);
-    return reader->end - at >= (ptrdiff_t)length && memcmp(at, prefix, length) == 0;
+    return at < reader->end && memcmp(at, prefix, strlen(prefix)) == 0;
 }
 
 // Skips blanks and line comments.

@@ -37,7 +37,7 @@ void shortcut_section_data(Parser *parser)
         const char *end = read_data(&reader, at);
         if (!end || !is_blank(*end))
             return;
-        at = skip_gap(&reader, end);
+        at = end[1] == '.' ? end + 1 : skip_gap(&reader, end);
         if (at >= reader.end || !(is_in_word(*at) || *at == '}'))
             return;
         parser->position = (uint32_t)(end - reader.text);
