@@ -182,11 +182,13 @@ static void read_comment(Reader *reader, uint32_t marker)
 static void read_comments(Reader *reader)
 {
     const char *start = reader->source->bytes;
-    for (const char *at = start; at < start + reader->source->size; at++) {
-        const char *marker = strstr(at, MARKER);
-        if (marker && follows_comment_sign(start, marker))
-            read_comment(reader, (uint32_t)(marker - start));
-        at = marker ? marker : at + strlen(at);
+    const char *end = start + reader->source->size;
+    // Every file is searched whole, and a hyphen is rare enough to make that quick.
+    ptrdiff_t lead = strchr(MARKER, '-') - MARKER;
+    for (const char *at = start; (at = memchr(at, '-', (size_t)(end - at))); at++) {
+        if (at - start >= lead && strncmp(at - lead, MARKER, strlen(MARKER)) == 0 &&
+            follows_comment_sign(start, at - lead))
+            read_comment(reader, (uint32_t)(at - lead - start));
     }
 }
 

@@ -103,7 +103,8 @@ verdicts() {
     findings "$@" | sed -E 's/^[^ ]* ([a-z]+):.* (\[[a-z0-9-]+\])$/\1 \2/' | sort
 }
 
-# Recovery from a syntax error goes by lines, and so do suppressions: those files are left out.
+# Recovery from a syntax error goes by lines, and some comments are meant to be read: files with
+# either are left out.
 test_layout_never_changes_a_verdict() {
     local file flags seed=0
     while read -r file; do
@@ -111,8 +112,8 @@ test_layout_never_changes_a_verdict() {
         verdicts "${flags[@]}" "$file" >expected
         reformat $((++seed)) <"$file" >a.ptx
         verdicts "${flags[@]}" a.ptx | diff expected - || fail "$file, seed $seed"
-    done < <(grep -rLE --include='*.ptx' 'error (syntax|invalid-name)|ptx-tidy' "$root/testdata/check" |
-        sort)
+    done < <(grep -rLE --include='*.ptx' 'error (syntax|invalid-name)|ptx-tidy|Generated' \
+        "$root/testdata/check" | sort)
     [ "$seed" -gt 10 ]
 }
 
