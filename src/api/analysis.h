@@ -4,6 +4,7 @@
 
 #include "api/options.h"
 #include "diag/diagnostic.h"
+#include "inline/inline.h"
 
 // The findings of the enabled rules for all targets, in the order of the text. They live in the
 // source's arena. Every fix among them has been checked.

@@ -2,7 +2,6 @@
 #ifndef PTXTIDY_API_OPTIONS_H
 #define PTXTIDY_API_OPTIONS_H
 
-#include "inline/inline.h"
 #include "project/baseline.h"
 #include "project/compile_command.h"
 #include "project/language.h"
@@ -40,8 +39,7 @@ typedef struct {
     Builds builds;           // none: it is checked by itself, with no command
     bool checks_headers;     // to count their statements and to say which have findings
     bool is_known_clean;     // a survey has found nothing, so only its comments are left to check
-    InlineObserver observer;
-    HeaderCache *cache; // of the thread that checks, or NULL
+    HeaderCache *cache;      // of the thread that checks, or NULL
 } Options;
 
 Options options_default(const Catalog *catalog);

@@ -58,7 +58,6 @@ static InlineRequest request_for(const Options *options, const CheckOptions *che
         .target_count = build->targets.count,
         .checks_headers = options->checks_headers,
         .explains_gaps = options->is_verbose,
-        .observer = options->observer,
     };
 }
 

@@ -3,6 +3,7 @@
 #define PTXTIDY_API_SOURCES_H
 
 #include "api/options.h"
+#include "inline/inline.h"
 
 // Keeps the headers that one thread has read. Checks allocate in children of `arena`, so a jump for
 // lack of memory starts from its root, and leaves the cache unfit for further use.

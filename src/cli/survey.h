@@ -6,6 +6,7 @@
 
 #include "cli/plan.h"
 #include "cli/pool.h"
+#include "inline/inline.h"
 
 // Counts each asm statement and missing header once, however often it is reached.
 typedef struct {

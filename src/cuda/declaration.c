@@ -54,7 +54,7 @@ CType type_of_component(const Name *vector)
     return is_vector ? scalar_named(name_slice(vector->stem)) : (CType){0};
 }
 
-CType type_named(const Name *name)
+static CType type_named(const Name *name)
 {
     static const char *const RECORDS[] = {"__half",         "__half2",     "half",
                                           "half2",          "nv_bfloat16", "__nv_bfloat16",

@@ -38,8 +38,6 @@ void declare_enumerators(CUnit *unit, const CScope *scope, TokenRange list);
 void declare_parameters(Declarer declarer, TokenRange parameters);
 // Whether `range` is certainly a type, as in a cast.
 bool read_type(const CUnit *unit, const CScope *scope, TokenRange range, CType *type);
-// One that the standard headers or CUDA's declare.
-CType type_named(const Name *name);
 // Of `.x` in one of CUDA's vector types.
 CType type_of_component(const Name *vector);
 // Whether it depends on the thread or a kernel's arguments: `wholly`, or at least in part.

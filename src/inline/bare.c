@@ -19,16 +19,13 @@ typedef struct {
     Names names;
     Map guesses;
     ScalarSet customs; // the widths that the names suggest
-    bool is_inferring, is_observed;
+    bool is_inferring;
 } Inference;
 
 static Guess *guess_of(Inference *inference, const Name *name)
 {
     uint32_t id = names_intern(&inference->names, name_slice(name))->id;
-    void **slot = map_slot(inference->arena, &inference->guesses, id);
-    if (!*slot)
-        *slot = ARENA_NEW(inference->arena, Guess);
-    return *slot;
+    return MAP_OBTAIN(inference->arena, &inference->guesses, id, Guess);
 }
 
 // The type that nvcc gives its registers of that name.
@@ -159,18 +156,16 @@ static void learn_instruction(Inference *inference, Checker *checker,
 static void visit_kernel(void *context, Checker *checker, const Function *kernel)
 {
     Inference *inference = context;
-    const InlineObserver *observer = &inference->request->observer;
-    LIST_EACH (const Node, node, kernel->body) {
-        if (node->kind == NODE_INSTRUCTION && inference->is_inferring)
-            learn_instruction(inference, checker, &node->instruction,
-                              node->instruction.match ? node->instruction.match->signature : NULL);
-        else if (node->kind == NODE_INSTRUCTION && observer->on_instruction)
-            observer->on_instruction(observer->context, checker, &node->instruction,
-                                     locate(inference, node->instruction.opcode_span));
-    }
     const CheckHooks *hooks = &inference->request->check.hooks;
-    if (!inference->is_inferring && hooks->on_function)
+    if (inference->is_inferring) {
+        LIST_EACH (const Node, node, kernel->body)
+            if (node->kind == NODE_INSTRUCTION)
+                learn_instruction(inference, checker, &node->instruction,
+                                  node->instruction.match ? node->instruction.match->signature
+                                                          : NULL);
+    } else if (hooks->on_function) {
         hooks->on_function(hooks->context, checker, kernel);
+    }
 }
 
 static void visit_mismatch(void *context, Checker *checker, const Instruction *instruction,

@@ -11,7 +11,7 @@ uint64_t location_key(const Inspection *inspection, Location location)
 {
     const char *path =
         location.source == inspection->focus ? inspection->focus_path : location.source->path;
-    return key_with_number(key_with_text(0, slice_of(path)), location.span.start);
+    return key_with_number(key_of_string(path), location.span.start);
 }
 
 static uint64_t key_of(const Inspection *inspection, const Diagnostic *diagnostic,
@@ -46,7 +46,7 @@ void finding_add(Inspection *inspection, const Diagnostic *diagnostic, const Tar
     if (source != inspection->focus) {
         if (inspection->request->checks_headers)
             VECTOR_PUSH(arena, &inspection->outcome->elsewhere,
-                        (ForeignFinding){slice_copy(arena, slice_of(source->path)), key});
+                        (ForeignFinding){string_copy(arena, source->path), key});
         return;
     }
     VECTOR_PUSH(arena, &inspection->outcome->own_keys, key);
@@ -84,7 +84,7 @@ void tally_add(Inspection *inspection, Tally tally, Location location, const cha
     } else if (record->tally.kind >= tally.kind) {
         return;
     }
-    *record = (Record){tally, location, skipped ? slice_copy(arena, slice_of(skipped)) : NULL};
+    *record = (Record){tally, location, skipped ? string_copy(arena, skipped) : NULL};
 }
 
 static void report(Inspection *inspection, RuleId rule, Location location, const char *message)

@@ -215,15 +215,9 @@ void fragments_check_braces(Inspection *inspection)
 
 Snippet *fragment_snippet_at(const Fragment *fragment, uint32_t offset)
 {
-    uint32_t low = 0, high = fragment->snippets.count;
-    while (high - low > 1) {
-        uint32_t middle = low + (high - low) / 2;
-        if (fragment->snippets.items[middle].start <= offset)
-            low = middle;
-        else
-            high = middle;
-    }
-    return &fragment->snippets.items[low];
+    uint32_t started;
+    BISECT(started, fragment->snippets.count, i, fragment->snippets.items[i].start <= offset);
+    return &fragment->snippets.items[started ? started - 1 : 0];
 }
 
 Span snippet_span(const Snippet *snippet, Span span)

@@ -13,6 +13,7 @@ typedef struct {
 } Statement;
 
 // hazards.c
+// For the PTX of one function. Reports to the trial's `found` or, with TRIAL_REPORT_AT, `placed`.
 void hazards_check_templates(Trial *trial);
 // At a span of the trial's module.
 Diagnostic *hazard_report(Trial *trial, RuleId rule, Span span, const char *format, ...)

@@ -1,6 +1,7 @@
 #include "inline/inline.h"
 
 #include "base/path.h"
+#include "inline/hazards.h"
 #include "inline/inspection.h"
 
 InlineCache *inline_cache_create(Arena *arena)
@@ -66,13 +67,23 @@ static void check_function(Inspection *inspection, CFunction *function)
     if (!fragment)
         return;
     judge(inspection, fragment);
-    rules_check_fragment(inspection, fragment);
+    portable_check(inspection, fragment);
     inspection->has_crossings |= fragment->bears_on_others;
     // Nothing looks at it again, and a library has thousands.
     if (!fragment->bears_on_others) {
         arena_destroy(fragment->arena);
         fragment->snippets.count = 0;
     }
+}
+
+// The rules that look at more than one function, or at the C++ alone.
+static void check_unit(Inspection *inspection)
+{
+    fragments_check_braces(inspection);
+    reach_check_copies(inspection);
+    slips_check(inspection);
+    unscoped_check(inspection);
+    wave_survey(inspection);
 }
 
 static void inspect_unit(void *context, CUnit *unit)
@@ -86,7 +97,7 @@ static void inspect_unit(void *context, CUnit *unit)
             check_function(inspection, *function);
     if (inspection->has_crossings)
         fragments_complete(inspection);
-    rules_check_unit(inspection);
+    check_unit(inspection);
     findings_flush(inspection);
 }
 
@@ -156,7 +167,7 @@ static void list_files(void *context, CUnit *unit)
     // The source itself and the compiler's macros come first.
     for (uint32_t i = 2; i < unit->files.count; i++)
         VECTOR_PUSH(listing->arena, &listing->paths,
-                    slice_copy(listing->arena, slice_of(unit->files.items[i].real_path)));
+                    string_copy(listing->arena, unit->files.items[i].real_path));
 }
 
 Strings inline_list_headers(InlineCache *cache, const InlineRequest *request, Source *source)

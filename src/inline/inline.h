@@ -15,38 +15,6 @@ InlineCache *inline_cache_create(Arena *arena);
 bool inline_cache_is_stale(const InlineCache *cache);
 
 typedef struct {
-    Location constraint, expression;
-    const char *letters;  // "=r"
-    const char *spelling; // of the expression
-    bool is_register;
-    Scalar type; // of that register
-} InlineOperand;
-
-// An asm statement of the checked source, as the assembler gets it. A register operand is still
-// %0, and a constant of unknown value is %#0.
-typedef struct {
-    Span span;     // from `asm` to the closing parenthesis, or the name of the macro that holds it
-    Span function; // the body that it is in
-    Slice ptx;
-    const Span *places; // in the source, for each byte of `ptx`
-    bool doubles_signs; // a PTX name is written %%tid
-    VECTOR(InlineOperand) operands;
-    const Target *target; // that it was checked for
-    const char *skipped;  // why it was not checked wholly, or NULL
-} InlineTemplate;
-
-// Sees what is checked in the source itself, once for each target or branch that it is checked
-// for. The arguments last for the call. Either function may be NULL.
-typedef struct {
-    void (*on_template)(void *context, const InlineTemplate *statement);
-    // `match` is NULL if no form takes it on the checker's target. `opcode` is its place in the
-    // source, whereas the instruction's own spans refer to a text that is not kept.
-    void (*on_instruction)(void *context, Checker *checker, const Instruction *instruction,
-                           Location opcode);
-    void *context;
-} InlineObserver;
-
-typedef struct {
     // Of these, `gpu` is not used. The hooks see the statements of each function joined into one
     // kernel, and what they report is moved to its place in the source.
     CheckOptions check;
@@ -58,7 +26,6 @@ typedef struct {
     bool checks_headers; // for `elsewhere` and `tallies`
     bool is_pasted;      // statements, with no function around them
     bool explains_gaps;  // with a note for each skipped statement and missing header
-    InlineObserver observer;
 } InlineRequest;
 
 // In rising order: of two tallies with one key, the greater counts.

@@ -139,20 +139,11 @@ typedef struct {
     Diagnostics placed; // already at their places in the source
     Map exceptions;     // the findings whose rule misleads about whether they depend on the target
     VECTOR(Rebinding) rebindings;
-    bool is_fixing;   // a fix may be looking for a name that is free
-    bool is_observed; // it only serves the observer
-                      // While the template rules run.
+    bool is_fixing; // a fix may be looking for a name that is free
+                    // While the template rules run.
     Checker *checker;
     const Function *kernel; // holds the statements of all the snippets, resolved and matched
 } Trial;
-
-// rules.c
-// Each of these lists the rules of its kind. For a unit, whose `targets` index the inspection's:
-void rules_check_unit(Inspection *inspection);
-// For the statements of one function, whatever the target.
-void rules_check_fragment(Inspection *inspection, Fragment *fragment);
-// For the PTX of one function. They may report to `found` or, with TRIAL_REPORT_AT, to `placed`.
-void rules_check_templates(Trial *trial);
 
 // place.c
 // For diag_report() at that location.
@@ -163,6 +154,12 @@ Location snippet_locate(const Inspection *inspection, const Snippet *snippet);
 Location place_in_template(Inspection *inspection, Snippet *snippet, Span written);
 // From a span of the snippet's text to one of its template.
 Span place_written(const Snippet *snippet, Span span);
+Location locate_byte(const CUnit *unit, ByteOrigin origin);
+// An empty span clings to the byte before it.
+ByteOrigin origin_of_point(const ByteOrigins *origins, uint32_t offset);
+
+// edits.c
+
 // These return false if the place is not the user's to edit, as in a macro.
 bool edit_template(Inspection *inspection, Snippet *snippet, Fix *fix, Span written, Slice text);
 bool edit_ptx(Inspection *inspection, Snippet *snippet, Fix *fix, Span span, Slice ptx);
@@ -245,10 +242,6 @@ bool snippet_is_guarded(const Inspection *inspection, const Snippet *snippet);
 void verdict_give(Inspection *inspection, Fragment *fragment);
 // Gives the verdicts that were kept while exploring.
 void verdicts_conclude(Inspection *inspection);
-
-// observe.c
-void observe_fragment(Inspection *inspection, Fragment *fragment, const Target *target);
-void observe_instructions(Trial *trial);
 
 // findings.c
 uint64_t location_key(const Inspection *inspection, Location location);

@@ -1,13 +1,13 @@
 libcore_la_SOURCES += \
     src/inline/bare.c \
     src/inline/comments.c \
+    src/inline/edits.c \
     src/inline/findings.c \
     src/inline/fragment.c \
     src/inline/hazards.c src/inline/hazards.h \
     src/inline/inline.c src/inline/inline.h \
     src/inline/inspection.h \
     src/inline/motion.c \
-    src/inline/observe.c \
     src/inline/operands.c \
     src/inline/place.c \
     src/inline/pointers.c \
@@ -15,7 +15,6 @@ libcore_la_SOURCES += \
     src/inline/reach.c \
     src/inline/rebind.c \
     src/inline/roles.c \
-    src/inline/rules.c \
     src/inline/slips.c \
     src/inline/statements.c \
     src/inline/template.c \

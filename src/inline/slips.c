@@ -100,7 +100,7 @@ static const char *meaning_of(Inspection *inspection, const Name *name)
     void **known = map_slot(unit->arena, &inspection->near_misses, name->id);
     if (!*known) {
         bool is_alone =
-            !unit->lacks_headers && slice_ends_with(slice_of(unit->files.items->real_path), ".cu");
+            !unit->lacks_headers && string_ends_with(unit->files.items->real_path, ".cu");
         Slice meant = intrinsic_near(name_slice(name), is_alone);
         *known = slice_copy(unit->arena,
                             meant.length && is_only_called(unit, name) ? meant : slice_of(""));

@@ -4,7 +4,7 @@
 // A constant of unknown value is %#2 to the checker, and %2 to the reader.
 static const char *readable(Arena *arena, const char *message)
 {
-    char *copy = slice_copy(arena, slice_of(message));
+    char *copy = string_copy(arena, message);
     char *end = copy;
     for (const char *at = message; *at; at++)
         if (*at != '#' || at == message || at[-1] != '%')

@@ -1,4 +1,5 @@
 // Runs the PTX checker over a fragment, and answers its questions about the names from outside.
+#include "inline/hazards.h"
 #include "inline/inspection.h"
 
 static bool is_lent(const Trial *trial, const Snippet *user, const Name *name)
@@ -99,20 +100,16 @@ static void run_rules(void *context, Checker *checker, const Function *kernel)
         return;
     trial->checker = checker;
     trial->kernel = kernel;
-    if (trial->is_observed) {
-        observe_instructions(trial);
-        return;
-    }
     if (hooks->on_function)
         hooks->on_function(hooks->context, checker, kernel);
-    rules_check_templates(trial);
+    hazards_check_templates(trial);
 }
 
 void trial_run(Trial *trial)
 {
     CheckOptions options = trial->inspection->request->check;
     options.gpu = trial->target;
-    options.hooks = (CheckHooks){.on_mismatch = trial->is_observed ? NULL : examine_mismatch,
+    options.hooks = (CheckHooks){.on_mismatch = examine_mismatch,
                                  .on_function = run_rules,
                                  .on_undeclared = resolve_outside_name,
                                  .context = trial};

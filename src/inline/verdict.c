@@ -48,9 +48,6 @@ static void judge_for(Inspection *inspection, Fragment *fragment, const Target *
     VECTOR_EACH (Diagnostic *, placed, &trial.placed.found)
         finding_add(inspection, *placed, target);
     arena_destroy(trial.found.arena);
-    VECTOR_EACH (Snippet, snippet, &fragment->snippets)
-        snippet->is_judged = true;
-    observe_fragment(inspection, fragment, target);
 }
 
 static Verdict *verdict_of(const Inspection *inspection, const Snippet *snippet)
@@ -165,7 +162,6 @@ static void explore_with(Inspection *inspection, Fragment *fragment, uint32_t ta
     VECTOR_EACH (Diagnostic *, placed, &trial.placed.found)
         add_to_verdict(inspection, snippet_holding(&trial, (*placed)->location), *placed);
     arena_destroy(trial.found.arena);
-    observe_fragment(inspection, fragment, trial.target);
 }
 
 void verdict_give(Inspection *inspection, Fragment *fragment)

@@ -89,10 +89,7 @@ typedef struct {
 // Lanes may meet at different instructions of one kind, as on the two sides of a branch.
 static Lanes *meeting_of(const Lint *lint, Map *meetings, const Step *step)
 {
-    void **slot = map_slot(lint->arena, meetings, (uintptr_t)step->instruction->match->op);
-    if (!*slot)
-        *slot = ARENA_NEW(lint->arena, Lanes);
-    return *slot;
+    return MAP_OBTAIN(lint->arena, meetings, (uintptr_t)step->instruction->match->op, Lanes);
 }
 
 void warps_check_attendance(const Lint *lint)

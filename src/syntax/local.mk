@@ -7,16 +7,16 @@ libcore_la_SOURCES += \
     src/syntax/build_variable.c \
     src/syntax/bytes.h \
     src/syntax/constant.c \
-    src/syntax/dump.c \
-    src/syntax/explain.c \
+    src/syntax/cuobjdump.c \
     src/syntax/grammar_glue.h \
     src/syntax/header.c \
+    src/syntax/illegal_names.c \
+    src/syntax/impasse.c \
     src/syntax/instruction.h \
     src/syntax/parse.c src/syntax/parse.h \
     src/syntax/parser.h \
     src/syntax/prefetch.h \
     src/syntax/recover.c src/syntax/recover.h \
-    src/syntax/rename.c \
     src/syntax/repair_signs.c \
     src/syntax/repair_words.c \
     src/syntax/scan.c src/syntax/scan.h \

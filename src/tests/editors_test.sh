@@ -39,6 +39,33 @@ test_ending_without_shutdown_is_status_1() {
     expect_status 1 lsp <session
 }
 
+test_a_note_in_another_file_has_an_absolute_uri() {
+    local text='__device__ void f() { asm(\"L:\"); }'
+    echo "${text//\\/}" >f.h
+    printf '#include "f.h"\n__global__ void k() { asm("L:"); f(); }\n' >a.cu
+    echo '[{"directory": ".", "file": "a.cu", "command": "nvcc -c a.cu"}]' >compile_commands.json
+    {
+        message 1 initialize '{"capabilities": {"textDocument":
+            {"publishDiagnostics": {"relatedInformation": true}}}}'
+        message - textDocument/didOpen \
+            '{"textDocument": {"uri": "file://'"$PWD"'/f.h", "version": 1, "text": "'"$text"'"}}'
+        message 2 shutdown null
+    } >session
+    expect_status 0 lsp <session
+    expect_text out "\"uri\":\"file://$(pwd -P)/a.cu\""
+}
+
+test_the_extension_may_be_in_capitals() {
+    {
+        message 1 initialize '{"capabilities": {}}'
+        message - textDocument/didOpen \
+            '{"textDocument": {"uri": "file://'"$PWD"'/A.PTX", "version": 1, "text": ".version 8.0\n"}}'
+        message 2 shutdown null
+    } >session
+    expect_status 0 lsp <session
+    expect_text out '"severity":1'
+}
+
 test_it_ends_with_the_editors_process() {
     sleep 300 &
     local editor=$! status=0

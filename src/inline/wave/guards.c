@@ -36,8 +36,7 @@ static bool is_remainder_by_warp(const Survey *survey, TokenRange range)
     if (survey->tokens[sign].word == '%')
         return string_equals(spelling, "warpSize") ||
                survey_equals(survey, right, survey->gpu->warp_width);
-    return (slice_starts_with(slice_of(spelling), "(warpSize") &&
-            slice_ends_with(slice_of(spelling), "1)")) ||
+    return (string_starts_with(spelling, "(warpSize") && string_ends_with(spelling, "1)")) ||
            survey_equals(survey, right, survey->gpu->warp_width - 1);
 }
 

@@ -72,16 +72,9 @@ Arguments survey_arguments(const Survey *survey, TokenRange list)
 static const CScope *scope_at(const Survey *survey, uint32_t token)
 {
     const CFunction *function = survey->function;
-    uint32_t low = 0;
-    uint32_t high = function->variables.count;
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (function->variables.items[middle]->token < token)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low ? function->variables.items[low - 1]->scope : function->scope;
+    uint32_t before;
+    BISECT(before, function->variables.count, i, function->variables.items[i]->token < token);
+    return before ? function->variables.items[before - 1]->scope : function->scope;
 }
 
 CValue survey_evaluate(const Survey *survey, TokenRange range)
