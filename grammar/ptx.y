@@ -97,7 +97,7 @@ const char *token_name(TokenKind kind);
 %type <Initializer> initializer simple_initializer address
 %type <InitializerList> initializers fields
 %type <SourceMark> position place
-%type <Opcode> opcode call
+%type <OpcodeText> opcode call
 %type <OperandList> operands piped elements arguments argument_list call_operands callee coordinates
 %type <Operand *> guard operand plain selected sink vector element argument immediate
 %type <Operand *> memory index

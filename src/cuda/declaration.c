@@ -1,4 +1,5 @@
 // Reads the declarations of variables and type names.
+#include "cuda/arithmetic.h"
 #include "cuda/expression.h"
 #include "cuda/scan.h"
 
@@ -239,7 +240,7 @@ static void describe_variable(Declarer declarer, const Specifiers *specifiers,
         type = type.indirection ? (CType){.indirection = 1} : initial.type;
     bool is_field = declarer.scope->is_class && !specifiers->is_constexpr;
     if (specifiers->is_const && !is_parameter && !is_field)
-        variable->value = expression_convert(initial, type);
+        variable->value = cvalue_convert(initial, type);
     else
         variable->value = (CValue){.type = type, .is_variable = !is_field};
     variable->value.is_rvalue = false;

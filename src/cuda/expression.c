@@ -2,8 +2,7 @@
 // template's arguments, it gives the whole expression up.
 #include "cuda/expression.h"
 
-#include <stdlib.h>
-
+#include "cuda/arithmetic.h"
 #include "cuda/lex.h"
 #include "cuda/scan.h"
 
@@ -19,7 +18,6 @@ typedef struct {
 } Parser;
 
 static const CType INT = {.kind = CTYPE_INTEGER, .size = 4};
-static const CType BOOL = {.kind = CTYPE_BOOL, .size = 1, .is_unsigned = true};
 static const CType SIZE = {.kind = CTYPE_INTEGER, .size = 8, .is_unsigned = true};
 
 static CValue parse(Parser *parser, int lowest_precedence);
@@ -43,79 +41,9 @@ static CValue fail(Parser *parser)
     return (CValue){0};
 }
 
-static bool is_integral(CType type)
+static unsigned int_size(const Parser *parser)
 {
-    return !type.indirection && (type.kind == CTYPE_INTEGER || type.kind == CTYPE_BOOL);
-}
-
-static bool is_arithmetic(CType type)
-{
-    return is_integral(type) || (!type.indirection && type.kind == CTYPE_FLOAT);
-}
-
-CValue expression_convert(CValue value, CType type)
-{
-    // A variable of a class such as std::integral_constant converts to a constant.
-    value.is_variable &= is_arithmetic(value.type) || value.type.indirection;
-    value.type = type;
-    value.is_known &= is_integral(type) && type.size <= sizeof(int64_t);
-    if (!value.is_known)
-        return value;
-    unsigned unused = 64 - 8 * type.size;
-    uint64_t bits =
-        type.kind == CTYPE_BOOL ? value.value != 0 : (uint64_t)value.value << unused >> unused;
-    uint64_t sign = type.is_unsigned ? 0 : (uint64_t)1 << (63 - unused);
-    value.value = (int64_t)((bits ^ sign) - sign);
-    return value;
-}
-
-CValue expression_of_number(const Name *spelling)
-{
-    char digits[80];
-    size_t length = 0;
-    for (const char *at = spelling->text; *at && length + 1 < sizeof digits; at++)
-        if (*at != '\'')
-            digits[length++] = (char)(lex_is_letter(*at) ? *at | 0x20 : *at);
-    digits[length] = '\0';
-    CValue number = {.is_rvalue = true};
-    bool is_binary = strncmp(digits, "0b", 2) == 0;
-    if (strpbrk(digits, strncmp(digits, "0x", 2) == 0 ? ".p" : ".e")) {
-        char last = digits[length - 1];
-        if (!strchr(digits, '_') && (last == 'f' || !lex_is_letter(last)))
-            number.type = (CType){.kind = CTYPE_FLOAT, .size = last == 'f' ? 4 : 8};
-        return number;
-    }
-    char *suffix;
-    uint64_t value = strtoull(digits + 2 * is_binary, &suffix, is_binary ? 2 : 0);
-    if (suffix[strspn(suffix, "ul")])
-        return number;
-    bool may_be_unsigned = strchr(suffix, 'u') || digits[0] == '0';
-    bool is_long = strchr(suffix, 'l') || value > (may_be_unsigned ? UINT32_MAX : INT32_MAX);
-    bool is_unsigned = strchr(suffix, 'u') || value > (is_long ? INT64_MAX : INT32_MAX);
-    number.type =
-        (CType){.kind = CTYPE_INTEGER, .size = is_long ? 8 : 4, .is_unsigned = is_unsigned};
-    number.is_known = true;
-    number.value = (int64_t)value;
-    return number;
-}
-
-static CType promote(const Parser *parser, CType type)
-{
-    unsigned least = parser->unit ? INT.size : sizeof(int64_t);
-    if (is_integral(type) && type.size < least)
-        return (CType){.kind = CTYPE_INTEGER, .size = (uint8_t)least};
-    return is_arithmetic(type) ? type : (CType){0};
-}
-
-static CType common_type(const Parser *parser, CType a, CType b)
-{
-    a = promote(parser, a);
-    b = promote(parser, b);
-    if (!a.kind || !b.kind)
-        return (CType){0};
-    if (a.kind != b.kind)
-        return a.kind == CTYPE_FLOAT ? a : b;
-    return a.size > b.size || (a.size == b.size && a.is_unsigned) ? a : b;
+    return parser->unit ? INT.size : sizeof(int64_t);
 }
 
 static CValue dereference(CValue pointer)
@@ -178,8 +106,7 @@ static CValue parse_converted(Parser *parser, CType type)
     Parser inner = {parser->unit, parser->scope, parser->tokens, range.start,
                     range.end,    parser->depth, false};
     CValue value = parse(&inner, 0);
-    value =
-        expression_convert(inner.has_failed || inner.at < inner.end ? (CValue){0} : value, type);
+    value = cvalue_convert(inner.has_failed || inner.at < inner.end ? (CValue){0} : value, type);
     value.is_rvalue = false;
     return value;
 }
@@ -206,7 +133,7 @@ static CValue parse_sizeof(Parser *parser)
     CType type;
     is_size &= read_type(parser->unit, parser->scope, inside(parser->unit, parser->at), &type);
     parser->at = skip_token(parser->unit, parser->at);
-    return (CValue){SIZE, is_size && is_arithmetic(type), false, true, type.size};
+    return (CValue){SIZE, is_size && type_is_arithmetic(type), false, true, type.size};
 }
 
 static CValue parse_name(Parser *parser)
@@ -239,7 +166,7 @@ static CValue parse_parenthesized(Parser *parser)
     if (parser->unit &&
         read_type(parser->unit, parser->scope, inside(parser->unit, parser->at), &type)) {
         parser->at = skip_token(parser->unit, parser->at);
-        CValue value = expression_convert(parse(parser, UNARY_PRECEDENCE), type);
+        CValue value = cvalue_convert(parse(parser, UNARY_PRECEDENCE), type);
         value.is_rvalue = false;
         return value;
     }
@@ -253,12 +180,12 @@ static CValue parse_literal(Parser *parser)
     const CToken *token = &parser->tokens[parser->at++];
     const Name *name = token->name;
     if (token->word == WORD_TRUE || token->word == WORD_FALSE)
-        return (CValue){BOOL, true, false, true, token->word == WORD_TRUE};
+        return (CValue){BOOL_TYPE, true, false, true, token->word == WORD_TRUE};
     if (token->word == WORD_CHARACTER) {
         CType type = {.kind = name->text[0] == '\'' ? CTYPE_INTEGER : CTYPE_UNKNOWN, .size = 1};
         return (CValue){type, name->length == 3, false, true, name->text[1]};
     }
-    CValue number = expression_of_number(name);
+    CValue number = cvalue_of_number(name);
     if (!parser->unit && number.is_known) {
         number.type.size = sizeof(int64_t);
         number.type.is_unsigned = strpbrk(name->text, "uU") || number.value < 0;
@@ -321,12 +248,13 @@ static CValue parse_unary(Parser *parser)
         value.type.indirection += value.type.indirection < UINT8_MAX;
         return (CValue){.type = value.type, .is_rvalue = true};
     }
-    if (!is_arithmetic(value.type))
+    if (!type_is_arithmetic(value.type))
         return (CValue){0};
     uint64_t bits = (uint64_t)value.value;
     value.value = (int64_t)(word == '!' ? !bits : word == '~' ? ~bits : word == '-' ? -bits : bits);
     value.is_rvalue = true;
-    return expression_convert(value, word == '!' ? BOOL : promote(parser, value.type));
+    return cvalue_convert(value,
+                          word == '!' ? BOOL_TYPE : type_promote(int_size(parser), value.type));
 }
 
 static int precedence_of(uint8_t word)
@@ -353,89 +281,19 @@ static int precedence_of(uint8_t word)
     return PRECEDENCES[word];
 }
 
-// Returns false if the result is undefined.
-static bool compute(uint8_t word, uint64_t a, uint64_t b, bool is_unsigned, uint64_t *result)
-{
-    bool is_less = is_unsigned ? a < b : (int64_t)a < (int64_t)b;
-    bool is_negative = !is_unsigned && (int64_t)a < 0;
-    bool divides = word == '/' || word == '%';
-    bool shifts = word == WORD_SHIFT_LEFT || word == WORD_SHIFT_RIGHT;
-    if ((divides && (!b || (!is_unsigned && b == UINT64_MAX))) || (shifts && b >= 64))
-        return false;
-    // clang-format off
-    switch (word) {
-    case '+':                *result = a + b; break;
-    case '-':                *result = a - b; break;
-    case '*':                *result = a * b; break;
-    case '/':                *result = is_unsigned ? a / b : (uint64_t)((int64_t)a / (int64_t)b); break;
-    case '%':                *result = is_unsigned ? a % b : (uint64_t)((int64_t)a % (int64_t)b); break;
-    case '&':                *result = a & b; break;
-    case '|':                *result = a | b; break;
-    case '^':                *result = a ^ b; break;
-    case WORD_SHIFT_LEFT:    *result = a << b; break;
-    case WORD_SHIFT_RIGHT:   *result = is_negative ? ~(~a >> b) : a >> b; break;
-    case '<':                *result = is_less; break;
-    case '>':                *result = !is_less && a != b; break;
-    case WORD_LESS_EQUAL:    *result = is_less || a == b; break;
-    case WORD_GREATER_EQUAL: *result = !is_less; break;
-    case WORD_EQUAL:         *result = a == b; break;
-    default:                 *result = a != b;
-    }
-    // clang-format on
-    return true;
-}
-
-static CValue apply_logical(uint8_t word, CValue left, CValue right)
-{
-    bool deciding = word == WORD_OR;
-    CValue result = left.is_known && (left.value != 0) == deciding ? left : right;
-    result.is_known &= left.is_known;
-    result.is_variable = left.is_variable;
-    result.is_rvalue = true;
-    return is_arithmetic(left.type) && is_arithmetic(result.type) ? expression_convert(result, BOOL)
-                                                                  : (CValue){0};
-}
-
-static CValue apply(const Parser *parser, uint8_t word, CValue left, CValue right)
-{
-    if (word == WORD_AND || word == WORD_OR)
-        return apply_logical(word, left, right);
-    CValue result = {.is_variable = left.is_variable || right.is_variable, .is_rvalue = true};
-    if (left.type.indirection && (word == '+' || (word == '-' && is_integral(right.type)))) {
-        result.type = left.type;
-        return result;
-    }
-    CType type = common_type(parser, left.type, right.type);
-    if (!type.kind)
-        return (CValue){0};
-    if (word == WORD_SHIFT_LEFT || word == WORD_SHIFT_RIGHT)
-        type = promote(parser, left.type);
-    left = expression_convert(left, type);
-    right = expression_convert(right, type);
-    uint64_t bits = 0;
-    result.type = type;
-    result.is_known =
-        left.is_known && right.is_known &&
-        compute(word, (uint64_t)left.value, (uint64_t)right.value, type.is_unsigned, &bits);
-    result.value = (int64_t)bits;
-    bool compares = precedence_of(word) == precedence_of('<') ||
-                    precedence_of(word) == precedence_of(WORD_EQUAL);
-    return expression_convert(result, compares ? BOOL : type);
-}
-
 static CValue parse_choices(Parser *parser, CValue condition)
 {
     CValue yes = parse(parser, 0);
     if (!accept(parser, ':'))
         return fail(parser);
     CValue no = parse(parser, CONDITIONAL_PRECEDENCE);
-    bool is_same = is_arithmetic(yes.type) && is_arithmetic(no.type) &&
+    bool is_same = type_is_arithmetic(yes.type) && type_is_arithmetic(no.type) &&
                    yes.type.kind == no.type.kind && yes.type.size == no.type.size &&
                    yes.type.is_unsigned == no.type.is_unsigned;
     CValue result = condition.is_known ? (condition.value ? yes : no) : (CValue){0};
-    result =
-        expression_convert(result, is_same ? yes.type : common_type(parser, yes.type, no.type));
-    result.is_variable |= condition.is_variable && is_arithmetic(condition.type);
+    result = cvalue_convert(result, is_same ? yes.type
+                                            : type_in_common(int_size(parser), yes.type, no.type));
+    result.is_variable |= condition.is_variable && type_is_arithmetic(condition.type);
     return result;
 }
 
@@ -448,7 +306,8 @@ static CValue parse(Parser *parser, int lowest_precedence)
     for (uint8_t word; precedence_of(word = peek(parser)) >= MAX(lowest_precedence, 1);) {
         parser->at++;
         value = word == '?' ? parse_choices(parser, value)
-                            : apply(parser, word, value, parse(parser, precedence_of(word) + 1));
+                            : cvalue_apply(int_size(parser), word, value,
+                                           parse(parser, precedence_of(word) + 1));
     }
     parser->depth--;
     return value;

@@ -8,8 +8,5 @@
 CValue expression_evaluate(const CUnit *unit, const CScope *scope, TokenRange range);
 // For #if, whose tokens have no names and whose integers all have 64 bits.
 bool expression_is_true(const CToken *tokens, uint32_t count);
-CValue expression_of_number(const Name *spelling);
-// What initialising a variable of `type` with `value` gives.
-CValue expression_convert(CValue value, CType type);
 
 #endif

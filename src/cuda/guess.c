@@ -1,7 +1,7 @@
 // When exploring, looks for macros and a target that would give a condition its other value.
 #include <inttypes.h>
 
-#include "cuda/expression.h"
+#include "cuda/arithmetic.h"
 #include "cuda/preprocessor.h"
 
 enum { MOST_UNKNOWNS = 8, MOST_GUESSES = 12 };
@@ -70,7 +70,7 @@ static uint32_t list_guesses(const Search *search, int64_t *guesses)
     uint32_t count = 0;
     guesses[count++] = 1;
     VECTOR_EACH (const CToken, token, &search->tokens) {
-        int64_t number = token->word == WORD_NUMBER ? expression_of_number(token->name).value : 0;
+        int64_t number = token->word == WORD_NUMBER ? cvalue_of_number(token->name).value : 0;
         if (number > 0 && number < INT32_MAX && count + 3 <= MOST_GUESSES) {
             guesses[count++] = number;
             guesses[count++] = number + 1;

@@ -124,14 +124,14 @@ AssemblyLanguage assembly_language(Slice text)
 {
     static const char BREAKS[] = " \t\r\n{};,";
     bool has_semicolon = memchr(text.bytes, ';', text.length);
-    AssemblyLanguage language = LANGUAGE_UNSURE;
+    AssemblyLanguage language = ASSEMBLY_UNSURE;
     for (const char *at = text.bytes + strspn(text.bytes, BREAKS); *at; at += strspn(at, BREAKS)) {
         Slice word = {at, strcspn(at, BREAKS)};
         if (!memchr(at, ':', word.length) &&
             starts_with_any(word, "v_ s_ ds_ buffer_ global_ flat_ image_ scratch_"))
-            language = LANGUAGE_AMDGCN;
+            language = ASSEMBLY_AMDGCN;
         if (has_semicolon && has_ptx_suffix(word))
-            return LANGUAGE_PTX;
+            return ASSEMBLY_PTX;
 
         at += word.length;
     }

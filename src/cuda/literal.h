@@ -18,7 +18,7 @@ bool literal_is_raw(const CToken *token);
 // The inside of its quotes, or of a raw string's parentheses, within its spelling.
 Span literal_contents(const CToken *token);
 
-typedef enum { LANGUAGE_UNSURE, LANGUAGE_PTX, LANGUAGE_AMDGCN } AssemblyLanguage;
+typedef enum { ASSEMBLY_UNSURE, ASSEMBLY_PTX, ASSEMBLY_AMDGCN } AssemblyLanguage;
 
 // What the text of an asm statement shows by itself.
 AssemblyLanguage assembly_language(Slice text);

@@ -1,4 +1,5 @@
 libcore_la_SOURCES += \
+    src/cuda/arithmetic.c src/cuda/arithmetic.h \
     src/cuda/asm.c \
     src/cuda/body.c \
     src/cuda/builtin.c \

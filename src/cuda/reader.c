@@ -191,7 +191,7 @@ static void report_unread_statements(Preprocessor *pp, Piece *piece)
         while (literals.end < piece->token_count && tokens[literals.end].word == WORD_STRING)
             literals.end++;
         Span span = {keyword->offset, keyword->offset + keyword->name->length};
-        if (assembly_language(literal_text(pp->scratch, tokens, literals, NULL)) == LANGUAGE_PTX)
+        if (assembly_language(literal_text(pp->scratch, tokens, literals, NULL)) == ASSEMBLY_PTX)
             gap_report(pp, GAP_UNREAD_ASM, (Location){pp->main->source, span},
                        "no known target or toolkit enables this branch");
     }

@@ -30,7 +30,7 @@ typedef struct {
     bool is_read, is_written, is_early_clobber;
     bool is_used;
     Symbol symbol; // that %0 stands for
-} Binding;
+} AsmBinding;
 
 typedef struct {
     uint32_t operand; // may be out of range
@@ -53,7 +53,7 @@ typedef struct {
     Fragment *fragment;
     uint64_t place; // identifies it among all statements
     uint64_t key;   // likewise, but differs if its text or operands do
-    Binding *bindings;
+    AsmBinding *bindings;
     bool substitutes; // % has its meaning; otherwise the template is copied
     Text text;
     VECTOR(Span) written; // for each byte of `text`: what made it, in the template
@@ -177,7 +177,7 @@ void fix_with_braces(Inspection *inspection, Fragment *fragment, Snippet *snippe
 // operands.c
 // Sets the snippet's bindings, and checks its constraints, their C types and its clobbers.
 void operands_check(Inspection *inspection, Snippet *snippet);
-void binding_set_letter(const Inspection *inspection, Binding *binding, char letter);
+void binding_set_letter(const Inspection *inspection, AsmBinding *binding, char letter);
 // The register constraint that a C type needs, or 0.
 char letter_for_type(CType type);
 // "a 32-bit integer", for a register constraint.

@@ -27,7 +27,7 @@ typedef struct {
     Snippet *snippet;
     uint32_t index;
     const AsmOperand *operand;
-    Binding *binding;
+    AsmBinding *binding;
 } Subject;
 
 static const RegisterClass *class_of(char letter)
@@ -58,7 +58,7 @@ const char *letter_takes(char letter)
     return class_of(letter)->takes;
 }
 
-void binding_set_letter(const Inspection *inspection, Binding *binding, char letter)
+void binding_set_letter(const Inspection *inspection, AsmBinding *binding, char letter)
 {
     const RegisterClass *class = class_of(letter);
     binding->letter = letter;
@@ -296,7 +296,7 @@ static void check_operand(const Subject *subject)
     const AsmOperand *operand = subject->operand;
     const char *text = operand->letters.bytes;
     const char *letters = text + strspn(text, "=+&");
-    Binding *binding = subject->binding;
+    AsmBinding *binding = subject->binding;
     binding->is_written = operand->is_output;
     binding->is_read = !operand->is_output || *text == '+';
     binding->is_early_clobber = strchr(text, '&');
@@ -366,7 +366,7 @@ void operands_check(Inspection *inspection, Snippet *snippet)
 {
     const AsmStatement *statement = snippet->statement;
     snippet->bindings =
-        ARENA_NEW_ARRAY(snippet->fragment->arena, Binding, statement->operands.count);
+        ARENA_NEW_ARRAY(snippet->fragment->arena, AsmBinding, statement->operands.count);
     for (uint32_t i = 0; i < statement->operands.count; i++)
         check_operand(&(Subject){inspection, snippet, i, &statement->operands.items[i],
                                  &snippet->bindings[i]});

@@ -52,7 +52,7 @@ static void check_signs(Inspection *inspection, Snippet *snippet)
 static void check_constraint(Inspection *inspection, Snippet *snippet, uint32_t index)
 {
     const AsmOperand *operand = &snippet->statement->operands.items[index];
-    const Binding *binding = &snippet->bindings[index];
+    const AsmBinding *binding = &snippet->bindings[index];
     Arena *arena = inspection->unit->arena;
     Location location = unit_locate_range(inspection->unit, operand->constraint);
     const char *letters = operand->letters.bytes + strspn(operand->letters.bytes, "=+&");

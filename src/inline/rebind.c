@@ -13,7 +13,7 @@ typedef struct {
 static bool fits_with(const Search *search, Operand *operand, CValue value, char letter)
 {
     Operand saved = *operand;
-    Binding binding = {0};
+    AsmBinding binding = {0};
     binding_set_letter(search->trial->inspection, &binding, letter);
     operand->flags &= ~(OPERAND_UNKNOWN | OPERAND_UNSIGNED);
     if (letter == 'n') {

@@ -139,7 +139,7 @@ static const Use *last_rival(const Statement *statement, Scalar type)
 
 static void check_early_clobber(const Statement *statement, uint32_t operand, const Register *reg)
 {
-    const Binding *binding = &statement->snippet->bindings[operand];
+    const AsmBinding *binding = &statement->snippet->bindings[operand];
     const Use *rival = last_rival(statement, reg->symbol->type);
     if (!rival || !reg->first || rival->step <= reg->first->step)
         return;
@@ -170,7 +170,7 @@ void roles_check(const Statement *statement)
         return;
     Map reported = check_outputs_read(statement);
     for (uint32_t operand = 0; operand < snippet->statement->operands.count; operand++) {
-        const Binding *binding = &snippet->bindings[operand];
+        const AsmBinding *binding = &snippet->bindings[operand];
         Register *reg = register_of(statement, operand);
         if (!reg || map_find(&reported, operand))
             continue;

@@ -24,8 +24,8 @@ static bool is_ptx(const CUnit *unit, const CFunction *function, const AsmStatem
                    bool has_ptx_beside)
 {
     AssemblyLanguage language = assembly_language(statement->text);
-    if (language != LANGUAGE_UNSURE)
-        return language == LANGUAGE_PTX;
+    if (language != ASSEMBLY_UNSURE)
+        return language == ASSEMBLY_PTX;
     if (has_foreign_constraint(statement) || (!statement->is_device && !has_ptx_beside))
         return false;
     return starts_like_ptx(unit->arena, statement->text) ||
@@ -72,7 +72,7 @@ static void read_snippet(Inspection *inspection, Snippet *snippet)
             statement->is_goto ? "it is an asm goto" : explain_unreadable(inspection, snippet);
         snippet->hides_names = snippet->has_fault = true;
         snippet->bindings =
-            ARENA_NEW_ARRAY(inspection->unit->arena, Binding, statement->operands.count);
+            ARENA_NEW_ARRAY(inspection->unit->arena, AsmBinding, statement->operands.count);
         return;
     }
     operands_check(inspection, snippet);
@@ -106,7 +106,7 @@ Fragment *fragment_create(Inspection *inspection, CFunction *function)
     unit_scan_body(unit, function);
     bool has_ptx = false;
     VECTOR_EACH (const AsmStatement, statement, &function->statements)
-        has_ptx = has_ptx || assembly_language(statement->text) == LANGUAGE_PTX;
+        has_ptx = has_ptx || assembly_language(statement->text) == ASSEMBLY_PTX;
 
     Fragment *fragment = ARENA_NEW(unit->arena, Fragment);
     fragment->arena = arena_create_child(unit->arena);

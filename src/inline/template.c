@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "cuda/expression.h"
+#include "cuda/arithmetic.h"
 #include "cuda/lex.h"
 #include "inline/inspection.h"
 
@@ -83,7 +83,7 @@ static int64_t printed_value(const Expander *expander, CValue value)
     if (value.type.kind == CTYPE_BOOL)
         return is_clang(expander->inspection) ? -value.value : value.value;
     value.type.is_unsigned &= value.value == UINT32_MAX && has_wide_masks(expander->inspection);
-    return expression_convert(value, value.type).value;
+    return cvalue_convert(value, value.type).value;
 }
 
 static bool is_glued(const Expander *expander, Span written)
@@ -336,7 +336,7 @@ static void check_unused(Expander *expander)
         return;
     Diagnostic *diagnostic = NULL;
     for (uint32_t i = 0; i < snippet->statement->operands.count; i++) {
-        const Binding *binding = &snippet->bindings[i];
+        const AsmBinding *binding = &snippet->bindings[i];
         const AsmOperand *operand = &snippet->statement->operands.items[i];
         if (binding->is_used || (binding->is_read && binding->is_written))
             continue;

@@ -125,7 +125,7 @@ static void read_statement(Reader *reader)
     TokenRange literals = {first, reader->at};
     read_operands(reader, &template);
     if (assembly_language(literal_text(reader->view->arena, reader->tokens.items, literals,
-                                       NULL)) == LANGUAGE_AMDGCN)
+                                       NULL)) == ASSEMBLY_AMDGCN)
         return;
 
     emit_unwritten(reader, reader->is_wrapper_open ? "\n" : ".func wrapper()\n{\n");

@@ -105,9 +105,9 @@ Node *build_call_prototype(Parser *parser, Identifier name, Prototype *prototype
 
 // build_instruction.c
 
-Opcode build_opcode(Slice text, Span span);
-Opcode build_modifier(Parser *parser, Opcode opcode, Slice modifier, Span span);
-Node *build_instruction(Parser *parser, Opcode opcode, OperandList operands, Span span);
+OpcodeText build_opcode(Slice text, Span span);
+OpcodeText build_modifier(Parser *parser, OpcodeText opcode, Slice modifier, Span span);
+Node *build_instruction(Parser *parser, OpcodeText opcode, OperandList operands, Span span);
 Node *build_guarded(Operand *guard, Node *instruction, Span span);
 Operand *build_name_operand(Parser *parser, Identifier name);
 Operand *build_dotted_operand(Parser *parser, Slice text, Span span);

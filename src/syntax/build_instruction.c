@@ -1,12 +1,12 @@
 // Builds instructions and their operands.
 #include "syntax/build.h"
 
-Opcode build_opcode(Slice text, Span span)
+OpcodeText build_opcode(Slice text, Span span)
 {
-    return (Opcode){.text = text, .span = span, .attached_length = (uint32_t)text.length};
+    return (OpcodeText){.text = text, .span = span, .attached_length = (uint32_t)text.length};
 }
 
-Opcode build_modifier(Parser *parser, Opcode opcode, Slice modifier, Span span)
+OpcodeText build_modifier(Parser *parser, OpcodeText opcode, Slice modifier, Span span)
 {
     size_t length = opcode.text.length + modifier.length;
     char *joined = (char *)opcode.text.bytes;
@@ -20,7 +20,7 @@ Opcode build_modifier(Parser *parser, Opcode opcode, Slice modifier, Span span)
     return opcode;
 }
 
-Node *build_instruction(Parser *parser, Opcode opcode, OperandList operands, Span span)
+Node *build_instruction(Parser *parser, OpcodeText opcode, OperandList operands, Span span)
 {
     Node *node = build_node(parser, NODE_INSTRUCTION, span);
     node->instruction = (Instruction){.span = span,

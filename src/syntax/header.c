@@ -16,7 +16,7 @@ static Span whole_line(const Source *source, Span span)
 
 static void report_absence(Parser *parser, const Node *item, const char *directive)
 {
-    Header *header = &parser->header;
+    HeaderOrder *header = &parser->header;
     if (header->is_damaged || header->absence)
         return;
     Span span = item ? scanner_token(&parser->scanner, item->span.start).span : header->version;
@@ -69,7 +69,7 @@ static void report_repeat(Parser *parser, const Node *item, Span first)
 
 static bool admit_version(Parser *parser, const Node *item)
 {
-    Header *header = &parser->header;
+    HeaderOrder *header = &parser->header;
     if (!span_is_empty(header->version)) {
         report_repeat(parser, item, header->version);
         return false;
@@ -81,7 +81,7 @@ static bool admit_version(Parser *parser, const Node *item)
 
 static bool admit_target(Parser *parser, const Node *item)
 {
-    Header *header = &parser->header;
+    HeaderOrder *header = &parser->header;
     bool is_first = span_is_empty(header->target);
     if (!is_first && (header->has_ended || header->repeat)) {
         report_repeat(parser, item, header->target);
@@ -97,7 +97,7 @@ static bool admit_target(Parser *parser, const Node *item)
 
 static bool admit_address_size(Parser *parser, const Node *item)
 {
-    Header *header = &parser->header;
+    HeaderOrder *header = &parser->header;
     if (!span_is_empty(header->address_size)) {
         report_repeat(parser, item, header->address_size);
         return false;
@@ -118,7 +118,7 @@ static bool admit_address_size(Parser *parser, const Node *item)
 
 bool header_admits(Parser *parser, const Node *item)
 {
-    Header *header = &parser->header;
+    HeaderOrder *header = &parser->header;
     NodeKind kind = item ? item->kind : NODE_BROKEN;
     if (kind == NODE_VERSION)
         return admit_version(parser, item);

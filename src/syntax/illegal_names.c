@@ -105,7 +105,7 @@ void propose_rename(const Impasse *impasse, Repairs *repairs)
     Slice illegal = source_slice(parser->scanner.source, run);
     const char *legal = legal_name(impasse, illegal);
     // A label is private to its function, but other code may look up a symbol.
-    Repair *repair = impasse_propose(
+    TokenRepair *repair = impasse_propose(
         impasse, repairs, is_label && !is_bare_number ? REPAIR_CERTAIN : REPAIR_LIKELY, run,
         "%.*s cannot be a name: %s", SLICE_ARGS(illegal), fault_of(impasse->arena, illegal));
     repair->rule = RULE_INVALID_NAME;
@@ -116,7 +116,7 @@ void propose_rename(const Impasse *impasse, Repairs *repairs)
         repair->title = string_format(impasse->arena, "rename it to %s", legal);
 }
 
-void rename_adopt(Parser *parser, const Repair *repair, Fix *fix)
+void rename_adopt(Parser *parser, const TokenRepair *repair, Fix *fix)
 {
     Renames *renames = &parser->renames;
     if (!fix)

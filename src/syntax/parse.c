@@ -17,7 +17,7 @@ const Token *parser_next_token(Parser *parser)
     *token = scanner_token(&parser->scanner, previous->span.end);
     while (attempt->patch != attempt->patches_end &&
            attempt->patch->span.start <= token->span.start) {
-        const Patch *patch = attempt->patch++;
+        const TokenPatch *patch = attempt->patch++;
         if (patch->kind != TOKEN_BLANK) {
             *token = (Token){patch->kind, patch->span, slice_of(patch->text)};
             return token;
@@ -29,7 +29,7 @@ const Token *parser_next_token(Parser *parser)
     return token;
 }
 
-Outcome parser_attempt(Parser *parser, const Patch *patches, size_t patch_count)
+Outcome parser_attempt(Parser *parser, const TokenPatch *patches, size_t patch_count)
 {
     static const Outcome outcomes[] = {ATTEMPT_PARSED, ATTEMPT_STUCK, ATTEMPT_TOO_DEEP};
     parser->attempt =

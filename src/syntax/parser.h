@@ -10,14 +10,14 @@ typedef struct {
     Span span;
     TokenKind kind; // TOKEN_BLANK for none
     const char *text;
-} Patch;
+} TokenPatch;
 
 typedef enum { ATTEMPT_PARSED, ATTEMPT_STUCK, ATTEMPT_TOO_DEEP } Outcome;
 
 // One run of the grammar. It has no effect until parse.c takes its unit.
 typedef struct {
-    const Patch *patch, *patches_end; // those still to come, in order
-    uint32_t token_count;             // with the one that tells the grammar its place
+    const TokenPatch *patch, *patches_end; // those still to come, in order
+    uint32_t token_count;                  // with the one that tells the grammar its place
     Outcome outcome;
     TokenSet expected; // if it is stuck
     Node *unit;        // NULL for one that leaves no tree
@@ -31,7 +31,7 @@ typedef struct {
     bool is_damaged;                    // a syntax error may have taken a part of it
     Diagnostic *absence;                // the report of a missing part
     Diagnostic *repeat;                 // the report of a second header, while that lasts
-} Header;
+} HeaderOrder;
 
 // Names with characters that a name may not have. Each is read as a legal one.
 typedef struct {
@@ -66,7 +66,7 @@ struct Parser {
     bool has_counted_braces;
     Renames renames;
     TokenKind last_start; // the first token of the last unit that the grammar read
-    Header header;
+    HeaderOrder header;
     bool has_feature[SYNTAX_FEATURE_COUNT];
 
     VECTOR(uint8_t) word_kinds; // by the id of a Name; see shortcut.c
@@ -78,7 +78,7 @@ struct Parser {
 };
 
 // Parses the unit at `parser->position`, with its tokens changed by the patches.
-Outcome parser_attempt(Parser *parser, const Patch *patches, size_t patch_count);
+Outcome parser_attempt(Parser *parser, const TokenPatch *patches, size_t patch_count);
 const Token *parser_next_token(Parser *parser);
 
 // What ptxas's stack holds.

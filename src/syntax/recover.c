@@ -6,32 +6,32 @@
 // Each repair is tried by parsing the whole unit again, so a long unit gets few.
 enum { MAX_REPAIRS = 32, SEARCH_BYTES = 64 * 1024 };
 
-typedef VECTOR(Patch) Patches;
+typedef VECTOR(TokenPatch) Patches;
 
-Repair *impasse_propose(const Impasse *impasse, Repairs *repairs, Confidence confidence, Span span,
-                        const char *format, ...)
+TokenRepair *impasse_propose(const Impasse *impasse, Repairs *repairs, Confidence confidence,
+                             Span span, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    Repair *repair = ARENA_NEW(impasse->arena, Repair);
-    *repair = (Repair){.confidence = confidence,
-                       .rule = RULE_SYNTAX,
-                       .span = span,
-                       .message = string_vformat(impasse->arena, format, arguments)};
+    TokenRepair *repair = ARENA_NEW(impasse->arena, TokenRepair);
+    *repair = (TokenRepair){.confidence = confidence,
+                            .rule = RULE_SYNTAX,
+                            .span = span,
+                            .message = string_vformat(impasse->arena, format, arguments)};
     va_end(arguments);
     VECTOR_PUSH(impasse->arena, repairs, repair);
     return repair;
 }
 
-void impasse_patch(const Impasse *impasse, Repair *repair, Span span, TokenKind kind,
+void impasse_patch(const Impasse *impasse, TokenRepair *repair, Span span, TokenKind kind,
                    const char *text)
 {
-    VECTOR_PUSH(impasse->arena, &repair->patches, (Patch){span, kind, text});
+    VECTOR_PUSH(impasse->arena, &repair->patches, (TokenPatch){span, kind, text});
 }
 
-void impasse_edit(const Impasse *impasse, Repair *repair, Span span, const char *text)
+void impasse_edit(const Impasse *impasse, TokenRepair *repair, Span span, const char *text)
 {
-    VECTOR_PUSH(impasse->arena, &repair->edits, (Patch){.span = span, .text = text});
+    VECTOR_PUSH(impasse->arena, &repair->edits, (TokenPatch){.span = span, .text = text});
 }
 
 static Token last_token(const Parser *parser)
@@ -60,14 +60,14 @@ static Impasse current_impasse(Parser *parser, Arena *arena)
 }
 
 // The patches of `chosen` and `extra`, in order. Empty if two of them overlap.
-static Patches merge_patches(Arena *arena, const Repairs *chosen, const Repair *extra)
+static Patches merge_patches(Arena *arena, const Repairs *chosen, const TokenRepair *extra)
 {
     Patches all = {0};
     for (uint32_t i = 0; i < chosen->count + (extra != NULL); i++) {
-        const Repair *repair = i < chosen->count ? chosen->items[i] : extra;
-        VECTOR_EACH (const Patch, patch, &repair->patches) {
+        const TokenRepair *repair = i < chosen->count ? chosen->items[i] : extra;
+        VECTOR_EACH (const TokenPatch, patch, &repair->patches) {
             VECTOR_PUSH(arena, &all, *patch);
-            Patch *slot = VECTOR_LAST(&all);
+            TokenPatch *slot = VECTOR_LAST(&all);
             for (; slot > all.items && slot[-1].span.end > patch->span.start; slot--) {
                 if (slot[-1].span.start < patch->span.end)
                     return (Patches){0};
@@ -84,12 +84,13 @@ static bool uses_patches(const Attempt *attempt, const Patches *patches)
 {
     if (!patches->count || attempt->patch != attempt->patches_end)
         return false;
-    const Patch *last = VECTOR_LAST(patches);
+    const TokenPatch *last = VECTOR_LAST(patches);
     return last->kind == TOKEN_BLANK || last->span.end <= attempt->end;
 }
 
 // Whether the unit parses with `extra` added. Keeps nothing that the attempt builds.
-static bool try_repair(Parser *parser, Arena *arena, const Repairs *chosen, const Repair *extra)
+static bool try_repair(Parser *parser, Arena *arena, const Repairs *chosen,
+                       const TokenRepair *extra)
 {
     Patches patches = merge_patches(arena, chosen, extra);
     Arena *tree = parser->tree;
@@ -104,16 +105,16 @@ static bool try_repair(Parser *parser, Arena *arena, const Repairs *chosen, cons
     return is_parsed;
 }
 
-static bool is_guess_at_signs(const Repair *repair)
+static bool is_guess_at_signs(const TokenRepair *repair)
 {
     TokenKind kind = repair->patches.items->kind;
     return repair->confidence != REPAIR_CERTAIN && (token_is_sign(kind) || kind == TOKEN_BLANK);
 }
 
 // Enough changes of punctuation make anything parse, so a unit gets only one kind.
-static bool is_too_bold(const Repairs *chosen, const Repair *repair)
+static bool is_too_bold(const Repairs *chosen, const TokenRepair *repair)
 {
-    VECTOR_EACH (Repair *, earlier, chosen)
+    VECTOR_EACH (TokenRepair *, earlier, chosen)
         if (is_guess_at_signs(repair) && is_guess_at_signs(*earlier) &&
             !string_equals((*earlier)->message, repair->message))
             return true;
@@ -121,7 +122,7 @@ static bool is_too_bold(const Repairs *chosen, const Repair *repair)
 }
 
 // The first repair that finishes the unit, or else the first that gets past the impasse.
-static Repair *choose_repair(const Impasse *impasse, const Repairs *chosen)
+static TokenRepair *choose_repair(const Impasse *impasse, const Repairs *chosen)
 {
     Parser *parser = impasse->parser;
     Repairs candidates = {0};
@@ -130,8 +131,8 @@ static Repair *choose_repair(const Impasse *impasse, const Repairs *chosen)
     propose_semicolon(impasse, &candidates);
     propose_words(impasse, &candidates);
     propose_signs(impasse, &candidates);
-    Repair *promising = NULL;
-    VECTOR_EACH (Repair *, candidate, &candidates) {
+    TokenRepair *promising = NULL;
+    VECTOR_EACH (TokenRepair *, candidate, &candidates) {
         if (is_too_bold(chosen, *candidate))
             continue;
         if (try_repair(parser, impasse->arena, chosen, *candidate))
@@ -150,7 +151,7 @@ static bool search(Impasse impasse, Repairs *chosen)
     uint64_t spent = 0;
     while (chosen->count < MAX_REPAIRS && spent < SEARCH_BYTES) {
         spent += impasse.refused.span.end - impasse.first.span.start;
-        Repair *repair = choose_repair(&impasse, chosen);
+        TokenRepair *repair = choose_repair(&impasse, chosen);
         if (!repair)
             return false;
         VECTOR_PUSH(impasse.arena, chosen, repair);
@@ -161,9 +162,9 @@ static bool search(Impasse impasse, Repairs *chosen)
     return false;
 }
 
-static void add_edits(Fix *fix, const Repair *repair)
+static void add_edits(Fix *fix, const TokenRepair *repair)
 {
-    const Patch *edits = repair->edits.count ? repair->edits.items : repair->patches.items;
+    const TokenPatch *edits = repair->edits.count ? repair->edits.items : repair->patches.items;
     uint32_t count = repair->edits.count ? repair->edits.count : repair->patches.count;
     for (uint32_t i = 0; i < count; i++)
         fix_replace(fix, edits[i].span, edits[i].text);
@@ -174,8 +175,8 @@ static void report_repairs(Parser *parser, const Repairs *repairs)
 {
     Diagnostic *diagnostic = NULL;
     Fix *fix = NULL;
-    VECTOR_EACH (Repair *, each, repairs) {
-        const Repair *repair = *each;
+    VECTOR_EACH (TokenRepair *, each, repairs) {
+        const TokenRepair *repair = *each;
         if (diagnostic && string_equals(diagnostic->message, repair->message)) {
             diag_mark(diagnostic, repair->span);
             if (fix && repair->rule != RULE_INVALID_NAME)
@@ -212,7 +213,7 @@ static void take_repairs(Parser *parser, Arena *arena, const Repairs *repairs)
     Patches patches = merge_patches(arena, repairs, NULL);
     parser_attempt(parser, patches.items, patches.count);
     report_repairs(parser, repairs);
-    VECTOR_EACH (Repair *, repair, repairs) {
+    VECTOR_EACH (TokenRepair *, repair, repairs) {
         bool is_trusted =
             (*repair)->confidence == REPAIR_CERTAIN || (*repair)->rule == RULE_INVALID_NAME;
         if (!is_trusted && parser->attempt.unit)

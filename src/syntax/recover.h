@@ -29,22 +29,22 @@ typedef struct {
     RuleId rule;
     Span span;
     const char *message, *help, *title;
-    VECTOR(Patch) patches; // in order
-    VECTOR(Patch) edits;   // what the fix does to the text, if that differs from the patches
-} Repair;
+    VECTOR(TokenPatch) patches; // in order
+    VECTOR(TokenPatch) edits;   // what the fix does to the text, if that differs from the patches
+} TokenRepair;
 
-typedef VECTOR(Repair *) Repairs; // best first
+typedef VECTOR(TokenRepair *) Repairs; // best first
 
 // After an attempt that failed: reports why, and leaves a unit and its end in the attempt.
 void recover_unit(Parser *parser);
 // Marks a unit with a fault in it, so that no second report follows from the first.
 void recover_distrust(Node *unit);
 
-Repair *impasse_propose(const Impasse *impasse, Repairs *repairs, Confidence confidence, Span span,
-                        const char *format, ...) PRINTF_LIKE(5);
-void impasse_patch(const Impasse *impasse, Repair *repair, Span span, TokenKind kind,
+TokenRepair *impasse_propose(const Impasse *impasse, Repairs *repairs, Confidence confidence,
+                             Span span, const char *format, ...) PRINTF_LIKE(5);
+void impasse_patch(const Impasse *impasse, TokenRepair *repair, Span span, TokenKind kind,
                    const char *text);
-void impasse_edit(const Impasse *impasse, Repair *repair, Span span, const char *text);
+void impasse_edit(const Impasse *impasse, TokenRepair *repair, Span span, const char *text);
 
 void propose_second_colon(const Impasse *impasse, Repairs *repairs);
 void propose_rename(const Impasse *impasse, Repairs *repairs);
@@ -52,7 +52,7 @@ void propose_words(const Impasse *impasse, Repairs *repairs);
 void propose_semicolon(const Impasse *impasse, Repairs *repairs);
 void propose_signs(const Impasse *impasse, Repairs *repairs);
 // From now on the name that `repair` replaces is read as its replacement. `fix` has no edits yet.
-void rename_adopt(Parser *parser, const Repair *repair, Fix *fix);
+void rename_adopt(Parser *parser, const TokenRepair *repair, Fix *fix);
 
 void explain_impasse(const Impasse *impasse);
 // Leaves in the attempt what can be saved of the unit at `parser->position`, which is stuck at

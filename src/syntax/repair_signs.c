@@ -12,11 +12,12 @@ static const struct {
                 {TOKEN_OPEN_PAREN, TOKEN_CLOSE_PAREN},
                 {TOKEN_LESS, TOKEN_GREATER}};
 
-static Repair *propose_insertion(const Impasse *impasse, Repairs *repairs, Confidence confidence,
-                                 uint32_t offset, TokenKind sign, const char *where)
+static TokenRepair *propose_insertion(const Impasse *impasse, Repairs *repairs,
+                                      Confidence confidence, uint32_t offset, TokenKind sign,
+                                      const char *where)
 {
-    Repair *repair = impasse_propose(impasse, repairs, confidence, span_at(offset),
-                                     "missing '%s' %s", token_name(sign), where);
+    TokenRepair *repair = impasse_propose(impasse, repairs, confidence, span_at(offset),
+                                          "missing '%s' %s", token_name(sign), where);
     repair->title = string_format(impasse->arena, "add '%s'", token_name(sign));
     impasse_patch(impasse, repair, repair->span, sign, token_name(sign));
     return repair;
@@ -24,18 +25,18 @@ static Repair *propose_insertion(const Impasse *impasse, Repairs *repairs, Confi
 
 static void propose_exchange(const Impasse *impasse, Repairs *repairs, Token token, TokenKind sign)
 {
-    Repair *repair = impasse_propose(impasse, repairs, REPAIR_LIKELY, token.span,
-                                     "expected '%s', but found '%.*s'", token_name(sign),
-                                     SLICE_ARGS(token.text));
+    TokenRepair *repair = impasse_propose(impasse, repairs, REPAIR_LIKELY, token.span,
+                                          "expected '%s', but found '%.*s'", token_name(sign),
+                                          SLICE_ARGS(token.text));
     repair->title = string_format(impasse->arena, "write '%s'", token_name(sign));
     impasse_patch(impasse, repair, token.span, sign, token_name(sign));
 }
 
-static Repair *propose_removal(const Impasse *impasse, Repairs *repairs, Confidence confidence,
-                               Token token, const char *reason)
+static TokenRepair *propose_removal(const Impasse *impasse, Repairs *repairs, Confidence confidence,
+                                    Token token, const char *reason)
 {
-    Repair *repair = impasse_propose(impasse, repairs, confidence, token.span,
-                                     "unexpected '%.*s'%s", SLICE_ARGS(token.text), reason);
+    TokenRepair *repair = impasse_propose(impasse, repairs, confidence, token.span,
+                                          "unexpected '%.*s'%s", SLICE_ARGS(token.text), reason);
     repair->title = "remove it";
     impasse_patch(impasse, repair, token.span, TOKEN_BLANK, "");
     return repair;
@@ -75,8 +76,8 @@ void propose_semicolon(const Impasse *impasse, Repairs *repairs)
     Parser *parser = impasse->parser;
     if (lacks_body_brace(impasse)) {
         uint32_t end = impasse->previous.span.end;
-        Repair *repair = propose_insertion(impasse, repairs, REPAIR_LIKELY, end, TOKEN_OPEN_BRACE,
-                                           "before the body");
+        TokenRepair *repair = propose_insertion(impasse, repairs, REPAIR_LIKELY, end,
+                                                TOKEN_OPEN_BRACE, "before the body");
         impasse_edit(impasse, repair, span_at(end), " {");
     }
     // The grammar may have taken the start of the next statement for an operand or a modifier.
@@ -178,7 +179,7 @@ static void propose_unwrapping(const Impasse *impasse, Repairs *repairs)
         close = token_after(parser, token_after(parser, close));
     if (close.kind != TOKEN_CLOSE_PAREN)
         return;
-    Repair *repair = impasse_propose(
+    TokenRepair *repair = impasse_propose(
         impasse, repairs, REPAIR_LIKELY, span_join(open.span, close.span),
         "only constants may stand in parentheses, and %.*s is a name", SLICE_ARGS(name.text));
     repair->title = "remove the parentheses";
@@ -200,7 +201,7 @@ static void propose_offset(const Impasse *impasse, Repairs *repairs)
     Token sign = impasse->refused, base = impasse->previous;
     if (sign.kind == TOKEN_MINUS && !token_is_name(impasse->next.kind) &&
         (base.kind == TOKEN_NAME || base.kind == TOKEN_CLOSE_PAREN)) {
-        Repair *repair =
+        TokenRepair *repair =
             impasse_propose(impasse, repairs, REPAIR_CERTAIN, sign.span,
                             "an offset is always added, so a negative one is written '+-'");
         repair->title = "write '+-'";
@@ -210,7 +211,7 @@ static void propose_offset(const Impasse *impasse, Repairs *repairs)
         return;
     Token number = impasse->tokens[impasse->count - 3], name = sign;
     if (number.kind == TOKEN_INTEGER) {
-        Repair *repair =
+        TokenRepair *repair =
             impasse_propose(impasse, repairs, REPAIR_CERTAIN, span_join(number.span, name.span),
                             "an offset comes after the name, as in %.*s+%.*s",
                             SLICE_ARGS(name.text), SLICE_ARGS(number.text));
@@ -227,8 +228,8 @@ static void propose_suffix_removal(const Impasse *impasse, Repairs *repairs)
     Token suffix = impasse->refused;
     if (suffix.kind != TOKEN_NAME || strspn(suffix.text.bytes, "uUlLfF") < suffix.text.length)
         return;
-    Repair *repair = propose_removal(impasse, repairs, REPAIR_CERTAIN, suffix,
-                                     " after a number: the only suffix is an integer's U");
+    TokenRepair *repair = propose_removal(impasse, repairs, REPAIR_CERTAIN, suffix,
+                                          " after a number: the only suffix is an integer's U");
     if (impasse->previous.kind == TOKEN_INTEGER && strchr("uU", *suffix.text.bytes) &&
         !slice_ends_with(impasse->previous.text, "U")) {
         repair->title = "write U";

@@ -43,7 +43,7 @@ static TokenKind kind_of_keyword(Slice word)
     return space != SPACE_NONE && space != SPACE_SREG ? TOKEN_SPACE : TOKEN_WORD;
 }
 
-static void replace_word(const Impasse *impasse, Repair *repair, const char *keyword)
+static void replace_word(const Impasse *impasse, TokenRepair *repair, const char *keyword)
 {
     const char *text = string_format(impasse->arena, ".%s", keyword);
     repair->title = string_format(impasse->arena, "write %s", text);
@@ -169,7 +169,7 @@ static void propose_version(const Impasse *impasse, Repairs *repairs)
         string_format(impasse->arena, ".version %.*s.%.*s", SLICE_ARGS(major), SLICE_ARGS(minor));
     if (strspn(text, ".version 0123456789") < strlen(text) || !major.length)
         return;
-    Repair *repair =
+    TokenRepair *repair =
         impasse_propose(impasse, repairs, REPAIR_LIKELY, span_join(word.span, number.span),
                         "a version is written on one line, as in %s", text);
     repair->title = string_format(impasse->arena, "write %s", text);
@@ -182,7 +182,7 @@ static void propose_move(const Impasse *impasse, Repairs *repairs, int index, To
     Token moved = impasse->refused, anchor = impasse->tokens[index];
     Span span = span_join(moved.span, last.span), place = span_at(anchor.span.start);
     Slice text = source_slice(impasse->parser->scanner.source, span);
-    Repair *repair =
+    TokenRepair *repair =
         impasse_propose(impasse, repairs, REPAIR_CERTAIN, span, "%.*s must come before %.*s",
                         SLICE_ARGS(moved.text), SLICE_ARGS(anchor.text));
     repair->title = "move it there";
@@ -215,8 +215,9 @@ static void propose_state_space(const Impasse *impasse, Repairs *repairs)
     Span place = span_at(type.span.start);
     if (next.kind == TOKEN_SPACE || next.kind == TOKEN_REG) {
         const char *space = slice_copy(impasse->arena, next.text);
-        Repair *repair = impasse_propose(impasse, repairs, REPAIR_CERTAIN, next.span,
-                                         "%s must come before %.*s", space, SLICE_ARGS(type.text));
+        TokenRepair *repair =
+            impasse_propose(impasse, repairs, REPAIR_CERTAIN, next.span, "%s must come before %.*s",
+                            space, SLICE_ARGS(type.text));
         repair->title = "swap them";
         impasse_patch(impasse, repair, type.span, next.kind, space);
         impasse_patch(impasse, repair, next.span, type.kind, slice_copy(impasse->arena, type.text));
@@ -226,9 +227,9 @@ static void propose_state_space(const Impasse *impasse, Repairs *repairs)
         impasse->previous.kind == TOKEN_OPEN_PAREN || impasse->previous.kind == TOKEN_COMMA;
     bool is_register = !is_parameter && impasse->parser->place == TOKEN_IN_BODY;
     const char *space = is_parameter ? ".param" : is_register ? ".reg" : ".global";
-    Repair *repair = impasse_propose(impasse, repairs, REPAIR_LIKELY, type.span,
-                                     "a declaration needs a state space, such as %s, before %.*s",
-                                     space, SLICE_ARGS(type.text));
+    TokenRepair *repair = impasse_propose(
+        impasse, repairs, REPAIR_LIKELY, type.span,
+        "a declaration needs a state space, such as %s, before %.*s", space, SLICE_ARGS(type.text));
     repair->title = string_format(impasse->arena, "add %s", space);
     impasse_patch(impasse, repair, place, is_register ? TOKEN_REG : TOKEN_SPACE, space);
     impasse_edit(impasse, repair, place, string_format(impasse->arena, "%s ", space));
@@ -240,7 +241,7 @@ static void propose_type(const Impasse *impasse, Repairs *repairs)
     if (!impasse_expects(impasse, TOKEN_TYPE) || impasse_expects(impasse, TOKEN_NAME) ||
         impasse_is_in_instruction(impasse) || impasse->parser->place == TOKEN_IN_SECTION)
         return;
-    Repair *repair;
+    TokenRepair *repair;
     if (token.kind == TOKEN_NAME) {
         repair =
             impasse_propose(impasse, repairs, REPAIR_GUESSED, token.span,
@@ -274,8 +275,8 @@ void propose_second_colon(const Impasse *impasse, Repairs *repairs)
     Span whole = span_join(opcode.span, colon.span);
     while (is_follower(bytes[whole.end]) || bytes[whole.end] == '.' || bytes[whole.end] == ':')
         whole.end++;
-    Repair *repair = impasse_propose(impasse, repairs, REPAIR_CERTAIN, colon.span,
-                                     "the parts of a modifier are joined by '::', not by ':'");
+    TokenRepair *repair = impasse_propose(impasse, repairs, REPAIR_CERTAIN, colon.span,
+                                          "the parts of a modifier are joined by '::', not by ':'");
     repair->title = "write '::'";
     impasse_patch(impasse, repair, whole, TOKEN_DOTTED_NAME,
                   string_format(impasse->arena, "%.*s:%.*s", SLICE_ARGS(opcode.text),

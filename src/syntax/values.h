@@ -21,7 +21,7 @@ typedef struct {
     Span span;
     uint32_t attached_length;
     uint32_t capacity; // of `text`, once detached modifiers have made it a copy
-} Opcode;
+} OpcodeText;
 
 typedef struct {
     Span managed, unified;

@@ -1,5 +1,7 @@
 #include "inline/wave/survey.h"
 
+#include "cuda/arithmetic.h"
+
 enum {
     SHUFFLE = INTRINSIC_SHUFFLES,
     RELATIVE_SHUFFLE = INTRINSIC_SHUFFLES | INTRINSIC_IS_RELATIVE,
@@ -90,7 +92,7 @@ CValue survey_settled_value(const Survey *survey, TokenRange range)
         variable->token >= survey->function->body.end ||
         map_find(&survey->assigned, (uintptr_t)variable))
         return value;
-    return expression_convert(survey_evaluate(survey, variable->initializer), value.type);
+    return cvalue_convert(survey_evaluate(survey, variable->initializer), value.type);
 }
 
 bool survey_equals(const Survey *survey, TokenRange range, int64_t number)
