@@ -44,11 +44,12 @@ function zsh_summary(text) {
     return replace_all(tolower(substr(text, 1, 1)) substr(text, 2), "'", "'\\''")
 }
 
-# What completes a value: the name of a kind, or the words that the description lists.
+# What completes a value: the name of a kind, or the words that the first sentence lists.
 function values(name, meaning,    code, count, i, words) {
     sub(/[^A-Z].*/, "", name)
     if (name in KINDS)
         return KINDS[name]
+    sub(/\. .*/, "", meaning)
     count = find_code(meaning, code)
     for (i = 1; i <= count; i++)
         if (code[i] ~ /^[a-z][a-z+]*$/ && !index(words " ", " " code[i] " "))

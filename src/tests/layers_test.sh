@@ -44,6 +44,7 @@ find_shared_library() {
 
 test_the_library_neither_prints_nor_exits() {
     find_shared_library
+    ! grep -q '^CFLAGS = .*-O0' "$build/Makefile" || skip "only an optimiser drops flex's unused exit()"
     nm -D --undefined-only "$library" >symbols
     expect_text symbols memchr
     ! grep -E ' (_?exit|_*v?printf(_chk)?|puts|putchar|perror|stderr)(@|$)' symbols
