@@ -161,7 +161,7 @@ static uint32_t scan_selection(Scanner *scanner, Context context, TokenRange ran
         TokenRange condition = scan_header(scanner, context, open, false);
         context.presence.is_conditional |=
             open > range.start + 1 ||
-            !is_runtime_expression(scanner->unit, context.scope, condition, true);
+            !is_runtime_expression(scanner->unit, context.scope, condition);
         range.start = skip_token(scanner->unit, open);
         range.start = scan_statement(scanner, nested(scanner, context), range);
         if (range.start >= range.end || tokens[range.start].word != WORD_ELSE)
@@ -201,7 +201,7 @@ static uint32_t scan_for(Scanner *scanner, Context context, TokenRange range)
     context.presence.is_repeated |=
         iterations > 1 && range.start && unit->tokens[range.start - 1].word == WORD_UNROLL;
     context.presence.is_conditional |= iterations < 1 && condition.start < condition.end &&
-                                       !is_runtime_expression(unit, context.scope, condition, true);
+                                       !is_runtime_expression(unit, context.scope, condition);
     range.start = skip_token(unit, open);
     return scan_statement(scanner, nested(scanner, context), range);
 }

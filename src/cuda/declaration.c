@@ -73,7 +73,7 @@ static CType type_of_keywords(const Keywords *keywords)
     if (HAS(WORD_VOID) || (HAS(WORD_DOUBLE) && HAS(WORD_LONG)))
         return (CType){0};
     if (HAS(WORD_BOOL))
-        return (CType){.kind = CTYPE_BOOL, .size = 1, .is_unsigned = true};
+        return BOOL_TYPE;
     if (HAS(WORD_FLOAT) || HAS(WORD_DOUBLE))
         return (CType){.kind = CTYPE_FLOAT, .size = HAS(WORD_FLOAT) ? 4 : 8};
     unsigned size = HAS(WORD_INT128) ? 16 : HAS(WORD_LONG) ? 8 : HAS(WORD_SHORT) ? 2 : 4;
@@ -197,7 +197,7 @@ bool read_type(const CUnit *unit, const CScope *scope, TokenRange range, CType *
            (specifiers.is_certainly_type || specifiers.range.end < range.end);
 }
 
-bool is_runtime_expression(const CUnit *unit, const CScope *scope, TokenRange range, bool wholly)
+bool is_runtime_expression(const CUnit *unit, const CScope *scope, TokenRange range)
 {
     bool has_runtime_part = false;
     for (uint32_t at = range.start; at < range.end; at++) {
@@ -215,11 +215,11 @@ bool is_runtime_expression(const CUnit *unit, const CScope *scope, TokenRange ra
         bool is_constant_part = (token->word == WORD_IDENTIFIER && !is_member && !is_runtime) ||
                                 token->word == WORD_TRUE || token->word == WORD_FALSE;
         // A constant can decide the whole only through a logical operator.
-        if (wholly && is_logical) {
+        if (is_logical) {
             if (!has_runtime_part)
                 return false;
             has_runtime_part = false;
-        } else if (wholly && is_constant_part && token[1].word == '(') {
+        } else if (is_constant_part && token[1].word == '(') {
             return false;
         }
         has_runtime_part |= is_runtime;
@@ -249,9 +249,9 @@ static void describe_variable(Declarer declarer, const Specifiers *specifiers,
         map_add(unit->arena, &unit->symbols, unit->tokens[variable->token].name->id);
     if (!declarer.function)
         return;
-    variable->is_runtime =
-        is_parameter ? declarer.function->is_kernel
-                     : is_runtime_expression(unit, declarer.scope, variable->initializer, true);
+    variable->is_runtime = is_parameter
+                               ? declarer.function->is_kernel
+                               : is_runtime_expression(unit, declarer.scope, variable->initializer);
     VECTOR_PUSH(unit->arena, &declarer.function->variables, variable);
 }
 

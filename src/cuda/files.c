@@ -134,11 +134,10 @@ static bool hides_backslash(const Source *source)
 static CFile *cut_file(Files *files, Arena *arena, Source *source, const Name *identity)
 {
     CFile *file = ARENA_NEW(arena, CFile);
-    const char *slash = strrchr(identity->text, '/');
     file->arena = arena;
     file->source = source;
     file->identity = identity;
-    file->folder = (Slice){identity->text, slash ? (size_t)(slash + 1 - identity->text) : 0};
+    file->folder = (Slice){identity->text, (size_t)(path_name(identity->text) - identity->text)};
     file->is_gbk = hides_backslash(source);
     cut_pieces(files, file);
     link_branches(file);
@@ -152,7 +151,7 @@ static const Name *real_path(Files *files, const char *path)
     return names_intern(&files->lexicon.names, slice_of(realpath(path, real) ? real : path));
 }
 
-CFile *file_from_source(Files *files, Arena *arena, Source *source)
+CFile *files_cut_source(Files *files, Arena *arena, Source *source)
 {
     return cut_file(files, arena, source, real_path(files, source->path));
 }

@@ -91,7 +91,7 @@ void files_init(Files *files, Arena *arena);
 CFile *files_open(Files *files, Slice path, const char **problem);
 bool files_are_stale(const Files *files);
 // For text that the caller has. The result is not kept in `files`.
-CFile *file_from_source(Files *files, Arena *arena, Source *source);
+CFile *files_cut_source(Files *files, Arena *arena, Source *source);
 
 // The tokens are in `files->lexed`, until the next piece is lexed.
 void piece_lex_once(Files *files, const CFile *file, const Piece *piece);

@@ -104,7 +104,7 @@ void predefine(Preprocessor *pp)
     void **prelude = map_slot(files->arena, &files->preludes, key_with_text(0, text_slice(&text)));
     if (!*prelude) {
         *prelude =
-            file_from_source(files, files->arena,
+            files_cut_source(files, files->arena,
                              source_from_text(files->arena, "<command line>", text_slice(&text)));
         files->size += text.length;
     }

@@ -1,4 +1,5 @@
 // One pass: walks the pieces of the open files, obeys the directives and collects the tokens.
+#include "cuda/arithmetic.h"
 #include "cuda/lex.h"
 #include "cuda/preprocessor.h"
 
@@ -57,7 +58,8 @@ bool pragma_unrolls(const CToken *tokens, uint32_t count)
 {
     if (!count || !string_equals(tokens[0].name->text, "unroll"))
         return false;
-    return count == 1 || (tokens[1].word == WORD_NUMBER && tokens[1].name->text[0] > '1');
+    return count == 1 ||
+           (tokens[1].word == WORD_NUMBER && cvalue_of_number(tokens[1].name).value > 1);
 }
 
 void preprocess_enter(Preprocessor *pp, CFile *file, uint32_t folder, bool is_system)

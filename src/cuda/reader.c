@@ -1,4 +1,5 @@
 // Decides which passes a source needs.
+#include "base/path.h"
 #include "cuda/literal.h"
 #include "cuda/preprocessor.h"
 
@@ -36,8 +37,7 @@ bool cuda_reader_is_stale(const CudaReader *reader)
 Source *cuda_find_companion(CudaReader *reader, const Source *source)
 {
     static const char *const ENDINGS[] = {".h", ".hpp", ".cuh"};
-    const char *slash = strrchr(source->path, '/');
-    const char *name = slash ? slash + 1 : source->path;
+    const char *name = path_name(source->path);
     const char *dot = strrchr(name, '.');
     for (size_t i = 0; dot && i < COUNT_OF(ENDINGS); i++) {
         const char *problem;
@@ -257,9 +257,9 @@ Gaps cuda_read(CudaReader *reader, const ReadRequest *request, Arena *arena)
                          .arena = reader->reading,
                          .gap_arena = arena,
                          .scratch = arena_create_child(reader->reading)};
-    pp->main = file_from_source(pp->files, pp->arena, request->source);
+    pp->main = files_cut_source(pp->files, pp->arena, request->source);
     if (request->header)
-        pp->header = file_from_source(pp->files, pp->arena, request->header);
+        pp->header = files_cut_source(pp->files, pp->arena, request->header);
     builtins_define(pp);
     predefine(pp);
     include_prepare(pp);

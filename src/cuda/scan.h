@@ -40,8 +40,8 @@ void declare_parameters(Declarer declarer, TokenRange parameters);
 bool read_type(const CUnit *unit, const CScope *scope, TokenRange range, CType *type);
 // Of `.x` in one of CUDA's vector types.
 CType type_of_component(const Name *vector);
-// Whether it depends on the thread or a kernel's arguments: `wholly`, or at least in part.
-bool is_runtime_expression(const CUnit *unit, const CScope *scope, TokenRange range, bool wholly);
+// Whether it depends on the thread or a kernel's arguments, so that no constant part decides it.
+bool is_runtime_expression(const CUnit *unit, const CScope *scope, TokenRange range);
 
 // asm.c
 // Returns false if the keyword does not begin a statement.

@@ -23,6 +23,13 @@ __global__ void unrolled(int *p)
         asm volatile("bra over; not.b32 %0, %0; over:" : "+r"(p[i])); //! error duplicate-name: unrolled
 }
 
+__global__ void unrolled_by_16(int *p)
+{
+#pragma unroll 16
+    for (int i = 0; i < 32; i++)
+        asm volatile("bra over; not.b32 %0, %0; over:" : "+r"(p[i])); //! error duplicate-name: unrolled
+}
+
 __global__ void neighbours(unsigned *p)
 {
     asm volatile(".reg .u32 t; shl.b32 t, %0, 1; add.u32 %0, %0, t;" : "+r"(p[0]));
