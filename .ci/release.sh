@@ -74,5 +74,6 @@ step_debian() {
 
 # Only the seeds: a finding that comes by chance would fail a change that did not cause it.
 step_fuzz() {
+    install_from_debian clang libclang-rt-dev
     quietly with_fixed_addresses make -s -C build -j "$jobs" fuzz OPTIMIZE=-O0 ARGS=-runs=0
 }

@@ -3,7 +3,7 @@
 
 # Each program, and the Debian package that has it.
 declare -A PACKAGES=(
-    [clang]=clang [clang-format]=clang-format [clang-tidy]=clang-tidy [cmake]=cmake [dh]=debhelper [git]=git [groff]=groff-base [mypy]=mypy [npm]=npm [nvim]=neovim [pre-commit]=pre-commit [shellcheck]=shellcheck [strace]=strace [zsh]=zsh
+    [clang-format]=clang-format [clang-tidy]=clang-tidy [cmake]=cmake [dh]=debhelper [git]=git [groff]=groff-base [mypy]=mypy [npm]=npm [nvim]=neovim [pre-commit]=pre-commit [shellcheck]=shellcheck [strace]=strace [zsh]=zsh
 )
 
 # Shows the end of a command's output, and only if it fails.
@@ -23,19 +23,21 @@ patiently() {
     quietly "$@" || { sleep 5 && quietly "$@"; }
 }
 
-step_packages() {
-    local program package missing=() apt=(env DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=120)
-    for program in "${!PACKAGES[@]}"; do
-        command -v "$program" >/dev/null || missing+=("${PACKAGES[$program]}")
-    done
-    # For dpkg-buildpackage and for libFuzzer; they have no program to look for.
-    for package in build-essential libclang-rt-dev; do
-        dpkg -s $package >/dev/null 2>&1 || missing+=("$package")
-    done
-    [ ${#missing[@]} -gt 0 ] || return 0
+# install_from_debian PACKAGE...
+install_from_debian() {
+    local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=120)
+    ! dpkg -s "$@" >/dev/null 2>&1 || return 0
     [ "$(id -u)" -eq 0 ] || apt=(sudo "${apt[@]}")
     patiently "${apt[@]}" update
-    patiently "${apt[@]}" install -y --no-install-recommends "${missing[@]}"
+    patiently "${apt[@]}" install -y --no-install-recommends "$@"
+}
+
+step_packages() {
+    local program wanted=(build-essential) # dpkg-buildpackage insists on it
+    for program in "${!PACKAGES[@]}"; do
+        command -v "$program" >/dev/null || wanted+=("${PACKAGES[$program]}")
+    done
+    install_from_debian "${wanted[@]}"
 }
 
 # install_from_npm FOLDER PACKAGE...
