@@ -3,7 +3,9 @@
 
 # Each program, and the Debian package that has it.
 declare -A PACKAGES=(
-    [clang-format]=clang-format [clang-tidy]=clang-tidy [cmake]=cmake [dh]=debhelper [git]=git [groff]=groff-base [mypy]=mypy [npm]=npm [nvim]=neovim [pre-commit]=pre-commit [shellcheck]=shellcheck [strace]=strace [zsh]=zsh
+    [clang-format]=clang-format [clang-tidy]=clang-tidy [cmake]=cmake [dh]=debhelper [git]=git
+    [groff]=groff-base [mypy]=mypy [npm]=npm [nvim]=neovim [pre-commit]=pre-commit
+    [shellcheck]=shellcheck [strace]=strace [zsh]=zsh
 )
 
 # Shows the end of a command's output, and only if it fails.
