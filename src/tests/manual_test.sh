@@ -9,11 +9,12 @@ run_elsewhere() {
     case $1 in
     './bootstrap run'*) echo '.ci/run ./bootstrap run' ;;
     './bootstrap check'*) echo '.ci/run ./bootstrap check' ;;
-    autoreconf*) echo '.ci/release.sh autoreconf -i' ;;
+    autoreconf*) echo '.ci/release.sh autoreconf --install' ;;
     ./configure*) echo '.ci/release.sh ./configure' ;;
     make | 'sudo make install' | 'sudo ldconfig'*) echo '.ci/release.sh install' ;;
     'sudo apt-get build-dep'* | dpkg-buildpackage*) echo '.ci/release.sh dpkg-buildpackage -b -uc' ;;
-    'make -C build fuzz'*) echo '.ci/run make -s -C build fuzz' ;;
+    'make -C build fuzz'*) echo '.ci/release.sh fuzz OPTIMIZE' ;;
+    'make -C build differential'*) echo 'src/tests/differential_test.sh --replay' ;;
     'cd editors/vscode'*) echo '.ci/lint.sh npm run package' ;;
     esac
 }
@@ -23,6 +24,7 @@ make_project() {
     mkdir bin build include src
     cp -R "$root/examples" .
     chmod -R u+w examples
+    ln -s "$root/testdata" .
     for name in kernel a b build/kernel; do
         cp examples/increment.ptx $name.ptx
     done
@@ -32,15 +34,22 @@ make_project() {
     printf '[{"directory": "%s", "file": "src/sum.cu", "command": "nvcc -arch=sm_80 -c src/sum.cu"}]' \
         "$PWD" >build/compile_commands.json
     printf '#!/bin/sh\ncat kernel.ptx\n' >bin/cuobjdump
-    printf '#!/bin/sh\necho "Cuda compilation tools, release 13.2"\n' >bin/ptxas
+    printf '#!/bin/sh\n' | tee bin/ptxas >bin/nvcc
     chmod +x bin/*
     ln -s "$tidy" bin/ptx-tidy
-    PATH=$PWD/bin:$PATH
+    export PATH=$PWD/bin:$PATH CUTLASS=$PWD EDITS=20 MAKEFLAGS=
 }
 
 # commands_of PAGE
 commands_of() {
-    awk '/^```/ { is_shell = $0 == "```sh"; next } is_shell' "$1"
+    awk '/^```/ { is_shell = $0 == "```sh"; next } is_shell' "$1" |
+        sed -e :join -e '/\\$/ { N; s/\\\n//; b join' -e '}'
+}
+
+needs_time() {
+    if [ -z "${REQUIRE_TOOLS:-}" ] || grep -q '^CFLAGS.*-fsanitize' "$build/Makefile"; then
+        skip "the benchmarks run only in CI's plain build"
+    fi
 }
 
 run_commands() {
@@ -53,9 +62,10 @@ run_commands() {
             continue
         fi
         [[ $command != *'git apply'* ]] || needs git
+        [[ $command != *bench* ]] || needs_time
+        command=${command//make -C build/make -s -C \'$build\'}
         status=0
-        MAKEFLAGS='' bash -c "${command//make -C build/make -s -C \'$build\'}" >out 2>err </dev/null ||
-            status=$?
+        bash -c "${command//\/usr\/local\/cuda/$PWD}" >out 2>err </dev/null || status=$?
         # 1 stands for findings, but only from ptx-tidy.
         [ $status -eq 0 ] || { [ $status -eq 1 ] && [[ ${command##*| } == ptx-tidy* ]]; } ||
             fail "$command: status $status: $(cat err)"
@@ -73,6 +83,8 @@ test_links_lead_somewhere() {
         while read -r link; do
             file=${link%%#*}
             file=${page%/*}/${file:-${page##*/}}
+            # The editors' packages are not in the tarball.
+            [[ $link != ../editors/* ]] || [ -d "$root/editors" ] || continue
             [ -e "$file" ] && { [[ $link != *#* ]] || has_heading "$file" "${link#*#}"; } ||
                 broken+=" ${page##*/}:$link"
         done < <(grep -o ']([^):]*)' "$page" | sed 's/^](//; s/)$//')
