@@ -191,6 +191,10 @@ void template_expand(Inspection *inspection, Snippet *snippet);
 // A copy with blanks for comments and strings.
 char *ptx_without_comments(Arena *arena, Slice text);
 
+// numbering.c
+// `code` is the template as written, without its comments.
+void numbering_check(Inspection *inspection, Snippet *snippet, const char *code);
+
 // comments.c
 void comments_check(Inspection *inspection, Snippet *snippet);
 

@@ -8,6 +8,7 @@ libcore_la_SOURCES += \
     src/inline/inline.c src/inline/inline.h \
     src/inline/inspection.h \
     src/inline/motion.c \
+    src/inline/numbering.c \
     src/inline/operands.c \
     src/inline/place.c \
     src/inline/pointers.c \

@@ -278,80 +278,6 @@ static uint32_t copy_sign(Expander *expander, uint32_t at)
     return at + 1;
 }
 
-// Counting a + operand twice leaves one number unused and shifts the later ones up.
-static void offer_renumbering(Expander *expander, Diagnostic *diagnostic)
-{
-    Snippet *snippet = expander->snippet;
-    uint32_t count = snippet->statement->operands.count;
-    uint32_t unused = 0, unused_count = 0;
-    for (uint32_t i = 0; i < count; i++)
-        if (!snippet->bindings[i].is_used && !unused_count++)
-            unused = i;
-    if (unused_count != 1)
-        return;
-    Fix *fix =
-        diag_fix(diagnostic, FIX_UNSAFE, "close the gap at %%%u, which is never used", unused);
-    bool is_complete = true;
-    VECTOR_EACH (const OperandUse, use, &snippet->uses) {
-        const char *text = string_format(snippet->text.arena, "%%%u", MIN(use->operand, count) - 1);
-        if (use->operand > unused)
-            is_complete &=
-                edit_template(expander->inspection, snippet, fix, use->written, slice_of(text));
-    }
-    fix_keep_if(diagnostic, is_complete);
-}
-
-// Returns whether all are in range.
-static bool check_numbers(Expander *expander)
-{
-    const AsmStatement *statement = expander->snippet->statement;
-    uint32_t count = statement->operands.count;
-    Arena *arena = expander->inspection->unit->arena;
-    VECTOR_EACH (const OperandUse, use, &expander->snippet->uses) {
-        if (use->operand < count)
-            continue;
-        const char *have = !count       ? "no operands"
-                           : count == 1 ? "only %0"
-                                        : string_format(arena, "only %%0 to %%%u", count - 1);
-        Diagnostic *diagnostic =
-            report(expander, RULE_ASM_OPERAND_NUMBER, use->written,
-                   string_format(arena, "there is no operand %%%u: the statement has %s",
-                                 use->operand, have));
-        if (expander->code[use->written.start] != '%')
-            diag_note(diagnostic, "operands are substituted in PTX comments too");
-        else if (count && statement->operands.items->letters.bytes[0] == '+')
-            diag_note(diagnostic, "a + operand has one number, though it is both read and written");
-        offer_renumbering(expander, diagnostic);
-        return false;
-    }
-    return true;
-}
-
-// An unused + operand is the usual way to order a variable's uses around an instruction.
-static void check_unused(Expander *expander)
-{
-    Inspection *inspection = expander->inspection;
-    const Snippet *snippet = expander->snippet;
-    if (snippet->has_fault || !expander->code[strspn(expander->code, " \t\r\n")])
-        return;
-    Diagnostic *diagnostic = NULL;
-    for (uint32_t i = 0; i < snippet->statement->operands.count; i++) {
-        const AsmBinding *binding = &snippet->bindings[i];
-        const AsmOperand *operand = &snippet->statement->operands.items[i];
-        if (binding->is_used || (binding->is_read && binding->is_written))
-            continue;
-        Location location = unit_locate_range(
-            inspection->unit, (TokenRange){operand->constraint.start, operand->expression.end + 1});
-        if (!diagnostic)
-            diagnostic =
-                REPORT_AT(inspection, RULE_ASM_UNUSED_OPERAND, location,
-                          "the template never uses %%%u, which is %s", i,
-                          unit_spell(inspection->unit, snippet->text.arena, operand->expression));
-        else if (location.source == diagnostic->location.source)
-            diag_mark(diagnostic, location.span);
-    }
-}
-
 // Where the instruction or directive around that offset starts, past braces and labels.
 static uint32_t find_instruction_start(const char *code, uint32_t offset)
 {
@@ -408,8 +334,7 @@ void template_expand(Inspection *inspection, Snippet *snippet)
         if (at < text.length)
             at = snippet->substitutes ? expand_sign(&expander, at) : copy_sign(&expander, at);
     }
-    if (check_numbers(&expander))
-        check_unused(&expander);
+    numbering_check(inspection, snippet, expander.code);
     char *code = ptx_without_comments(arena, text_slice(&snippet->text));
     hide_unknowns(&expander, code);
     snippet->code = code;

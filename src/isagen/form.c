@@ -359,7 +359,6 @@ void forms_compile(const Lines *lines)
     }
     VECTOR_EACH (Op *, op, &ops)
         op_emit(*op);
-    if (isa.ops.count)
-        qsort(isa.ops_by_name.items, isa.ops.count, sizeof(uint32_t), compare_ops);
+    VECTOR_SORT(&isa.ops_by_name, compare_ops);
     VECTOR_SORT(&isa.specials, compare_specials);
 }

@@ -1,7 +1,5 @@
 // Repairs of words: misspelt directives, types from other languages, and the order of a
 // declaration.
-#include <ctype.h>
-
 #include "base/spelling.h"
 #include "syntax/build.h"
 #include "syntax/bytes.h"
@@ -64,7 +62,7 @@ static Scalar sized_integer(Slice word)
             continue;
         unsigned bits = 0, width = 8;
         size_t at = strlen(prefixes[i].prefix);
-        for (; at < word.length && bits <= 128 && isdigit((unsigned char)word.bytes[at]); at++)
+        for (; at < word.length && bits <= 128 && is_digit(word.bytes[at]); at++)
             bits = bits * 10 + (unsigned)(word.bytes[at] - '0');
         if (!bits || bits > 128 || at < word.length)
             return SCALAR_NONE;

@@ -8,20 +8,19 @@
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "base/file.h"
-#include "tools/percentile.h"
+#include "base/path.h"
+#include "tools/measure.h"
 
 enum {
     SMALL_FILE = 64 * 1024, // in bytes; a run on one is so short that it takes many
     SMALL_FILE_RUNS = 101,
     LARGE_FILE_RUNS = 7,
     CORE_RUNS = 21,
-    COPIES = 4000,    // of the small file, in one folder
-    OLDEST_GPU = 75,  // that a current ptxas generates code for
-    NOT_STARTED = 127 // the exit status of a command that does not exist
+    COPIES = 4000,   // of the small file, in one folder
+    OLDEST_GPU = 75, // that a current ptxas generates code for
 };
 
 static const double MEGABYTE = 1e6;
@@ -40,16 +39,9 @@ static double milliseconds_of(struct timeval time)
     return (double)time.tv_sec * 1e3 + (double)time.tv_usec / 1e3;
 }
 
-static double now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec * 1e3 + (double)time.tv_nsec / 1e6;
-}
-
 static void run_once(Contender *contender)
 {
-    double start = now();
+    double start = milliseconds_on(CLOCK_MONOTONIC);
     pid_t child = fork();
     if (child == 0) {
         int nowhere = open("/dev/null", O_WRONLY);
@@ -65,7 +57,7 @@ static void run_once(Contender *contender)
         exit(EXIT_FAILURE);
     }
     contender->status = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
-    contender->elapsed[contender->runs] = now() - start;
+    contender->elapsed[contender->runs] = milliseconds_on(CLOCK_MONOTONIC) - start;
     contender->milliseconds[contender->runs++] =
         milliseconds_of(usage.ru_utime) + milliseconds_of(usage.ru_stime);
     contender->peak_bytes = MAX(contender->peak_bytes, (double)usage.ru_maxrss * 1024);
@@ -101,12 +93,6 @@ static bool print_rival(Contender *rival, double own_time)
     return rival->status == 0 || rival->status == NOT_STARTED;
 }
 
-static const char *base_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 static bool measure(Arena *arena, const char *tidy_path, const char *ptxas, const char *path)
 {
     struct stat file;
@@ -132,7 +118,7 @@ static bool measure(Arena *arena, const char *tidy_path, const char *ptxas, cons
             run_once(&full);
     }
 
-    printf("| %s | %.2f | %.1f | %.2f%s |", base_name(path), (double)file.st_size / MEGABYTE,
+    printf("| %s | %.2f | %.1f | %.2f%s |", path_name(path), (double)file.st_size / MEGABYTE,
            tidy.peak_bytes / MEGABYTE, median(&tidy), tidy.status ? " (refused)" : "");
     bool front_end_agrees = print_rival(&front_end, median(&tidy));
     bool full_agrees = print_rival(&full, median(&tidy));
@@ -179,7 +165,7 @@ static bool compare_cores_on_copies(Arena *arena, const char *tidy_path, const c
         perror("bench");
     bool is_accepted =
         is_ready &&
-        compare_cores(tidy_path, string_format(arena, "%d copies of %s", COPIES, base_name(path)),
+        compare_cores(tidy_path, string_format(arena, "%d copies of %s", COPIES, path_name(path)),
                       folder);
     VECTOR_EACH (const char *, copy, &copies)
         unlink(*copy);
@@ -203,7 +189,7 @@ int main(int argc, char **argv)
     puts("\n| Input | One core, ms | Two cores, ms | Speed-up | Peak memory on two, MB "
          "|\n|---|--:|--:|--:|--:|");
     for (int i = FIRST_FILE; i < argc - 1; i++)
-        all_accepted &= compare_cores(argv[1], base_name(argv[i]), argv[i]);
+        all_accepted &= compare_cores(argv[1], path_name(argv[i]), argv[i]);
     all_accepted &= compare_cores_on_copies(arena, argv[1], argv[argc - 1]);
     arena_destroy(arena);
     return all_accepted ? EXIT_SUCCESS : EXIT_FAILURE;

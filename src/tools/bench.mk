@@ -9,7 +9,7 @@ bench: all
 
 # make bench-lsp FILE=a.ptx FLAGS=-arch=sm_90 [COMPILER=/path/to/nvcc] [EDITS=10000]
 noinst_PROGRAMS += src/tools/typist
-src_tools_typist_SOURCES = src/tools/percentile.h src/tools/typist.c
+src_tools_typist_SOURCES = src/tools/measure.h src/tools/typist.c
 src_tools_typist_LDADD = src/lsp/liblsp.la libcore.la
 
 bench-lsp: all

@@ -12,9 +12,9 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "lsp/rpc.h"
-#include "tools/percentile.h"
+#include "tools/measure.h"
 
-enum { READ_SIZE = 64 * 1024, NOT_STARTED = 127 };
+enum { READ_SIZE = 64 * 1024 };
 
 typedef struct {
     Arena *arena, *scratch;
@@ -33,13 +33,6 @@ static _Noreturn void give_up(const char *subject, const char *cause)
 {
     fprintf(stderr, "typist: %s: %s\n", subject, cause);
     exit(EXIT_FAILURE);
-}
-
-static double milliseconds_on(clockid_t clock)
-{
-    struct timespec now;
-    clock_gettime(clock, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
 }
 
 static double resident_megabytes(const Session *session)
@@ -178,7 +171,6 @@ typedef struct {
 // Types a statement and deletes it again, key by key. Each round's is new, so no cache has seen it.
 static void type_edits(Session *session, Figures *figures)
 {
-
     for (int edit = 0, round = 0; edit < figures->count; round++) {
         const char *ptx = string_format(session->arena, "{ .reg .b32 t%d; mov.b32 t%d, %d; }",
                                         round, round, round);
@@ -243,15 +235,13 @@ int main(int argc, char **argv)
     if (!figures.with_findings)
         give_up(argv[PATH], "no edit gave a finding, so the typed code was never checked");
 
-    const char *slash = strrchr(argv[PATH], '/');
     puts("| File | Lines | Opening, ms | Edit: median, ms | 95th percentile, ms | The same on the "
          "wall, ms "
          "| Memory after a tenth, MB | At the end, MB | Compiler, ms "
          "|\n|---|--:|--:|--:|--:|--:|--:|--:|--:|");
-    printf("| %s | %d | %.0f | %.1f | %.1f | %.1f | %.1f | %.1f | %s |\n",
-           slash ? slash + 1 : argv[PATH], lines, opening, percentile(figures.used, count, 50),
-           percentile(figures.used, count, 95), percentile(figures.elapsed, count, 95),
-           figures.early_memory, figures.late_memory,
+    printf("| %s | %d | %.0f | %.1f | %.1f | %.1f | %.1f | %.1f | %s |\n", path_name(argv[PATH]),
+           lines, opening, percentile(figures.used, count, 50), percentile(figures.used, count, 95),
+           percentile(figures.elapsed, count, 95), figures.early_memory, figures.late_memory,
            time_compiler(&session, argv[COMPILER], argv[PATH], argv + FLAGS));
     arena_destroy(arena);
     return EXIT_SUCCESS;

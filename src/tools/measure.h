@@ -1,8 +1,18 @@
-// What the benchmarks report of their samples.
-#ifndef PTXTIDY_TOOLS_PERCENTILE_H
-#define PTXTIDY_TOOLS_PERCENTILE_H
+// What the benchmarks share.
+#ifndef PTXTIDY_TOOLS_MEASURE_H
+#define PTXTIDY_TOOLS_MEASURE_H
 
 #include <stdlib.h>
+#include <time.h>
+
+enum { NOT_STARTED = 127 }; // the exit status of a command that does not exist
+
+static inline double milliseconds_on(clockid_t clock)
+{
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+}
 
 static inline int compare_samples(const void *first, const void *second)
 {
