@@ -42,7 +42,7 @@ run_target() {
         seed_from_docs cuda "$corpus"
         print_strings cuda inline >cuda.dict
         ;;
-    commands) print_strings project/{flags,command,database}.c >commands.dict ;;
+    commands) print_strings project/{flags,compile_command,database}.c >commands.dict ;;
     configuration) print_strings project/config.c target >configuration.dict ;;
     lsp) print_strings lsp >lsp.dict ;;
     esac
