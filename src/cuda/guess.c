@@ -41,6 +41,23 @@ static TargetSet targets_giving(const Preprocessor *pp, const Condition *conditi
     return (value ? condition->holds : ~condition->holds) & all_targets(pp->request->target_count);
 }
 
+static const Assumption *assume(Preprocessor *pp, const char *name, int64_t value,
+                                const Assumption *others)
+{
+    Macro *macro = macro_from_text(pp, string_format(pp->scratch, "%s %" PRId64, name, value));
+    macro->is_assumed = true;
+    return arena_copy(pp->arena, &(Assumption){macro, others}, sizeof(Assumption));
+}
+
+const Assumption *guess_toolkit(Preprocessor *pp, unsigned number)
+{
+    int64_t major = number / 10, minor = number % 10;
+    const Assumption *all = assume(pp, "__CUDACC_VER_MAJOR__", major, NULL);
+    all = assume(pp, "__CUDACC_VER_MINOR__", minor, all);
+    all = assume(pp, "CUDART_VERSION", major * 1000 + minor * 10, all);
+    return assume(pp, "CUDA_VERSION", major * 1000 + minor * 10, all);
+}
+
 // Proposes a pass in which those unknowns are all `guess`, if that gives the wanted value.
 static bool try_guess(const Search *search, uint32_t first, uint32_t count, int64_t guess)
 {
@@ -49,13 +66,9 @@ static bool try_guess(const Search *search, uint32_t first, uint32_t count, int6
     const Macro *saved[MOST_UNKNOWNS];
     for (uint32_t i = first; i < first + count; i++) {
         const Name *name = search->unknowns[i];
-        Macro *macro =
-            macro_from_text(pp, string_format(pp->scratch, "%s %" PRId64, name->text, guess));
-        macro->is_assumed = true;
+        proposal.assumptions = assume(pp, name->text, guess, proposal.assumptions);
         saved[i] = name_state(pp, name)->macro;
-        name_state(pp, name)->macro = macro;
-        Assumption assumption = {macro, proposal.assumptions};
-        proposal.assumptions = arena_copy(pp->arena, &assumption, sizeof assumption);
+        name_state(pp, name)->macro = proposal.assumptions->macro;
     }
     Condition condition = {.arena = pp->scratch};
     condition_evaluate(pp, proposal.condition, search->tokens, &condition);

@@ -13,6 +13,7 @@ static const char COMMON[] = "#define __CUDACC__ 1\n"
                              "#define __SIZEOF_POINTER__ 8\n"
                              "#define __SIZEOF_LONG__ 8\n"
                              "#define __SIZEOF_INT128__ 16\n"
+                             "#define _CG_ASM_PTR_CONSTRAINT \"l\"\n"
                              "#define __FILE__ \"\"\n"
                              "#define __CUDA_ARCH_HAS_FEATURE__(name) __CUDA_ARCH_FEAT_##name\n";
 

@@ -150,6 +150,9 @@ static void set_macro(Preprocessor *pp, Piece *piece)
             piece->macro = macro_parse(pp->files, file->arena, piece->tokens, piece->token_count);
     }
     NameState *state = name_state(pp, piece->tokens->name);
+    // A guess at the toolkit outranks the version that is predefined.
+    if (file == pp->prelude && piece->macro && state->macro && state->macro->is_assumed)
+        return;
     state->macro = piece->macro;
     state->is_per_target = false;
     state->is_guarded = pp->guard_count > 0;

@@ -127,6 +127,7 @@ typedef struct {
     VECTOR(Proposal) proposals;
     uint64_t steps;
     bool is_stopped;
+    bool is_toolkit_assumed;
 
     // Of the pass.
     CUnit *unit;
@@ -206,6 +207,8 @@ void condition_see_name(Preprocessor *pp, CToken *token);
 // guess.c
 // Proposes a pass in which the decided condition has that value, if one is worth while.
 void guess_other_value(Preprocessor *pp, Piece *piece, bool value);
+// The version macros of that toolkit, such as 118.
+const Assumption *guess_toolkit(Preprocessor *pp, unsigned number);
 
 // include.c
 void include_prepare(Preprocessor *pp);

@@ -114,7 +114,8 @@ static TargetSet run_pass(Preprocessor *pp, uint32_t target, TargetSet candidate
     *unit = (CUnit){.arena = arena,
                     .names = &pp->files->lexicon.names,
                     .targets = candidates,
-                    .is_assumed = pp->assumptions != NULL};
+                    .is_assumed = pp->assumptions != NULL,
+                    .is_for_old_toolkit = pp->is_toolkit_assumed};
     pp->unit = unit;
     pp->target = target;
     pp->pass++;
@@ -176,7 +177,9 @@ static bool is_if_digit(Preprocessor *pp, Piece *piece, char digit)
            piece->tokens->name == pp->files->lexicon.punctuators[(int)digit];
 }
 
-static void report_unread_statements(Preprocessor *pp, Piece *piece)
+typedef VECTOR(Span) Keywords;
+
+static void list_statements(Preprocessor *pp, Piece *piece, Keywords *keywords)
 {
     piece_lex(pp->files, pp->main, piece);
     const CToken *tokens = piece->tokens;
@@ -192,14 +195,14 @@ static void report_unread_statements(Preprocessor *pp, Piece *piece)
             literals.end++;
         Span span = {keyword->offset, keyword->offset + keyword->name->length};
         if (assembly_language(literal_text(pp->scratch, tokens, literals, NULL)) == ASSEMBLY_PTX)
-            gap_report(pp, GAP_UNREAD_ASM, (Location){pp->main->source, span},
-                       "no known target or toolkit enables this branch");
+            VECTOR_PUSH(pp->arena, keywords, span);
     }
 }
 
 // Code under #if 0, or under the #else of #if 1, is as good as a comment.
-static void report_unread_asm(Preprocessor *pp)
+static Keywords list_unread_asm(Preprocessor *pp)
 {
+    Keywords keywords = {0};
     Map dead_ends = {0}; // from where such an #else starts to the #if
     for (uint32_t i = 0; i < pp->main->pieces.count; i++) {
         Piece *piece = &pp->main->pieces.items[i];
@@ -211,8 +214,32 @@ static void report_unread_asm(Preprocessor *pp)
         else if (is_if_digit(pp, piece, '0'))
             i = piece->next_branch - 1;
         else if (is_unread_asm(pp, piece))
-            report_unread_statements(pp, piece);
+            list_statements(pp, piece, &keywords);
     }
+    return keywords;
+}
+
+// Libraries keep branches for older toolkits. These are tried last, and only while asm is unread.
+static void read_remaining_asm(Preprocessor *pp)
+{
+    static const unsigned OLD_TOOLKITS[] = {128, 124, 120, 118, 110, 100, 80};
+    Keywords unread = list_unread_asm(pp);
+    for (size_t i = 0; pp->request->tries_old_toolkits && i < COUNT_OF(OLD_TOOLKITS); i++) {
+        if (!unread.count || pp->is_stopped || pp->steps > MOST_STEPS / 8)
+            break;
+        pp->is_toolkit_assumed = true;
+        pp->assumptions = guess_toolkit(pp, OLD_TOOLKITS[i]);
+        pp->proposals.count = 0;
+        TargetSet left = all_targets(pp->request->target_count);
+        for (uint32_t target = 0; target < pp->request->target_count && !pp->is_stopped; target++)
+            if (left & target_bit(target))
+                left &= ~run_pass(pp, target, left, true);
+        follow_proposals(pp, true);
+        unread = list_unread_asm(pp);
+    }
+    VECTOR_EACH (const Span, keyword, &unread)
+        gap_report(pp, GAP_UNREAD_ASM, (Location){pp->main->source, *keyword},
+                   "no known target or toolkit enables this branch");
 }
 
 static void run_passes(Preprocessor *pp)
@@ -234,7 +261,7 @@ static void run_passes(Preprocessor *pp)
     }
     if (request->explores) {
         follow_proposals(pp, visits_main);
-        report_unread_asm(pp);
+        read_remaining_asm(pp);
     }
 }
 

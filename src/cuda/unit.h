@@ -152,11 +152,12 @@ typedef struct {
 typedef struct {
     Arena *arena;
     const Names *names;
-    TargetSet targets;      // those that see this code
-    bool is_assumed;        // it takes a guess at some macro that nothing defines
-    bool lacks_headers;     // other than the standard ones
-    VECTOR(UnitFile) files; // the source itself is first
-    const CToken *tokens;   // UNIT_PADDING of WORD_END follow
+    TargetSet targets;       // those that see this code
+    bool is_assumed;         // it takes a guess at some macro that nothing defines
+    bool is_for_old_toolkit; // or at the toolkit's version
+    bool lacks_headers;      // other than the standard ones
+    VECTOR(UnitFile) files;  // the source itself is first
+    const CToken *tokens;    // UNIT_PADDING of WORD_END follow
     uint32_t token_count;
 
     uint32_t *partners;            // for each opening bracket: the index of its closing one

@@ -59,9 +59,18 @@ void finding_add(Inspection *inspection, const Diagnostic *diagnostic, const Tar
     VECTOR_PUSH(arena, &inspection->found->found, copy);
 }
 
+void finding_allow_for_toolkit(const Inspection *inspection, Diagnostic *diagnostic)
+{
+    if (!inspection->unit->is_for_old_toolkit || diagnostic->severity != SEVERITY_ERROR)
+        return;
+    diagnostic->severity = SEVERITY_WARNING;
+    diag_note(diagnostic, "only an older toolkit compiles this branch, and it may accept this");
+}
+
 void findings_flush(Inspection *inspection)
 {
     VECTOR_EACH (Diagnostic *, pending, &inspection->pending.found) {
+        finding_allow_for_toolkit(inspection, *pending);
         if (inspection->explores)
             finding_add(inspection, *pending, NULL);
         for (uint32_t i = 0; !inspection->explores && i < inspection->targets.count; i++)

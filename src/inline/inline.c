@@ -81,7 +81,8 @@ static void check_unit(Inspection *inspection)
 {
     fragments_check_braces(inspection);
     reach_check_copies(inspection);
-    slips_check(inspection);
+    if (!inspection->unit->is_for_old_toolkit)
+        slips_check(inspection);
     unscoped_check(inspection);
     wave_survey(inspection);
 }
@@ -144,6 +145,7 @@ void inline_check(InlineCache *cache, const InlineRequest *request, Diagnostics 
                            .targets = inspection.targets.items,
                            .target_count = inspection.targets.count,
                            .explores = inspection.explores,
+                           .tries_old_toolkits = !request->check.release,
                            .reads_headers = request->checks_headers || request->includer,
                            .visit = inspect_unit,
                            .context = &inspection};

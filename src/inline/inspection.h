@@ -251,6 +251,8 @@ void verdicts_conclude(Inspection *inspection);
 uint64_t location_key(const Inspection *inspection, Location location);
 // For a diagnostic in the inspection's arena. Either it or the target may be NULL.
 void finding_add(Inspection *inspection, const Diagnostic *diagnostic, const Target *target);
+// An error in code for an old toolkit is not certain, since today's tables judge it.
+void finding_allow_for_toolkit(const Inspection *inspection, Diagnostic *diagnostic);
 // Adds what is pending, for each of the unit's targets.
 void findings_flush(Inspection *inspection);
 void findings_add_gap(Inspection *inspection, const Gap *gap);

@@ -101,6 +101,32 @@ static void report_unordered(const Statement *statement, const Step *step)
                                                statement->snippet->statement, fix));
 }
 
+static bool is_plain_load(const Statement *statement, const Step *step)
+{
+    static const char *const WATCHFUL[] = {".volatile", ".relaxed", ".acquire", ".cv"};
+    for (size_t i = 0; i < COUNT_OF(WATCHFUL); i++)
+        if (strstr(statement->snippet->code, WATCHFUL[i]))
+            return false;
+    return step_does(step, EFFECT(ACCESSES_VALUE)) &&
+           !first_that_does(statement->lint.flow,
+                            (TOUCHES_MEMORY | EFFECT(VARIES)) & ~EFFECT(READS_MEMORY));
+}
+
+// Wrappers for reading a kernel's input are meant to be pure. A loop that waits, or a kernel in
+// sight, leaves room for a store.
+static bool may_see_stores(const Statement *statement)
+{
+    const Fragment *fragment = statement->trial->fragment;
+    const CUnit *unit = statement->trial->inspection->unit;
+    for (uint32_t i = fragment->function->body.start; i < fragment->function->body.end; i++)
+        if (unit->tokens[i].word == WORD_WHILE)
+            return true;
+    VECTOR_EACH (const Snippet, snippet, &fragment->snippets)
+        if (is_volatile(snippet->statement))
+            return true;
+    return fragment->reached_from != NULL;
+}
+
 void motion_check_statement(const Statement *statement)
 {
     const AsmStatement *written = statement->snippet->statement;
@@ -109,9 +135,11 @@ void motion_check_statement(const Statement *statement)
     bool is_movable = !is_volatile(written);
     const Step *step = first_that_does(
         statement->lint.flow, is_movable ? TOUCHES_MEMORY | EFFECT(VARIES) : EFFECT(ORDERS_MEMORY));
-    if (step && is_movable)
+    if (!step || (is_movable && is_plain_load(statement, step) && !may_see_stores(statement)))
+        return;
+    if (is_movable)
         report_movable(statement, step);
-    else if (step && lint_wants(&statement->lint, RULE_ASM_MEMORY_CLOBBER))
+    else if (lint_wants(&statement->lint, RULE_ASM_MEMORY_CLOBBER))
         report_unordered(statement, step);
 }
 

@@ -49,6 +49,18 @@ static bool check_numbers(Inspection *inspection, Snippet *snippet, const char *
     return true;
 }
 
+// The branches of an #if inside a template share one list of operands.
+static bool has_branches(const CUnit *unit, const AsmStatement *statement)
+{
+    Location whole =
+        unit_locate_range(unit, (TokenRange){statement->open, statement->literals.end + 1});
+    const char *text = whole.source->bytes;
+    for (uint32_t i = whole.span.start; i < whole.span.end; i++)
+        if (text[i] == '\n' && text[i + 1 + strspn(text + i + 1, " \t")] == '#')
+            return true;
+    return false;
+}
+
 // An unused + operand is the usual way to order a variable's uses around an instruction.
 static void check_unused(Inspection *inspection, const Snippet *snippet, const char *code)
 {
@@ -58,7 +70,8 @@ static void check_unused(Inspection *inspection, const Snippet *snippet, const c
     for (uint32_t i = 0; i < snippet->statement->operands.count; i++) {
         const AsmBinding *binding = &snippet->bindings[i];
         const AsmOperand *operand = &snippet->statement->operands.items[i];
-        if (binding->is_used || (binding->is_read && binding->is_written))
+        if (binding->is_used || (binding->is_read && binding->is_written) ||
+            (!binding->is_written && has_branches(inspection->unit, snippet->statement)))
             continue;
         Location location = unit_locate_range(
             inspection->unit, (TokenRange){operand->constraint.start, operand->expression.end + 1});

@@ -184,5 +184,6 @@ Diagnostic *translate_diagnostic(Trial *trial, const Diagnostic *found)
     if (shown->severity == SEVERITY_ERROR)
         bindings_explain(trial, found, shown);
     translate_fixes(trial, found, shown);
+    finding_allow_for_toolkit(inspection, shown);
     return shown;
 }

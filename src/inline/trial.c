@@ -1,6 +1,9 @@
 // Runs the PTX checker over a fragment, and answers its questions about the names from outside.
+#include "cuda/lex.h"
 #include "inline/hazards.h"
 #include "inline/inspection.h"
+
+enum { FILES_WITHOUT_HEADERS = 2 }; // the source and the compiler's macros
 
 static bool is_lent(const Trial *trial, const Snippet *user, const Name *name)
 {
@@ -9,6 +12,35 @@ static bool is_lent(const Trial *trial, const Snippet *user, const Name *name)
     const void *lender = own ? map_find(&inspection->crossing_names, own->id) : NULL;
     // A lambda runs later than it stands, and a branch may go with another.
     return lender && (lender != trial->fragment || user->statement->presence.is_conditional);
+}
+
+static bool mentions(const Snippet *snippet, const Name *name)
+{
+    for (const char *at = snippet->code; (at = strstr(at, name->text)); at++)
+        if (!lex_is_name_character(at[name->length]))
+            return true;
+    return false;
+}
+
+// With no kernel in sight, the file may be a part whose includer declares a predicate once for all.
+// A slip of the pen would not be repeated in another statement.
+static bool is_shared_with_includer(const Trial *trial, const Snippet *user, const Name *name)
+{
+    const Inspection *inspection = trial->inspection;
+    if (name->text[0] != '%' || trial->fragment->reached_from || user->names.count ||
+        inspection->request->is_pasted || inspection->request->includer ||
+        inspection->unit->files.count > FILES_WITHOUT_HEADERS)
+        return false;
+    bool is_repeated = false, is_predicate = false;
+    VECTOR_EACH (const Snippet, other, &trial->fragment->snippets) {
+        if (!mentions(other, name))
+            continue;
+        if (other->names.count)
+            return false;
+        is_repeated |= other != user;
+        is_predicate |= strpbrk(other->code, "@|") || strstr(other->code, "setp.");
+    }
+    return is_repeated && is_predicate;
 }
 
 // A C++ function or variable, a kernel's parameter, or a register of another function's asm.
@@ -23,7 +55,7 @@ static bool may_come_from_outside(const Trial *trial, const Snippet *user, const
         return true;
     fragments_complete(trial->inspection);
     if (trial->fragment->is_partial || is_lent(trial, user, name) ||
-        is_lent(trial, user, name->stem))
+        is_lent(trial, user, name->stem) || is_shared_with_includer(trial, user, name))
         return true;
     return unit_headers_mention(unit, name->text,
                                 "__device__ __shared__ __constant__ __managed__") &&

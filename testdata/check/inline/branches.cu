@@ -27,7 +27,14 @@ __global__ void kernel(unsigned *p)
 #if STAGES > 2
     asm("brev.b322 %0, %0;" : "+r"(p[0])); //! error unknown-modifier
 #endif
-#if CUDART_VERSION < 9000
+#if CUDART_VERSION < 11060
+    cudaDeviceSynchronize();
+    asm("neg.s322 %0, %0;" : "+r"(p[0])); //! warning unknown-modifier
+#endif
+#if __CUDACC_VER_MAJOR__ == 12 && __CUDA_ARCH__ >= 900
+    asm("abs.s322 %0, %0;" : "+r"(p[0])); //! warning unknown-modifier
+#endif
+#if CUDART_VERSION > 99000
     asm("not.b32 %0, %0;" : "+r"(p[0])); //! note not-checked: enables this branch
 #endif
 #if 1

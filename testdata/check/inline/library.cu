@@ -1,0 +1,35 @@
+// Functions that no kernel of this file reaches.
+__device__ unsigned from_includer(unsigned x)
+{
+    asm volatile("setp.ne.u32 %%odd, %0, 0;" : : "r"(x));
+    asm volatile("@%%odd add.u32 %0, %0, 1;" : "+r"(x));
+    asm volatile("@%%od add.u32 %0, %0, 1;" : "+r"(x)); //! error undeclared-name
+    return x;
+}
+
+__device__ unsigned read_input(const unsigned *cell)
+{
+    unsigned x, y;
+    asm("ld.global.cs.u32 %0, [%1];" : "=r"(x) : "l"(cell));
+    asm("ld.relaxed.gpu.u32 %0, [%1];" : "=r"(y) : "l"(cell)); //! warning asm-not-volatile
+    return x + y;
+}
+
+__device__ void wait_for(const unsigned *cell)
+{
+    unsigned x = 0;
+    while (!x)
+        asm("ld.global.u32 %0, [%1];" : "=r"(x) : "l"(cell)); //! warning asm-not-volatile
+}
+
+__device__ void step(unsigned &x, unsigned stride)
+{
+    asm("add.u32 %0, %0, "
+#ifdef STRIDED
+        "%1;"
+#else
+        "1;"
+#endif
+        : "+r"(x)
+        : "r"(stride));
+}
