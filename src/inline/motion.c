@@ -112,8 +112,26 @@ static bool is_plain_load(const Statement *statement, const Step *step)
                             (TOUCHES_MEMORY | EFFECT(VARIES)) & ~EFFECT(READS_MEMORY));
 }
 
-// Wrappers for reading a kernel's input are meant to be pure. A loop that waits, or a kernel in
-// sight, leaves room for a store.
+static bool are_spelt_alike(const CUnit *unit, TokenRange a, TokenRange b)
+{
+    while (a.start < a.end && b.start < b.end)
+        if (unit->tokens[a.start++].name != unit->tokens[b.start++].name)
+            return false;
+    return a.start == a.end && b.start == b.end;
+}
+
+static bool share_an_input(const CUnit *unit, const AsmStatement *a, const AsmStatement *b)
+{
+    VECTOR_EACH (const AsmOperand, x, &a->operands)
+        VECTOR_EACH (const AsmOperand, y, &b->operands)
+            if (!x->is_output && !y->is_output &&
+                are_spelt_alike(unit, x->expression, y->expression))
+                return true;
+    return false;
+}
+
+// Wrappers and loops that read a kernel's input are meant to be pure. A loop that waits, a volatile
+// statement at the same address, or a kernel in sight leaves room for a store.
 static bool may_see_stores(const Statement *statement)
 {
     const Fragment *fragment = statement->trial->fragment;
@@ -122,7 +140,8 @@ static bool may_see_stores(const Statement *statement)
         if (unit->tokens[i].word == WORD_WHILE)
             return true;
     VECTOR_EACH (const Snippet, snippet, &fragment->snippets)
-        if (is_volatile(snippet->statement))
+        if (is_volatile(snippet->statement) &&
+            share_an_input(unit, statement->snippet->statement, snippet->statement))
             return true;
     return fragment->reached_from != NULL;
 }

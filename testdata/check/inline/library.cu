@@ -33,3 +33,12 @@ __device__ void step(unsigned &x, unsigned stride)
         : "+r"(x)
         : "r"(stride));
 }
+
+__device__ void copy(unsigned *to, const unsigned *from, int count)
+{
+    for (int i = 0; i < count; i++) {
+        unsigned x;
+        asm("ld.global.u32 %0, [%1];" : "=r"(x) : "l"(from + i));
+        asm("st.global.u32 [%0], %1;" : : "l"(to + i), "r"(x) : "memory");
+    }
+}
