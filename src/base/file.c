@@ -2,12 +2,14 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdatomic.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/map.h"
+#include "base/threads.h"
 
-enum { FIRST_READ = 64 * 1024 };
+enum { FIRST_READ = 64 * 1024, PIECE = 2 << 20 };
 
 static const char TOO_LARGE[] = "it has more than 2 GB";
 
@@ -19,22 +21,54 @@ const char *file_error_cause(Arena *arena, int error_number)
     return string_copy(arena, cause);
 }
 
-const char *file_read_descriptor(int descriptor, Text *contents)
+static void grow(Text *contents, size_t capacity)
+{
+    contents->bytes = arena_grow(contents->arena, contents->bytes, contents->capacity, capacity);
+    contents->capacity = capacity;
+}
+
+typedef struct {
+    int descriptor;
+    char *bytes;
+    size_t size;
+    atomic_size_t next;
+    atomic_bool has_gap;
+} Copy;
+
+static void *copy_pieces(void *context)
+{
+    Copy *copy = context;
+    for (size_t at; (at = atomic_fetch_add(&copy->next, PIECE)) < copy->size;) {
+        size_t length = MIN(PIECE, copy->size - at);
+        if (pread(copy->descriptor, copy->bytes + at, length, (off_t)at) != (ssize_t)length)
+            copy->has_gap = true;
+    }
+    return NULL;
+}
+
+// If anything goes wrong, nothing counts as read, and the plain way finds the cause.
+static void read_ahead(int descriptor, Text *contents, size_t size, unsigned threads)
+{
+    Copy copy = {descriptor, contents->bytes, size};
+    threads_run((unsigned)MIN(threads, size / PIECE), copy_pieces, &copy);
+    if (!copy.has_gap && lseek(descriptor, (off_t)size, SEEK_SET) >= 0)
+        contents->length = size;
+}
+
+static const char *read_all(int descriptor, Text *contents, unsigned threads)
 {
     struct stat status;
-    size_t wanted = FIRST_READ;
     if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode)) {
         if ((uintmax_t)status.st_size > SOURCE_MAX_SIZE)
             return TOO_LARGE;
-        wanted = (size_t)status.st_size + SOURCE_PADDING;
+        size_t size = (size_t)status.st_size;
+        grow(contents, size + SOURCE_PADDING);
+        if (MIN(threads, size / PIECE) > 1)
+            read_ahead(descriptor, contents, size, threads);
     }
     for (;;) {
-        if (contents->length == contents->capacity) {
-            wanted = MAX(wanted, 2 * contents->capacity);
-            contents->bytes =
-                arena_grow(contents->arena, contents->bytes, contents->capacity, wanted);
-            contents->capacity = wanted;
-        }
+        if (contents->length == contents->capacity)
+            grow(contents, MAX(FIRST_READ, 2 * contents->capacity));
         ssize_t count = read(descriptor, contents->bytes + contents->length,
                              contents->capacity - contents->length);
         if (count == 0)
@@ -47,12 +81,22 @@ const char *file_read_descriptor(int descriptor, Text *contents)
     }
 }
 
+const char *file_read_descriptor(int descriptor, Text *contents)
+{
+    return read_all(descriptor, contents, 1);
+}
+
 const char *file_read(const char *path, Text *contents)
+{
+    return file_read_on_threads(path, contents, 1);
+}
+
+const char *file_read_on_threads(const char *path, Text *contents, unsigned threads)
 {
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
         return file_error_cause(contents->arena, errno);
-    const char *failure = file_read_descriptor(descriptor, contents);
+    const char *failure = read_all(descriptor, contents, threads);
     close(descriptor);
     return failure;
 }

@@ -91,8 +91,6 @@ void job_work(void *task, Arena *arena, HeaderCache *cache)
     Options *options = &job->options;
     *options = job->file->options;
     options->cache = cache;
-
-    options->threads = job->threads;
     options->is_known_clean = job->file->is_clean;
     if (!options->language)
         options->language =

@@ -10,7 +10,6 @@ typedef struct {
     const Plan *plan;
     const PlannedFile *file;
     Style style;
-    unsigned threads; // its share of those that the files leave idle
 
     // While it runs.
     Arena *arena;
