@@ -52,11 +52,14 @@ static void report_lookalike(Scanner *scanner, uint32_t offset, Lookalike lookal
     if (span.end <= scanner->reported_end)
         return;
     Text twins = {.arena = scanner->arena};
-    for (span.end = offset;
-         lookalike_at(rest_from(scanner, span.end)).code_point == lookalike.code_point;
-         span.end += lookalike.length)
+    span.end = offset;
+    // One character has other lengths in other encodings, and a file may mix them.
+    for (Lookalike next = lookalike; next.code_point == lookalike.code_point;
+         next = lookalike_at(rest_from(scanner, span.end))) {
+        span.end += next.length;
         if (lookalike.twin)
             text_append_char(&twins, lookalike.twin);
+    }
     scanner->reported_end = span.end;
 
     const char *twin = lookalike.twin == ' '
