@@ -103,10 +103,6 @@ static void report_unordered(const Statement *statement, const Step *step)
 
 static bool is_plain_load(const Statement *statement, const Step *step)
 {
-    static const char *const WATCHFUL[] = {".volatile", ".relaxed", ".acquire", ".cv"};
-    for (size_t i = 0; i < COUNT_OF(WATCHFUL); i++)
-        if (strstr(statement->snippet->code, WATCHFUL[i]))
-            return false;
     return step_does(step, EFFECT(ACCESSES_VALUE)) &&
            !first_that_does(statement->lint.flow,
                             (TOUCHES_MEMORY | EFFECT(VARIES)) & ~EFFECT(READS_MEMORY));
