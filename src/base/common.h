@@ -29,8 +29,12 @@
 
 #ifdef __GNUC__
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+// For the few loops that every statement passes through. Their steps are so short that calls would
+// cost a tenth of the time.
+#define INLINE_CALLEES __attribute__((flatten))
 #else
 #define PRINTF_LIKE(format_index)
+#define INLINE_CALLEES
 #endif
 
 #endif

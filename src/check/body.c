@@ -20,7 +20,7 @@ typedef struct {
     uint32_t opened;
 } Outline;
 
-static Symbol *symbol_of(Arena *arena, const Node *node, SymbolKind kind)
+static Symbol *symbol_of(Arena *arena, Node *node, SymbolKind kind)
 {
     Symbol *symbol = ARENA_NEW(arena, Symbol);
     symbol->kind = kind;
@@ -35,8 +35,8 @@ static Outline outline_body(Arena *arena, const Function *function)
     Outline outline = {0};
     uint32_t open = 0;
     VECTOR_PUSH(arena, &outline.blocks, (Block){0});
-    VECTOR_EACH (const Node *const, entry, &function->outline) {
-        const Node *node = *entry;
+    VECTOR_EACH (Node *const, entry, &function->outline) {
+        Node *node = *entry;
         if (node->kind == NODE_LABEL) {
             VECTOR_PUSH(arena, &outline.blocks.items[open].labels,
                         symbol_of(arena, node, SYMBOL_LABEL));
@@ -85,29 +85,39 @@ static void declare_formals(Checker *checker, const Formals *formals, const Vari
     }
 }
 
-static Symbol *declare_list(Checker *checker, const Node *node, SymbolKind kind)
+static Symbol *declare_list(Checker *checker, Node *node, SymbolKind kind)
 {
     Symbol *symbol = symbol_of(checker->tree, node, kind);
     checker_declare(checker, symbol);
     return symbol;
 }
 
-static void check_branch_targets(Checker *checker, const Node *list)
+static void refer_to_label(Checker *checker, const Symbol *label)
 {
+    if (label->node && !label->node->is_referenced) {
+        label->node->is_referenced = true;
+        checker->function->junction_count++;
+    }
+}
+
+static void check_branch_targets(Checker *checker, Node *list)
+{
+    checker->function->junction_count++;
     feature_require(checker, list->name.span, ".branchtargets", 60, 30);
     const Symbol **labels = ARENA_NEW_ARRAY(checker->tree, const Symbol *, list->names.count);
     declare_list(checker, list, SYMBOL_BRANCH_TARGETS)->labels = labels;
     VECTOR_EACH (const Identifier, name, &list->names) {
         const Symbol *symbol = *labels++ = checker_resolve(checker, *name);
-        if (symbol && symbol->kind != SYMBOL_LABEL && symbol->kind != SYMBOL_BROKEN &&
-            symbol->node != list)
+        if (symbol && symbol->kind == SYMBOL_LABEL)
+            refer_to_label(checker, symbol);
+        else if (symbol && symbol->kind != SYMBOL_BROKEN && symbol->node != list)
             diag_report(checker->diagnostics, RULE_INVALID_DIRECTIVE, name->span,
                         ".branchtargets lists labels, but %s is %s", name->name->text,
                         symbol_noun(checker->tree, symbol));
     }
 }
 
-// Returns whether any of them is something other than a register.
+// Returns whether any of them is something other than a register or a label.
 static bool resolve(Checker *checker, Operand *operands)
 {
     bool has_other = false;
@@ -117,7 +127,10 @@ static bool resolve(Checker *checker, Operand *operands)
             if (!symbol)
                 symbol = checker_resolve(checker, reference_name(checker, operand));
             operand->symbol = symbol;
-            has_other |= symbol && symbol->kind != SYMBOL_REGISTER;
+            if (symbol && symbol->kind == SYMBOL_LABEL)
+                refer_to_label(checker, symbol);
+            else
+                has_other |= symbol && symbol->kind != SYMBOL_REGISTER;
         }
         if (operand->items)
             has_other |= resolve(checker, operand->items);
@@ -127,6 +140,7 @@ static bool resolve(Checker *checker, Operand *operands)
 
 static void check_instruction(Checker *checker, Instruction *instruction)
 {
+    checker->function->instruction_count++;
     if (instruction->guard)
         resolve(checker, instruction->guard);
     bool has_references = resolve(checker, instruction->operands);
@@ -140,6 +154,7 @@ static void check_instruction(Checker *checker, Instruction *instruction)
     const Match *match = instruction->match;
     if (!match)
         return;
+    checker->function->junction_count += (match->effects & JUMP_EFFECTS) != 0;
     if (match_does(match, ISA_EFFECT_CALLS))
         call_check(checker, instruction);
     else if (has_references)
@@ -148,7 +163,7 @@ static void check_instruction(Checker *checker, Instruction *instruction)
         program_note_effects(checker, instruction);
 }
 
-static void check_directive(Checker *checker, const Node *node)
+static void check_directive(Checker *checker, Node *node)
 {
     checker->has_directive_in_body |=
         node->kind == NODE_FUNCTION || node->kind == NODE_ALIAS || node->kind == NODE_TARGET;
@@ -190,7 +205,7 @@ static void check_directive(Checker *checker, const Node *node)
     }
 }
 
-void body_check(Checker *checker, const Function *function)
+void body_check(Checker *checker, Function *function)
 {
     const Interface *interface = checker->owner->interface;
     Outline outline = outline_body(checker->tree, function);

@@ -5,6 +5,6 @@
 #include "check/check.h"
 
 // The function has just been declared.
-void body_check(Checker *checker, const Function *function);
+void body_check(Checker *checker, Function *function);
 
 #endif

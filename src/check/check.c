@@ -90,17 +90,24 @@ void checker_read(Checker *checker, ParseRequest request)
     syntax_parse_module(&request);
 }
 
-void check_module(const CheckOptions *options, Span span, Diagnostics *diagnostics)
+void checker_end(Checker *checker, uint32_t first_diagnostic)
 {
-    uint32_t first_diagnostic = diagnostics->found.count;
-    Checker *checker = checker_create(options, diagnostics);
-    scouts_read(checker, span);
     header_end(checker, first_diagnostic);
     linkage_check_program(checker);
     program_check(checker);
     sizes_check_program(checker);
-    debug_end(checker, first_diagnostic);
-    name_target(checker, first_diagnostic);
+    debug_check_completeness(checker);
+}
+
+void check_module(const CheckOptions *options, Span span, Diagnostics *diagnostics)
+{
+    uint32_t first_diagnostic = diagnostics->found.count;
+    Checker *checker = checker_create(options, diagnostics);
+    if (scouts_read(checker, span)) {
+        checker_end(checker, first_diagnostic);
+        debug_trace_origins(checker, first_diagnostic);
+        name_target(checker, first_diagnostic);
+    }
     arena_destroy(checker->arena);
 }
 

@@ -22,8 +22,8 @@ struct Checker {
     Matcher *matcher; // NULL until a body needs it, and again when the dialect changes
 
     const Node *item;
-    const Function *function; // whose body is being checked, or NULL
-    Global *owner;            // what the program knows of that function
+    Function *function; // whose body is being checked, or NULL
+    Global *owner;      // what the program knows of that function
     Span statement;
     bool has_directive_in_body; // one that outlasts the body, such as a prototype or .target
 
@@ -39,6 +39,8 @@ Checker *checker_create(const CheckOptions *options, Diagnostics *diagnostics);
 void checker_read(Checker *checker, ParseRequest request);
 // Checks one module-level item.
 void checker_visit(Checker *checker, const Node *item);
+// Applies the rules on the module as a whole, whose findings start at `first_diagnostic`.
+void checker_end(Checker *checker, uint32_t first_diagnostic);
 
 // Like checker_lookup, but reports a name that is not declared.
 Symbol *checker_resolve(Checker *checker, Identifier use);

@@ -53,7 +53,7 @@ static void want_label(Checker *checker, Identifier name)
 static void check_inlining(Checker *checker, const Node *loc)
 {
     Debug *debug = &checker->debug;
-    const SourceMark *mark = loc->mark;
+    const SourceMark *mark = &loc->mark;
     // ptxas 13.2 does not ask for the version on targets this old.
     if (checker->dialect.target->architecture.number > 20)
         feature_require(checker, mark->function_name.span, "inlined_at", 70, 0);
@@ -68,7 +68,7 @@ static void check_inlining(Checker *checker, const Node *loc)
 void debug_check_mark(Checker *checker, const Node *loc)
 {
     Debug *debug = &checker->debug;
-    const SourceMark *written = loc->mark;
+    const SourceMark *written = &loc->mark;
     Mark mark = {loc->span.end, written->point, written->caller,
                  written->function_name.name != NULL};
     if (mark.is_inlined)
@@ -101,7 +101,12 @@ void debug_check_section(Checker *checker, const Node *section)
     checker->debug.has_section = true;
     if (feature_require(checker, section->name.span, ".section", 20, 0) && section->names.count)
         feature_require(checker, section->names.items[0].span, "a label in a .section", 70, 0);
-    VECTOR_EACH (const Identifier, name, &section->names) {
+    debug_define_labels(checker, &section->names);
+}
+
+void debug_define_labels(Checker *checker, const Identifiers *labels)
+{
+    VECTOR_EACH (const Identifier, name, labels) {
         SectionLabel *label = section_label(checker, name->name);
         uint32_t earlier = label->definition;
         if (earlier)
@@ -115,8 +120,10 @@ void debug_check_section(Checker *checker, const Node *section)
     }
 }
 
-static void check_completeness(Checker *checker)
+void debug_check_completeness(Checker *checker)
 {
+    if (checker->program.has_gaps || checker->options->is_template)
+        return;
     const Debug *debug = &checker->debug;
     if (is_written(checker->header.debug) && !debug->has_section)
         diag_help(diag_report(checker->diagnostics, RULE_MODULE_HEADER, checker->header.debug,
@@ -210,10 +217,8 @@ static void note_origin(Checker *checker, Diagnostic *diagnostic)
         diag_note(diagnostic, "compiled from %s", place);
 }
 
-void debug_end(Checker *checker, uint32_t first_diagnostic)
+void debug_trace_origins(Checker *checker, uint32_t first_diagnostic)
 {
-    if (!checker->program.has_gaps && !checker->options->is_template)
-        check_completeness(checker);
     if (checker->debug.doubts.count || checker->diagnostics->found.count > first_diagnostic)
         trace_callers(checker);
     for (uint32_t i = first_diagnostic; i < checker->diagnostics->found.count; i++)

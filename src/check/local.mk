@@ -4,6 +4,7 @@ libcore_la_SOURCES += \
     src/check/body.c src/check/body.h \
     src/check/call.c src/check/call.h \
     src/check/check.c src/check/check.h \
+    src/check/clearance.c src/check/clearance.h \
     src/check/debug.c src/check/debug.h \
     src/check/edits.c src/check/edits.h \
     src/check/feature.c src/check/feature.h \

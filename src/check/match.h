@@ -33,8 +33,11 @@ typedef struct Match {
     uint32_t idle_modifiers; // a bit for each, by position, that ptxas accepts and ignores
     IsaEffects effects;
     IsaOperation operation;
+    uint32_t value_size; // in bytes, of its type and vector length together
     const struct Signature *signature;
 } Match;
+
+#define JUMP_EFFECTS (EFFECT(BRANCHES) | EFFECT(RETURNS) | EFFECT(ENDS_THREAD))
 
 static inline bool match_does(const Match *match, IsaEffect effect)
 {

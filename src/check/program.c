@@ -25,12 +25,18 @@ Global *program_add_local(Checker *checker, const Symbol *symbol)
     return global;
 }
 
-void program_use(Checker *checker, Global *global)
+static void add_use(Checker *checker, Global *global)
 {
-    if (checker->item->kind != NODE_FUNCTION || global->last_user == checker->owner)
+    if (global->last_user == checker->owner)
         return;
     global->last_user = checker->owner;
     VECTOR_PUSH(checker->arena, &checker->owner->uses, global);
+}
+
+void program_use(Checker *checker, Global *global)
+{
+    if (checker->item->kind == NODE_FUNCTION)
+        add_use(checker, global);
 }
 
 void program_take_address(Checker *checker, Global *function, Span span)
@@ -91,10 +97,8 @@ void program_disable_abi(Checker *checker, Span span, const char *cause)
     checker->program.abi_cause = cause;
 }
 
-static Global *twin_of(Checker *checker, const Global *other)
+static Global *find_twin(Checker *checker, const Global *other)
 {
-    if (other->is_local)
-        return program_add_local(checker, &other->symbol);
     const Name *name = names_find(&checker->names, name_slice(other->symbol.name));
     const Binding *binding = scopes_binding(&checker->scopes, name);
     return (other->symbol.is_range ? binding->range : binding->single)->global;
@@ -102,20 +106,22 @@ static Global *twin_of(Checker *checker, const Global *other)
 
 void program_take_over(Checker *checker, const Global *other, Span function)
 {
-    Global *owner = checker->owner;
+    Global *owner = checker->owner = find_twin(checker, other);
     owner->deeds = other->deeds;
     owner->narrow_formal = other->narrow_formal;
     owner->spilling = other->spilling;
     VECTOR_EACH (Global *const, entry, &other->uses) {
-        Global *used = *entry;
+        const Global *used = *entry;
+        void **slot = map_slot(checker->arena, &checker->program.twins, (uintptr_t)used);
         // A local variable is listed where it is declared, and again at its first use.
-        bool is_declaration = used->is_local && !used->twin;
-        if (!used->twin)
-            used->twin = twin_of(checker, used);
-        if (!is_declaration)
-            program_use(checker, used->twin);
-        if (used->first_call.start > function.start && used->first_call.start < function.end)
-            keep_first(&used->twin->first_call, used->first_call);
+        if (!*slot && used->is_local) {
+            *slot = program_add_local(checker, &used->symbol);
+            continue;
+        }
+        Global *twin = *slot = *slot ? *slot : find_twin(checker, used);
+        add_use(checker, twin);
+        if (span_holds(function, used->first_call.start))
+            keep_first(&twin->first_call, used->first_call);
     }
 }
 

@@ -3,6 +3,7 @@
 #ifndef PTXTIDY_CHECK_PROGRAM_H
 #define PTXTIDY_CHECK_PROGRAM_H
 
+#include "base/map.h"
 #include "check/tuning.h"
 
 typedef struct Global Global;
@@ -23,7 +24,6 @@ struct Global {
     bool is_local;   // declared in a body
     uint32_t visit;  // of the last walk that reached it
     const Global *last_user;
-    Global *twin; // in the checker that has taken over a use of it
 
     // Of a function.
     bool is_kernel;
@@ -47,6 +47,7 @@ typedef struct {
     const char *abi_cause;
     Span constant_pointer;
     Deeds deeds; // of all functions, once the module has ended
+    Map twins;   // from the Globals of other checkers to those of this one
 } Program;
 
 // Those that program_note_effects() looks at.
@@ -64,8 +65,7 @@ void program_take_address(Checker *checker, Global *function, Span span);
 void program_note_effects(Checker *checker, const Instruction *instruction);
 void program_disable_abi(Checker *checker, Span span, const char *cause);
 
-// Does to the program what the body of the function just declared did in another checker, where
-// that function is `other`.
+// Does to the program what the body of `other`, a function of another checker, did there.
 void program_take_over(Checker *checker, const Global *other, Span function);
 
 // Makes `reached` hold `roots` and all that they can call or use.

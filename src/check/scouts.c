@@ -3,18 +3,10 @@
 #include <stdatomic.h>
 
 #include "base/threads.h"
-#include "check/checker.h"
+#include "check/clearance.h"
 
 // Below this share of the text, a scout costs more than it saves.
 enum { BYTES_PER_SCOUT = 256 * 1024, MOST_SCOUTS = 8 };
-
-// A body or section that a scout found clean. It points into the scout's memory.
-typedef struct {
-    Span span;
-    const Global *function;
-    Marks marks;
-    Identifiers labels; // those that a section defines, or that a body is the first to want
-} Clearance;
 
 typedef struct Party Party;
 
@@ -25,7 +17,7 @@ typedef struct {
     uint32_t passed;   // bodies and sections
     bool has_claim;    // to the one that is open
     uint64_t trail;    // a key made of where it took them all to end
-    uint32_t reported; // diagnostics that it has looked at
+    Standing standing; // after the last item
     VECTOR(Clearance) clearances;
 } Scout;
 
@@ -54,55 +46,31 @@ static uint32_t skip_unless_claimed(void *context, const Node *item)
                                                      (Span){item->span.end, party->module.end});
 }
 
-// Whether the item had neither a warning nor an error.
-static bool review_findings(Scout *scout)
+static void review_findings(Scout *scout)
 {
     const Diagnostics *diagnostics = scout->checker->diagnostics;
-    bool is_clean = scout->reported == diagnostics->found.count;
-    for (; scout->reported < diagnostics->found.count; scout->reported++)
-        if (diagnostics->found.items[scout->reported]->severity == SEVERITY_ERROR)
+    for (uint32_t i = scout->standing.findings; i < diagnostics->found.count; i++)
+        if (diagnostics->found.items[i]->severity == SEVERITY_ERROR)
             scout->party->is_given_up = true;
-    return is_clean;
-}
-
-static void clear(Scout *scout, const Node *item, uint32_t first_wanted)
-{
-    const Debug *debug = &scout->checker->debug;
-    Clearance clearance = {.span = item->span};
-    const Identifiers *labels = &item->names;
-    uint32_t first = 0;
-    if (item->kind == NODE_FUNCTION) {
-        clearance.function = scout->checker->owner;
-        clearance.marks = *VECTOR_LAST(&debug->functions);
-        labels = &debug->wanted_labels;
-        first = first_wanted;
-    }
-    for (uint32_t i = first; i < labels->count; i++)
-        VECTOR_PUSH(scout->arena, &clearance.labels, labels->items[i]);
-    VECTOR_PUSH(scout->arena, &scout->clearances, clearance);
+    scout->standing = checker_standing(scout->checker);
 }
 
 static void scout_visit(void *context, Node *item)
 {
     Scout *scout = context;
     Checker *checker = scout->checker;
-    uint32_t wanted = checker->debug.wanted_labels.count, doubts = checker->debug.doubts.count;
-    uint32_t addressed = checker->program.addressed.count;
     checker_visit(checker, item);
     if (item->kind == NODE_FEATURE)
         return;
-    bool is_clean = review_findings(scout);
-    scout->trail = key_with_number(scout->trail, item->span.end);
-    if (!scout->has_claim)
-        return;
+    Clearance clearance;
+    if (scout->has_claim && clearance_give(checker, item, scout->standing, &clearance))
+        VECTOR_PUSH(scout->arena, &scout->clearances, clearance);
     scout->has_claim = false;
+    review_findings(scout);
+    scout->trail = key_with_number(scout->trail, item->span.end);
     // The other scouts have a wrong picture of the module from here on.
     if (checker->has_directive_in_body)
         scout->party->is_given_up = true;
-    // What is rare is left to the ordinary check.
-    if (is_clean && doubts == checker->debug.doubts.count &&
-        addressed == checker->program.addressed.count && !checker->program.abi_cause)
-        clear(scout, item, wanted);
 }
 
 static void scout_module(Arena *arena, void *context)
@@ -119,7 +87,8 @@ static void scout_module(Arena *arena, void *context)
                                                 .skip = skip_unless_claimed,
                                                 .context = scout});
     review_findings(scout);
-    arena_destroy(scout->checker->tree);
+    arena_destroy(scout->checker->tree); // here, and not later on one thread
+    scout->checker->tree = arena_create_child(arena);
 }
 
 static void *run_scout(void *context)
@@ -132,7 +101,7 @@ static void *run_scout(void *context)
     return NULL;
 }
 
-// The ordinary check
+// The verdict of the party
 
 static void gather(Party *party)
 {
@@ -148,9 +117,38 @@ static void gather(Party *party)
         else
             arena_adopt(arena, party->scouts[i].arena);
     }
-    for (unsigned i = 0; i < count && !party->is_given_up; i++)
+}
+
+static bool has_cleared_all(const Party *party)
+{
+    uint32_t cleared = 0;
+    for (unsigned i = 0; i < party->scout_count; i++) {
+        if (party->scouts[i].standing.findings)
+            return false;
+        cleared += party->scouts[i].clearances.count;
+    }
+    return cleared == party->claimed;
+}
+
+// The first scout takes over from the rest. It gets their items out of order, which could change
+// what a finding says but not whether there is one.
+static bool is_clean_as_a_whole(const Party *party)
+{
+    Checker *first = party->scouts[0].checker;
+    for (unsigned i = 1; i < party->scout_count; i++)
         VECTOR_EACH (Clearance, clearance, &party->scouts[i].clearances)
-            *map_slot(arena, &party->clearances, clearance->span.start) = clearance;
+            clearance_honour(first, clearance);
+    checker_end(first, 0);
+    return !first->diagnostics->found.count;
+}
+
+// The ordinary check
+
+static void index_clearances(Party *party)
+{
+    for (unsigned i = 0; i < party->scout_count; i++)
+        VECTOR_EACH (Clearance, clearance, &party->scouts[i].clearances)
+            *map_slot(party->lead->arena, &party->clearances, clearance->span.start) = clearance;
 }
 
 static uint32_t skip_if_cleared(void *context, const Node *item)
@@ -163,24 +161,13 @@ static uint32_t skip_if_cleared(void *context, const Node *item)
 static void lead_visit(void *context, Node *item)
 {
     const Party *party = context;
-    Checker *lead = party->lead;
-    const Clearance *clearance = map_find(&party->clearances, item->span.start);
-    if (!clearance) {
-        checker_visit(lead, item);
-        return;
-    }
-    VECTOR_EACH (Identifier, label, &clearance->labels)
-        label->name = names_intern(&lead->names, name_slice(label->name));
-    if (item->kind == NODE_SECTION)
-        item->names = clearance->labels;
-    checker_visit(lead, item);
-    if (item->kind == NODE_FUNCTION) {
-        program_take_over(lead, clearance->function, item->span);
-        debug_take_over(lead, clearance->marks, &clearance->labels);
-    }
+    checker_visit(party->lead, item);
+    Clearance *clearance = map_find(&party->clearances, item->span.start);
+    if (clearance)
+        clearance_honour(party->lead, clearance);
 }
 
-void scouts_read(Checker *checker, Span module)
+bool scouts_read(Checker *checker, Span module)
 {
     Party party = {.lead = checker, .module = module};
     unsigned worthwhile = MIN((module.end - module.start) / BYTES_PER_SCOUT, MOST_SCOUTS);
@@ -189,8 +176,14 @@ void scouts_read(Checker *checker, Span module)
         threads_run(count, run_scout, &party);
         gather(&party);
     }
+    if (count > 1 && !party.is_given_up) {
+        if (has_cleared_all(&party) && is_clean_as_a_whole(&party))
+            return false;
+        index_clearances(&party);
+    }
     checker_read(checker, (ParseRequest){.span = module,
                                          .visit = lead_visit,
                                          .skip = skip_if_cleared,
                                          .context = &party});
+    return true;
 }

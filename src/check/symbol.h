@@ -43,7 +43,7 @@ struct Symbol {
 
     // These point into the syntax tree, and so are set only for a function's own names.
     const struct Variable *variable;
-    const struct Node *node; // of a label, a list of targets or a prototype
+    struct Node *node; // of a label, a list of targets or a prototype
 
     const Symbol **labels; // what each name in a .branchtargets list means
 

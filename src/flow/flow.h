@@ -18,6 +18,7 @@ typedef struct {
     const Instruction *instruction; // its `match` is NULL if it has an error
     IsaEffects effects;             // with those of the special registers that it reads
     Block *block;
+    IsaOperation operation; // its match's, so that most steps need no look at the tree
     bool has_address, has_large_constant; // among its operands
 } Step;
 
@@ -32,8 +33,7 @@ struct Block {
     const Step *first, *end;
     IsaEffects effects; // of all its steps
     const Edge *out, *in;
-    const Node *label; // that starts it, or NULL
-    uint32_t offset;   // in the text
+    uint32_t offset; // in the text
 
     // Its subtrees of a depth-first search and of the dominator tree. Empty if it is unreachable.
     uint32_t visit_start, visit_end, tree_start, tree_end;
@@ -62,19 +62,21 @@ typedef struct {
     const Value *any_value; // what all its definitions have in common; NULL until it is asked for
 } Register;
 
-// A read that no sure definition precedes in its region, which is the code since the last label.
+// A read that no sure definition precedes in its region, which is the code since the last label
+// that anything refers to.
 typedef struct {
     const Step *step;
     const Operand *operand;
     Register *reg;
 } Use;
 
-enum { RECENT_RANGES = 32 };
+enum { RECENT_SYMBOLS = 32 };
 
 typedef struct {
     const Symbol *symbol;
     Register *members;
-} RangeSlot;
+    uint32_t count; // 1 unless the symbol is a range
+} RecentSymbol;
 
 typedef struct {
     Arena *arena;
@@ -93,7 +95,7 @@ typedef struct {
     Block *exit;   // returns and exits lead to it; its `first` has no instruction
     uint32_t step_count, block_count;
     Map singles, ranges; // from symbols to where their registers are
-    RangeSlot recent_ranges[RECENT_RANGES];
+    RecentSymbol recent[RECENT_SYMBOLS];
     uint32_t range_budget; // in registers
     const Block *region;   // while the graph is built: the first block of the open one
     VECTOR(Use) exposed_uses;

@@ -2,8 +2,6 @@
 #include "flow/flow.h"
 #include "syntax/prefetch.h"
 
-#define ENDS_BLOCK (EFFECT(BRANCHES) | EFFECT(RETURNS) | EFFECT(ENDS_THREAD))
-
 // Ranges get arrays while they are no larger than this much text could use.
 enum { BYTES_PER_REGISTER = 16, SPARE_REGISTERS = 64 };
 enum { SEARCHES_PER_BLOCK = 64, LEAST_SEARCH_BUDGET = 1 << 20 };
@@ -14,24 +12,10 @@ typedef struct {
     Map lists;                 // from a list's symbol to its block
 } Builder;
 
-static IsaEffects effects_of(const Instruction *instruction)
+static void allocate(Flow *flow, size_t instructions, size_t junctions)
 {
-    return instruction->match ? instruction->match->effects : 0;
-}
-
-static void allocate(Flow *flow)
-{
-    size_t steps = 1;
-    size_t blocks = 2;
-    FLOW_EACH_NODE (node, flow) {
-        tree_prefetch_beyond(node);
-        if (node->kind == NODE_INSTRUCTION) {
-            steps++;
-            blocks += (effects_of(&node->instruction) & ENDS_BLOCK) != 0;
-        } else {
-            blocks += node->kind == NODE_LABEL || node->kind == NODE_BRANCH_TARGETS;
-        }
-    }
+    size_t steps = instructions + 1;
+    size_t blocks = junctions + 2;
     flow->steps = arena_allocate(flow->arena, steps * sizeof *flow->steps);
     flow->blocks = arena_allocate(flow->arena, blocks * sizeof *flow->blocks);
     flow->exposed_uses.items = arena_allocate(flow->arena, steps * sizeof(Use));
@@ -47,21 +31,32 @@ static Block *open_block(Flow *flow, uint32_t offset)
     return block;
 }
 
+// Most labels of a debug build only mark places for its sections.
+static bool starts_region(const Node *node)
+{
+    return node->kind == NODE_LABEL && node->is_referenced;
+}
+
 // Adds the steps from `node` on, and returns the node at which the next block starts.
 static const Node *fill_block(Flow *flow, Block *block, const Node *node)
 {
     Step *step = flow->steps + flow->step_count;
     IsaEffects effects = 0;
-    for (const Node *end = flow->end_node; node != end && !(effects & ENDS_BLOCK);
+    for (const Node *end = flow->end_node; node != end && !(effects & JUMP_EFFECTS);
          node = node->next) {
         tree_prefetch_beyond(node);
-        if (node->kind == NODE_LABEL)
+        if (starts_region(node))
             break;
         if (node->kind != NODE_INSTRUCTION)
             continue;
-        *step = (Step){&node->instruction, effects_of(&node->instruction), block};
-        if (!node->instruction.match)
+        const Match *match = node->instruction.match;
+        *step = (Step){&node->instruction, .block = block};
+        if (match) {
+            step->effects = match->effects;
+            step->operation = match->operation;
+        } else {
             flow->has_gaps = true;
+        }
         flow_note_operands(flow, step);
         effects |= step++->effects;
     }
@@ -78,8 +73,7 @@ static void cut_into_blocks(Flow *flow)
     const Node *node = fill_block(flow, flow->blocks, flow->first_node);
     while (node != flow->end_node) {
         Block *block = open_block(flow, node->span.start);
-        if (node->kind == NODE_LABEL) {
-            block->label = node;
+        if (starts_region(node)) {
             flow->region = block;
             node = node->next;
         }
@@ -137,7 +131,7 @@ static Block *destination(Builder *builder, const Step *step)
 static void add_edges(Builder *builder, Block *block)
 {
     Flow *flow = builder->flow;
-    if (!(block->effects & ENDS_BLOCK)) {
+    if (!(block->effects & JUMP_EFFECTS)) {
         join(flow, block, block + 1);
         return;
     }
@@ -157,7 +151,6 @@ static Flow *build(Flow *flow, const Dialect *dialect)
     flow->warp_width = dialect->gpu->warp_width;
     flow->is_kernel = function->is_kernel && !dialect->is_template;
     flow->has_gaps = function->is_body_broken || function->is_signature_broken;
-    allocate(flow);
     cut_into_blocks(flow);
 
     Builder builder = {.flow = flow, .text_block_count = flow->block_count};
@@ -177,6 +170,7 @@ Flow *flow_create(Arena *arena, const Function *function, const Dialect *dialect
                  NULL,
                  function->body_span,
                  .is_template = dialect->is_template};
+    allocate(&flow, function->instruction_count, function->junction_count);
     return build(arena_copy(arena, &flow, sizeof flow), dialect);
 }
 
@@ -184,7 +178,9 @@ Flow *flow_create_part(Arena *arena, const Function *function, const Dialect *di
                        const Node *first, Span span)
 {
     Flow flow = {arena, function, first, first, span};
-    while (flow.end_node && flow.end_node->span.start < span.end)
+    size_t nodes = 0;
+    for (; flow.end_node && flow.end_node->span.start < span.end; nodes++)
         flow.end_node = flow.end_node->next;
+    allocate(&flow, nodes, nodes);
     return build(arena_copy(arena, &flow, sizeof flow), dialect);
 }

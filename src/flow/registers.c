@@ -7,17 +7,14 @@ static uint64_t key_of(const Symbol *symbol, uint32_t member)
     return (uintptr_t)symbol + member * UINT64_C(0x9E3779B97F4A7C15);
 }
 
-static RangeSlot *cache_slot(Flow *flow, const Symbol *symbol)
+static RecentSymbol *cache_slot(Flow *flow, const Symbol *symbol)
 {
-    return &flow->recent_ranges[(uintptr_t)symbol / sizeof(uint64_t) % RECENT_RANGES];
+    return &flow->recent[(uintptr_t)symbol / sizeof(uint64_t) % RECENT_SYMBOLS];
 }
 
 // The members of a range such as %r<N> are an array, unless the ranges dwarf the function.
-static Register *find_register(Flow *flow, const Operand *operand)
+static Register *find_register(Flow *flow, const Symbol *symbol, uint32_t member)
 {
-    const Symbol *symbol = operand->symbol;
-    // The number, since %r01 is %r1.
-    uint32_t member = symbol->is_range ? operand->name->number : 0;
     if (member < symbol->range_count) {
         void **members = map_slot(flow->arena, &flow->ranges, (uintptr_t)symbol);
         if (!*members && symbol->range_count <= flow->range_budget) {
@@ -25,21 +22,26 @@ static Register *find_register(Flow *flow, const Operand *operand)
             *members = ARENA_NEW_ARRAY(flow->arena, Register, symbol->range_count);
         }
         if (*members) {
-            *cache_slot(flow, symbol) = (RangeSlot){symbol, *members};
+            *cache_slot(flow, symbol) = (RecentSymbol){symbol, *members, symbol->range_count};
             return (Register *)*members + member;
         }
     }
-    return MAP_OBTAIN(flow->arena, &flow->singles, key_of(symbol, member), Register);
+    Register *reg = MAP_OBTAIN(flow->arena, &flow->singles, key_of(symbol, member), Register);
+    if (!symbol->is_range)
+        *cache_slot(flow, symbol) = (RecentSymbol){symbol, reg, 1};
+    return reg;
 }
 
 // One that the function has not named yet is all zeros.
 static inline Register *locate(Flow *flow, const Operand *operand)
 {
     const Symbol *symbol = operand->symbol;
-    const RangeSlot *recent = cache_slot(flow, symbol);
-    if (recent->symbol == symbol && operand->name->number < symbol->range_count)
-        return recent->members + operand->name->number;
-    return find_register(flow, operand);
+    // The number, since %r01 is %r1.
+    uint32_t member = symbol->is_range ? operand->name->number : 0;
+    const RecentSymbol *recent = cache_slot(flow, symbol);
+    if (recent->symbol == symbol && member < recent->count)
+        return recent->members + member;
+    return find_register(flow, symbol, member);
 }
 
 Register *flow_register(Flow *flow, const Operand *operand)
@@ -234,7 +236,7 @@ static inline bool is_plain_register(const Operand *operand)
            operand->symbol->kind == SYMBOL_REGISTER;
 }
 
-void flow_note_operands(Flow *flow, Step *step)
+INLINE_CALLEES void flow_note_operands(Flow *flow, Step *step)
 {
     const Instruction *instruction = step->instruction;
     const Operand *first = instruction->operands;

@@ -108,6 +108,8 @@ IsaVerdict isa_decide(IsaExprId id, const IsaContext *context)
     if (!expr->is_per_statement)
         return isa_evaluate(id, context) ? ISA_TRUE : ISA_FALSE;
     switch (expr->op) {
+    case ISA_OPERAND:
+        return context->absent_properties >> expr->left & 1 ? ISA_FALSE : ISA_UNDECIDED;
     case ISA_NOT:
         return negate(isa_decide(expr->left, context));
     case ISA_OR:

@@ -15,6 +15,8 @@ typedef struct {
     // Needed only for expressions that name operands.
     int64_t (*operand_property)(const void *operands, unsigned id, IsaProperty property);
     const void *operands;
+    // A bit for each IsaProperty that isa_decide() may take every operand to lack.
+    uint32_t absent_properties;
     // Needed only for messages that name operands: the text of each, by its id.
     const char *const *operand_texts;
 } IsaContext;

@@ -86,22 +86,6 @@ static bool check_space(const Lint *lint, const Step *step, const Operand *holde
     return false;
 }
 
-static uint64_t value_size(const Match *match)
-{
-    uint64_t bits = 0;
-    uint64_t count = 1;
-    for (unsigned i = 0; i < match->form->slots.count; i++) {
-        IsaWordId word = match->binding.words[i];
-        if (!word || isa_slot(match->form, i)->is_tolerated)
-            continue;
-        if (isa_word(word)->order == ISA_TYPE_ORDER)
-            bits = isa_word(word)->bits;
-        else if (!isa_word(word)->order)
-            count = (uint64_t)MAX(isa_word_attribute(word, "n"), (int32_t)count);
-    }
-    return bits / 8 * count;
-}
-
 static bool is_named(const Parameter *parameter, const char *name)
 {
     return string_equals(isa_text(parameter->operand->name), name);
@@ -128,7 +112,7 @@ Extent address_extent(const Lint *lint, const Step *step, const Parameter *param
     if (step_does(step, EFFECT(ACCESSES_BLOCK)))
         return block_extent(lint, step, parameter);
     uint64_t size =
-        step_does(step, EFFECT(ACCESSES_VALUE)) ? value_size(step->instruction->match) : 0;
+        step_does(step, EFFECT(ACCESSES_VALUE)) ? step->instruction->match->value_size : 0;
     return (Extent){size, size};
 }
 

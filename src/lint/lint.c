@@ -11,6 +11,9 @@ static bool has_any(const Lint *lint, IsaEffects effects)
 
 static void check_operands(const Lint *lint, const Step *step)
 {
+    tree_prefetch_beyond(step->instruction);
+    if (!step->instruction->match)
+        return;
     const Parameter *parameter = step->instruction->match->signature->parameters;
     for (const Operand *operand = step->instruction->operands; operand; operand = operand->next) {
         if (step->has_large_constant &&
@@ -26,17 +29,13 @@ static void check_operands(const Lint *lint, const Step *step)
 static void check_steps(const Lint *lint)
 {
     FLOW_EACH_STEP (step, lint->flow) {
-        tree_prefetch_beyond(step->instruction);
-        const Match *match = step->instruction->match;
-        if (!match)
-            continue;
         if ((step->has_address || step->has_large_constant) && !step_does(step, EFFECT(CALLS)))
             check_operands(lint, step);
         if (step_does(step, EFFECT(MEETS_MEMBERS)))
             warps_check_mask(lint, step);
-        if (match->operation == ISA_DIVIDES || match->operation == ISA_TAKES_REMAINDER)
+        if (step->operation == ISA_DIVIDES || step->operation == ISA_TAKES_REMAINDER)
             constants_check_divisor(lint, step);
-        else if (match->operation == ISA_MAKES_GENERIC || match->operation == ISA_LEAVES_GENERIC)
+        else if (step->operation == ISA_MAKES_GENERIC || step->operation == ISA_LEAVES_GENERIC)
             addresses_check_conversion(lint, step);
     }
 }

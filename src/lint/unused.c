@@ -17,37 +17,20 @@ static bool is_generated(const Source *source)
     return false;
 }
 
-// Holds the nodes of labels, the variables of registers, and the names in lists of targets.
-typedef struct {
-    Arena *arena;
-    Map set;
-} Used;
-
-static void mark(Used *used, const void *thing)
-{
-    map_add(used->arena, &used->set, (uintptr_t)thing);
-}
-
-static bool is_marked(const Used *used, const void *thing)
-{
-    return map_find(&used->set, (uintptr_t)thing);
-}
-
-static void mark_operands(Used *used, const Operand *operands)
+// `used` is a set of Variables.
+static void mark_operands(Arena *arena, Map *used, const Operand *operands)
 {
     LIST_EACH (const Operand, operand, operands) {
-        const Symbol *symbol = operand->symbol;
-        if (symbol)
-            mark(used,
-                 symbol->kind == SYMBOL_LABEL ? (const void *)symbol->node : symbol->variable);
-        mark_operands(used, operand->items);
+        if (operand->symbol)
+            map_add(arena, used, (uintptr_t)operand->symbol->variable);
+        mark_operands(arena, used, operand->items);
     }
 }
 
-static void check_registers(const Lint *lint, const Used *used, const Node *node)
+static void check_registers(const Lint *lint, const Map *used, const Node *node)
 {
     LIST_EACH (const Variable, variable, node->variables) {
-        if (variable->space != SPACE_REG || is_marked(used, variable))
+        if (variable->space != SPACE_REG || map_find(used, (uintptr_t)variable))
             continue;
         const char *name = variable->name.name->text;
         bool is_range = !span_is_empty(variable->range.span);
@@ -61,9 +44,9 @@ static void check_registers(const Lint *lint, const Used *used, const Node *node
     }
 }
 
-static void check_label(const Lint *lint, const Used *used, const Node *node)
+static void check_label(const Lint *lint, const Node *node)
 {
-    if (!is_marked(used, node) && !is_marked(used, node->name.name))
+    if (!node->is_referenced)
         fix_remove_statement(
             diag_fix(diag_report(lint->diagnostics, RULE_UNUSED_LABEL, node->name.span,
                                  "nothing branches to %s", node->name.name->text),
@@ -77,22 +60,19 @@ void unused_check(const Lint *lint)
     if ((!lint_wants(lint, RULE_UNUSED_REGISTER) && !lint_wants(lint, RULE_UNUSED_LABEL)) ||
         is_generated(lint->diagnostics->source))
         return;
-    Used used = {lint->arena};
+    Map used = {0};
     bool has_line_table = false; // whose sections may refer to labels
     FLOW_EACH_NODE (node, flow) {
         has_line_table |= node->kind == NODE_LOC;
         if (node->kind == NODE_INSTRUCTION) {
-            mark_operands(&used, node->instruction.guard);
-            mark_operands(&used, node->instruction.operands);
-        } else if (node->kind == NODE_BRANCH_TARGETS) {
-            VECTOR_EACH (const Identifier, target, &node->names)
-                mark(&used, target->name);
+            mark_operands(lint->arena, &used, node->instruction.guard);
+            mark_operands(lint->arena, &used, node->instruction.operands);
         }
     }
     FLOW_EACH_NODE (node, flow) {
         if (node->kind == NODE_VARIABLES)
             check_registers(lint, &used, node);
         else if (node->kind == NODE_LABEL && !has_line_table)
-            check_label(lint, &used, node);
+            check_label(lint, node);
     }
 }

@@ -1,4 +1,5 @@
-// The syntax tree above instructions. It records what is written; the checker says what is legal.
+// The syntax tree above instructions. It records what is written; the checker says what is legal,
+// and fills in the fields marked "resolved".
 #ifndef PTXTIDY_SYNTAX_AST_H
 #define PTXTIDY_SYNTAX_AST_H
 
@@ -175,9 +176,10 @@ struct Node {
             Identifier name;
             Identifiers names;
             Prototype *prototype;
+            bool is_referenced; // of a label; resolved
         };
         Variable *variables;
-        SourceMark *mark;
+        SourceMark mark;
         struct {
             Span span; // of the number
             uint32_t major, minor;
@@ -202,7 +204,10 @@ struct Function {
     bool is_body_skipped;                     // at the request of ParseRequest.skip
     Span body_span;
     Node *body;
-    VECTOR(const Node *) outline; // the body's labels and braces
+    VECTOR(Node *) outline; // the body's labels and braces
+    // Resolved, so that a graph of the body can be sized without a walk.
+    uint32_t instruction_count;
+    uint32_t junction_count; // jumps, referenced labels and lists of them
 };
 
 #endif

@@ -149,8 +149,7 @@ void build_inlining(SourceMark *mark, Identifier function, const SourceMark *cal
 Node *build_loc(Parser *parser, const SourceMark *mark, Span span)
 {
     Node *node = build_node(parser, NODE_LOC, span);
-    node->mark = ARENA_NEW(parser->tree, SourceMark);
-    *node->mark = *mark;
+    node->mark = *mark;
     return node;
 }
 

@@ -5,7 +5,7 @@ libcore_la_SOURCES += \
     src/syntax/build_function.c \
     src/syntax/build_instruction.c \
     src/syntax/build_variable.c \
-    src/syntax/bytes.h \
+    src/syntax/bytes.c src/syntax/bytes.h \
     src/syntax/constant.c \
     src/syntax/cuobjdump.c \
     src/syntax/grammar_glue.h \
@@ -25,6 +25,7 @@ libcore_la_SOURCES += \
     src/syntax/skip.c \
     src/syntax/values.h
 
+check_PROGRAMS += src/tests/shortcut_test
 dist_check_SCRIPTS += src/tests/saving_test.sh src/tests/scale_test.sh
 
 rule_pages += \

@@ -200,7 +200,7 @@ static Span find_any_quote(const Scanner *scanner, uint32_t offset, uint32_t lim
 {
     for (uint32_t step; offset < limit; offset += step) {
         Slice rest = rest_from(scanner, offset);
-        Lookalike lookalike = lookalike_at(rest);
+        Lookalike lookalike = is_ascii(*rest.bytes) ? (Lookalike){0} : lookalike_at(rest);
         if (*rest.bytes == '"' || lookalike.twin == '"')
             return (Span){offset, offset + MAX(lookalike.length, 1)};
         if (*rest.bytes == '\n')

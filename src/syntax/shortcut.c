@@ -133,8 +133,10 @@ static const char *read_address(const Reader *reader, const char *start, Operand
     return at;
 }
 
-static const char *read_vector(const Reader *reader, const char *start, Operand **operand)
+// {a, b} or (a, b)
+static const char *read_group(const Reader *reader, const char *start, Operand **operand)
 {
+    bool is_vector = *start == '{';
     OperandList elements = {0};
     const char *at = start;
     Operand **link = &elements.first;
@@ -145,9 +147,10 @@ static const char *read_vector(const Reader *reader, const char *start, Operand 
         elements.count++;
         at = skip_blanks(at);
     } while (*at == ',');
-    if (*at++ != '}')
+    if (*at++ != (is_vector ? '}' : ')'))
         return NULL;
-    *operand = build_group(reader->parser, OPERAND_VECTOR, elements, span_of(reader, start, at));
+    *operand = build_group(reader->parser, is_vector ? OPERAND_VECTOR : OPERAND_LIST, elements,
+                           span_of(reader, start, at));
     return at;
 }
 
@@ -159,7 +162,7 @@ static inline const char *read_operands(const Reader *reader, const char *at,
         return at + 1;
     for (Operand **link = &instruction->operands;; link = &(*link)->next) {
         at = *at == '['   ? read_address(reader, at, link)
-             : *at == '{' ? read_vector(reader, at, link)
+             : *at == '{' ? read_group(reader, at, link)
                           : read_element(reader, at, link);
         if (at && *at == '|' && !instruction->operand_count && (*link)->kind == OPERAND_NAME) {
             link = &(*link)->next;
@@ -176,6 +179,27 @@ static inline const char *read_operands(const Reader *reader, const char *at,
         }
         at = skip_blanks(at + 1);
     }
+}
+
+// The same for a direct call: (results), name, (arguments);
+static const char *read_call_operands(const Reader *reader, const char *at,
+                                      Instruction *instruction)
+{
+    Operand **link = &instruction->operands;
+    if (*at == '(') {
+        if (!(at = read_group(reader, at, link)) || *at != ',')
+            return NULL;
+        at = skip_blanks(at + 1);
+        link = &(*link)->next;
+        instruction->operand_count++;
+    }
+    if (!(at = read_name(reader, at, link)) || *at != ',')
+        return NULL;
+    at = skip_blanks(at + 1);
+    if (*at != '(' || !(at = read_group(reader, at, &(*link)->next)))
+        return NULL;
+    instruction->operand_count += 2;
+    return *at == ';' ? at + 1 : NULL;
 }
 
 // Statements
@@ -210,9 +234,11 @@ static inline const char *read_instruction_or_label(const Reader *reader, const 
         at = skip_blanks(at);
     }
     const Name *word;
-    TokenKind kind;
-    const char *end = read_word(reader, at, &word, &kind);
-    if (!end || (kind != TOKEN_NAME && kind != TOKEN_DOTTED_NAME))
+    TokenKind kind = TOKEN_NAME;
+    const char *end =
+        *at == '$' ? read_plain_name(reader, at, &word) : read_word(reader, at, &word, &kind);
+    bool is_call = kind == TOKEN_CALL || kind == TOKEN_DOTTED_CALL;
+    if (!end || (kind != TOKEN_NAME && kind != TOKEN_DOTTED_NAME && !is_call))
         return NULL;
     Span span = span_of(reader, at, end);
     if (*end == ':') {
@@ -226,7 +252,9 @@ static inline const char *read_instruction_or_label(const Reader *reader, const 
     Instruction *instruction = &(*node)->instruction;
     *instruction = (Instruction){
         .guard = guard, .opcode = word, .opcode_span = span, .attached_length = word->length};
-    if (!(end = read_operands(reader, skip_blanks(end), instruction)))
+    end = is_call ? read_call_operands(reader, skip_blanks(end), instruction)
+                  : read_operands(reader, skip_blanks(end), instruction);
+    if (!end)
         return NULL;
     (*node)->kind = NODE_INSTRUCTION;
     (*node)->next = NULL;
@@ -282,7 +310,18 @@ static const char *read_loc(const Reader *reader, const char *start, Node **node
     return at;
 }
 
-// As in `.reg .pred p;` and `.param .b64 param0;`.
+static const char *read_dimension(const Reader *reader, const char *start, Numbers *dimensions)
+{
+    Number size;
+    const char *end = read_decimal(start + 1, SMALL_DIGITS, &size.value);
+    if (!end || *end != ']')
+        return NULL;
+    size.span = span_of(reader, start + 1, end);
+    *dimensions = build_numbers(reader->parser, *dimensions, size);
+    return end + 1;
+}
+
+// As in `.reg .pred p;` and `.param .align 8 .b8 param0[16];`.
 static const char *read_declaration(const Reader *reader, const char *start, Node **node)
 {
     Parser *parser = reader->parser;
@@ -290,19 +329,29 @@ static const char *read_declaration(const Reader *reader, const char *start, Nod
     Identifier name;
     TokenKind kind;
     const char *space_end = read_word(reader, start, &space, &kind);
-    if (kind != TOKEN_REG && kind != TOKEN_SPACE)
+    if (!space_end || (kind != TOKEN_REG && kind != TOKEN_SPACE))
         return NULL;
     const char *type_start = skip_blanks(space_end);
+    Number alignment = {0};
+    if (starts_with(reader, type_start, ".align")) {
+        if (!(type_start = read_number(reader, type_start + strlen(".align"), &alignment)))
+            return NULL;
+        type_start = skip_blanks(type_start);
+    }
     const char *type_end = read_word_of(reader, type_start, TOKEN_TYPE, &type);
     if (!type_end)
         return NULL;
     const char *name_start = skip_blanks(type_end);
     const char *end = read_plain_name(reader, name_start, &name.name);
-    if (!end || *end != ';')
+    if (!end)
         return NULL;
-    name.span = span_of(reader, name_start, end++);
+    name.span = span_of(reader, name_start, end);
+    Numbers dimensions = {0};
+    if ((*end == '[' && !(end = read_dimension(reader, end, &dimensions))) || *end++ != ';')
+        return NULL;
 
-    Variable *variable = build_declarator(parser, name, (Numbers){0}, NULL);
+    Variable *variable =
+        build_alignment(build_declarator(parser, name, dimensions, NULL), alignment);
     build_space(variable, name_slice(space), span_of(reader, start, space_end));
     build_type(variable, name_slice(type), span_of(reader, type_start, type_end));
     variable->span = span_of(reader, start, end);
@@ -332,7 +381,7 @@ static inline const char *read_statement(const Reader *reader, const char *at, N
                                     : read_instruction_or_label(reader, at, node);
 }
 
-void shortcut_statements(Parser *parser)
+INLINE_CALLEES void shortcut_statements(Parser *parser)
 {
     const Reader reader = reader_of(parser);
     for (const char *at = reader.text + parser->position;;) {

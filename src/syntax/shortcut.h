@@ -57,8 +57,10 @@ static inline const char *skip_gap(const Reader *reader, const char *at)
 static inline const char *read_decimal(const char *at, ptrdiff_t most_digits, uint64_t *value)
 {
     const char *end = at;
-    for (*value = 0; is_digit(*end); end++)
-        *value = *value * 10 + (uint64_t)(*end - '0');
+    uint64_t sum = 0;
+    for (unsigned digit; (digit = (uint8_t)*end - (unsigned)'0') <= 9; end++)
+        sum = sum * 10 + digit;
+    *value = sum;
     bool is_octal = *at == '0' && end - at > 1;
     return end == at || end - at > most_digits || is_octal || is_in_word(*end) ? NULL : end;
 }

@@ -13,6 +13,43 @@ static inline const char *read_data_type(const Reader *reader, const char *at, u
     return is_wide ? at + strlen(".b32 ") : NULL;
 }
 
+// Most data is lines such as `.b8 144`. This reads one with no branch on the number of its digits,
+// which no processor could predict.
+static inline const char *read_byte_line(const char *at)
+{
+    enum { PREFIX = sizeof ".b8 " - 1, EACH = 0x01010101, HIGHEST = 0x020505 };
+    if (memcmp(at, ".b8 ", PREFIX) != 0)
+        return NULL;
+    const uint8_t *next = (const uint8_t *)at + PREFIX;
+    uint32_t digits =
+        ((uint32_t)next[0] << 24 | next[1] << 16 | next[2] << 8 | next[3]) ^ '0' * EACH;
+    uint32_t others = ((digits & 0x7FU * EACH) + (0x80U - 10) * EACH) | digits;
+    unsigned count = (unsigned)__builtin_clz((others & 0x80U * EACH) | 0x80) / 8;
+    // A zero in front makes it octal.
+    bool is_plain = (count > 0) & (next[count] == '\n') & ((count == 1) | (next[0] != '0')) &
+                    ((count < 3) | (digits >> 8 <= HIGHEST));
+    return is_plain ? at + PREFIX + count : NULL;
+}
+
+// The text of a string is a list such as `,95,90,78`. From one comma, this goes to the last that
+// has only numbers from 1 to 199 before it.
+static inline const char *skip_small_numbers(const char *at)
+{
+#ifdef __SSE2__
+    for (;; at += sizeof(Chunk)) {
+        Chunk first = chunk_at(at + 1), second = chunk_at(at + 2), third = chunk_at(at + 3);
+        ChunkTest has_three = (first == '1') & chunk_digits(third) & (chunk_at(at + 4) == ',');
+        ChunkTest has_more = chunk_digits(second) & ((third == ',') | has_three);
+        ChunkTest is_small = (first - '1' <= '9' - '1') & ((second == ',') | has_more);
+        uint16_t stops = chunk_bits((chunk_at(at) == ',') & ~is_small);
+        if (stops)
+            return at + __builtin_ctz(stops);
+    }
+#else
+    return at;
+#endif
+}
+
 static inline const char *read_data(const Reader *reader, const char *at)
 {
     uint64_t highest, value;
@@ -27,6 +64,7 @@ static inline const char *read_data(const Reader *reader, const char *at)
             return NULL;
         if (*at != ',')
             return at;
+        at = skip_small_numbers(at);
     }
 }
 
@@ -34,6 +72,10 @@ void shortcut_section_data(Parser *parser)
 {
     const Reader reader = reader_of(parser);
     for (const char *at = skip_gap(&reader, reader.text + parser->position);;) {
+        for (const char *end; (end = read_byte_line(at)) && end < reader.end && end[1] == '.';) {
+            parser->position = (uint32_t)(end - reader.text);
+            at = end + 1;
+        }
         const char *end = read_data(&reader, at);
         if (!end || !is_blank(*end))
             return;

@@ -40,7 +40,7 @@ static unsigned next_random(uint64_t *state, unsigned bound)
     return (unsigned)(*state % bound);
 }
 
-// Each block reads r0, may then write it, and may branch anywhere.
+// After each label it reads r0, may then write it, and may branch anywhere.
 static const char *random_body(uint64_t seed)
 {
     static const char *const GUARDS[] = {"@p ", "@p ", "@!p ", ""};
@@ -105,7 +105,9 @@ static void examine_definitions(Flow *flow, int64_t unused)
         writes[block_index(flow, definition->step->block)] = true;
         flood(flow, definition->step->block, no_blocks(flow), after_write);
     }
-    flood(flow, flow->blocks, writes, before_write);
+    before_write[0] = true;
+    if (!writes[0])
+        flood(flow, flow->blocks, writes, before_write);
     VECTOR_EACH (const Use, use, &flow->exposed_uses) {
         uint32_t index = block_index(flow, use->step->block);
         Path path;

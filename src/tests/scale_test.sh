@@ -62,8 +62,7 @@ test_every_one_of_many_syntax_errors_is_found() {
     expect_text out '5000 errors'
 }
 
-# Kernels with a warning, and with faults that show only in the whole program.
-print_large_module() {
+print_clean_kernels() {
     local padding
     padding=$(repeat 40 '// Scouts share out a module by its size, and comments are quick to read.\\n')
     print_header
@@ -73,6 +72,11 @@ print_large_module() {
 .func helper() { .reg .b32 %r; ld.shared.u32 %r, [common]; ret; }
 END
     repeat 300 ".entry k%d() {\n.loc 1 %d 1\n{ .shared .b8 own[64]; call helper; }\n$padding}\n"
+}
+
+# Kernels with a warning, and with faults that show only in the whole program.
+print_large_module() {
+    print_clean_kernels
     cat <<END
 .entry warned() { .loc 1 1 1 .pragma "unknown"; ret; }
 .entry over() { .shared .b8 own[40000]; call helper; ret; }
@@ -104,6 +108,31 @@ test_threads_change_nothing_in_the_report_on_one_module() {
     expect_text out 'is in no section'
     expect_text out 'is already a label'
     expect_text out '[ignored-directive]'
+}
+
+# Every body is clean, so the scouts have to put together what each has seen. The run is repeated,
+# since any of them may come to the fault.
+test_threads_miss_no_fault_of_the_whole_module() {
+    local fault words
+    print_clean_kernels >clean
+    echo '.file 1 "a.cu"' >>clean
+    expect_status 0 -j3 clean
+    while IFS='|' read -r words fault; do
+        { cat clean && echo "$fault"; } >a.ptx
+        expect_status 1 -j1 a.ptx
+        expect_text out "$words"
+        mv out expected
+        for _ in {1..8}; do
+            expect_status 1 -j3 a.ptx
+            diff expected out
+        done
+    done <<'END'
+over has 240000 bytes|.entry over() { .shared .b8 own[40000]; call helper; ret; }
+elsewhere|.entry caller() { call elsewhere; ret; }
+is in no section|.entry a() { .loc 1 7 1 .loc 1 8 1, function_name $lost, inlined_at 1 7 1 ret; }
+is already a label|.section .debug_str { $name: .b8 0 } .section .debug_info { $name: .b8 0 }
+take 65537 bytes|.entry a() { .const .b8 first; ret; } .const .align 2 .b8 table[65535];
+END
 }
 
 run_test_functions

@@ -333,8 +333,7 @@ int64_t operand_property(const void *operands, unsigned id, IsaProperty property
     const Operand *operand = ((const Operand *const *)operands)[id];
     if (!operand)
         return 0;
-    const Operand *base =
-        operand->kind == OPERAND_ADDRESS && operand->items ? operand->items : operand;
+    const Operand *base = operand_base(operand);
     const Operand *first =
         operand->kind == OPERAND_VECTOR && operand->items ? operand->items : base;
     bool is_typed = names_a(first, SYMBOL_REGISTER) || names_a(first, SYMBOL_SPECIAL);

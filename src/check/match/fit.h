@@ -15,6 +15,12 @@ Scalar operand_register_type(const Operand *operand);
 // Answers the tables' questions about `operands`, an array indexed by IsaOperand.id.
 int64_t operand_property(const void *operands, unsigned id, IsaProperty property);
 
+// What stands in an address's brackets, or else the operand itself.
+static inline const Operand *operand_base(const Operand *operand)
+{
+    return operand->kind == OPERAND_ADDRESS && operand->items ? operand->items : operand;
+}
+
 static inline bool operand_is_constant(const Operand *operand)
 {
     return operand->kind == OPERAND_INTEGER || operand->kind == OPERAND_SINGLE ||

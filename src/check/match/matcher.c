@@ -6,7 +6,8 @@
 typedef struct {
     Match match;
     VECTOR(const IsaRule *) rules;
-    Needs unmet_needs; // each refuses the statements for which its condition holds
+    Needs unmet_needs;         // each refuses the statements for which its condition holds
+    bool minds_plain_operands; // any of those could refuse what has_plain_operands() takes
 } Candidate;
 
 typedef struct {
@@ -31,6 +32,32 @@ Matcher *matcher_create(Arena *arena, Diagnostics *diagnostics, const Dialect *d
     return matcher;
 }
 
+// Most lines that depend on operands are about these, which most operands are not or have not.
+enum { RARE_PROPERTIES = 1 << ISA_HAS_SELECTOR | 1 << ISA_IS_VARIABLE | 1 << ISA_IS_OPAQUE };
+
+// Whether none has a rare property.
+static bool has_plain_operands(const Instruction *instruction)
+{
+    LIST_EACH (const Operand, operand, instruction->operands) {
+        const Symbol *symbol = operand_base(operand)->symbol;
+        if (operand->selector || (symbol && symbol->kind == SYMBOL_VARIABLE))
+            return false;
+    }
+    return true;
+}
+
+static bool minds_plain_operands(const Candidate *candidate, IsaContext context)
+{
+    context.absent_properties = RARE_PROPERTIES;
+    VECTOR_EACH (const IsaRule *, rule, &candidate->rules)
+        if (isa_decide((*rule)->test, &context) != ISA_TRUE)
+            return true;
+    VECTOR_EACH (const IsaNeed *, need, &candidate->unmet_needs)
+        if (isa_decide((*need)->condition, &context) != ISA_FALSE)
+            return true;
+    return false;
+}
+
 // Returns false if the modifiers alone rule the form out.
 static bool sort_out_lines(const Matcher *matcher, Candidate *candidate, const IsaContext *context)
 {
@@ -53,6 +80,22 @@ static bool sort_out_lines(const Matcher *matcher, Candidate *candidate, const I
     return true;
 }
 
+static uint32_t value_size(const Match *match)
+{
+    uint32_t bits = 0;
+    uint32_t count = 1;
+    for (unsigned i = 0; i < match->form->slots.count; i++) {
+        IsaWordId word = match->binding.words[i];
+        if (!word || isa_slot(match->form, i)->is_tolerated)
+            continue;
+        if (isa_word(word)->order == ISA_TYPE_ORDER)
+            bits = isa_word(word)->bits;
+        else if (!isa_word(word)->order)
+            count = (uint32_t)MAX(isa_word_attribute(word, "n"), (int32_t)count);
+    }
+    return bits / 8 * count;
+}
+
 static void add_candidates(const Matcher *matcher, Spelling *spelling, const Opcode *opcode,
                            const IsaForm *form)
 {
@@ -64,7 +107,9 @@ static void add_candidates(const Matcher *matcher, Spelling *spelling, const Opc
     context.binding = &candidate.match.binding;
     if (faults.count || !sort_out_lines(matcher, &candidate, &context))
         return;
+    candidate.minds_plain_operands = minds_plain_operands(&candidate, context);
     candidate.match.effects = isa_effects(form->deeds, &context);
+    candidate.match.value_size = value_size(&candidate.match);
     if (isa_evaluate(form->operation_condition, &context))
         candidate.match.operation = form->operation;
     Signatures signatures = signatures_resolve(matcher->arena, form, &context, 0);
@@ -127,6 +172,8 @@ static bool operands_fit(const Matcher *matcher, const Instruction *instruction,
 static bool statement_lines_hold(const Matcher *matcher, const Instruction *instruction,
                                  const Candidate *candidate, bool in_kernel)
 {
+    if (!candidate->minds_plain_operands && has_plain_operands(instruction))
+        return true;
     OperandIndex index;
     IsaContext context = matcher->context;
     context.binding = &candidate->match.binding;
@@ -188,7 +235,7 @@ static void mark_access(Instruction *instruction)
     }
 }
 
-Diagnostic *matcher_check(Matcher *matcher, Instruction *instruction, bool in_kernel)
+INLINE_CALLEES Diagnostic *matcher_check(Matcher *matcher, Instruction *instruction, bool in_kernel)
 {
     instruction->match = matcher_find(matcher, instruction, in_kernel);
     if (instruction->match) {

@@ -39,8 +39,7 @@ void operands_index(OperandIndex *index, IsaContext *context, const Instruction 
     const Operand *operand = instruction->operands;
     for (uint32_t i = 0; i < signature->count && operand; i++, operand = operand->next) {
         unsigned id = signature->parameters[i].operand->id;
-        const Operand *base =
-            operand->kind == OPERAND_ADDRESS && operand->items ? operand->items : operand;
+        const Operand *base = operand_base(operand);
         index->by_id[id] = operand;
         if (base->flags & OPERAND_UNKNOWN ||
             (base->name && (!base->symbol || base->symbol->kind == SYMBOL_BROKEN)))
