@@ -9,7 +9,12 @@ const char *path_join(Arena *arena, const char *folder, const char *path)
 {
     if (*path == '/')
         return path;
-    return string_format(arena, "%s%s%s", folder, string_ends_with(folder, "/") ? "" : "/", path);
+    Text joined = {.arena = arena};
+    text_append_string(&joined, folder);
+    if (!string_ends_with(folder, "/"))
+        text_append_char(&joined, '/');
+    text_append_string(&joined, path);
+    return text_string(&joined);
 }
 
 static void append_normalised(Text *out, const char *path)

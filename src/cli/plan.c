@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "cli/console.h"
+#include "cli/pool.h"
 #include "project/inputs.h"
 
 static bool is_news(Plan *plan, const char *text)
@@ -83,9 +84,11 @@ static bool is_excluded_folder(void *context, const char *path)
 static void add_operands(Plan *plan, HeaderCache *cache)
 {
     const Request *request = plan->request;
-    Inputs inputs = {.arena = request->arena, .prunes = is_excluded_folder, .context = plan};
-    VECTOR_EACH (const char *const, operand, &request->operands)
-        inputs_add(&inputs, *operand);
+    Inputs inputs = {.arena = request->arena,
+                     .prunes = is_excluded_folder,
+                     .context = plan,
+                     .threads = pool_size(request->jobs)};
+    inputs_add(&inputs, &request->operands);
     VECTOR_EACH (const char *const, problem, &inputs.problems)
         complain(plan, *problem);
     VECTOR_EACH (const char *const, folder, &inputs.folders)

@@ -1,7 +1,6 @@
 #include "cli/pool.h"
 
 #include <pthread.h>
-#include <unistd.h>
 
 #include "api/sources.h"
 #include "base/threads.h"
@@ -107,10 +106,14 @@ static void *work_through(void *context)
     return NULL;
 }
 
-Pool pool_create(Arena *arena, uint32_t size)
+uint32_t pool_size(uint32_t wanted)
 {
-    long wanted = size ? size : sysconf(_SC_NPROCESSORS_ONLN);
-    size = (uint32_t)MIN(MAX(wanted, 1), MOST_THREADS);
+    return MIN(wanted ? wanted : threads_count_cores(), MOST_THREADS);
+}
+
+Pool pool_create(Arena *arena, uint32_t wanted)
+{
+    uint32_t size = pool_size(wanted);
     return (Pool){arena, ARENA_NEW_ARRAY(arena, Worker, size), size};
 }
 

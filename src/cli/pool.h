@@ -29,8 +29,9 @@ typedef struct {
     uint32_t size;
 } Pool;
 
-// A `size` of 0 means one thread for each core.
-Pool pool_create(Arena *arena, uint32_t size);
+// Wanting 0 threads means one for each core.
+uint32_t pool_size(uint32_t wanted);
+Pool pool_create(Arena *arena, uint32_t wanted);
 // Returns false if memory ran out in a `finish`.
 bool pool_run(Pool *pool, const Batch *batch);
 void pool_destroy(Pool *pool);

@@ -2,11 +2,29 @@
 
 #include <dirent.h>
 #include <errno.h>
-
+#include <stdatomic.h>
 #include <sys/stat.h>
 
 #include "base/file.h"
+#include "base/path.h"
+#include "base/threads.h"
 #include "project/language.h"
+
+enum { SHARE = 64 }; // of entries, that repays a thread
+
+typedef struct {
+    const char *path;
+    uint64_t identity;
+    mode_t mode;
+    int error; // or 0
+} Entry;
+
+typedef VECTOR(Entry) Entries;
+
+typedef struct {
+    Entries entries;
+    atomic_uint next;
+} Examination;
 
 static void refuse(Inputs *inputs, const char *path, int error_number)
 {
@@ -15,9 +33,33 @@ static void refuse(Inputs *inputs, const char *path, int error_number)
                 string_format(inputs->arena, "cannot read %s: %s", path, cause));
 }
 
-static uint64_t identity_of(const struct stat *status)
+static void *examine_shares(void *context)
 {
-    return key_with_number(status->st_dev, status->st_ino);
+    Examination *examination = context;
+    const Entries *entries = &examination->entries;
+    for (uint32_t first; (first = atomic_fetch_add(&examination->next, SHARE)) < entries->count;) {
+        for (uint32_t i = first; i < MIN(first + SHARE, entries->count); i++) {
+            Entry *entry = &entries->items[i];
+            struct stat status;
+            if (stat(entry->path, &status) != 0)
+                entry->error = errno;
+            else
+                *entry = (Entry){entry->path, key_with_number(status.st_dev, status.st_ino),
+                                 status.st_mode};
+        }
+    }
+    return NULL;
+}
+
+// On thousands of small files this is most of what comes before the threads have other work.
+static Entries examine(const Inputs *inputs, const Strings *paths)
+{
+    Examination examination = {0};
+    VECTOR_RESERVE(inputs->arena, &examination.entries, paths->count);
+    VECTOR_EACH (const char *const, path, paths)
+        VECTOR_PUSH(inputs->arena, &examination.entries, (Entry){*path});
+    threads_run(MIN(inputs->threads, paths->count / SHARE), examine_shares, &examination);
+    return examination.entries;
 }
 
 static void add_file(Inputs *inputs, const char *path, uint64_t identity, bool is_named)
@@ -32,11 +74,6 @@ static void add_file(Inputs *inputs, const char *path, uint64_t identity, bool i
         *input = (Input){path, true};
 }
 
-static bool is_new_folder(Inputs *inputs, const struct stat *status)
-{
-    return map_add(inputs->arena, &inputs->searched, identity_of(status));
-}
-
 static Strings list_folder(Inputs *inputs, const char *path)
 {
     Strings entries = {0};
@@ -45,50 +82,58 @@ static Strings list_folder(Inputs *inputs, const char *path)
         refuse(inputs, path, errno);
         return entries;
     }
-    const char *prefix = string_equals(path, ".")      ? ""
-                         : string_ends_with(path, "/") ? path
-                                                       : string_format(inputs->arena, "%s/", path);
+    bool is_here = string_equals(path, ".");
     for (const struct dirent *entry; (entry = readdir(folder));)
         if (entry->d_name[0] != '.')
             VECTOR_PUSH(inputs->arena, &entries,
-                        string_format(inputs->arena, "%s%s", prefix, entry->d_name));
+                        is_here ? string_copy(inputs->arena, entry->d_name)
+                                : path_join(inputs->arena, path, entry->d_name));
     closedir(folder);
     strings_sort(&entries);
     return entries;
 }
 
+static void search(Inputs *inputs, const char *folder);
+
+static void enter(Inputs *inputs, const Entry *folder)
+{
+    if (map_add(inputs->arena, &inputs->searched, folder->identity))
+        search(inputs, folder->path);
+}
+
 static void search(Inputs *inputs, const char *folder)
 {
-    Strings entries = list_folder(inputs, folder);
-    VECTOR_EACH (const char *const, path, &entries) {
-        struct stat status;
-        if (stat(*path, &status) != 0) {
+    Strings paths = list_folder(inputs, folder);
+    Entries entries = examine(inputs, &paths);
+    VECTOR_EACH (const Entry, entry, &entries) {
+        if (entry->error) {
             // A dangling link matters only if it is named like an input.
-            int error = errno;
-            if ((language_of_name(*path) || (error != ENOENT && error != ELOOP)) &&
-                !inputs->prunes(inputs->context, *path))
-                refuse(inputs, *path, error);
-        } else if (S_ISDIR(status.st_mode)) {
-            if (!inputs->prunes(inputs->context, *path) && is_new_folder(inputs, &status))
-                search(inputs, *path);
-        } else if (S_ISREG(status.st_mode) && language_of_name(*path)) {
-            add_file(inputs, *path, identity_of(&status), false);
+            if ((language_of_name(entry->path) ||
+                 (entry->error != ENOENT && entry->error != ELOOP)) &&
+                !inputs->prunes(inputs->context, entry->path))
+                refuse(inputs, entry->path, entry->error);
+        } else if (S_ISDIR(entry->mode)) {
+            if (!inputs->prunes(inputs->context, entry->path))
+                enter(inputs, entry);
+        } else if (S_ISREG(entry->mode) && language_of_name(entry->path)) {
+            add_file(inputs, entry->path, entry->identity, false);
         }
     }
 }
 
-void inputs_add(Inputs *inputs, const char *path)
+void inputs_add(Inputs *inputs, const Strings *paths)
 {
-    struct stat status;
-    if (string_equals(path, "-")) {
-        add_file(inputs, path, 0, true);
-    } else if (stat(path, &status) != 0) {
-        refuse(inputs, path, errno);
-    } else if (S_ISDIR(status.st_mode)) {
-        VECTOR_PUSH(inputs->arena, &inputs->folders, path);
-        if (is_new_folder(inputs, &status))
-            search(inputs, path);
-    } else {
-        add_file(inputs, path, identity_of(&status), true);
+    Entries entries = examine(inputs, paths);
+    VECTOR_EACH (const Entry, entry, &entries) {
+        if (string_equals(entry->path, "-")) {
+            add_file(inputs, entry->path, 0, true);
+        } else if (entry->error) {
+            refuse(inputs, entry->path, entry->error);
+        } else if (S_ISDIR(entry->mode)) {
+            VECTOR_PUSH(inputs->arena, &inputs->folders, entry->path);
+            enter(inputs, entry);
+        } else {
+            add_file(inputs, entry->path, entry->identity, true);
+        }
     }
 }

@@ -9,11 +9,12 @@ typedef struct {
     bool is_named;    // rather than found in a folder
 } Input;
 
-// Start with the first three set.
+// Start with the first four set.
 typedef struct {
     Arena *arena;
     bool (*prunes)(void *context, const char *folder); // whether a search stays out of it
     void *context;
+    unsigned threads; // that may be used
 
     VECTOR(Input *) files;
     Strings folders;    // that were named
@@ -23,6 +24,6 @@ typedef struct {
 
 // A file counts whatever its name. A folder is searched for PTX, sources and headers in the order
 // of its names, through links but not into hidden entries.
-void inputs_add(Inputs *inputs, const char *path);
+void inputs_add(Inputs *inputs, const Strings *paths);
 
 #endif
