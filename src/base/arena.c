@@ -121,9 +121,11 @@ static void *allocate_pages(size_t size)
 {
 #ifdef MADV_HUGEPAGE
     if (size >= HUGE_PAGE_SIZE) {
+        // The last page is a huge one too if most of it is wanted.
+        size_t huge = (size + HUGE_PAGE_SIZE / 2) / HUGE_PAGE_SIZE * HUGE_PAGE_SIZE;
         void *memory = NULL;
-        if (posix_memalign(&memory, HUGE_PAGE_SIZE, size) == 0)
-            madvise(memory, size - size % HUGE_PAGE_SIZE, MADV_HUGEPAGE);
+        if (posix_memalign(&memory, HUGE_PAGE_SIZE, MAX(size, huge)) == 0)
+            madvise(memory, huge, MADV_HUGEPAGE);
         return memory;
     }
 #endif

@@ -27,7 +27,7 @@ void settings_refuse(Settings *settings, unsigned line, const char *format, ...)
 static Slice without_comment(Slice line)
 {
     for (size_t i = 1; i < line.length; i++)
-        if (strchr("#;", line.bytes[i]) && strchr(" \t", line.bytes[i - 1]))
+        if ((line.bytes[i] == '#' || line.bytes[i] == ';') && strchr(" \t", line.bytes[i - 1]))
             line.length = i;
     return line;
 }
