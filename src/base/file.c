@@ -9,7 +9,7 @@
 #include "base/map.h"
 #include "base/threads.h"
 
-enum { FIRST_READ = 64 * 1024, PIECE = 2 << 20 };
+enum { FIRST_READ = 64 * 1024, LEAST_PIECE = 2 << 20 };
 
 static const char TOO_LARGE[] = "it has more than 2 GB";
 
@@ -30,7 +30,7 @@ static void grow(Text *contents, size_t capacity)
 typedef struct {
     int descriptor;
     char *bytes;
-    size_t size;
+    size_t size, piece;
     atomic_size_t next;
     atomic_bool has_gap;
 } Copy;
@@ -38,8 +38,8 @@ typedef struct {
 static void *copy_pieces(void *context)
 {
     Copy *copy = context;
-    for (size_t at; (at = atomic_fetch_add(&copy->next, PIECE)) < copy->size;) {
-        size_t length = MIN(PIECE, copy->size - at);
+    for (size_t at; (at = atomic_fetch_add(&copy->next, copy->piece)) < copy->size;) {
+        size_t length = MIN(copy->piece, copy->size - at);
         if (pread(copy->descriptor, copy->bytes + at, length, (off_t)at) != (ssize_t)length)
             copy->has_gap = true;
     }
@@ -49,8 +49,9 @@ static void *copy_pieces(void *context)
 // If anything goes wrong, nothing counts as read, and the plain way finds the cause.
 static void read_ahead(int descriptor, Text *contents, size_t size, unsigned threads)
 {
-    Copy copy = {descriptor, contents->bytes, size};
-    threads_run((unsigned)MIN(threads, size / PIECE), copy_pieces, &copy);
+    threads = (unsigned)MIN(threads, size / LEAST_PIECE);
+    Copy copy = {descriptor, contents->bytes, size, size / threads + 1};
+    threads_run(threads, copy_pieces, &copy);
     if (!copy.has_gap && lseek(descriptor, (off_t)size, SEEK_SET) >= 0)
         contents->length = size;
 }
@@ -63,7 +64,7 @@ static const char *read_all(int descriptor, Text *contents, unsigned threads)
             return TOO_LARGE;
         size_t size = (size_t)status.st_size;
         grow(contents, size + SOURCE_PADDING);
-        if (MIN(threads, size / PIECE) > 1)
+        if (MIN(threads, size / LEAST_PIECE) > 1)
             read_ahead(descriptor, contents, size, threads);
     }
     for (;;) {

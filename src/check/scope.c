@@ -1,8 +1,30 @@
 #include "check/scope.h"
 
-static Symbol **slot_of(const Scopes *scopes, const Symbol *symbol)
+static Binding *obtain_binding(Scopes *scopes, const Name *name)
 {
-    Binding *binding = scopes_binding(scopes, symbol->name);
+    uint32_t *place = &scopes->places.items[name->id];
+    if (!*place) {
+        *place = scopes->bindings.count;
+        VECTOR_PUSH(scopes->arena, &scopes->bindings, (Binding){0});
+    }
+    return &scopes->bindings.items[*place];
+}
+
+// Scopes close in the reverse order of their declarations, so an empty binding is mostly the last.
+static void release_binding(Scopes *scopes, const Name *name)
+{
+    uint32_t *place = &scopes->places.items[name->id];
+    const Binding *last = VECTOR_LAST(&scopes->bindings);
+    if (*place == scopes->bindings.count - 1 && !last->single && !last->label && !last->range &&
+        !last->lowest) {
+        scopes->bindings.count--;
+        *place = 0;
+    }
+}
+
+static Symbol **slot_of(Scopes *scopes, const Symbol *symbol)
+{
+    Binding *binding = obtain_binding(scopes, symbol->name);
     if (symbol->kind == SYMBOL_LABEL)
         return &binding->label;
     return symbol->is_range ? &binding->range : &binding->single;
@@ -22,7 +44,7 @@ static const Symbol *note_member(Scopes *scopes, const Symbol *symbol)
 {
     if (!is_like_member(symbol))
         return NULL;
-    Binding *stem = scopes_binding(scopes, symbol->name->stem);
+    Binding *stem = obtain_binding(scopes, symbol->name->stem);
     const Symbol *lowest = stem->lowest;
     if (!lowest || lowest->depth < symbol->depth || lowest->name->number > symbol->name->number)
         stem->lowest = symbol;
@@ -31,8 +53,9 @@ static const Symbol *note_member(Scopes *scopes, const Symbol *symbol)
 
 void scopes_admit(Scopes *scopes, const Names *names)
 {
-    VECTOR_RESERVE(scopes->arena, &scopes->bindings, names->count);
-    VECTOR_RESERVE(scopes->arena, &scopes->was_bound, names->count);
+    VECTOR_RESERVE(scopes->arena, &scopes->places, names->count);
+    if (!scopes->bindings.count)
+        VECTOR_PUSH(scopes->arena, &scopes->bindings, (Binding){0});
 }
 
 void scopes_open(Scopes *scopes)
@@ -48,8 +71,11 @@ void scopes_close(Scopes *scopes)
         if (symbol->depth < scopes->depth)
             break;
         *slot_of(scopes, symbol) = symbol->shadowed;
-        if (is_like_member(symbol))
-            scopes_binding(scopes, symbol->name->stem)->lowest = entry->outer_lowest;
+        if (is_like_member(symbol)) {
+            obtain_binding(scopes, symbol->name->stem)->lowest = entry->outer_lowest;
+            release_binding(scopes, symbol->name->stem);
+        }
+        release_binding(scopes, symbol->name);
     }
     scopes->depth--;
 }
@@ -57,7 +83,6 @@ void scopes_close(Scopes *scopes)
 void scopes_declare(Scopes *scopes, Symbol *symbol)
 {
     Symbol **slot = slot_of(scopes, symbol);
-    scopes->was_bound.items[symbol->name->id] = true;
     symbol->depth = scopes->depth;
     symbol->shadowed = *slot;
     *slot = symbol;
@@ -71,7 +96,6 @@ void scopes_declare(Scopes *scopes, Symbol *symbol)
 void scopes_declare_global(Scopes *scopes, Symbol *symbol)
 {
     Symbol **slot = slot_of(scopes, symbol);
-    scopes->was_bound.items[symbol->name->id] = true;
     while (*slot && (*slot)->depth)
         slot = &(*slot)->shadowed;
     symbol->shadowed = *slot;

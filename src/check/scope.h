@@ -21,8 +21,9 @@ typedef struct {
 // Start with `Scopes scopes = {.arena = arena}`, which is the module's scope.
 typedef struct {
     Arena *arena;
-    VECTOR(Binding) bindings; // by Name.id, up to its capacity
-    VECTOR(bool) was_bound;   // likewise. It fits the cache, and spares most names their Binding
+    // Few names are bound at a time, so their bindings lie together where the cache can hold them.
+    VECTOR(Binding) bindings; // the first stays empty, for all other names
+    VECTOR(uint32_t) places;  // in that, by Name.id, up to its capacity
     VECTOR(ScopeEntry) locals;
     VECTOR(Symbol *) globals;
     uint32_t depth;
@@ -43,17 +44,16 @@ const Symbol *scopes_find_clash(const Scopes *scopes, const Symbol *symbol);
 // Chooses between the labels of that name and `other`, which may be NULL, for a use at `offset`.
 Symbol *scopes_prefer_label(Symbol *label, Symbol *other, uint32_t offset);
 
-static inline Binding *scopes_binding(const Scopes *scopes, const Name *name)
+// It is valid until the next declaration.
+static inline const Binding *scopes_binding(const Scopes *scopes, const Name *name)
 {
-    return &scopes->bindings.items[name->id];
+    return &scopes->bindings.items[scopes->places.items[name->id]];
 }
 
 // What `name` means at `offset`, or NULL.
 static inline Symbol *scopes_find(const Scopes *scopes, const Name *name, uint32_t offset)
 {
-    static const Binding unbound;
-    const Binding *binding =
-        scopes->was_bound.items[name->id] ? scopes_binding(scopes, name) : &unbound;
+    const Binding *binding = scopes_binding(scopes, name);
     Symbol *found = binding->single;
     if (name->stem) {
         Symbol *range = scopes_binding(scopes, name->stem)->range;
