@@ -1,4 +1,4 @@
-// Measures ptx-tidy beside ptxas, and on two cores: bench PTX-TIDY PTXAS FILE... SMALL-FILE
+// Measures ptx-tidy beside ptxas, and on two cores: bench PTX-TIDY PTXAS FILE...
 // It prints Markdown tables.
 #define _DEFAULT_SOURCE // for wait4()
 
@@ -16,10 +16,12 @@
 
 enum {
     SMALL_FILE = 64 * 1024, // in bytes; a run on one is so short that it takes many
-    SMALL_FILE_RUNS = 101,
-    LARGE_FILE_RUNS = 7,
-    CORE_RUNS = 21,
-    COPIES = 4000,   // of the small file, in one folder
+    SMALL_FILE_TURNS = 101,
+    LARGE_FILE_TURNS = 9,
+    // A shared machine changes speed within a run of ptxas. So many of ours see as much of that.
+    OWN_RUNS_IN_A_TURN = 10,
+    CORE_TURNS = 41,
+    COPIES = 4000,   // of a small file, in one folder
     OLDEST_GPU = 75, // that a current ptxas generates code for
 };
 
@@ -27,8 +29,7 @@ static const double MEGABYTE = 1e6;
 
 typedef struct {
     const char *const *arguments;
-    double milliseconds[SMALL_FILE_RUNS]; // of CPU time, user and system
-    double elapsed[SMALL_FILE_RUNS];      // in milliseconds too
+    double milliseconds; // of CPU time, user and system, in all runs
     unsigned runs;
     double peak_bytes;
     int status; // of the last run; -1 after a signal
@@ -39,33 +40,50 @@ static double milliseconds_of(struct timeval time)
     return (double)time.tv_sec * 1e3 + (double)time.tv_usec / 1e3;
 }
 
-static void run_once(Contender *contender)
+static void start(const Contender *contender)
 {
-    double start = milliseconds_on(CLOCK_MONOTONIC);
-    pid_t child = fork();
-    if (child == 0) {
-        int nowhere = open("/dev/null", O_WRONLY);
-        dup2(nowhere, STDOUT_FILENO);
-        dup2(nowhere, STDERR_FILENO);
-        execvp(contender->arguments[0], (char *const *)contender->arguments);
-        _exit(NOT_STARTED);
-    }
+    if (fork() != 0)
+        return;
+    int nowhere = open("/dev/null", O_WRONLY);
+    dup2(nowhere, STDOUT_FILENO);
+    dup2(nowhere, STDERR_FILENO);
+    execvp(contender->arguments[0], (char *const *)contender->arguments);
+    _exit(NOT_STARTED);
+}
+
+static void await(Contender *contender)
+{
     int status;
     struct rusage usage;
-    if (child < 0 || wait4(child, &status, 0, &usage) < 0) {
+    if (wait4(-1, &status, 0, &usage) < 0) {
         perror("bench");
         exit(EXIT_FAILURE);
     }
     contender->status = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
-    contender->elapsed[contender->runs] = milliseconds_on(CLOCK_MONOTONIC) - start;
-    contender->milliseconds[contender->runs++] =
-        milliseconds_of(usage.ru_utime) + milliseconds_of(usage.ru_stime);
+    contender->runs++;
+    contender->milliseconds += milliseconds_of(usage.ru_utime) + milliseconds_of(usage.ru_stime);
     contender->peak_bytes = MAX(contender->peak_bytes, (double)usage.ru_maxrss * 1024);
 }
 
-static double median(Contender *contender)
+// Returns the elapsed milliseconds.
+static double run_at_once(Contender *contender, unsigned processes)
 {
-    return percentile(contender->milliseconds, contender->runs, 50);
+    double began = milliseconds_on(CLOCK_MONOTONIC);
+    for (unsigned i = 0; i < processes; i++)
+        start(contender);
+    for (unsigned i = 0; i < processes; i++)
+        await(contender);
+    return milliseconds_on(CLOCK_MONOTONIC) - began;
+}
+
+static double run_once(Contender *contender)
+{
+    return run_at_once(contender, 1);
+}
+
+static double mean(const Contender *contender)
+{
+    return contender->milliseconds / contender->runs;
 }
 
 // The "90a" of the file's .target line. Reads little, since a child starts with our peak memory.
@@ -84,13 +102,19 @@ static const char *architecture_of(Arena *arena, const char *path)
 }
 
 // A time means nothing unless the program accepted the file. Returns false if it refused.
-static bool print_rival(Contender *rival, double own_time)
+static bool print_rival(const Contender *rival, double own_time)
 {
     if (rival->status == 0)
-        printf(" %.1f | %.1f |", median(rival), median(rival) / own_time);
+        printf(" %.1f | %.1f |", mean(rival), mean(rival) / own_time);
     else
         printf(" %s | |", rival->status == NOT_STARTED ? "not installed" : "refused");
     return rival->status == 0 || rival->status == NOT_STARTED;
+}
+
+static bool is_small(const char *path)
+{
+    struct stat file;
+    return stat(path, &file) == 0 && file.st_size <= SMALL_FILE;
 }
 
 static bool measure(Arena *arena, const char *tidy_path, const char *ptxas, const char *path)
@@ -110,18 +134,19 @@ static bool measure(Arena *arena, const char *tidy_path, const char *ptxas, cons
                           (const char *[]){ptxas, "-c", real_gpu, "-o", "/dev/null", path, NULL}};
 
     // Taking turns spreads a busy machine's noise over all three.
-    bool is_small = file.st_size <= SMALL_FILE;
-    for (int run = 0; run < (is_small ? SMALL_FILE_RUNS : LARGE_FILE_RUNS); run++) {
-        run_once(&tidy);
+    bool is_quick = is_small(path);
+    for (int turn = 0; turn < (is_quick ? SMALL_FILE_TURNS : LARGE_FILE_TURNS); turn++) {
+        for (int run = 0; run < (is_quick ? 1 : OWN_RUNS_IN_A_TURN); run++)
+            run_once(&tidy);
         run_once(&front_end);
-        if (is_small || run == 0)
+        if (is_quick || turn == 0)
             run_once(&full);
     }
 
     printf("| %s | %.2f | %.1f | %.2f%s |", path_name(path), (double)file.st_size / MEGABYTE,
-           tidy.peak_bytes / MEGABYTE, median(&tidy), tidy.status ? " (refused)" : "");
-    bool front_end_agrees = print_rival(&front_end, median(&tidy));
-    bool full_agrees = print_rival(&full, median(&tidy));
+           tidy.peak_bytes / MEGABYTE, mean(&tidy), tidy.status ? " (refused)" : "");
+    bool front_end_agrees = print_rival(&front_end, mean(&tidy));
+    bool full_agrees = print_rival(&full, mean(&tidy));
     putchar('\n');
     fflush(stdout);
     return tidy.status == 0 && front_end_agrees && full_agrees;
@@ -131,15 +156,19 @@ static bool compare_cores(const char *tidy_path, const char *title, const char *
 {
     Contender one = {.arguments = (const char *[]){tidy_path, "-j1", "-c", path, NULL}};
     Contender two = {.arguments = (const char *[]){tidy_path, "-j2", "-c", path, NULL}};
-    for (int run = 0; run < CORE_RUNS; run++) {
-        run_once(&one);
-        run_once(&two);
+    double alone[CORE_TURNS], paired[CORE_TURNS], speed_ups[CORE_TURNS], ceilings[CORE_TURNS];
+    for (int turn = 0; turn < CORE_TURNS; turn++) {
+        alone[turn] = run_once(&one);
+        paired[turn] = run_once(&two);
+        speed_ups[turn] = alone[turn] / paired[turn];
+        // Two processes share nothing, so they show what the machine's second core is worth.
+        ceilings[turn] = 2 * alone[turn] / run_at_once(&one, 2);
     }
-    double alone = percentile(one.elapsed, one.runs, 50),
-           paired = percentile(two.elapsed, two.runs, 50);
     bool is_accepted = !one.status && !two.status;
-    printf("| %s%s | %.1f | %.1f | %.2f | %.1f |\n", title, is_accepted ? "" : " (refused)", alone,
-           paired, alone / paired, two.peak_bytes / MEGABYTE);
+    printf("| %s%s | %.1f | %.1f | %.2f | %.2f | %.1f |\n", title, is_accepted ? "" : " (refused)",
+           percentile(alone, CORE_TURNS, 50), percentile(paired, CORE_TURNS, 50),
+           percentile(speed_ups, CORE_TURNS, 50), percentile(ceilings, CORE_TURNS, 50),
+           two.peak_bytes / MEGABYTE);
     fflush(stdout);
     return is_accepted;
 }
@@ -178,7 +207,7 @@ int main(int argc, char **argv)
     enum { FIRST_FILE = 3 };
     Arena *arena = arena_create(NULL);
     if (argc <= FIRST_FILE || !arena) {
-        fputs("usage: bench PTX-TIDY PTXAS FILE... SMALL-FILE\n", stderr);
+        fputs("usage: bench PTX-TIDY PTXAS FILE...\n", stderr);
         return EXIT_FAILURE;
     }
     puts("| File | Size, MB | Peak memory, MB | ptx-tidy, ms | ptxas front end, ms | Ratio "
@@ -186,11 +215,11 @@ int main(int argc, char **argv)
     bool all_accepted = true;
     for (int i = FIRST_FILE; i < argc; i++)
         all_accepted &= measure(arena, argv[1], argv[2], argv[i]);
-    puts("\n| Input | One core, ms | Two cores, ms | Speed-up | Peak memory on two, MB "
-         "|\n|---|--:|--:|--:|--:|");
-    for (int i = FIRST_FILE; i < argc - 1; i++)
-        all_accepted &= compare_cores(argv[1], path_name(argv[i]), argv[i]);
-    all_accepted &= compare_cores_on_copies(arena, argv[1], argv[argc - 1]);
+    puts("\n| Input | One core, ms | Two cores, ms | Speed-up | That of two processes "
+         "| Peak memory on two, MB |\n|---|--:|--:|--:|--:|--:|");
+    for (int i = FIRST_FILE; i < argc; i++)
+        all_accepted &= is_small(argv[i]) ? compare_cores_on_copies(arena, argv[1], argv[i])
+                                          : compare_cores(argv[1], path_name(argv[i]), argv[i]);
     arena_destroy(arena);
     return all_accepted ? EXIT_SUCCESS : EXIT_FAILURE;
 }
