@@ -73,22 +73,23 @@ static void check_function_address(Checker *checker, const Operand *operand)
         feature_require(checker, operand->span, "a function's address", 21, 0);
 }
 
-static void check_operands(Checker *checker, const Instruction *instruction,
-                           const Operand *operands)
+// `group` holds them, or is NULL.
+static void check_operands(Checker *checker, const Instruction *instruction, const Operand *group)
 {
-    LIST_EACH (const Operand, operand, operands) {
+    LIST_EACH (const Operand, operand, group ? group->items : instruction->operands) {
         const Symbol *symbol = operand->symbol;
         if (operand->items)
-            check_operands(checker, instruction, operand->items);
+            check_operands(checker, instruction, operand);
         if (!symbol)
             continue;
         if (symbol->kind == SYMBOL_FUNCTION)
             check_function_address(checker, operand);
         else if (symbol->global)
             program_use(checker, symbol->global);
-        else if (symbol->kind != SYMBOL_VARIABLE || symbol->space != SPACE_PARAM)
+        else if (symbol->kind != SYMBOL_VARIABLE || symbol->space != SPACE_PARAM ||
+                 (group && group->kind == OPERAND_VECTOR))
             continue;
-        else if (operands == instruction->operands && operand->kind == OPERAND_NAME)
+        else if (!group && operand->kind == OPERAND_NAME)
             check_parameter_address(checker, operand);
         else
             check_parameter_access(checker, instruction, operand);
@@ -97,5 +98,5 @@ static void check_operands(Checker *checker, const Instruction *instruction,
 
 void references_check(Checker *checker, const Instruction *instruction)
 {
-    check_operands(checker, instruction, instruction->operands);
+    check_operands(checker, instruction, NULL);
 }

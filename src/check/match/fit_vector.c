@@ -1,9 +1,20 @@
 // Holds a brace list or a vector register against the vector that a form expects.
 #include "check/match/fit_internal.h"
 
+// ptxas takes a scalar variable for a register here, but its code generator fails on a .global one.
+static bool passes_for_register(const Operand *element)
+{
+    const Symbol *symbol = element->symbol;
+    return names_a(element, SYMBOL_VARIABLE) && element->kind == OPERAND_NAME &&
+           symbol->space != SPACE_GLOBAL && !symbol->is_array && !symbol->vector_length &&
+           scalar_kind(symbol->type) != KIND_OPAQUE;
+}
+
 // The type that an element gives its vector. A special register counts as untyped.
 static Scalar element_type(const Operand *element)
 {
+    if (passes_for_register(element))
+        return element->symbol->type;
     if (names_a(element, SYMBOL_SPECIAL) && !is_whole_vector(element))
         return scalar_of(KIND_UNTYPED, scalar_bits(element->symbol->type));
     return element->kind == OPERAND_NAME ? operand_register_type(element) : SCALAR_NONE;
