@@ -119,9 +119,34 @@ static void match_respelled(Scanner *scanner, Token *token)
     report_lookalikes(scanner, token->span);
 }
 
+// Such as ESC [ 3 1 m. Empty if none starts at `offset`.
+static Span find_terminal_code(const Scanner *scanner, uint32_t offset)
+{
+    const char *bytes = scanner->source->bytes;
+    if (bytes[offset] != '\033' || bytes[offset + 1] != '[')
+        return span_at(offset);
+    uint32_t end = offset + 2 + (uint32_t)strspn(bytes + offset + 2, "0123456789;:");
+    bool is_whole = end < scanner->end && (bytes[end] == 'm' || bytes[end] == 'K');
+    return (Span){offset, is_whole ? end + 1 : offset};
+}
+
+static void report_terminal_code(Scanner *scanner, Span code)
+{
+    Diagnostic *diagnostic = diag_report(scanner->diagnostics, RULE_INVALID_CHARACTER, code,
+                                         "a terminal's colour code is not allowed in PTX");
+    diag_help(diagnostic, "the program that wrote this text needs its colours turned off");
+    fix_replace(diag_fix(diagnostic, FIX_SAFE, "remove it"), code, "");
+}
+
 // Returns the end of the run of control characters at `offset`.
 static uint32_t skip_controls(Scanner *scanner, uint32_t offset)
 {
+    Span code = find_terminal_code(scanner, offset);
+    if (!span_is_empty(code)) {
+        if (is_first_reading(scanner, code))
+            report_terminal_code(scanner, code);
+        return code.end;
+    }
     const char *bytes = scanner->source->bytes;
     Span span = {offset, offset};
     while (span.end < scanner->end && bytes[span.end] == bytes[offset])

@@ -65,6 +65,7 @@ test_what_ptxas_refuses_is_named_and_mended() {
     expect_repair 'U+201C' sed 's/"nounroll"/\xe2\x80\x9cnounroll\xe2\x80\x9d/'
     expect_repair 'U+FF1B' sed 's/1;/1\xef\xbc\x9b/'
     expect_repair 'U+FF0C' sed 's/, 1/\xa3\xac 1/'
+    expect_repair 'colour code' sed 's/mov.u32/\x1b[1;31m\x1b[K&\x1b[m/'
     expect_repair 'U+200B' sed 's/mov/m\xe2\x80\x8bov/'
 }
 
