@@ -5,6 +5,7 @@
 
 // What ptxas 13.2 wants beside the accumulator of a wgmma.
 enum { REGISTERS_BESIDE_ACCUMULATOR = 26 };
+enum { LEAST_WALK_BUDGET = 1 << 22, WALK_BUDGET_PER_BYTE = 8 };
 
 Global *program_add(Checker *checker, const Symbol *symbol)
 {
@@ -127,6 +128,7 @@ void program_take_over(Checker *checker, const Global *other, Span function)
 
 static void visit_all(Checker *checker, const Globals *globals, Globals *reached)
 {
+    checker->program.walked += globals->count;
     VECTOR_EACH (Global *, global, globals) {
         // A kernel that another one launches has its own resources.
         if ((*global)->visit != checker->program.visit && !(*global)->is_kernel) {
@@ -154,6 +156,22 @@ void program_reach(Checker *checker, const Globals *roots, Globals *reached)
             visit_all(checker, &program->addressed, reached);
         }
     }
+}
+
+bool program_reach_from(Checker *checker, Global *kernel, Globals *reached)
+{
+    Program *program = &checker->program;
+    uint64_t size = checker->diagnostics->source->size;
+    if (program->walked <= LEAST_WALK_BUDGET + WALK_BUDGET_PER_BYTE * size) {
+        program_reach(checker, &(Globals){&kernel, 1, 1}, reached);
+        return true;
+    }
+    if (!program->has_stopped_walking)
+        diag_report(checker->diagnostics, RULE_NOT_CHECKED, kernel->symbol.span,
+                    "too many kernels share too many functions to check the limits on registers "
+                    "and shared memory for all; this is the first that is left out");
+    program->has_stopped_walking = true;
+    return false;
 }
 
 static void check_cta_groups(Checker *checker, const Global *function, const Deeds *deeds)
@@ -245,9 +263,9 @@ static void check_kernels(Checker *checker)
         if (!is_whole) {
             check_cta_groups(checker, global, &global->deeds);
             check_registers(checker, global, &global->deeds);
-        } else if (global->is_kernel && (may_mix || may_overrun || is_written(global->spilling))) {
+        } else if (global->is_kernel && (may_mix || may_overrun || is_written(global->spilling)) &&
+                   program_reach_from(checker, global, &reached)) {
             Deeds deeds = {0};
-            program_reach(checker, &(Globals){&global, 1, 1}, &reached);
             add_deeds(&deeds, &reached);
             uint32_t first_diagnostic = checker->diagnostics->found.count;
             check_cta_groups(checker, global, &deeds);

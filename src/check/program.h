@@ -42,7 +42,9 @@ typedef struct {
     Globals globals;   // in the order of their first declarations
     Globals addressed; // the functions whose address is taken
     bool has_gaps;     // an error may have hidden a definition
+    bool has_stopped_walking;
     uint32_t visit;
+    uint64_t walked;   // uses, in all walks
     Span abi_disabler; // what turns the calling convention off, and in words
     const char *abi_cause;
     Span constant_pointer;
@@ -70,6 +72,9 @@ void program_take_over(Checker *checker, const Global *other, Span function);
 
 // Makes `reached` hold `roots` and all that they can call or use.
 void program_reach(Checker *checker, const Globals *roots, Globals *reached);
+// The same for one kernel of many. So that time stays linear, they share a budget: once that is
+// spent this returns false, and says so the first time.
+bool program_reach_from(Checker *checker, Global *kernel, Globals *reached);
 // At the module's end.
 void program_check(Checker *checker);
 

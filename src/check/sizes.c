@@ -136,7 +136,8 @@ static void check_kernel_shared(Checker *checker, Global *kernel, Globals *reach
 {
     const Target *gpu = checker->dialect.gpu;
     Layout layout = {.limit = gpu->static_shared_limit};
-    program_reach(checker, &(Globals){&kernel, 1, 1}, reached);
+    if (!program_reach_from(checker, kernel, reached))
+        return;
     Globals shared = {0};
     VECTOR_EACH (Global *, global, reached)
         if ((*global)->symbol.space == SPACE_SHARED)

@@ -62,6 +62,23 @@ test_every_one_of_many_syntax_errors_is_found() {
     expect_text out '5000 errors'
 }
 
+test_kernels_that_share_a_long_chain_of_calls_are_left_out_aloud() {
+    local count
+    for count in 100 5000; do
+        {
+            print_header
+            echo '.func f0() { .shared .b8 a[200000]; ret; } .func g() { .shared .b8 b[200000]; ret; }'
+            awk -v count=$count 'BEGIN { for (i = 0; i < count; i++) printf ".func f%d() { call f%d; }\n", i + 1, i }'
+            repeat $count ".entry k%d() { call f$count; }\n"
+            echo ".entry last() { call f$count; call g; }"
+        } >$count.ptx
+    done
+    expect_status 1 100.ptx
+    expect_text out 'last has 400000 bytes'
+    expect_status 0 5000.ptx
+    expect_text out 'this is the first that is left out [not-checked]'
+}
+
 print_clean_kernels() {
     local padding
     padding=$(repeat 40 '// Scouts share out a module by its size, and comments are quick to read.\\n')
