@@ -191,6 +191,15 @@ void *arena_grow(Arena *arena, void *memory, size_t old_size, size_t new_size)
     return old_size ? memcpy(moved, memory, old_size) : moved;
 }
 
+void arena_release(Arena *arena, void *memory, size_t size)
+{
+    ArenaBlock **link = size > LARGE_SIZE ? find_own_block(arena, memory) : NULL;
+    if (link)
+        free(pop(link));
+    else
+        ASAN_POISON_MEMORY_REGION(memory, size);
+}
+
 void *arena_copy(Arena *arena, const void *memory, size_t size)
 {
     void *copy = arena_allocate(arena, size);

@@ -69,6 +69,8 @@ static inline void *arena_allocate_zeroed(Arena *arena, size_t size)
 
 // Moves `memory` to an allocation of `new_size` bytes. A large one is not left behind.
 void *arena_grow(Arena *arena, void *memory, size_t old_size, size_t new_size);
+// For memory from arena_grow() that nothing will read again. Only a large piece is really freed.
+void arena_release(Arena *arena, void *memory, size_t size);
 void *arena_copy(Arena *arena, const void *memory, size_t size);
 
 #define ARENA_NEW(arena, Type) ((Type *)arena_allocate_zeroed(arena, sizeof(Type)))

@@ -41,10 +41,12 @@ static void grow(Arena *arena, Map *map)
     map->capacity = old.capacity ? old.capacity * 2 : FIRST_CAPACITY;
     if (!map->capacity)
         arena_exhausted(arena);
-    map->slots = ARENA_NEW_ARRAY(arena, MapSlot, map->capacity);
+    size_t size = map->capacity * sizeof(MapSlot);
+    map->slots = memset(arena_grow(arena, NULL, 0, size), 0, size);
     for (uint32_t i = 0; i < old.capacity; i++)
         if (old.slots[i].value)
             *find_slot(map, old.slots[i].key) = old.slots[i];
+    arena_release(arena, old.slots, old.capacity * sizeof(MapSlot));
 }
 
 void **map_slot(Arena *arena, Map *map, uint64_t key)
