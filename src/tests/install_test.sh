@@ -42,6 +42,21 @@ test_the_library_exports_just_what_its_header_declares() {
     diff declared exported
 }
 
+test_no_released_name_is_gone() {
+    local kind name
+    while read -r kind name; do
+        case $kind in
+        rule) expect_status 0 --disable="$name" "$good" ;;
+        format) expect_status 0 --format="$name" "$good" ;;
+        function) expect_text "$(installed ptxtidy.h)" "$name(" ;;
+        option)
+            "$tidy" "$name" >out 2>err || true
+            expect_no_text err 'unknown option'
+            ;;
+        esac
+    done <"$root/testdata/released.txt"
+}
+
 test_the_header_suits_old_c() {
     # shellcheck disable=SC2046 # a list of words
     $(configured CC) -std=c89 -pedantic -Wall -Werror -fsyntax-only "$(installed ptxtidy.h)"

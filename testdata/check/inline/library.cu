@@ -15,6 +15,13 @@ __device__ unsigned read_input(const unsigned *cell)
     return x + y;
 }
 
+// The toolkit's headers define this constraint, and are not here.
+__device__ void release(unsigned *cell)
+{
+    asm volatile("red.or.b32 [%0], 1;" ::_CG_ASM_PTR_CONSTRAINT(cell) : "memory");
+    asm volatile("red.or.f32 [%0], 1.0;" ::_CG_ASM_PTR_CONSTRAINT(cell) : "memory"); //! error modifier-conflict
+}
+
 __device__ void wait_for(const unsigned *cell)
 {
     unsigned x = 0;
