@@ -128,19 +128,75 @@ static bool convert_truth(Converter *converter, const Operand *operand, const Is
     return true;
 }
 
-// A special register or a constant where only an ordinary register will do.
-static bool copy_to_register(Converter *converter, const Operand *operand, const IsaWord *needed)
+// Returns the fresh register that gets the operand's bits.
+static const char *copy(Converter *converter, const Operand *operand, Scalar type)
 {
-    Scalar type =
-        needed->kind == KIND_PREDICATE ? SCALAR_PRED : scalar_of(KIND_UNTYPED, needed->bits);
-    if (!type ||
-        (operand_is_constant(operand) && operand->kind != OPERAND_INTEGER && needed->bits < 32))
-        return false;
     const char *temporary = declare_temporary(converter, type);
     add_statement(converter, false,
                   string_format(converter->search->arena, "mov.%s %s, %s;", scalar_name(type),
                                 temporary, operand_text(converter->search, operand)));
-    substitute(converter, operand, temporary, "mov");
+    return temporary;
+}
+
+static bool copy_to_register(Converter *converter, const Operand *operand, const IsaWord *needed)
+{
+    Scalar type =
+        needed->kind == KIND_PREDICATE ? SCALAR_PRED : scalar_of(KIND_UNTYPED, needed->bits);
+    if (!type)
+        return false;
+    substitute(converter, operand, copy(converter, operand, type), "mov");
+    return true;
+}
+
+// A special register where only an ordinary one will do. cvt reads it, but only into an integer.
+static bool convert_special(Converter *converter, const Operand *operand, const IsaWord *needed)
+{
+    Arena *arena = converter->search->arena;
+    unsigned mask_bits = converter->search->dialect->gpu->lane_mask_width;
+    bool is_wide_mask = wide_mask_registers(operand->symbol->special->type, mask_bits) != 0;
+    Scalar from =
+        scalar_of(KIND_UNSIGNED, is_wide_mask ? mask_bits : scalar_bits(operand->symbol->type));
+    bool is_float = needed->kind == KIND_FLOAT;
+    if (!from || (!is_float && needed->bits <= scalar_bits(from)))
+        return copy_to_register(converter, operand, needed);
+    Scalar to = is_float ? scalar_find(slice_of(isa_text(needed->name)))
+                         : scalar_of(KIND_UNSIGNED, needed->bits);
+    if (!to)
+        return false;
+    const char *source =
+        is_float ? copy(converter, operand, from) : operand_text(converter->search, operand);
+    const char *temporary = declare_temporary(converter, to);
+    add_statement(
+        converter, false,
+        string_format(arena, "%s %s, %s;", conversion(arena, to, from), temporary, source));
+    substitute(converter, operand, temporary, "cvt");
+    return true;
+}
+
+// A constant where only a register will do. mov would take a number for the bits of a float.
+static bool convert_constant(Converter *converter, const Operand *operand, const IsaWord *needed)
+{
+    Search *search = converter->search;
+    bool is_integer = operand->kind == OPERAND_INTEGER;
+    if (needed->kind != KIND_FLOAT)
+        return (is_integer || needed->kind == KIND_UNTYPED) &&
+               copy_to_register(converter, operand, needed);
+    const char *value = float_literal(search, operand);
+    if (is_integer && (hexadecimal_digits(search, operand) || (value && !operand->integer)))
+        return copy_to_register(converter, operand, needed);
+    Scalar bits = scalar_of(KIND_UNTYPED, needed->bits);
+    if (!value || !bits)
+        return false;
+    const char *type = isa_text(needed->name);
+    const char *temporary = declare_temporary(converter, bits);
+    // Both halves of a packed type get the value.
+    const char *values =
+        string_ends_with(type, "x2") ? string_format(search->arena, "%s, %s", value, value) : value;
+    add_statement(converter, false,
+                  string_format(search->arena,
+                                needed->constants ? "mov.%s %s, %s;" : "cvt.rn.%s.f32 %s, %s;",
+                                type, temporary, values));
+    substitute(converter, operand, temporary, needed->constants ? "mov" : "cvt");
     return true;
 }
 
@@ -155,15 +211,16 @@ static const IsaWord *needed_type(const Expectation *expected)
 static bool convert(Converter *converter, const Fault *fault, uint8_t access)
 {
     const Operand *operand = fault->operand;
-    const IsaWord *needed = fault->expected ? needed_type(fault->expected) : NULL;
+    const IsaWord *needed = needed_type(fault->expected);
     if (!needed || operand->flags & (OPERAND_NEGATED | OPERAND_INVERTED))
         return false;
     bool is_input = !(access & OPERAND_WRITTEN);
     bool is_special =
         operand->kind == OPERAND_NAME && operand->symbol && operand->symbol->kind == SYMBOL_SPECIAL;
-    if (fault->kind == FAULT_KIND)
-        return is_input && (is_special || operand_is_constant(operand)) &&
-               copy_to_register(converter, operand, needed);
+    if (fault->kind == FAULT_KIND && is_special)
+        return is_input && convert_special(converter, operand, needed);
+    if (fault->kind == FAULT_KIND && operand_is_constant(operand))
+        return is_input && convert_constant(converter, operand, needed);
     Scalar found = operand->kind == OPERAND_NAME ? operand_register_type(operand) : SCALAR_NONE;
     if ((fault->kind != FAULT_WIDTH && fault->kind != FAULT_TYPE) || !found)
         return false;
@@ -190,6 +247,16 @@ static bool is_worth_retyping(const Converter *converter, const Diagnosis *retyp
            from->kind == to->kind && from->bits != to->bits && !strchr(isa_text(from->name), 'x');
 }
 
+// What follows such an instruction cannot tell whether it has run.
+static bool writes_its_guard(const Instruction *instruction, const Signature *signature)
+{
+    const Parameter *parameter = signature->parameters;
+    LIST_EACH (const Operand, operand, instruction->guard ? instruction->operands : NULL)
+        if (parameter++->flags & OPERAND_WRITTEN && operand->name == instruction->guard->name)
+            return true;
+    return false;
+}
+
 static void propose(Converter *converter)
 {
     Arena *arena = converter->search->arena;
@@ -212,9 +279,11 @@ void repair_by_conversion(Search *search, Variant opcode, const Diagnosis *diagn
         return;
     for (const Fault *fault = miss->faults.items; fault < miss->faults.items + miss->faults.count;
          fault++)
-        if (!fault->operand ||
+        if (!fault->expected ||
             !convert(&converter, fault, miss->signature->parameters[fault->position].flags))
             return;
+    if (converter.repair.after.count && writes_its_guard(search->instruction, miss->signature))
+        return;
     // A copy with a conversion is just that conversion.
     uint32_t known = search->repairs.count;
     if (miss->form->operation == ISA_COPIES && converter.conversion && miss->faults.count == 1 &&

@@ -37,27 +37,67 @@ static const char *mend_kind(Search *search, Repair *repair, const Fault *fault)
                                            : "drop the brackets, to take the address";
 }
 
+size_t hexadecimal_digits(const Search *search, const Operand *constant)
+{
+    const char *text = operand_text(search, constant);
+    if (!string_starts_with(text, "0x") && !string_starts_with(text, "0X"))
+        return 0;
+    const char *digits = text + strlen("0x");
+    size_t count = strspn(digits, "0123456789abcdefABCDEF");
+    return !digits[count] || string_equals(digits + count, "U") ? count : 0;
+}
+
+const char *float_literal(const Search *search, const Operand *constant)
+{
+    if (constant->flags & OPERAND_UNKNOWN)
+        return NULL;
+    if (constant->kind != OPERAND_INTEGER)
+        return operand_text(search, constant);
+    if (constant->flags & OPERAND_UNSIGNED)
+        return string_format(search->arena, "%" PRIu64 ".0", (uint64_t)constant->integer);
+    return string_format(search->arena, "%" PRId64 ".0", constant->integer);
+}
+
+// The bits of the .f64 that equals the .f32 with these.
+static uint64_t widen_single(uint32_t pattern)
+{
+    float single = 0;
+    memcpy(&single, &pattern, sizeof single);
+    uint64_t wide = 0;
+    memcpy(&wide, &(double){single}, sizeof wide);
+    return wide;
+}
+
+static const char *as_float(const Search *search, const Operand *integer, unsigned bits)
+{
+    enum { DIGITS_OF_A_SINGLE = 8 };
+    size_t digits = hexadecimal_digits(search, integer);
+    if (!digits)
+        return float_literal(search, integer);
+    uint64_t pattern = (uint64_t)integer->integer;
+    if (bits == 64 && digits == DIGITS_OF_A_SINGLE)
+        pattern = widen_single((uint32_t)pattern);
+    return string_format(search->arena, bits == 64 ? "0d%016" PRIX64 : "0f%08" PRIX64, pattern);
+}
+
+static const char *as_integer(const Search *search, const Operand *real)
+{
+    const double EXACT = 0x1p53;
+    bool is_whole = real->kind == OPERAND_DOUBLE && real->real > -EXACT && real->real < EXACT &&
+                    real->real == (double)(int64_t)real->real;
+    return is_whole ? string_format(search->arena, "%" PRId64, (int64_t)real->real) : NULL;
+}
+
 static const char *mend_constant(Search *search, Repair *repair, const Fault *fault)
 {
     const Operand *operand = fault->operand;
-    const double EXACT = 0x1p53;
-    const char *text = NULL;
-    if (operand->kind == OPERAND_INTEGER && !(operand->flags & OPERAND_UNKNOWN))
-        text = string_format(search->arena, "%" PRId64 ".0", operand->integer);
-    else if (operand->kind == OPERAND_DOUBLE && operand->real > -EXACT && operand->real < EXACT &&
-             operand->real == (double)(int64_t)operand->real)
-        text = string_format(search->arena, "%" PRId64, (int64_t)operand->real);
-    // In hexadecimal, an integer more likely spells a float's bits than its value.
-    const char *written = operand_text(search, operand);
-    if (operand->kind == OPERAND_INTEGER && strpbrk(written, "xX"))
-        text = string_format(search->arena,
-                             isa_word(fault->expected->word)->bits == 64 ? "0d%016" PRIX64
-                                                                         : "0f%08" PRIX64,
-                             (uint64_t)operand->integer);
+    const char *text = operand->kind == OPERAND_INTEGER
+                           ? as_float(search, operand, isa_word(fault->expected->word)->bits)
+                           : as_integer(search, operand);
     if (!text)
         return NULL;
     repair_change(search, repair, operand->span, text);
-    return string_format(search->arena, "write %s as %s", written, text);
+    return string_format(search->arena, "write %s as %s", operand_text(search, operand), text);
 }
 
 static const char *mend_pipe(Search *search, Repair *repair, const Fault *fault)

@@ -14,7 +14,6 @@ static Words words_of(const Opcode *opcode)
     Words words = {0};
     for (Slice rest = opcode->name; rest.length;)
         words.items[words.count++] = slice_split(&rest, '.');
-
     for (unsigned i = 0; i < opcode->count; i++)
         words.items[words.count++] = opcode->modifiers[i].text;
     return words;

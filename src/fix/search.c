@@ -48,6 +48,11 @@ static void sort_by_cost(Variants *variants)
     }
 }
 
+static bool has_wider_type(const Operand *name, const IsaWord *type)
+{
+    return name->symbol && scalar_bits(name->symbol->type) > type->bits;
+}
+
 static bool has_slack(const Instruction *instruction, const Match *match)
 {
     const Operand *operand = instruction->operands;
@@ -58,8 +63,7 @@ static bool has_slack(const Instruction *instruction, const Match *match)
         const Operand *value = is_vector ? operand->items : operand;
         const Expectation *wide =
             expectation_find(is_vector ? vector->items : expected, ISA_SHAPE_WIDE);
-        if (wide && value->kind == OPERAND_NAME &&
-            scalar_bits(operand_register_type(value)) > isa_word(wide->word)->bits)
+        if (wide && value->kind == OPERAND_NAME && has_wider_type(value, isa_word(wide->word)))
             return true;
     }
     return false;

@@ -81,6 +81,14 @@ void repair_by_conversion(Search *search, Variant opcode, const Diagnosis *diagn
 // For a guard that is no predicate.
 void repair_guard(Search *search, Variant opcode);
 
+// operands.c
+
+// How many digits an integer has if it is one hexadecimal literal, and else 0. Where a float is
+// needed, such an integer more likely spells its bits than its value.
+size_t hexadecimal_digits(const Search *search, const Operand *constant);
+// A constant's value as a floating-point literal. NULL if only a compiler knows it.
+const char *float_literal(const Search *search, const Operand *constant);
+
 // candidate.c
 
 void repair_change(Search *search, Repair *repair, Span span, const char *text);
