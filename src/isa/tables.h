@@ -146,6 +146,7 @@ enum {
     ISA_FLAG_STRICT = 1 << 4,
     ISA_FLAG_INDEXED = 1 << 5,
     ISA_FLAG_QUIRK = 1 << 6,
+    ISA_FLAG_ELEMENT = 1 << 7,
 };
 
 typedef struct {

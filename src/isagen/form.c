@@ -155,7 +155,10 @@ static void successor_read(IsaForm *form, const Line *line)
 {
     Cursor cursor = cursor_on(line);
     cursor_expect(&cursor, ".");
-    form->successor_modifier = word_find(cursor_take(&cursor, TOKEN_WORD));
+    const char *modifier = cursor_take(&cursor, TOKEN_WORD);
+    form->successor_modifier = word_find(modifier);
+    if (!form->successor_modifier)
+        fail(line, "unknown word '%s'", modifier);
     if (!cursor_at_end(&cursor))
         form->successor_operand = text_add(cursor_take(&cursor, TOKEN_STRING));
     cursor_expect_end(&cursor);
@@ -311,6 +314,9 @@ static const Line *specials_compile(const Line *line, const Line *end)
 
     Lines body = {0};
     line = gather(&body, line + 1, end);
+    VECTOR_EACH (const Line, inner, &body)
+        if (!line_is(inner, "needs") && !line_is(inner, "does"))
+            fail(inner, "a special register has only needs and does lines");
     IsaForm no_slots = {0};
     availability_read(&body, &(Scope){.form = &no_slots}, &special.needs, &special.deeds);
     VECTOR_EACH (const char *, name, &names) {

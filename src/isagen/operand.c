@@ -17,7 +17,7 @@ static const char *const SHAPES[ISA_SHAPE_COUNT] = {
 
 // In the order of the ISA_FLAG bits.
 static const char *const FLAGS[] = {"negate", "wider",   "narrow", "braces",
-                                    "strict", "indexed", "quirk"};
+                                    "strict", "indexed", "quirk",  "element"};
 
 static IsaKind kind_read(Cursor *cursor, Scope *scope);
 
@@ -78,6 +78,15 @@ static IsaRange intervals_read(Cursor *cursor)
     return SINCE(intervals, first);
 }
 
+static Scalar opaque_type_read(Cursor *cursor)
+{
+    const char *name = cursor_take(cursor, TOKEN_WORD);
+    Scalar type = scalar_find(slice_of(name));
+    if (!type || scalar_kind(type) != KIND_OPAQUE)
+        fail(cursor->line, "%s is no opaque type", name);
+    return type;
+}
+
 static void arguments_read(IsaKind *kind, Cursor *cursor, Scope *scope)
 {
     Kinds items = {0};
@@ -86,7 +95,7 @@ static void arguments_read(IsaKind *kind, Cursor *cursor, Scope *scope)
         kind->intervals = intervals_read(cursor);
         break;
     case ISA_SHAPE_OPAQUE:
-        kind->argument = number_emit(scalar_find(slice_of(cursor_take(cursor, TOKEN_WORD))));
+        kind->argument = number_emit(opaque_type_read(cursor));
         break;
     case ISA_SHAPE_VECTOR:
         VECTOR_PUSH(isagen_arena, &items, kind_read(cursor, scope));

@@ -16,7 +16,6 @@ static const char USAGE[] =
     "  --seed=N       which statements to draw (default: the time)\n"
     "  --count=N      how many (default: 50000)\n"
     "  --only=REGEX   only from the ops whose name matches\n"
-
     "  --late         let ptxas generate code for all, not just for what ptx-tidy refuses\n"
     "  --replay=FILE  take the statements and ptxas's verdicts from a record\n"
     "  --record=FILE  write the statements and ptxas's verdicts there\n"
@@ -51,7 +50,6 @@ static bool read_options(Trial *trial, int argc, char **argv)
             trial->count = (unsigned)strtoul(optarg, NULL, 0);
         else if (option == 'o')
             trial->only = optarg;
-
         else if (option == 'l')
             trial->is_late = true;
         else if (option == 'p')

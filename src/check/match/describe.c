@@ -166,7 +166,6 @@ static bool is_worth_naming(const Expectation *choice, const Expectation *item)
 static void collect_alternatives(Arena *arena, Strings *parts, const Expectation *expected)
 {
     if (expected->shape == ISA_SHAPE_CHOICE) {
-
         for (uint32_t i = 0; i < expected->item_count; i++)
             if (is_worth_naming(expected, &expected->items[i]))
                 collect_alternatives(arena, parts, &expected->items[i]);

@@ -1,7 +1,6 @@
 #include "check/match/fit.h"
 
 #include <fnmatch.h>
-#include <math.h>
 
 #include "check/match/availability.h"
 #include "check/match/fit_internal.h"
@@ -47,6 +46,12 @@ static Fault fit_constant(const Operand *operand, const Expectation *expected)
     return misfit(expected->constants ? FAULT_CONSTANT_TYPE : FAULT_KIND, operand, expected);
 }
 
+static bool is_special_integer(const Operand *operand)
+{
+    return names_a(operand, SYMBOL_SPECIAL) && holds_an_address(operand->symbol->type) &&
+           !operand->symbol->vector_length;
+}
+
 // ptxas takes `name+4` for most inputs. It then compares the sort of type, but not the width.
 static bool offset_fits(const Operand *operand, const Expectation *expected)
 {
@@ -58,7 +63,7 @@ static bool offset_fits(const Operand *operand, const Expectation *expected)
         return has_scalar(expected->registers, found);
     bool is_address = names_a(operand, SYMBOL_VARIABLE) && (type->is_modifier || type->bits == 32);
     if (!found)
-        return (is_address || names_a(operand, SYMBOL_SPECIAL)) &&
+        return (is_address || is_special_integer(operand)) &&
                type->constants & ISA_CONSTANT_INTEGER;
     if (has_scalar(expected->registers, found) || !type->is_modifier)
         return has_scalar(expected->registers, found);
@@ -74,15 +79,16 @@ static bool takes_function(const Expectation *expected)
     return is_own_type && expected->shape != ISA_SHAPE_REGISTER;
 }
 
-static Fault fit_value(const Operand *operand, const Expectation *expected, bool is_written)
+static Fault fit_value(const Dialect *dialect, const Operand *operand, const Expectation *expected,
+                       bool is_written)
 {
     if (operand_is_constant(operand))
         return fit_constant(operand, expected);
     if (operand->kind == OPERAND_OFFSET && !is_written && offset_fits(operand, expected))
-        return FITS;
+        return operand_availability(dialect, operand);
     if (operand->kind == OPERAND_NAME && names_a(operand, SYMBOL_FUNCTION) && !is_written &&
         !operand->selector && takes_function(expected))
-        return FITS;
+        return is_negated(operand) ? misfit(FAULT_NEGATION, operand, expected) : FITS;
     Scalar type = operand_register_type(operand);
     if (!type || !expected->registers || operand->kind == OPERAND_OFFSET ||
         (operand->kind == OPERAND_ELEMENT && !operand->symbol->is_array))
@@ -111,8 +117,10 @@ static Fault fit_immediate(const Operand *operand, const Expectation *expected)
     return misfit(FAULT_RANGE, operand, expected);
 }
 
-Fault fit_special_availability(const Dialect *dialect, const Operand *operand)
+Fault operand_availability(const Dialect *dialect, const Operand *operand)
 {
+    if (!names_a(operand, SYMBOL_SPECIAL))
+        return FITS;
     ISA_EACH (IsaNeed, need, needs, operand->symbol->special->needs)
         if (!need_is_met(need, dialect->version, dialect->target))
             return (Fault){.kind = FAULT_UNAVAILABLE, .need = need, .operand = operand};
@@ -137,24 +145,28 @@ static Fault fit_special(const Dialect *dialect, const Operand *operand,
     if (!is_wide_enough && !(wanted->registers & readers))
         return misfit(scalar_bits(type) == wanted->bits ? FAULT_TYPE : FAULT_WIDTH, operand,
                       expected);
-    return fit_special_availability(dialect, operand);
+    if (operand->flags & OPERAND_INVERTED && type != SCALAR_PRED)
+        return misfit(FAULT_NEGATION, operand, expected);
+    return operand_availability(dialect, operand);
 }
 
-static Fault fit_index(const Operand *element, const Expectation *expected)
+static Fault fit_index(const Dialect *dialect, const Operand *element, const Expectation *expected)
 {
     const Operand *index = element->items;
     if (!element->symbol->is_array)
         return misfit(FAULT_KIND, element, expected);
     if (!index || index->kind == OPERAND_INTEGER || is_unresolved(index) ||
-        names_a(index, SYMBOL_SPECIAL) || holds_an_address(operand_register_type(index)))
+        holds_an_address(operand_register_type(index)))
         return FITS;
+    if (is_special_integer(index))
+        return operand_availability(dialect, index);
     return misfit(FAULT_ADDRESS_TYPE, index, expected);
 }
 
-static Fault fit_variable(const Operand *operand, const Expectation *expected)
+static Fault fit_variable(const Dialect *dialect, const Operand *operand,
+                          const Expectation *expected)
 {
-    if (!names_a(operand, SYMBOL_VARIABLE) || operand->selector ||
-        operand->flags & (OPERAND_NEGATED | OPERAND_INVERTED))
+    if (!names_a(operand, SYMBOL_VARIABLE) || operand->selector || is_negated(operand))
         return misfit(FAULT_KIND, operand, expected);
     Space found = operand->symbol->space;
     Space wanted = isa_word(expected->word)->space;
@@ -162,7 +174,7 @@ static Fault fit_variable(const Operand *operand, const Expectation *expected)
         found == SPACE_GLOBAL || found == SPACE_SHARED || found == SPACE_LOCAL;
     if (expected->kind->argument && (wanted ? found != wanted : !has_generic_address))
         return misfit(FAULT_SPACE, operand, expected);
-    return operand->kind == OPERAND_ELEMENT ? fit_index(operand, expected) : FITS;
+    return operand->kind == OPERAND_ELEMENT ? fit_index(dialect, operand, expected) : FITS;
 }
 
 static Fault fit_base_register(const Dialect *dialect, const Operand *base,
@@ -182,8 +194,8 @@ static Fault fit_base_register(const Dialect *dialect, const Operand *base,
 static Fault fit_address(const Dialect *dialect, const Operand *operand,
                          const Expectation *expected)
 {
-    if (operand->kind == OPERAND_ELEMENT)
-        return fit_variable(operand, expected);
+    if (operand->kind == OPERAND_ELEMENT && expected->kind->flags & ISA_FLAG_ELEMENT)
+        return fit_variable(dialect, operand, expected);
     if (operand->kind != OPERAND_ADDRESS || operand->item_count != 1)
         return misfit(FAULT_KIND, operand, expected);
     if (operand->selector && !selector_is_allowed(operand->selector, expected->kind))
@@ -197,11 +209,10 @@ static Fault fit_address(const Dialect *dialect, const Operand *operand,
         bool is_local = !expected->kind->argument || isa_word(expected->word)->space == SPACE_LOCAL;
         return is_local ? FITS : misfit(FAULT_ABSOLUTE_ADDRESS, base, expected);
     }
-    if (names_a(base, SYMBOL_SPECIAL) && holds_an_address(base->symbol->type) &&
-        !base->symbol->vector_length)
-        return fit_special_availability(dialect, base);
+    if (is_special_integer(base))
+        return operand_availability(dialect, base);
     if (names_a(base, SYMBOL_VARIABLE) && scalar_kind(base->symbol->type) != KIND_OPAQUE)
-        return fit_variable(base, expected);
+        return fit_variable(dialect, base, expected);
     return misfit(FAULT_ADDRESS_TYPE, base, expected);
 }
 
@@ -245,7 +256,7 @@ static Fault fit_choice(const Dialect *dialect, const Operand *operand, const Ex
 static Fault fit_name(const Operand *operand, SymbolKind kind, const Expectation *expected)
 {
     bool fits = operand->kind == OPERAND_NAME && names_a(operand, kind) && !operand->selector &&
-                !(operand->flags & (OPERAND_NEGATED | OPERAND_INVERTED)) &&
+                !is_negated(operand) &&
                 (expected->shape != ISA_SHAPE_OPAQUE || operand->symbol->type == expected->count);
     return fits ? FITS : misfit(FAULT_KIND, operand, expected);
 }
@@ -260,13 +271,13 @@ static Fault fit_shape(const Dialect *dialect, const Operand *operand, const Exp
     case ISA_SHAPE_REGISTER:
     case ISA_SHAPE_WIDE:
     case ISA_SHAPE_CONSTANT:
-        return fit_value(operand, expected, is_written);
+        return fit_value(dialect, operand, expected, is_written);
     case ISA_SHAPE_IMMEDIATE:
         return fit_immediate(operand, expected);
     case ISA_SHAPE_SPECIAL:
         return fit_special(dialect, operand, expected);
     case ISA_SHAPE_VARIABLE:
-        return fit_variable(operand, expected);
+        return fit_variable(dialect, operand, expected);
     case ISA_SHAPE_FUNCTION:
         return fit_name(operand, SYMBOL_FUNCTION, expected);
     case ISA_SHAPE_LABEL:
@@ -305,72 +316,4 @@ Fault operand_fit(const Dialect *dialect, const Operand *operand, const Paramete
     if ((operand->flags ^ parameter->flags) & OPERAND_PIPED)
         return misfit(FAULT_PIPE, operand, &parameter->expected);
     return fit(dialect, operand, &parameter->expected, parameter->flags & OPERAND_WRITTEN);
-}
-
-static int64_t word_named(const char *name)
-{
-    return isa_find_word(slice_of(name));
-}
-
-static bool has_predicate(const Operand *operand)
-{
-    LIST_EACH (const Operand, item, operand->kind == OPERAND_VECTOR ? operand->items : NULL)
-        if (operand_register_type(item) == SCALAR_PRED)
-            return true;
-    return operand_register_type(operand) == SCALAR_PRED;
-}
-
-// Rounded up, so that comparing it with 0 and 100 is exact.
-static int64_t percent_of(const Operand *operand)
-{
-    if (operand->kind != OPERAND_SINGLE && operand->kind != OPERAND_DOUBLE)
-        return 0;
-    return (int64_t)fmin(fmax(ceil(operand->real * 100), INT32_MIN), INT32_MAX);
-}
-
-int64_t operand_property(const void *operands, unsigned id, IsaProperty property)
-{
-    const Operand *operand = ((const Operand *const *)operands)[id];
-    if (!operand)
-        return 0;
-    const Operand *base = operand_base(operand);
-    const Operand *first =
-        operand->kind == OPERAND_VECTOR && operand->items ? operand->items : base;
-    bool is_typed = names_a(first, SYMBOL_REGISTER) || names_a(first, SYMBOL_SPECIAL);
-    switch (property) {
-    case ISA_IS_CONSTANT:
-        return operand_is_constant(base);
-    case ISA_IS_REGISTER:
-        return names_a(base, SYMBOL_REGISTER);
-    case ISA_IS_VARIABLE:
-        return names_a(base, SYMBOL_VARIABLE);
-    case ISA_IS_OPAQUE:
-        return names_a(base, SYMBOL_VARIABLE) && scalar_kind(base->symbol->type) == KIND_OPAQUE;
-    case ISA_IS_SINK:
-        return operand->kind == OPERAND_SINK;
-    case ISA_IS_VECTOR:
-        return operand->kind == OPERAND_VECTOR || is_whole_vector(operand);
-    case ISA_IS_NEGATED:
-        return (operand->flags & (OPERAND_NEGATED | OPERAND_INVERTED)) != 0;
-    case ISA_HAS_SELECTOR:
-        return operand->selector != NULL;
-    case ISA_HAS_OFFSET:
-        return base->kind == OPERAND_OFFSET;
-    case ISA_HAS_PREDICATE:
-        return has_predicate(operand);
-    case ISA_VALUE:
-        return base->kind == OPERAND_INTEGER || base->kind == OPERAND_OFFSET ? base->integer : 0;
-    case ISA_PERCENT:
-        return percent_of(operand);
-    case ISA_BITS:
-        return is_typed ? scalar_bits(first->symbol->type) : 0;
-    case ISA_TYPE:
-        return is_typed ? word_named(scalar_name(first->symbol->type)) : 0;
-    case ISA_COUNT:
-        return is_whole_vector(operand) ? operand->symbol->vector_length : operand->item_count;
-    case ISA_SPACE:
-        return names_a(base, SYMBOL_VARIABLE) ? word_named(space_name(base->symbol->space)) : 0;
-    default:
-        return 1;
-    }
 }

@@ -9,11 +9,11 @@
 // A fault of kind FAULT_NONE if it fits.
 Fault operand_fit(const Dialect *dialect, const Operand *operand, const Parameter *parameter);
 
+// FAULT_UNAVAILABLE if `operand` names a special register that the module lacks.
+Fault operand_availability(const Dialect *dialect, const Operand *operand);
+
 // The type of the scalar register that `operand` names, such as %r1 or %v.x, or else SCALAR_NONE.
 Scalar operand_register_type(const Operand *operand);
-
-// Answers the tables' questions about `operands`, an array indexed by IsaOperand.id.
-int64_t operand_property(const void *operands, unsigned id, IsaProperty property);
 
 // What stands in an address's brackets, or else the operand itself.
 static inline const Operand *operand_base(const Operand *operand)

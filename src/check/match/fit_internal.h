@@ -27,6 +27,11 @@ static inline bool names_a(const Operand *operand, SymbolKind kind)
     return operand->name && operand->symbol && operand->symbol->kind == kind;
 }
 
+static inline bool is_negated(const Operand *operand)
+{
+    return operand->flags & (OPERAND_NEGATED | OPERAND_INVERTED);
+}
+
 static inline bool is_whole_vector(const Operand *operand)
 {
     return operand->kind == OPERAND_NAME && operand->symbol && operand->symbol->vector_length &&
@@ -50,7 +55,7 @@ static inline bool holds_an_address(Scalar type)
 Fault fit(const Dialect *dialect, const Operand *operand, const Expectation *expected,
           bool is_written);
 Fault fit_register_type(const Operand *operand, Scalar type, const Expectation *expected);
-Fault fit_special_availability(const Dialect *dialect, const Operand *operand);
+
 Fault fit_vector(const Dialect *dialect, const Operand *operand, const Expectation *expected,
                  bool is_written);
 

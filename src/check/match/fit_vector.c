@@ -65,6 +65,14 @@ static Fault blame_element(const Operand *operand, const Expectation *vector)
     return misfit(FAULT_MIXED_VECTOR, operand, vector);
 }
 
+// ptxas overlooks these, such as .b0 and .h10, on an element.
+static bool is_video_selector(const Name *selector)
+{
+    char unit = selector->text[0];
+    const char *lanes = selector->text + 1;
+    return (unit == 'b' || unit == 'h') && !lanes[strspn(lanes, unit == 'b' ? "01234567" : "0123")];
+}
+
 static Fault fit_element_kinds(const Dialect *dialect, const Operand *operand,
                                const Expectation *element, bool is_written)
 {
@@ -76,13 +84,11 @@ static Fault fit_element_kinds(const Dialect *dialect, const Operand *operand,
             is_allowed = expectation_find(element, ISA_SHAPE_SINK) != NULL;
         else if (operand_is_constant(item))
             is_allowed = !is_written && !expectation_find(element, ISA_SHAPE_REGISTER);
-        if (!is_allowed || item->flags & (OPERAND_NEGATED | OPERAND_INVERTED))
+        if (!is_allowed || is_negated(item))
             return misfit(FAULT_KIND, item, element);
-        // ptxas overlooks the selectors of video instructions, such as .b0, here.
-        if (item->selector && !selects_component(item) && !strchr("bh", item->selector->text[0]))
+        if (item->selector && !selects_component(item) && !is_video_selector(item->selector))
             return misfit(FAULT_SELECTOR, item, element);
-        Fault fault =
-            names_a(item, SYMBOL_SPECIAL) ? fit_special_availability(dialect, item) : FITS;
+        Fault fault = names_a(item, SYMBOL_SPECIAL) ? operand_availability(dialect, item) : FITS;
         if (fault.kind)
             return fault;
     }
@@ -139,19 +145,27 @@ static bool is_an_index(const Operand *element)
     return !sort || sort == SCALAR_U32;
 }
 
+static Fault fit_whole_vector(const Dialect *dialect, const Operand *operand,
+                              const Expectation *expected, bool is_written)
+{
+    bool is_special = names_a(operand, SYMBOL_SPECIAL);
+    if (is_special && (is_written || !expectation_find(expected->items, ISA_SHAPE_SPECIAL)))
+        return misfit(FAULT_KIND, operand, expected);
+    if (!takes_length(expected, operand->symbol->vector_length))
+        return misfit(FAULT_VECTOR_LENGTH, operand, expected);
+    if (is_negated(operand))
+        return misfit(FAULT_NEGATION, operand, expected);
+    if (expected->items->shape == ISA_SHAPE_ANYTHING)
+        return FITS;
+    Fault fault = fit_element_type(operand, operand->symbol->type, expected);
+    return fault.kind ? fault : operand_availability(dialect, operand);
+}
+
 Fault fit_vector(const Dialect *dialect, const Operand *operand, const Expectation *expected,
                  bool is_written)
 {
-    if (is_whole_vector(operand) && !(expected->kind->flags & ISA_FLAG_BRACES)) {
-        bool is_special = names_a(operand, SYMBOL_SPECIAL);
-        if (is_special && (is_written || !expectation_find(expected->items, ISA_SHAPE_SPECIAL)))
-            return misfit(FAULT_KIND, operand, expected);
-        if (!takes_length(expected, operand->symbol->vector_length))
-            return misfit(FAULT_VECTOR_LENGTH, operand, expected);
-        return expected->items->shape == ISA_SHAPE_ANYTHING
-                   ? FITS
-                   : fit_element_type(operand, operand->symbol->type, expected);
-    }
+    if (is_whole_vector(operand) && !(expected->kind->flags & ISA_FLAG_BRACES))
+        return fit_whole_vector(dialect, operand, expected, is_written);
     if (operand->kind != OPERAND_VECTOR)
         return misfit(FAULT_KIND, operand, expected);
     if (!takes_length(expected, operand->item_count))

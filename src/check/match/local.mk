@@ -1,6 +1,7 @@
 libcore_la_SOURCES += \
     src/check/match.h \
     src/check/match/availability.c src/check/match/availability.h \
+    src/check/match/context.c src/check/match/context.h \
     src/check/match/describe.c src/check/match/describe.h \
     src/check/match/fault.h \
     src/check/match/fit.c src/check/match/fit.h \

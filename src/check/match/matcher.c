@@ -196,9 +196,16 @@ bool guard_fits(const Operand *guard)
            (guard->symbol->type == SCALAR_PRED && guard->symbol->kind <= SYMBOL_SPECIAL);
 }
 
+static bool guard_is_usable(const Matcher *matcher, const Operand *guard)
+{
+    if (guard->symbol && guard->symbol->kind == SYMBOL_REGISTER)
+        return guard->symbol->type == SCALAR_PRED;
+    return guard_fits(guard) && !operand_availability(matcher->dialect, guard).kind;
+}
+
 const Match *matcher_find(Matcher *matcher, const Instruction *instruction, bool in_kernel)
 {
-    if (!guard_fits(instruction->guard))
+    if (instruction->guard && !guard_is_usable(matcher, instruction->guard))
         return NULL;
     VECTOR_EACH (const Candidate, candidate, &spelling_of(matcher, instruction)->candidates) {
         bool is_settled = !candidate->rules.count && !candidate->unmet_needs.count;

@@ -19,36 +19,6 @@ enum {
     COST_OF_A_LITERAL = 5,
 };
 
-IsaContext dialect_context(const Dialect *dialect)
-{
-    return (IsaContext){.facts = {
-                            [ISA_FACT_PTX] = dialect->version,
-                            [ISA_FACT_SM] = dialect->target->architecture.number,
-                            [ISA_FACT_CUDA] = dialect->release ? dialect->release->number : 0,
-                            [ISA_FACT_GPU] = dialect->gpu->architecture.number,
-                            [ISA_FACT_LANE_MASK_BITS] = dialect->gpu->lane_mask_width,
-                            [ISA_FACT_ADDRESS_SIZE] = dialect->address_size,
-                            [ISA_FACT_INDEPENDENT_TEXTURES] = dialect->independent_textures,
-                        }};
-}
-
-void operands_index(OperandIndex *index, IsaContext *context, const Instruction *instruction,
-                    const Signature *signature)
-{
-    *index = (OperandIndex){0};
-    const Operand *operand = instruction->operands;
-    for (uint32_t i = 0; i < signature->count && operand; i++, operand = operand->next) {
-        unsigned id = signature->parameters[i].operand->id;
-        const Operand *base = operand_base(operand);
-        index->by_id[id] = operand;
-        if (base->flags & OPERAND_UNKNOWN ||
-            (base->name && (!base->symbol || base->symbol->kind == SYMBOL_BROKEN)))
-            index->uncertain |= 1U << id;
-    }
-    context->operand_property = operand_property;
-    context->operands = index->by_id;
-}
-
 static IsaContext context_with(const Diagnosis *diagnosis, const Miss *miss, OperandIndex *index)
 {
     IsaContext context = dialect_context(diagnosis->dialect);
@@ -84,6 +54,7 @@ Needs miss_needs(const Diagnosis *diagnosis, const Miss *miss)
         if (!(isa_expr(need->condition)->operands & index.uncertain) &&
             isa_evaluate(need->condition, &context))
             VECTOR_PUSH(diagnosis->arena, &needs, need);
+    add_special_needs(diagnosis->arena, &needs, diagnosis->instruction->guard);
     add_special_needs(diagnosis->arena, &needs, diagnosis->instruction->operands);
     return needs;
 }
@@ -168,6 +139,9 @@ static void try_the_rest(const Diagnosis *diagnosis, Miss *miss)
             add_fault(miss, (Fault){FAULT_BROKEN_RULE, .rule = rule}, COST_OPERAND - 1);
     }
     const Dialect *dialect = diagnosis->dialect;
+    const Operand *guard = diagnosis->instruction->guard;
+    if (guard && operand_availability(dialect, guard).kind)
+        add_fault(miss, operand_availability(dialect, guard), COST_UNAVAILABLE);
     ISA_EACH (IsaNeed, need, needs, miss->form->needs) {
         const IsaExpr *condition = isa_expr(need->condition);
         if (!(condition->slots & miss->filling.unsettled) &&

@@ -3,6 +3,7 @@
 #define PTXTIDY_CHECK_MATCH_MISS_H
 
 #include "check/match/availability.h"
+#include "check/match/context.h"
 #include "check/match/fit.h"
 #include "check/match/opcode.h"
 
@@ -31,17 +32,5 @@ Diagnosis *diagnose(Arena *arena, const Dialect *dialect, const Instruction *ins
 IsaContext miss_context(const Diagnosis *diagnosis, const Miss *miss);
 // The needs that apply to the statement in this form, with those of its special registers.
 Needs miss_needs(const Diagnosis *diagnosis, const Miss *miss);
-
-// A context with the module's facts and nothing else.
-IsaContext dialect_context(const Dialect *dialect);
-
-// Lets a context answer questions about operands.
-typedef struct {
-    const Operand *by_id[ISA_MAX_OPERANDS];
-    uint32_t uncertain; // a bit for each id whose operand is undeclared or of unknown value
-} OperandIndex;
-
-void operands_index(OperandIndex *index, IsaContext *context, const Instruction *instruction,
-                    const Signature *signature);
 
 #endif

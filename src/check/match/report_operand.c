@@ -149,11 +149,19 @@ static Diagnostic *report_register(const Reporter *reporter)
     return diagnostic;
 }
 
+// In a vector, a variable's type matters and its space does not.
+static const char *describe_element(const Reporter *reporter, const Operand *element)
+{
+    if (element->symbol && element->symbol->kind == SYMBOL_VARIABLE)
+        return string_format(reporter->arena, "a .%s variable", scalar_name(element->symbol->type));
+    return describe_operand(reporter->arena, element);
+}
+
 static const char *describe_mixture(const Reporter *reporter, const Operand *vector)
 {
     Strings sorts = {0};
     LIST_EACH (const Operand, item, vector->items) {
-        const char *sort = describe_operand(reporter->arena, item);
+        const char *sort = describe_element(reporter, item);
         if (item->kind != OPERAND_SINK && (!sorts.count || !string_equals(sorts.items[0], sort)))
             VECTOR_PUSH(reporter->arena, &sorts, sort);
     }
@@ -222,14 +230,16 @@ static Complaint complain(const Reporter *reporter, const Fault *fault)
                    : (Complaint){RULE_OPERAND_COUNT, "a |", "follows a comma"};
     case FAULT_RANGE:
         return (Complaint){RULE_OPERAND_VALUE,
-                           describe_intervals(arena, fault->expected->kind->intervals), "is not"};
+                           describe_intervals(arena, fault->expected->kind->intervals),
+                           quote(reporter, operand)};
     case FAULT_VECTOR_LENGTH:
         return (Complaint){RULE_VECTOR_LENGTH, wanted, describe_length(reporter, operand)};
     case FAULT_MIXED_VECTOR:
         return (Complaint){RULE_OPERAND_TYPE, "elements of one type",
                            operand->kind == OPERAND_VECTOR
                                ? describe_mixture(reporter, operand)
-                               : string_format(arena, "%s, unlike the others", is)};
+                               : string_format(arena, "is %s, unlike the others",
+                                               describe_element(reporter, operand))};
     case FAULT_SELECTOR:
         if (*isa_text(fault->expected->kind->selectors))
             wanted = string_format(arena, "a selector like %s",
@@ -263,6 +273,12 @@ static void advise(const Reporter *reporter, Diagnostic *diagnostic)
                               "and .param addresses fit in 32 bits");
     else if (fault->kind == FAULT_SPACE)
         diag_help(diagnostic, "name the variable's own space, or convert its address with cvta");
+    else if (fault->kind == FAULT_KIND && fault->operand->kind == OPERAND_ELEMENT &&
+             expectation_find(fault->expected, ISA_SHAPE_ADDRESS))
+        diag_help(diagnostic,
+                  "write [%s+offset] with the offset in bytes, or compute the address "
+                  "in a register",
+                  fault->operand->name->text);
     else if (fault->kind == FAULT_KIND && symbol->kind == SYMBOL_SPECIAL)
         diag_help(diagnostic, is_written ? "special registers are read-only"
                                          : "copy a special register with mov first");
@@ -288,12 +304,12 @@ Diagnostic *report_operand_fault(const Reporter *reporter)
         diagnostic = report_register(reporter);
     } else {
         Complaint complaint = complain(reporter, fault);
-        const char *found = fault->kind == FAULT_RANGE ? "has" : quote(reporter, fault->operand);
-        diagnostic = diag_report(reporter->diagnostics, complaint.rule, fault->operand->span,
-                                 "%s needs %s for %s, but %s %s", report_subject(reporter),
-                                 complaint.wanted, describe_role(reporter, fault), found,
-                                 fault->kind == FAULT_RANGE ? quote(reporter, fault->operand)
-                                                            : complaint.found);
+        // "but has 17" reads better than "but 17 is not".
+        const char *subject = fault->kind == FAULT_RANGE ? "has" : quote(reporter, fault->operand);
+        diagnostic =
+            diag_report(reporter->diagnostics, complaint.rule, fault->operand->span,
+                        "%s needs %s for %s, but %s %s", report_subject(reporter), complaint.wanted,
+                        describe_role(reporter, fault), subject, complaint.found);
     }
     advise(reporter, diagnostic);
     return diagnostic;
