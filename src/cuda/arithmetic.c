@@ -85,7 +85,8 @@ static bool compute(uint8_t word, uint64_t a, uint64_t b, bool is_unsigned, uint
     bool is_negative = !is_unsigned && (int64_t)a < 0;
     bool divides = word == '/' || word == '%';
     bool shifts = word == WORD_SHIFT_LEFT || word == WORD_SHIFT_RIGHT;
-    if ((divides && (!b || (!is_unsigned && b == UINT64_MAX))) || (shifts && b >= 64))
+    if ((divides && (!b || (!is_unsigned && (int64_t)a == INT64_MIN && b == UINT64_MAX))) ||
+        (shifts && b >= 64))
         return false;
     // clang-format off
     switch (word) {

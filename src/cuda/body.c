@@ -13,7 +13,7 @@ typedef struct {
 typedef struct {
     const CScope *scope;
     Presence presence;
-    bool is_device;
+    bool is_device, is_host;
     bool is_branch; // it lies under a condition of some kind
     uint32_t depth;
 } Context;
@@ -62,9 +62,16 @@ static void scan_inner_braces(Scanner *scanner, Context context, TokenRange intr
     CUnit *unit = scanner->unit;
     context = nested(scanner, context);
     context.presence = (Presence){.is_conditional = true};
+    bool is_device = false, is_host = false;
     for (uint32_t at = introduction.start; at < introduction.end; at++) {
         const CToken *token = &unit->tokens[at];
-        context.is_device |= token->word == WORD_DEVICE;
+        is_device |= token->word == WORD_DEVICE;
+        is_host |= token->word == WORD_HOST;
+        if (token->word == ']' && token[1].word == '<') {
+            uint32_t after =
+                declare_template_parameters(unit, context.scope, at + 1, introduction.end);
+            at = after ? after - 1 : at;
+        }
         if (token->word == WORD_CLASS)
             ((CScope *)context.scope)->is_opaque = true;
         if (token->word == WORD_IDENTIFIER && token[1].word == '=' && at > introduction.start)
@@ -73,6 +80,10 @@ static void scan_inner_braces(Scanner *scanner, Context context, TokenRange intr
             declare_parameters(declarer_of(scanner, context, SITE_PARAMETER), inside(unit, at));
             at = unit->partners[at];
         }
+    }
+    if (is_device) {
+        context.is_device = true;
+        context.is_host = is_host;
     }
     bool had_left = scanner->may_have_left;
     scan_block(scanner, context, inside(unit, introduction.end));
@@ -88,7 +99,8 @@ static void scan_call(Scanner *scanner, Context context, uint32_t name, uint32_t
         open = skip_angles(unit, open, end);
     if (!open || unit->tokens[open].word != '(')
         return;
-    CCall call = {name, open, context.scope, presence_of(scanner, context), context.is_device};
+    Presence presence = presence_of(scanner, context);
+    CCall call = {name, open, context.scope, presence, context.is_device, context.is_host};
     VECTOR_PUSH(unit->arena, &scanner->function->calls, call);
     if (string_equals(unit->tokens[name].name->text, "__trap"))
         scanner->may_have_left |= context.presence.is_conditional || !context.is_branch;
@@ -224,6 +236,20 @@ static uint32_t find_statement_end(const CUnit *unit, TokenRange range)
     return range.end;
 }
 
+// A class or enumeration within a function only hides outer names.
+static void declare_local_type(Declarer declarer, TokenRange range, uint32_t brace)
+{
+    CUnit *unit = declarer.unit;
+    TokenRange declarators = {skip_token(unit, brace), range.end};
+    if (unit->tokens[range.start + 1].word == WORD_IDENTIFIER)
+        scope_declare(unit, declarer.scope, range.start + 1, DECLARED_OPAQUE);
+    if (unit->tokens[range.start].word == WORD_ENUM)
+        declare_enumerators(unit, declarer.scope, inside(unit, brace));
+    else if (brace == range.start + 1 && declarators.start >= declarators.end)
+        ((CScope *)declarer.scope)->is_opaque = true; // an anonymous union
+    declare_with_type(declarer, (CType){0}, false, declarators);
+}
+
 static uint32_t scan_simple_statement(Scanner *scanner, Context context, TokenRange range)
 {
     CUnit *unit = scanner->unit;
@@ -232,11 +258,8 @@ static uint32_t scan_simple_statement(Scanner *scanner, Context context, TokenRa
     Declarer declarer = declarer_of(scanner, context, SITE_STATEMENT);
     uint32_t brace =
         word == WORD_CLASS || word == WORD_ENUM ? find_word(unit, range, '{') : range.end;
-    if (brace < range.end && word == WORD_ENUM)
-        declare_enumerators(unit, context.scope, inside(unit, brace));
     if (brace < range.end)
-        declare_with_type(declarer, (CType){0}, false,
-                          (TokenRange){skip_token(unit, brace), range.end});
+        declare_local_type(declarer, range, brace);
     else
         declare_all(declarer, range);
     scan_expression(scanner, context, range);
@@ -267,6 +290,7 @@ static uint32_t scan_statement(Scanner *scanner, Context context, TokenRange ran
     case WORD_IF:
     case WORD_SWITCH:
     case WORD_WHILE:
+        scanner->function->has_while |= token->word == WORD_WHILE;
         return scan_selection(scanner, context, range);
     case WORD_FOR:
         return scan_for(scanner, context, range);
@@ -293,7 +317,8 @@ void unit_scan_body(CUnit *unit, CFunction *function)
     CScope *scope = scope_create(unit, function->scope);
     scope->is_local = true;
     Scanner scanner = {unit, function, false};
-    Context context = {.scope = scope, .is_device = function->is_device};
+    Context context = {
+        .scope = scope, .is_device = function->is_device, .is_host = function->is_host};
     declare_parameters(declarer_of(&scanner, context, SITE_PARAMETER), function->parameters);
     scan_block(&scanner, context, function->body);
 }

@@ -69,14 +69,19 @@ void condition_see_name(Preprocessor *pp, CToken *token)
     }
 }
 
+// As `not` and `bitand` are.
+static bool is_operator(uint8_t word)
+{
+    return word == WORD_AND || word == WORD_OR || word == WORD_NOT_EQUAL || strchr("!~&|^", word);
+}
+
 // A name that is left counts as 0, with its arguments if it has any.
 static void replace_names(Preprocessor *pp, CTokens *tokens)
 {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < tokens->count; i++) {
         CToken token = tokens->items[i];
-        if (token.flags & TOKEN_NAME && token.word != '!' && token.word != WORD_AND &&
-            token.word != WORD_OR && token.word != WORD_NOT_EQUAL) {
+        if (token.flags & TOKEN_NAME && !is_operator(token.word)) {
             token = truth(pp, token.word == WORD_TRUE, token);
             for (int depth = 0;
                  i + 1 < tokens->count && (depth || tokens->items[i + 1].word == '('); i++)

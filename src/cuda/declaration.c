@@ -262,6 +262,21 @@ static bool may_follow_name(Site site, uint8_t word)
     return site != SITE_CONDITION && (word == WORD_END || word == ':' || word == '(');
 }
 
+// The name in `int (x)` or `int (*x)(int)`, whose parenthesis is at `open`; or 0.
+static uint32_t find_wrapped_name(Declarer declarer, const Specifiers *specifiers, uint32_t open)
+{
+    const CUnit *unit = declarer.unit;
+    TokenRange wrapped = inside(unit, open);
+    uint32_t name = read_indirection(unit, wrapped.start, wrapped.end, &(CType){0});
+    if (name + 1 != wrapped.end || unit->tokens[name].word != WORD_IDENTIFIER)
+        return 0;
+    bool is_statement = declarer.site == SITE_STATEMENT;
+    if (name == wrapped.start)
+        return is_statement && specifiers->is_certainly_type ? name : 0;
+    bool may_be_call = is_statement && !specifiers->is_certainly_type;
+    return unit->tokens[wrapped.end + 1].word == '(' && !may_be_call ? name : 0;
+}
+
 // Returns false if `range` is no declarator.
 static bool declare_one(Declarer declarer, const Specifiers *specifiers, TokenRange range)
 {
@@ -275,10 +290,9 @@ static bool declare_one(Declarer declarer, const Specifiers *specifiers, TokenRa
             scope_declare(unit, declarer.scope, at, DECLARED_OPAQUE);
         return false;
     }
-    if (tokens[name].word == '(' && tokens[name + 1].word == WORD_IDENTIFIER &&
-        tokens[name + 2].word == ')' && specifiers->is_certainly_type &&
-        declarer.site == SITE_STATEMENT) {
-        scope_declare(unit, declarer.scope, name + 1, DECLARED_OPAQUE);
+    uint32_t wrapped = tokens[name].word == '(' ? find_wrapped_name(declarer, specifiers, name) : 0;
+    if (wrapped) {
+        scope_declare(unit, declarer.scope, wrapped, DECLARED_OPAQUE);
         return false;
     }
     // As in `int (&a)[4]`; without the brackets it may be a call.
@@ -300,6 +314,9 @@ static bool declare_one(Declarer declarer, const Specifiers *specifiers, TokenRa
     if (!may_follow_name(declarer.site, next) || (next == '(' && declarer.site == SITE_MEMBER))
         return false;
 
+    // Arithmetic promotes a bit-field by its width, not by its type.
+    if (next == ':' && declarer.site == SITE_MEMBER && type.size > sizeof(int32_t))
+        type = (CType){0};
     CDeclaration *declaration = scope_declare(
         unit, declarer.scope, name, specifiers->is_typedef ? DECLARED_TYPE : DECLARED_VARIABLE);
     declaration->value.type = type;
@@ -362,6 +379,19 @@ void declare_enumerators(CUnit *unit, const CScope *scope, TokenRange list)
     for (uint32_t at = list.start; at < list.end; at = find_comma(unit, at, list.end) + 1)
         if (unit->tokens[at].word == WORD_IDENTIFIER)
             scope_declare(unit, scope, at, DECLARED_OPAQUE);
+}
+
+uint32_t declare_template_parameters(CUnit *unit, const CScope *scope, uint32_t open, uint32_t end)
+{
+    uint32_t after = skip_angles(unit, open, end);
+    for (uint32_t at = open + 1; at + 1 < after; at = find_comma(unit, at, after - 1) + 1) {
+        uint32_t name = at, comma = find_comma(unit, at, after - 1);
+        while (name + 1 < comma && unit->tokens[name + 1].word != '=')
+            name++;
+        if (unit->tokens[name].word == WORD_IDENTIFIER)
+            scope_declare(unit, scope, name, DECLARED_OPAQUE);
+    }
+    return after;
 }
 
 void declare_parameters(Declarer declarer, TokenRange parameters)

@@ -3,7 +3,7 @@
 #include "cuda/expression.h"
 
 #include "cuda/arithmetic.h"
-#include "cuda/lex.h"
+#include "cuda/literal.h"
 #include "cuda/scan.h"
 
 enum { DEEPEST_EXPRESSION = 500, CONDITIONAL_PRECEDENCE = 1, UNARY_PRECEDENCE = 12 };
@@ -182,8 +182,9 @@ static CValue parse_literal(Parser *parser)
     if (token->word == WORD_TRUE || token->word == WORD_FALSE)
         return (CValue){BOOL_TYPE, true, false, true, token->word == WORD_TRUE};
     if (token->word == WORD_CHARACTER) {
-        CType type = {.kind = name->text[0] == '\'' ? CTYPE_INTEGER : CTYPE_UNKNOWN, .size = 1};
-        return (CValue){type, name->length == 3, false, true, name->text[1]};
+        int character = literal_character(token);
+        CType type = {.kind = character < 0 ? CTYPE_UNKNOWN : CTYPE_INTEGER, .size = 1};
+        return (CValue){type, character >= 0, false, true, character};
     }
     CValue number = cvalue_of_number(name);
     if (!parser->unit && number.is_known) {

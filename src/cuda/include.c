@@ -126,16 +126,24 @@ bool include_exists(Preprocessor *pp, CTokens header_name)
 // Those of the language, the system and the toolkit, which are not expected to be found.
 static bool is_standard_header(HeaderName name)
 {
-    static const char *const PREFIXES[] = {"cuda.h",    "cuda_runtime",  "cuda_fp",
-                                           "cuda_bf16", "cuda_pipeline", "cuda/",
-                                           "cub/",      "thrust/",       "cooperative_groups",
-                                           "cublas",    "curand",        "device_",
-                                           "mma.h",     "nv/",           "sys/",
-                                           "std",       "math.h",        "assert.h",
-                                           "string.h",  "float.h"};
-    for (size_t i = 0; i < COUNT_OF(PREFIXES); i++)
-        if (slice_starts_with(name.path, PREFIXES[i]))
+    // A star stands for any ending.
+    static const char NAMES[] =
+        "assert.h float.h math.h stdarg.h stdbool.h stddef.h stdint.h stdio.h stdlib.h string.h "
+        "sys/* cooperative_groups* cub/* cublas* cuda.h cuda_bf16* cuda_fp* cuda_pipeline* "
+        "cuda_runtime* curand* device_atomic_functions.h device_functions.h "
+        "device_launch_parameters.h device_types.h mma.h nv/* thrust/*";
+    for (Slice rest = slice_of(NAMES); rest.length;) {
+        Slice known = slice_split(&rest, ' '), compared = name.path;
+        if (slice_ends_with(known, "*")) {
+            known.length--;
+            compared.length = MIN(compared.length, known.length);
+        }
+        if (slice_equals(compared, known))
             return true;
+    }
+    // Projects have folders named cuda too, but include from them with quotes.
+    if (name.is_angled && slice_starts_with(name.path, "cuda/"))
+        return true;
     bool has_folder = memchr(name.path.bytes, '/', name.path.length);
     bool has_ending = memchr(name.path.bytes, '.', name.path.length);
     return !has_ending || (name.is_angled && !has_folder && slice_ends_with(name.path, ".h"));

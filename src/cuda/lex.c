@@ -21,7 +21,7 @@ static const char *step(const Cursor *cursor, const char *at)
 static const char *skip_line_comment(const Cursor *cursor, const char *at)
 {
     const char *line_end = memchr(at, '\n', (size_t)(cursor->end - at));
-    if (line_end && line_end[line_end[-1] == '\r' ? -2 : -1] != '\\')
+    if (line_end && !strchr("\\ \t", line_end[line_end[-1] == '\r' ? -2 : -1]))
         return line_end;
     while (at < cursor->end && *at != '\n')
         at = step(cursor, at);

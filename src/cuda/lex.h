@@ -17,12 +17,13 @@ void lex_skip_line(Cursor *cursor);
 // Appends all the tokens that are left.
 void lex_tokens(Lexicon *lexicon, Cursor cursor, Arena *arena, CTokens *tokens);
 
-// The length of the backslash and line end at `at`, or 0.
+// The length of the backslash and line end at `at`, or 0. Compilers allow blanks between them.
 static inline size_t lex_splice_length(const char *at)
 {
     if (at[0] != '\\')
         return 0;
-    return at[1] == '\n' ? 2 : at[1] == '\r' && at[2] == '\n' ? 3 : 0;
+    size_t length = 1 + strspn(at + 1, " \t\r");
+    return at[length] == '\n' ? length + 1 : 0;
 }
 
 static inline bool lex_is_digit(char character)

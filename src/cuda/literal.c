@@ -53,6 +53,17 @@ static char read_escape(const char **at, const char *end)
     return (char)(is_universal ? MIN(value, UINT8_MAX) : value);
 }
 
+int literal_character(const CToken *token)
+{
+    const char *at = token->name->text, *end = at + token->name->length - 1;
+    if (*at++ != '\'' || at >= end)
+        return -1;
+    unsigned char character = (unsigned char)*at++;
+    if (character == '\\')
+        character = (unsigned char)read_escape(&at, end);
+    return at == end && character <= INT8_MAX ? character : -1;
+}
+
 // Returns the end of what it wrote to `out`.
 static char *decode(Arena *arena, const CToken *tokens, uint32_t index, char *out,
                     ByteOrigins *origins)
@@ -107,6 +118,8 @@ static bool starts_with_any(Slice text, const char *prefixes)
 // Whether the word has a suffix that the assembly languages of hosts lack.
 static bool has_ptx_suffix(Slice word)
 {
+    if (starts_with_any(word, ".globl .global"))
+        return false;
     // ARM's vector instructions end in the same types.
     bool may_be_arm = word.length && word.bytes[0] == 'v';
     slice_split(&word, '.');
@@ -120,6 +133,14 @@ static bool has_ptx_suffix(Slice word)
     return false;
 }
 
+// Whether only blanks lie between `at` and the line end, semicolon or label before it.
+static bool is_opcode(Slice text, const char *at)
+{
+    while (at > text.bytes && (at[-1] == ' ' || at[-1] == '\t'))
+        at--;
+    return at == text.bytes || strchr("\n;:", at[-1]);
+}
+
 AssemblyLanguage assembly_language(Slice text)
 {
     static const char BREAKS[] = " \t\r\n{};,";
@@ -127,12 +148,11 @@ AssemblyLanguage assembly_language(Slice text)
     AssemblyLanguage language = ASSEMBLY_UNSURE;
     for (const char *at = text.bytes + strspn(text.bytes, BREAKS); *at; at += strspn(at, BREAKS)) {
         Slice word = {at, strcspn(at, BREAKS)};
-        if (!memchr(at, ':', word.length) &&
+        if (is_opcode(text, at) && !memchr(at, ':', word.length) &&
             starts_with_any(word, "v_ s_ ds_ buffer_ global_ flat_ image_ scratch_"))
             language = ASSEMBLY_AMDGCN;
         if (has_semicolon && has_ptx_suffix(word))
             return ASSEMBLY_PTX;
-
         at += word.length;
     }
     return language;

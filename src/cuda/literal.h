@@ -14,6 +14,8 @@ typedef VECTOR(ByteOrigin) ByteOrigins;
 // The strings in `range`, decoded and joined; a NUL follows. Other tokens are passed over.
 // `origins`, unless NULL, gets one item for each byte.
 Slice literal_text(Arena *arena, const CToken *tokens, TokenRange range, ByteOrigins *origins);
+// Of a plain literal of one ASCII character, or else -1.
+int literal_character(const CToken *token);
 bool literal_is_raw(const CToken *token);
 // The inside of its quotes, or of a raw string's parentheses, within its spelling.
 Span literal_contents(const CToken *token);

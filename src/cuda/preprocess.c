@@ -4,7 +4,7 @@
 #include "cuda/preprocessor.h"
 
 typedef struct PushedMacro {
-    const Macro *macro;
+    NameState state;
     struct PushedMacro *next;
 } PushedMacro;
 
@@ -168,12 +168,16 @@ static void push_or_pop_macro(Preprocessor *pp, const Name *literal, bool pushes
     void **top = map_slot(pp->unit->arena, &pp->pushed_macros, name->id);
     PushedMacro *pushed = *top;
     if (pushes) {
-        PushedMacro above = {name_state(pp, name)->macro, pushed};
+        PushedMacro above = {*name_state(pp, name), pushed};
         if (!pushed) // an entry of the map must stay, so the lowest one is a dummy
             above.next = ARENA_NEW(pp->unit->arena, PushedMacro);
         *top = arena_copy(pp->unit->arena, &above, sizeof above);
     } else if (pushed && pushed->next) {
-        name_state(pp, name)->macro = pushed->macro;
+        NameState *state = name_state(pp, name);
+        state->macro = pushed->state.macro;
+        state->is_per_target = pushed->state.is_per_target;
+        state->is_guarded = pushed->state.is_guarded;
+        state->is_default = pushed->state.is_default;
         *top = pushed->next;
     }
 }

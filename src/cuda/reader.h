@@ -23,7 +23,8 @@ typedef struct {
     bool tries_old_toolkits; // as well, since none was chosen
     bool reads_headers;      // if not, they only give macros
     bool keeps_files;        // the sources of the last reading stay valid
-                      // The unit lives until this returns. unit_scan() has not been called on it.
+
+    // The unit lives until this returns. unit_scan() has not been called on it.
     void (*visit)(void *context, CUnit *unit);
     void *context;
 } ReadRequest;

@@ -84,17 +84,10 @@ static void keep_asm_in(Scanner *scanner, const CScope *scope, TokenRange range)
 
 static uint32_t read_template_parameters(CUnit *unit, Head *head, uint32_t open, uint32_t end)
 {
-    uint32_t after = skip_angles(unit, open, end);
     CScope *scope = scope_create(unit, head->scope);
+    uint32_t after = declare_template_parameters(unit, scope, open, end);
     scope->is_template = true;
     scope->is_opaque = !after;
-    for (uint32_t at = open + 1; at + 1 < after; at = find_comma(unit, at, after - 1) + 1) {
-        uint32_t name = at, comma = find_comma(unit, at, after - 1);
-        while (name + 1 < comma && unit->tokens[name + 1].word != '=')
-            name++;
-        if (unit->tokens[name].word == WORD_IDENTIFIER)
-            scope_declare(unit, scope, name, DECLARED_OPAQUE);
-    }
     *head = (Head){.start = after ? after : open + 1, .scope = scope};
     return head->start;
 }
@@ -232,6 +225,12 @@ static void scan_function(Scanner *scanner, const Head *head)
         name_function(unit, function, find_function_name(unit, head));
 }
 
+static bool is_inline_namespace(const CUnit *unit, const Head *head, uint32_t name)
+{
+    uint32_t before = name == head->keyword ? name - 1 : name;
+    return before && unit->tokens[before - 1].word == WORD_INLINE;
+}
+
 static void scan_namespace(Scanner *scanner, const Head *head)
 {
     CUnit *unit = scanner->unit;
@@ -240,9 +239,12 @@ static void scan_namespace(Scanner *scanner, const Head *head)
         if (unit->tokens[at].word != WORD_IDENTIFIER)
             continue;
         CDeclaration *declaration = scope_find(unit, scope, unit->tokens[at].name);
-        if (!declaration || declaration->kind != DECLARED_NAMESPACE) {
+        if (!declaration || declaration->kind != DECLARED_NAMESPACE ||
+            declaration->value.type.members->is_internal != scope->is_internal) {
             CScope *members = scope_create(unit, scope);
             members->name = unit->tokens[at].name;
+            if (is_inline_namespace(unit, head, at))
+                members->id = scope->id;
             declaration = scope_declare(unit, scope, at, DECLARED_NAMESPACE);
             declaration->value.type.members = members;
         }
@@ -250,6 +252,7 @@ static void scan_namespace(Scanner *scanner, const Head *head)
     }
     if (scope == head->scope) {
         CScope *unnamed = scope_create(unit, scope);
+        unnamed->id = scope->id;
         unnamed->is_internal = true;
         scope = unnamed;
     }
@@ -271,6 +274,8 @@ static uint32_t scan_class(Scanner *scanner, const Head *head, const CScope *sco
     members->name = name ? tokens[name].name : NULL;
     members->is_class = true;
     members->is_opaque = head->has_colon;
+    if (!name && tokens[skip_token(unit, head->end)].word == ';')
+        members->id = scope->id; // an anonymous union
     CDeclaration *declaration = name ? scope_declare(unit, scope, name, DECLARED_OPAQUE) : NULL;
 
     CType type = {0};

@@ -35,6 +35,8 @@ void declare_all(Declarer declarer, TokenRange range);
 void declare_with_type(Declarer declarer, CType type, bool is_typedef, TokenRange declarators);
 // They only hide outer names.
 void declare_enumerators(CUnit *unit, const CScope *scope, TokenRange list);
+// So do these. Returns what skip_angles() does.
+uint32_t declare_template_parameters(CUnit *unit, const CScope *scope, uint32_t open, uint32_t end);
 void declare_parameters(Declarer declarer, TokenRange parameters);
 // Whether `range` is certainly a type, as in a cast.
 bool read_type(const CUnit *unit, const CScope *scope, TokenRange range, CType *type);

@@ -13,6 +13,9 @@ typedef uint64_t TargetSet;
 
 enum { MOST_TARGETS = 64, UNIT_PADDING = 8 };
 
+// Among a unit's files, the source itself and the compiler's macros come before it.
+enum { FIRST_HEADER = 2 };
+
 static inline TargetSet target_bit(uint32_t index)
 {
     return (TargetSet)1 << index;
@@ -70,7 +73,7 @@ typedef struct {
 
 struct CScope {
     const CScope *parent;
-    uint32_t id;
+    uint32_t id; // is the parent's if its names count as the parent's too
     const Name *name;
     bool is_class, is_local;
     bool is_template; // or lies within one
@@ -90,6 +93,7 @@ typedef struct {
     const CScope *scope;
     Presence presence;
     bool is_device; // it is certainly device code
+    bool is_host;   // and host code as well
 } CCall;
 
 typedef struct {
@@ -101,6 +105,12 @@ typedef struct {
     bool lacks_comma; // before it, which nvcc does not mind
     CValue value;
 } AsmOperand;
+
+// From its constraint to its closing parenthesis.
+static inline TokenRange operand_tokens(const AsmOperand *operand)
+{
+    return (TokenRange){operand->constraint.start, operand->expression.end + 1};
+}
 
 typedef struct {
     TokenRange literals;
@@ -138,6 +148,7 @@ typedef struct {
 
     // Filled in by unit_scan_body().
     bool is_scanned;
+    bool has_while;
     VECTOR(AsmStatement) statements;
     VECTOR(CCall) calls;
     VECTOR(CDeclaration *) variables; // parameters first
@@ -156,8 +167,8 @@ typedef struct {
     bool is_assumed;         // it takes a guess at some macro that nothing defines
     bool is_for_old_toolkit; // or at the toolkit's version
     bool lacks_headers;      // other than the standard ones
-    VECTOR(UnitFile) files;  // the source itself is first
-    const CToken *tokens;    // UNIT_PADDING of WORD_END follow
+    VECTOR(UnitFile) files;
+    const CToken *tokens; // UNIT_PADDING of WORD_END follow
     uint32_t token_count;
 
     uint32_t *partners;            // for each opening bracket: the index of its closing one
