@@ -143,7 +143,6 @@ static void learn_instruction(Inference *inference, Checker *checker,
 {
     if (instruction->guard)
         learn_name(inference, checker, instruction->guard, (ScalarSet)1 << SCALAR_PRED, false);
-
     if (!signature || signature->count != instruction->operand_count)
         return;
     const Parameter *parameter = signature->parameters;

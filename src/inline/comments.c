@@ -1,4 +1,4 @@
-// Finds a // comment that runs on into the next literal, since its own has no \n.
+// The comments of a template. One with // runs on into the next literal if its own has no \n.
 #include "inline/inspection.h"
 
 typedef struct {
@@ -6,21 +6,44 @@ typedef struct {
     Slice lost;   // the code that it takes in
 } Swallowing;
 
+// The first comment or string from `at` on, less the line end after //. Empty if there is none.
+static Slice find_comment(const char *at)
+{
+    while (*(at += strcspn(at, "/\"")) == '/' && at[1] != '/' && at[1] != '*')
+        at++;
+    if (!*at || (at[0] == '/' && at[1] == '/'))
+        return (Slice){at, strcspn(at, "\n")};
+    const char *closing = *at == '"' ? "\"" : "*/";
+    const char *end = strstr(at + strlen(closing), closing);
+    return (Slice){at, end ? (size_t)(end - at) + strlen(closing) : strlen(at)};
+}
+
+char *ptx_without_comments(Arena *arena, Slice text)
+{
+    char *code = slice_copy(arena, text);
+    for (Slice comment = find_comment(code); comment.length;
+         comment = find_comment(comment.bytes + comment.length))
+        memset(code + (comment.bytes - code), ' ', comment.length);
+    return code;
+}
+
 static Swallowing find_swallowing(Inspection *inspection, Snippet *snippet)
 {
     const char *text = snippet->statement->text.bytes;
-    const char *code = ptx_without_comments(inspection->unit->arena, slice_of(text));
+
     const ByteOrigin *origins = snippet_origins(inspection, snippet)->items;
-    for (const char *at = text; (at = strstr(at, "//"));) {
-        uint32_t start = (uint32_t)(at - text), end = start;
-        at += strcspn(at, "\n");
+    for (const char *at = text; *at;) {
+        Slice comment = find_comment(at);
+        at = comment.bytes + comment.length;
+        if (!slice_starts_with(comment, "//"))
+            continue;
+        uint32_t start = (uint32_t)(comment.bytes - text), end = start;
         while (text + end < at && origins[end].token == origins[start].token)
             end++;
         const char *next = text + end + strspn(text + end, " \t");
         // A whole literal that is commented out is meant to be.
         bool is_meant = end - start <= strspn(text + start, "/ \t") || strncmp(next, "//", 2) == 0;
-        if (code[start] == ' ' && !is_meant && next < at &&
-            strcspn(next, ";{}") < (size_t)(at - next))
+        if (!is_meant && next < at && strcspn(next, ";{}") < (size_t)(at - next))
             return (Swallowing){{start, end}, {next, (size_t)(at - next)}};
     }
     return (Swallowing){0};

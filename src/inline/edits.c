@@ -140,16 +140,23 @@ void fix_keep_if(Diagnostic *diagnostic, bool is_complete)
     diagnostic->fixes.count -= !is_complete;
 }
 
-void fix_with_letter(Inspection *inspection, Snippet *snippet, Diagnostic *diagnostic,
-                     uint32_t operand, char letter)
+void fix_with_constraint(Inspection *inspection, const Snippet *snippet, Diagnostic *diagnostic,
+                         uint32_t operand, Slice modifiers, char letter)
 {
     const AsmOperand *written = &snippet->statement->operands.items[operand];
     const char *constraint =
-        string_format(inspection->unit->arena, "\"%.*s%c\"",
-                      (int)strspn(written->letters.bytes, "=+&"), written->letters.bytes, letter);
+        string_format(inspection->unit->arena, "\"%.*s%c\"", SLICE_ARGS(modifiers), letter);
     Fix *fix = diag_fix(diagnostic, FIX_UNSAFE, "bind %%%u with %s", operand, constraint);
     fix_keep_if(diagnostic,
                 edit_tokens(inspection, snippet->statement, fix, written->constraint, constraint));
+}
+
+void fix_with_letter(Inspection *inspection, Snippet *snippet, Diagnostic *diagnostic,
+                     uint32_t operand, char letter)
+{
+    const char *old = snippet->statement->operands.items[operand].letters.bytes;
+    fix_with_constraint(inspection, snippet, diagnostic, operand, (Slice){old, strspn(old, "=+&")},
+                        letter);
 }
 
 void fix_with_conversion(Inspection *inspection, Snippet *snippet, Diagnostic *diagnostic,
@@ -159,9 +166,10 @@ void fix_with_conversion(Inspection *inspection, Snippet *snippet, Diagnostic *d
     const AsmOperand *written = &snippet->statement->operands.items[operand];
     const char *text = string_format(unit->arena, "\"%c\"(%s(%s))", letter, conversion,
                                      unit_spell(unit, unit->arena, written->expression));
-    TokenRange range = {written->constraint.start, written->expression.end + 1};
+
     Fix *fix = diag_fix(diagnostic, FIX_UNSAFE, "pass %s", text);
-    fix_keep_if(diagnostic, edit_tokens(inspection, snippet->statement, fix, range, text));
+    fix_keep_if(diagnostic,
+                edit_tokens(inspection, snippet->statement, fix, operand_tokens(written), text));
 }
 
 static bool declares(const Snippet *snippet, const Name *name)

@@ -28,11 +28,14 @@ static uint32_t offset_of(const Walk *walk, const char *at)
     return (uint32_t)(at - walk->snippet->code);
 }
 
-static bool has_unique_number(const Snippet *snippet, Span span)
+bool snippet_numbers(const Snippet *snippet, Span span)
 {
     Span written = place_written(snippet, span);
-    const char *sign = strstr(snippet->statement->text.bytes + written.start, "%=");
-    return sign && sign < snippet->statement->text.bytes + written.end;
+    const char *text = snippet->statement->text.bytes;
+    for (uint32_t at = written.start; at + 1 < written.end; at++)
+        if (text[at] == '%' && text[at + 1] == '=')
+            return true;
+    return false;
 }
 
 static void declare(Walk *walk, const char *end, bool is_label)
@@ -41,8 +44,9 @@ static void declare(Walk *walk, const char *end, bool is_label)
     Arena *arena = walk->inspection->unit->arena;
     Span span = {offset_of(walk, walk->at), offset_of(walk, end)};
     Slice text = {walk->at, span.end - span.start};
-    AsmName name = {names_intern(&walk->inspection->asm_names, text), span, is_label,
-                    walk->depth <= 0 && !has_unique_number(snippet, span)};
+    bool is_numbered = snippet_numbers(snippet, span);
+    AsmName name = {names_intern(&walk->inspection->asm_names, text), span, is_label, is_numbered,
+                    walk->depth <= 0 && !is_numbered};
     VECTOR_PUSH(arena, &walk->in_scope, (OpenName){snippet->names.count, walk->depth});
     VECTOR_PUSH(arena, &snippet->names, name);
 }
@@ -139,6 +143,7 @@ void fragment_join(Inspection *inspection, Fragment *fragment)
         fragment->is_partial |= snippet->hides_names;
         fragment->bears_on_others |= walk.in_scope.count || snippet->opened || snippet->closed;
     }
+    fragment->key = fragment->reached_from != NULL;
     fragment->closed = -lowest;
     fragment->opened = depth - lowest;
     fragment->is_partial |= fragment->closed > 0;

@@ -16,8 +16,7 @@ Diagnostic *hazard_report(Trial *trial, RuleId rule, Span span, const char *form
 void hazard_note_operand(const Trial *trial, const Snippet *snippet, Diagnostic *diagnostic,
                          uint32_t operand, const char *message)
 {
-    const AsmOperand *written = &snippet->statement->operands.items[operand];
-    TokenRange range = {written->constraint.start, written->expression.end + 1};
+    TokenRange range = operand_tokens(&snippet->statement->operands.items[operand]);
     note_at(diagnostic, unit_locate_range(trial->inspection->unit, range), message);
 }
 

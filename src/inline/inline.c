@@ -25,12 +25,11 @@ static void begin_unit(Inspection *inspection, CUnit *unit)
     inspection->fragments = (Fragments){0};
     inspection->asm_names = (Names){.arena = unit->arena};
     inspection->fragments_by_function = inspection->crossing_names = inspection->places =
-        inspection->reached = inspection->near_misses = (Map){0};
+        inspection->reached = inspection->launched = inspection->near_misses = (Map){0};
 }
 
 static void judge(Inspection *inspection, Fragment *fragment)
 {
-
     verdict_give(inspection, fragment);
     const CUnit *unit = inspection->unit;
     VECTOR_EACH (const Snippet, snippet, &fragment->snippets)
@@ -166,8 +165,7 @@ typedef struct {
 static void list_files(void *context, CUnit *unit)
 {
     Listing *listing = context;
-    // The source itself and the compiler's macros come first.
-    for (uint32_t i = 2; i < unit->files.count; i++)
+    for (uint32_t i = FIRST_HEADER; i < unit->files.count; i++)
         VECTOR_PUSH(listing->arena, &listing->paths,
                     string_copy(listing->arena, unit->files.items[i].real_path));
 }

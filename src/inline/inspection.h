@@ -43,7 +43,8 @@ typedef struct {
     const Name *name;
     Span span; // in the snippet's text
     bool is_label;
-    bool is_bare; // no brace of the function encloses it, and it has no %=
+    bool is_numbered; // it has a %=
+    bool is_bare;     // no brace of the function encloses it, and it is not numbered
 } AsmName;
 
 typedef struct Fragment Fragment;
@@ -67,6 +68,7 @@ typedef struct {
     bool hides_names;                   // it may declare some that cannot be seen
     bool has_fault;                     // outside its PTX
     const char *skipped;                // why it is not checked, or not wholly
+    bool is_settled;                    // the trial under way cannot better its verdict
     bool is_judged;                     // the last trial counts for it
     bool is_copied;                     // it was reported for declaring a name twice after inlining
 } Snippet;
@@ -117,7 +119,8 @@ typedef struct {
     Map fragments_by_function;
     Names asm_names;
     Map crossing_names;  // that a snippet leaves in scope, to its fragment if there is only one
-    Map places;          // of the statements
+    Map places;          // how many statements each has had
+    Map launched;        // the names before <<<
     Map reached;         // from the functions that are certainly compiled to what makes them so
     Map near_misses;     // from the names that are called to the intrinsics that they resemble
     Diagnostics pending; // that hold for all the unit's targets
@@ -139,10 +142,14 @@ typedef struct {
     Diagnostics placed; // already at their places in the source
     Map exceptions;     // the findings whose rule misleads about whether they depend on the target
     VECTOR(Rebinding) rebindings;
-    bool is_fixing; // a fix may be looking for a name that is free
-                    // While the template rules run.
+    bool is_fixing;         // a fix may be looking for a name that is free
+    bool has_outside_names; // which another includer may not provide
+
+    // While the template rules run.
     Checker *checker;
     const Function *kernel; // holds the statements of all the snippets, resolved and matched
+    bool has_listed_inputs;
+    Map volatile_inputs; // the spellings of those of volatile statements, once listed
 } Trial;
 
 // place.c
@@ -159,7 +166,6 @@ Location locate_byte(const CUnit *unit, ByteOrigin origin);
 ByteOrigin origin_of_point(const ByteOrigins *origins, uint32_t offset);
 
 // edits.c
-
 // These return false if the place is not the user's to edit, as in a macro.
 bool edit_template(Inspection *inspection, Snippet *snippet, Fix *fix, Span written, Slice text);
 bool edit_ptx(Inspection *inspection, Snippet *snippet, Fix *fix, Span span, Slice ptx);
@@ -167,6 +173,9 @@ bool edit_tokens(Inspection *inspection, const AsmStatement *statement, Fix *fix
                  const char *text);
 // Takes the diagnostic's last fix back unless all its edits could be made.
 void fix_keep_if(Diagnostic *diagnostic, bool is_complete);
+void fix_with_constraint(Inspection *inspection, const Snippet *snippet, Diagnostic *diagnostic,
+                         uint32_t operand, Slice modifiers, char letter);
+// Keeps the modifiers.
 void fix_with_letter(Inspection *inspection, Snippet *snippet, Diagnostic *diagnostic,
                      uint32_t operand, char letter);
 void fix_with_conversion(Inspection *inspection, Snippet *snippet, Diagnostic *diagnostic,
@@ -188,14 +197,14 @@ const char *conversion_for(CType type, char letter, bool is_for_shared);
 // template.c
 // Makes the snippet's text, and checks its % signs.
 void template_expand(Inspection *inspection, Snippet *snippet);
-// A copy with blanks for comments and strings.
-char *ptx_without_comments(Arena *arena, Slice text);
 
 // numbering.c
 // `code` is the template as written, without its comments.
 void numbering_check(Inspection *inspection, Snippet *snippet, const char *code);
 
 // comments.c
+// A copy with blanks for comments and strings.
+char *ptx_without_comments(Arena *arena, Slice text);
 void comments_check(Inspection *inspection, Snippet *snippet);
 
 // statements.c
@@ -215,6 +224,8 @@ Snippet *fragment_snippet_at(const Fragment *fragment, uint32_t offset);
 int snippet_operand_of(const Snippet *snippet, const Symbol *symbol);
 // From a span of the module to one of the snippet's text.
 Span snippet_span(const Snippet *snippet, Span span);
+// Whether a %= gave part of that span of its text.
+bool snippet_numbers(const Snippet *snippet, Span span);
 // Where its text ends, less comments and white space.
 uint32_t snippet_code_end(const Snippet *snippet);
 // Where a span of the module is in the source.

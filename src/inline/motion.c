@@ -108,38 +108,39 @@ static bool is_plain_load(const Statement *statement, const Step *step)
                             (TOUCHES_MEMORY | EFFECT(VARIES)) & ~EFFECT(READS_MEMORY));
 }
 
-static bool are_spelt_alike(const CUnit *unit, TokenRange a, TokenRange b)
+static uint64_t key_of_spelling(const CUnit *unit, TokenRange range)
 {
-    while (a.start < a.end && b.start < b.end)
-        if (unit->tokens[a.start++].name != unit->tokens[b.start++].name)
-            return false;
-    return a.start == a.end && b.start == b.end;
+    uint64_t key = 0;
+    for (uint32_t at = range.start; at < range.end; at++)
+        key = key_with_number(key, unit->tokens[at].name->id);
+    return key;
 }
 
-static bool share_an_input(const CUnit *unit, const AsmStatement *a, const AsmStatement *b)
+static void list_volatile_inputs(Trial *trial)
 {
-    VECTOR_EACH (const AsmOperand, x, &a->operands)
-        VECTOR_EACH (const AsmOperand, y, &b->operands)
-            if (!x->is_output && !y->is_output &&
-                are_spelt_alike(unit, x->expression, y->expression))
-                return true;
-    return false;
+    VECTOR_EACH (const Snippet, snippet, &trial->fragment->snippets)
+        VECTOR_EACH (const AsmOperand, operand, &snippet->statement->operands)
+            if (!operand->is_output && is_volatile(snippet->statement))
+                map_add(trial->found.arena, &trial->volatile_inputs,
+                        key_of_spelling(trial->inspection->unit, operand->expression));
+    trial->has_listed_inputs = true;
 }
 
 // Wrappers and loops that read a kernel's input are meant to be pure. A loop that waits, a volatile
 // statement at the same address, or a kernel in sight leaves room for a store.
 static bool may_see_stores(const Statement *statement)
 {
-    const Fragment *fragment = statement->trial->fragment;
-    const CUnit *unit = statement->trial->inspection->unit;
-    for (uint32_t i = fragment->function->body.start; i < fragment->function->body.end; i++)
-        if (unit->tokens[i].word == WORD_WHILE)
+    Trial *trial = statement->trial;
+    if (trial->fragment->function->has_while || trial->fragment->reached_from)
+        return true;
+    if (!trial->has_listed_inputs)
+        list_volatile_inputs(trial);
+    VECTOR_EACH (const AsmOperand, operand, &statement->snippet->statement->operands)
+        if (!operand->is_output &&
+            map_find(&trial->volatile_inputs,
+                     key_of_spelling(trial->inspection->unit, operand->expression)))
             return true;
-    VECTOR_EACH (const Snippet, snippet, &fragment->snippets)
-        if (is_volatile(snippet->statement) &&
-            share_an_input(unit, statement->snippet->statement, snippet->statement))
-            return true;
-    return fragment->reached_from != NULL;
+    return false;
 }
 
 void motion_check_statement(const Statement *statement)

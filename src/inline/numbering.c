@@ -9,6 +9,15 @@ static void offer_renumbering(Inspection *inspection, Snippet *snippet, Diagnost
     for (uint32_t i = 0; i < count; i++)
         if (!snippet->bindings[i].is_used && !unused_count++)
             unused = i;
+    // Two numbers beyond the last would both become the last.
+    uint32_t excess = 0;
+    VECTOR_EACH (const OperandUse, use, &snippet->uses) {
+        if (use->operand < count)
+            continue;
+        if (excess && use->operand != excess)
+            return;
+        excess = use->operand;
+    }
     if (unused_count != 1)
         return;
     Fix *fix =
@@ -73,8 +82,7 @@ static void check_unused(Inspection *inspection, const Snippet *snippet, const c
         if (binding->is_used || (binding->is_read && binding->is_written) ||
             (!binding->is_written && has_branches(inspection->unit, snippet->statement)))
             continue;
-        Location location = unit_locate_range(
-            inspection->unit, (TokenRange){operand->constraint.start, operand->expression.end + 1});
+        Location location = unit_locate_range(inspection->unit, operand_tokens(operand));
         if (!diagnostic)
             diagnostic =
                 REPORT_AT(inspection, RULE_ASM_UNUSED_OPERAND, location,

@@ -1,4 +1,5 @@
 // Follows pointers to __shared__ variables from C++ into templates.
+#include "cuda/scan.h"
 #include "inline/hazards.h"
 
 enum { DEEPEST_POINTER = 4 };
@@ -12,12 +13,13 @@ typedef struct {
 typedef struct {
     const CUnit *unit;
     const CFunction *function;
+    Map *changes; // from the variables that were searched for to whether they may change
     const CDeclaration *variable; // that the expression points into
     bool is_converted;            // by __cvta_generic_to_shared
 } Pointer;
 
 // Whether anything but its declaration could give the variable a value.
-static bool may_change(const Pointer *pointer, const CDeclaration *variable)
+static bool is_assigned(const Pointer *pointer, const CDeclaration *variable)
 {
     const CToken *tokens = pointer->unit->tokens;
     for (uint32_t at = variable->token + 1; at < pointer->function->body.end; at++) {
@@ -30,6 +32,15 @@ static bool may_change(const Pointer *pointer, const CDeclaration *variable)
             return true;
     }
     return false;
+}
+
+static bool may_change(const Pointer *pointer, const CDeclaration *variable)
+{
+    bool is_new = !map_find(pointer->changes, (uintptr_t)variable);
+    bool *changes = MAP_OBTAIN(pointer->unit->arena, pointer->changes, (uintptr_t)variable, bool);
+    if (is_new)
+        *changes = is_assigned(pointer, variable);
+    return *changes;
 }
 
 // Past what may stand before the variable: parentheses, casts, & and the conversion.
@@ -51,21 +62,51 @@ static uint32_t find_base(Pointer *pointer, const CScope *scope, TokenRange rang
     return range.end;
 }
 
+// How many subscripts its declarator has, as in `a[2][3]` and `(*a)[3]`.
+static uint32_t count_dimensions(const CUnit *unit, const CDeclaration *variable)
+{
+    uint32_t count = 0, at = variable->token + 1;
+    for (at += unit->tokens[at].word == ')'; unit->tokens[at].word == '['; count++)
+        at = skip_token(unit, at);
+    return count;
+}
+
+// Past the subscripts and members after the variable at `base`. Returns 0 if a subscript may follow
+// a pointer that is stored there, since that can lead anywhere.
+static uint32_t skip_selectors(const CUnit *unit, const CDeclaration *variable, uint32_t base)
+{
+    uint32_t at = base + 1;
+    // One that is not itself __shared__ is the pointer that is being followed.
+    for (uint32_t dimensions = count_dimensions(unit, variable) + !variable->is_shared;;) {
+        if (unit->tokens[at].word == '[') {
+            if (!dimensions--)
+                return 0;
+            at = skip_token(unit, at);
+        } else if (unit->tokens[at].word == '.') {
+            const CScope *members = variable ? variable->value.type.members : NULL;
+            variable = members ? scope_find(unit, members, unit->tokens[at + 1].name) : NULL;
+            dimensions = variable ? count_dimensions(unit, variable) : 0;
+            at += 2;
+        } else {
+            return at;
+        }
+    }
+}
+
 // Whether all that follows the variable only moves the pointer along.
-static bool only_advances(const CUnit *unit, TokenRange rest, bool has_ampersand)
+static bool only_advances(const CUnit *unit, TokenRange rest)
 {
     uint32_t at = rest.start;
-    for (; at < rest.end && unit->tokens[at].word != '+'; at++) {
-        uint8_t word = unit->tokens[at].word;
-        if (has_ampersand && word == '[')
-            at = unit->partners[at];
-        else if (word != ')' && !(has_ampersand && (word == '.' || word == WORD_IDENTIFIER)))
+    for (; at < rest.end && unit->tokens[at].word != '+'; at++)
+        if (unit->tokens[at].word != ')')
+            return false;
+    for (; at < rest.end; at++) {
+        const CToken *token = &unit->tokens[at];
+        bool is_followed =
+            token->word == ')' && (token[1].word == '[' || token[1].word == WORD_ARROW);
+        if (token->word == '-' || token->word == '?' || is_followed)
             return false;
     }
-    for (; at < rest.end; at++)
-        if (unit->tokens[at].word == '-' || unit->tokens[at].word == '?' ||
-            (unit->tokens[at].word == ')' && unit->tokens[at + 1].word == '['))
-            return false;
     return true;
 }
 
@@ -77,7 +118,8 @@ static bool follow(Pointer *pointer, const CScope *scope, TokenRange range, unsi
         return false;
     const CDeclaration *variable = variable_at(pointer->unit, scope, base);
     bool has_ampersand = base > range.start && tokens[base - 1].word == '&';
-    if (!only_advances(pointer->unit, (TokenRange){base + 1, range.end}, has_ampersand))
+    uint32_t rest = has_ampersand ? skip_selectors(pointer->unit, variable, base) : base + 1;
+    if (!rest || !only_advances(pointer->unit, (TokenRange){rest, range.end}))
         return false;
     if (variable->is_shared) {
         pointer->variable = variable;
@@ -112,14 +154,15 @@ static const Symbol *symbol_for(const Lint *whole, const CUnit *unit, Map *symbo
 }
 
 // The value's origin is an operand with no place in the module, whose symbol is the asm operand's.
-static void give_values(const Trial *trial, const Lint *whole, Snippet *snippet, Map *symbols)
+static void give_values(const Trial *trial, const Lint *whole, Snippet *snippet, Map *symbols,
+                        Map *changes)
 {
     const AsmStatement *statement = snippet->statement;
     for (uint32_t i = 0; i < statement->operands.count && !snippet->has_fault; i++) {
         Operand origin = {.symbol = &snippet->bindings[i].symbol};
         Register *reg =
             snippet->bindings[i].is_written ? NULL : flow_register(whole->flow, &origin);
-        Pointer pointer = {trial->inspection->unit, trial->fragment->function};
+        Pointer pointer = {trial->inspection->unit, trial->fragment->function, changes};
         if (!reg || reg->first ||
             !follow(&pointer, statement->scope, statement->operands.items[i].expression,
                     DEEPEST_POINTER))
@@ -174,10 +217,10 @@ static void check_address(Trial *trial, const Lint *whole, const Step *step, con
 
 void pointers_check(Trial *trial, const Lint *whole)
 {
-    Map symbols = {0};
+    Map symbols = {0}, changes = {0};
     VECTOR_EACH (Snippet, snippet, &trial->fragment->snippets)
         if (strchr(snippet->code, '['))
-            give_values(trial, whole, snippet, &symbols);
+            give_values(trial, whole, snippet, &symbols, &changes);
     if (!symbols.count)
         return;
     FLOW_EACH_STEP (step, whole->flow) {

@@ -5,12 +5,15 @@
 enum { LONGEST_INLINED = 300, DEEPEST_CALL = 200 };
 
 // The compiler leaves out a kernel of internal linkage that nothing launches.
-static bool is_launched(const CUnit *unit, const CFunction *kernel)
+static void list_launches(Inspection *inspection)
 {
-    for (uint32_t i = 0; i < unit->token_count; i++)
-        if (unit->tokens[i].name == kernel->name && unit->tokens[i + 1].word == WORD_SHIFT_LEFT)
-            return true;
-    return false;
+    const CUnit *unit = inspection->unit;
+    bool matters = false;
+    VECTOR_EACH (CFunction *, function, &unit->functions)
+        matters |= (*function)->is_kernel && (*function)->is_inline && !(*function)->is_template;
+    for (uint32_t i = 1; matters && i < unit->token_count; i++)
+        if (unit->tokens[i].word == WORD_SHIFT_LEFT)
+            map_add(unit->arena, &inspection->launched, unit->tokens[i - 1].name->id);
 }
 
 static bool is_root(const Inspection *inspection, const CFunction *function)
@@ -21,7 +24,7 @@ static bool is_root(const Inspection *inspection, const CFunction *function)
     if (!function->is_device || function->is_template || !function->name)
         return false;
     if (function->is_kernel)
-        return !function->is_inline || is_launched(inspection->unit, function);
+        return !function->is_inline || map_find(&inspection->launched, function->name->id);
     return (toolchain->is_relocatable || toolchain->is_debug) && !function->is_inline;
 }
 
@@ -54,6 +57,7 @@ static void mark_from(Inspection *inspection, CFunction *root)
 
 void reach_mark(Inspection *inspection)
 {
+    list_launches(inspection);
     VECTOR_EACH (CFunction *, function, &inspection->unit->functions)
         if (is_root(inspection, *function))
             mark_from(inspection, *function);

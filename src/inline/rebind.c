@@ -52,7 +52,12 @@ static void try_letters(const Search *search, Operand *operand)
     bool may_be_constant = !written->is_output && !value.is_variable && !value.type.indirection &&
                            (value.is_known || search->diagnostic->rule == RULE_OPERAND_KIND);
     const char letters[] = {'n', letter_for_type(value.type), 'r', 'l', 'h', 'f', 'd'};
+    // In an integer register, the bits of a constant of the wrong type would be taken for a float.
+    bool needs_float =
+        operand->kind == OPERAND_INTEGER && search->diagnostic->rule == RULE_OPERAND_TYPE;
     for (size_t i = may_be_constant ? 0 : 1; i < COUNT_OF(letters); i++) {
+        if (needs_float && letters[i] != 'f' && letters[i] != 'd')
+            continue;
         if (letters[i] && fits_with(search, operand, value, letters[i])) {
             Rebinding rebinding = {search->diagnostic, (uint32_t)index, letters[i]};
             VECTOR_PUSH(search->trial->found.arena, &search->trial->rebindings, rebinding);
@@ -108,8 +113,8 @@ static int note_binding(Inspection *inspection, const Snippet *snippet, Span spa
         return index;
     const AsmOperand *operand = &snippet->statement->operands.items[index];
     const CUnit *unit = inspection->unit;
-    TokenRange range = {operand->constraint.start, operand->expression.end + 1};
-    note_at(shown, unit_locate_range(unit, range),
+
+    note_at(shown, unit_locate_range(unit, operand_tokens(operand)),
             string_format(unit->arena, "%%%d is \"%s\"(%s)", index, operand->letters.bytes,
                           unit_spell(unit, unit->arena, operand->expression)));
     return index;

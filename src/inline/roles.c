@@ -11,13 +11,8 @@ static Register *register_of(const Statement *statement, uint32_t operand)
 static void offer_modifiers(const Statement *statement, Diagnostic *diagnostic, uint32_t operand,
                             const char *modifiers)
 {
-    const Snippet *snippet = statement->snippet;
-    const char *constraint = string_format(statement->lint.arena, "\"%s%c\"", modifiers,
-                                           snippet->bindings[operand].letter);
-    Fix *fix = diag_fix(diagnostic, FIX_UNSAFE, "bind %%%u with %s", operand, constraint);
-    fix_keep_if(diagnostic,
-                edit_tokens(statement->trial->inspection, snippet->statement, fix,
-                            snippet->statement->operands.items[operand].constraint, constraint));
+    fix_with_constraint(statement->trial->inspection, statement->snippet, diagnostic, operand,
+                        slice_of(modifiers), statement->snippet->bindings[operand].letter);
 }
 
 static void explain_lost_value(const Statement *statement, Diagnostic *diagnostic, uint32_t operand)

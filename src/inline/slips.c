@@ -6,7 +6,11 @@
 #include "base/spelling.h"
 #include "inline/inspection.h"
 
-enum { FIRST_RELEASE_WITHOUT_DEVICE_SYNCHRONIZE = 120, SHORTEST_DISTINCT_NAME = 9 };
+enum {
+    FIRST_RELEASE_WITHOUT_DEVICE_SYNCHRONIZE = 120,
+    FIRST_TARGET_WITHOUT_DEVICE_SYNCHRONIZE = 90,
+    SHORTEST_DISTINCT_NAME = 9,
+};
 
 // Each family is whole, since one member is a near miss of the next.
 static const char INTRINSICS[] =
@@ -127,12 +131,29 @@ static void check_spelling(Inspection *inspection, const CCall *call)
                                         (TokenRange){call->token, call->token + 1}, meant));
 }
 
+// With this flag the toolkit still offers the call to older GPUs.
+static bool keeps_old_runtime(const Inspection *inspection)
+{
+    bool is_asked = false;
+    VECTOR_EACH (const MacroFlag, flag, &inspection->request->toolchain->macros) {
+        Slice definition = slice_of(flag->text);
+        if (slice_is(slice_split(&definition, '='), "CUDA_FORCE_CDP1_IF_SUPPORTED"))
+            is_asked = !flag->is_undefined;
+    }
+    for (uint32_t i = 0; !inspection->explores && i < inspection->targets.count; i++)
+        if (inspection->unit->targets & target_bit(i) &&
+            inspection->targets.items[i]->architecture.number >=
+                FIRST_TARGET_WITHOUT_DEVICE_SYNCHRONIZE)
+            return false;
+    return is_asked;
+}
+
 static void check_synchronize(Inspection *inspection, const CFunction *function, const CCall *call)
 {
     const CUnit *unit = inspection->unit;
-    bool is_compiled = !function->is_host || (!call->presence.is_conditional &&
-                                              map_find(&inspection->reached, (uintptr_t)function));
-    if (!is_compiled || unit->is_assumed ||
+    bool is_compiled = !call->is_host || (!call->presence.is_conditional &&
+                                          map_find(&inspection->reached, (uintptr_t)function));
+    if (!is_compiled || unit->is_assumed || keeps_old_runtime(inspection) ||
         inspection->release->number < FIRST_RELEASE_WITHOUT_DEVICE_SYNCHRONIZE)
         return;
     Diagnostic *diagnostic = REPORT_AT(

@@ -85,9 +85,8 @@ static uint64_t place_of(Inspection *inspection, const AsmStatement *statement)
 {
     const CUnit *unit = inspection->unit;
     uint64_t place = location_key(inspection, unit_locate(unit, &unit->tokens[statement->keyword]));
-    while (!map_add(unit->arena, &inspection->places, place))
-        place = key_with_number(place, 1);
-    return place;
+    uint32_t earlier = (*MAP_OBTAIN(unit->arena, &inspection->places, place, uint32_t))++;
+    return earlier ? key_with_number(place, earlier) : place;
 }
 
 static uint64_t key_of(const Inspection *inspection, Snippet *snippet)
@@ -95,8 +94,13 @@ static uint64_t key_of(const Inspection *inspection, Snippet *snippet)
     const AsmStatement *statement = snippet->statement;
     uint64_t key = key_with_text(snippet->place, statement->text);
     key = key_with_number(key, 2U * statement->is_volatile + is_clang(inspection));
-    VECTOR_EACH (const AsmOperand, operand, &statement->operands)
-        key = key_with_number(key_with_text(key, operand->letters), (uint64_t)operand->value.value);
+    VECTOR_EACH (const AsmOperand, operand, &statement->operands) {
+        key = key_with_text(key, operand->letters);
+        if (operand->value.is_known)
+            key = key_with_number(key, (uint64_t)operand->value.value);
+    }
+    VECTOR_EACH (const AsmClobber, clobber, &statement->clobbers)
+        key = key_with_text(key, clobber->text);
     return key;
 }
 

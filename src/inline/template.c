@@ -17,24 +17,6 @@ typedef struct {
     VECTOR(Span) unknowns; // in the snippet's text: what only the compiler can spell
 } Expander;
 
-char *ptx_without_comments(Arena *arena, Slice text)
-{
-    char *code = slice_copy(arena, text);
-    for (char *at = code; *(at += strcspn(at, "/\""));) {
-        const char *closing = *at == '"' ? "\"" : at[1] == '/' ? "\n" : at[1] == '*' ? "*/" : NULL;
-        if (!closing) {
-            at++;
-            continue;
-        }
-        const char *end = strstr(at + (*at == '"' ? 1 : 2), closing);
-        size_t length =
-            end ? (size_t)(end - at) + (*closing == '\n' ? 0 : strlen(closing)) : strlen(at);
-        memset(at, ' ', length);
-        at += length;
-    }
-    return code;
-}
-
 static void emit(Expander *expander, Slice text, Span written)
 {
     Snippet *snippet = expander->snippet;

@@ -13,6 +13,17 @@ static const char *readable(Arena *arena, const char *message)
     return copy;
 }
 
+// The number that a %= gave is made up, so a name that has one can only be mended around a %=.
+static bool spells_out_number(const Snippet *snippet, const Edit *edit)
+{
+    VECTOR_EACH (const Snippet, owner, &snippet->fragment->snippets)
+        VECTOR_EACH (const AsmName, name, &owner->names)
+            if (name->is_numbered && string_equals(name->name->text, edit->text))
+                return owner != snippet ||
+                       !snippet_numbers(snippet, snippet_span(snippet, edit->location.span));
+    return false;
+}
+
 static void translate_fix(const Trial *trial, const Fix *found, Diagnostic *shown)
 {
     Arena *arena = trial->inspection->unit->arena;
@@ -21,7 +32,7 @@ static void translate_fix(const Trial *trial, const Fix *found, Diagnostic *show
     VECTOR_EACH (const Edit, edit, &found->edits) {
         Span span = edit->location.span;
         Snippet *snippet = fragment_snippet_at(trial->fragment, span.start);
-        is_complete &= span.start >= snippet->start &&
+        is_complete &= span.start >= snippet->start && !spells_out_number(snippet, edit) &&
                        edit_ptx(trial->inspection, snippet, fix, snippet_span(snippet, span),
                                 slice_of(edit->text));
     }

@@ -1,9 +1,6 @@
 // Runs the PTX checker over a fragment, and answers its questions about the names from outside.
 #include "cuda/lex.h"
 #include "inline/hazards.h"
-#include "inline/inspection.h"
-
-enum { FILES_WITHOUT_HEADERS = 2 }; // the source and the compiler's macros
 
 static bool is_lent(const Trial *trial, const Snippet *user, const Name *name)
 {
@@ -29,7 +26,7 @@ static bool is_shared_with_includer(const Trial *trial, const Snippet *user, con
     const Inspection *inspection = trial->inspection;
     if (name->text[0] != '%' || trial->fragment->reached_from || user->names.count ||
         inspection->request->is_pasted || inspection->request->includer ||
-        inspection->unit->files.count > FILES_WITHOUT_HEADERS)
+        inspection->unit->files.count > FIRST_HEADER)
         return false;
     bool is_repeated = false, is_predicate = false;
     VECTOR_EACH (const Snippet, other, &trial->fragment->snippets) {
@@ -77,6 +74,7 @@ static Symbol *resolve_outside_name(void *context, const Name *name, Span use)
     // A number that is out of range has had its error.
     if (!(is_operand && snippet->has_fault) && !may_come_from_outside(trial, snippet, name))
         return NULL;
+    trial->has_outside_names = true;
     Symbol *anything = ARENA_NEW(trial->found.arena, Symbol);
     *anything = (Symbol){.kind = SYMBOL_BROKEN, .name = name};
     return anything;
@@ -106,13 +104,15 @@ static void examine_mismatch(void *context, Checker *checker, const Instruction 
                              Diagnostic *diagnostic)
 {
     Trial *trial = context;
+    const Snippet *snippet = fragment_snippet_at(trial->fragment, instruction->span.start);
+    if (snippet->is_settled)
+        return;
     // An availability error has a note if some target would take the instruction.
     bool is_plain = diagnostic->rule == RULE_NEEDS_TARGET && diagnostic->notes.count;
     if (!is_plain &&
         fits_some_target(trial, checker, instruction) != is_about_availability(diagnostic))
         map_add(trial->found.arena, &trial->exceptions, (uintptr_t)diagnostic);
     const CheckHooks *hooks = &trial->inspection->request->check.hooks;
-    const Snippet *snippet = fragment_snippet_at(trial->fragment, instruction->span.start);
     bool needs_another_target = trial_depends_on_target(trial, diagnostic) &&
                                 diagnostic->rule != RULE_REMOVED_INSTRUCTION &&
                                 (trial->inspection->explores || !is_assembled(snippet));

@@ -8,7 +8,6 @@ static void check_snippet(Inspection *inspection, Snippet *snippet)
     VECTOR_EACH (const AsmName, name, &snippet->names) {
         if (!name->is_bare)
             continue;
-
         Location location =
             place_in_template(inspection, snippet, place_written(snippet, name->span));
         Diagnostic *diagnostic =

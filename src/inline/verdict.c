@@ -32,7 +32,8 @@ static bool is_known_clean(const Inspection *inspection, const Fragment *fragmen
 static void remember_if_clean(const Trial *trial, const Target *target)
 {
     InlineCache *cache = trial->inspection->cache;
-    if (!trial->fragment->is_in_focus && !trial->found.found.count && !trial->placed.found.count)
+    if (!trial->fragment->is_in_focus && !trial->has_outside_names && !trial->found.found.count &&
+        !trial->placed.found.count)
         map_add(cache->arena, &cache->clean_fragments, clean_key(trial->fragment, target));
 }
 
@@ -117,8 +118,7 @@ static void open_verdicts(const Trial *trial, uint32_t target)
     VECTOR_EACH (Snippet, snippet, &fragment->snippets) {
         Fit fit = fits[snippet - fragment->snippets.items];
         Verdict *verdict = verdict_of(inspection, snippet);
-        snippet->is_judged =
-            awaits(inspection, snippet, target) && (!verdict || fit > verdict->fit);
+        snippet->is_judged = !snippet->is_settled && (!verdict || fit > verdict->fit);
         if (!snippet->is_judged)
             continue;
         if (!verdict) {
@@ -143,8 +143,10 @@ static void add_to_verdict(Inspection *inspection, const Snippet *snippet, Diagn
 static void explore_with(Inspection *inspection, Fragment *fragment, uint32_t target)
 {
     bool is_awaited = false;
-    VECTOR_EACH (const Snippet, snippet, &fragment->snippets)
-        is_awaited |= awaits(inspection, snippet, target);
+    VECTOR_EACH (Snippet, snippet, &fragment->snippets) {
+        snippet->is_settled = !awaits(inspection, snippet, target);
+        is_awaited |= !snippet->is_settled;
+    }
     if (!is_awaited)
         return;
     Trial trial = trial_create(inspection, fragment, inspection->targets.items[target]);

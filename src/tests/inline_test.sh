@@ -38,6 +38,7 @@ test_macros_expand_as_the_standard_says() {
     expect_expansion '#define F(a, ...) g(a __VA_OPT__(,) __VA_ARGS__)' 'F(x) F(x, y, z)' 'g(x) g(x, y, z)'
     expect_expansion '#define F(a, rest...) g(a, ##rest)' 'F(x) F(x, y)' 'g(x) g(x, y)'
     expect_expansion $'#define N x\n#pragma push_macro("N")\n#undef N\n#pragma pop_macro("N")' N x
+    expect_expansion $'#define N x \\ \n+ y // \\\t\n+ z' N 'x + y'
 }
 
 test_conditions_know_the_target_and_the_toolkit() {
@@ -46,6 +47,54 @@ test_conditions_know_the_target_and_the_toolkit() {
     expect_condition 'CUDART_VERSION == 12040 && __CUDACC_VER_MINOR__ == 4' --target=sm_80 --cuda=12.4
     expect_condition '__has_include("a.cu") && !__has_include(<absent.h>)' --target=sm_80
     expect_condition "-1 > 0u && 1'000 == 0x3e8 && (1 ? 2 : 1 / 0) == 2 && N == 3" --target=sm_80 -DN=3
+    expect_condition "(6 bitand compl 4) == 2 && '\\n' == 10 && 4 / -1 == -4" --target=sm_80
+}
+
+test_the_architecture_can_be_pushed_and_popped() {
+    printf '#pragma push_macro("__CUDA_ARCH__")\n#undef __CUDA_ARCH__\n#pragma pop_macro("__CUDA_ARCH__")\n' >a.cu
+    printf '#if __CUDA_ARCH__ != 800\nasm("nonsense;");\n#endif\n' | print_cuda_kernel >>a.cu
+    expect_status 0 --target=sm_80 a.cu
+}
+
+test_a_missing_header_with_a_familiar_start_may_declare_names() {
+    local header
+    for header in device_utils.cuh cuda/common.h stdafx.h; do
+        echo "#include \"$header\"" >a.cu
+        echo 'asm volatile("@lent trap;");' | print_cuda_kernel >>a.cu
+        expect_status 0 --format=short -v a.cu
+        expect_text out "$header is not found"
+    done
+}
+
+test_an_operand_named_like_an_amd_opcode_hides_no_statement() {
+    echo 'asm("mov.u32 %0, s_tile" : "=r"(p[0]));' | print_cuda_kernel >a.cu
+    expect_status 1 a.cu
+}
+
+test_no_fix_makes_up_or_merges_numbers() {
+    print_cuda_kernel <<'END' | tee before >a.cu
+asm volatile("{ bra DONE; add.u32 %0, %0, 1; DONE%=: }" : "+r"(p[0]));
+asm("mad.lo.u32 %0, %2, %3, %4;" : "=r"(p[0]) : "r"(p[1]), "r"(p[2]));
+END
+    expect_status 1 --fix --unsafe-fixes a.cu
+    cmp before a.cu
+    echo 'asm volatile("{ bra DONNE%=; add.u32 %0, %0, 1; DONE%=: }" : "+r"(p[0]));' | print_cuda_kernel >a.cu
+    expect_status 0 --fix --unsafe-fixes a.cu
+    expect_text a.cu 'bra DONE%=;'
+}
+
+test_an_integer_constant_keeps_its_value_as_a_float() {
+    echo 'float x = 1; asm("add.f32 %0, %0, %1;" : "+f"(x) : "n"(4));' | print_cuda_kernel >a.cu
+    expect_status 0 --fix --unsafe-fixes a.cu
+    expect_text a.cu '%1.0;" : "+f"(x) : "n"(4))'
+}
+
+test_synchronizing_passes_where_nvcc_takes_it() {
+    echo 'cudaDeviceSynchronize();' | print_cuda_kernel >a.cu
+    expect_status 0 --target=sm_80 -DCUDA_FORCE_CDP1_IF_SUPPORTED a.cu
+    expect_status 1 --target=sm_90 -DCUDA_FORCE_CDP1_IF_SUPPORTED a.cu
+    echo 'void run() { auto wait = [] __host__ __device__ () { cudaDeviceSynchronize(); }; }' >a.cu
+    expect_status 0 a.cu
 }
 
 test_a_condition_is_evaluated_again_when_its_macro_changes() {
@@ -129,6 +178,17 @@ test_separate_compilation_assembles_uncalled_functions() {
     expect_status 0 -p .
     write_command 'nvcc -arch=sm_80 -rdc=true'
     expect_status 1 -p .
+}
+
+test_a_header_that_is_clean_for_one_source_is_judged_again_for_the_next() {
+    echo '__device__ int load(int *p) { int v; asm("ld.u32 %0, [%1];" : "=r"(v) : "l"(p)); return v; }' >load.cuh
+    echo '#include "load.cuh"' | tee a.cu >b.cu
+    echo '__global__ void kernel(int *p) { p[1] = load(p); }' >>b.cu
+    printf '[{"directory": "%s", "file": "a.cu", "command": "nvcc -arch=sm_80 -c a.cu"},
+             {"directory": "%s", "file": "b.cu", "command": "nvcc -arch=sm_80 -c b.cu"}]' \
+        "$PWD" "$PWD" >compile_commands.json
+    expect_status 0 --format=short -j1 -p .
+    expect_text out asm-not-volatile
 }
 
 test_a_snippet_gets_its_register_types_from_their_uses() {

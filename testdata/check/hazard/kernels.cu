@@ -21,6 +21,19 @@ __global__ void pointers(unsigned *cell, unsigned i)
     asm volatile("st.u32 [%0], 1;" : : "l"(__cvta_generic_to_shared(tile))); //! warning wrong-address-space
 }
 
+struct Tile { unsigned *source, cells[4][4]; };
+
+__global__ void stored_pointers(unsigned i)
+{
+    __shared__ unsigned *rows[8];
+    __shared__ Tile tile, tiles[2];
+    asm volatile("st.global.u32 [%0], 1;" : : "l"(&rows[i][1]));
+    asm volatile("st.global.u32 [%0], 1;" : : "l"(&tile.source[i]));
+    asm volatile("st.global.u32 [%0], 1;" : : "l"((tiles + 1)->source));
+    asm volatile("st.global.u32 [%0], 1;" : : "l"(&tile.cells[i][1])); //! warning wrong-address-space
+    asm volatile("st.global.u64 [%0], 0;" : : "l"(&tiles[i].source)); //! warning wrong-address-space
+}
+
 __device__ void only_starts(unsigned to, const void *from)
 {
     asm volatile("cp.async.ca.shared.global [%0], [%1], 16;" : : "r"(to), "l"(from));

@@ -10,6 +10,7 @@
 const char *sample = R"x(asm("broken %9" : "=z"(v));)x";
 extern "C" int host_entry(int) asm("host_entry_v2");
 inline unsigned swap_on_host(unsigned v) { asm("bswap %0" : "+r"(v)); return v; }
+void mark_on_host() { asm volatile(".globl marker; marker: nop"); }
 
 __device__ unsigned visits;
 enum Mode { FAST = 3 };
@@ -54,6 +55,7 @@ __global__ void kernel(unsigned *p, unsigned long long *q, float x, bool c)
 #endif
     { enum { x = 3 }; asm("add.u32 %0, %0, %1;" : "+r"(p[6]) : "r"(x)); }
     { unsigned (x) = 3; asm("add.u32 %0, %0, %1;" : "+r"(p[6]) : "r"(x)); }
+    asm("/* as in docs//ptx */ " "add.u32 %0, %0, 1;" : "+r"(p[6]));
     start();
     add(p[1]);
     finish(p[7]);
