@@ -34,13 +34,27 @@ static Slice spell(const Patch *patch, const Edit *edit)
     return slice_of(string_format(patch->arena, "%u %u %s;", span.start, span.end, edit->text));
 }
 
+static bool is_taken(const Patch *patch, const Edit *edit)
+{
+    return edit->location.source == patch->source && names_find(&patch->taken, spell(patch, edit));
+}
+
 static bool fits(const Patch *patch, const Edit *edit)
 {
     Span span = edit->location.span;
     if (edit->location.source != patch->source || span.start > span.end ||
         span.end > patch->source->size)
         return false;
-    return is_free(patch, claim_of(span)) || names_find(&patch->taken, spell(patch, edit));
+    // Two moves of one statement would share its removal, and leave two copies of it.
+    return is_free(patch, claim_of(span)) || (*edit->text && is_taken(patch, edit));
+}
+
+static bool has_all_edits(const Patch *patch, const Fix *fix)
+{
+    VECTOR_EACH (const Edit, edit, &fix->edits)
+        if (!is_taken(patch, edit))
+            return false;
+    return true;
 }
 
 bool patch_add(Patch *patch, const Fix *fix)
@@ -52,7 +66,7 @@ bool patch_add(Patch *patch, const Fix *fix)
     }
     VECTOR_EACH (const Edit, edit, &fix->edits)
         if (!fits(patch, edit))
-            return false;
+            return has_all_edits(patch, fix);
     VECTOR_EACH (const Edit, edit, &fix->edits) {
         Slice spelling = spell(patch, edit);
         if (names_find(&patch->taken, spelling))

@@ -23,7 +23,7 @@ typedef struct {
 } Patch;
 
 // Takes all of the fix's edits, or none if one collides with an earlier edit. An edit that is
-// already there is no collision, and is made once.
+// already there is no collision and is made once, but only equal fixes share a removal.
 bool patch_add(Patch *patch, const Fix *fix);
 // The edited copy, in the patch's arena.
 Source *patch_apply(Patch *patch, Runs *kept);

@@ -54,6 +54,20 @@ START_TEST(a_fix_is_taken_whole_or_not_at_all)
 }
 END_TEST
 
+START_TEST(text_is_moved_to_one_place_only)
+{
+    Patch patch = patch_of("abcdef");
+    Fix *to_front = fix_of(&patch, 0, 0, "f"), *to_middle = fix_of(&patch, 3, 3, "f");
+    fix_replace(to_front, (Span){5, 6}, "");
+    fix_replace(to_middle, (Span){5, 6}, "");
+    ck_assert(patch_add(&patch, to_front));
+    ck_assert(patch_add(&patch, to_front));
+    ck_assert(!patch_add(&patch, to_middle));
+    Runs kept;
+    ck_assert_str_eq(patch_apply(&patch, &kept)->bytes, "fabcde");
+}
+END_TEST
+
 START_TEST(spans_follow_their_text)
 {
     Patch patch = patch_of("one two three");
@@ -114,6 +128,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, overlapping_edits_are_refused_and_equal_ones_merged, 0,
                         COUNT_OF(SECOND_EDITS));
     tcase_add_test(tests, a_fix_is_taken_whole_or_not_at_all);
+    tcase_add_test(tests, text_is_moved_to_one_place_only);
     tcase_add_test(tests, spans_follow_their_text);
     tcase_add_test(tests, a_diff_spans_several_rounds);
     tcase_add_test(tests, a_fix_that_does_not_work_is_dropped);
