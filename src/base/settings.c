@@ -32,6 +32,19 @@ static Slice without_comment(Slice line)
     return line;
 }
 
+// A key is in lower case, but after a dot it may name an instruction or a rule.
+static bool starts_with_key(Slice line)
+{
+    bool has_dot = false;
+    for (; line.length; line = slice_after(line, 1)) {
+        unsigned char byte = (unsigned char)*line.bytes;
+        has_dot |= byte == '.';
+        if (!islower(byte) && byte != '-' && !(has_dot && (isalnum(byte) || strchr("._", byte))))
+            break;
+    }
+    return slice_starts_with(slice_trim(line), "=");
+}
+
 // inih takes every indented line for more of the last value, even a heading or a new key.
 static Slice prepare_line(Reader *reader, Slice line)
 {
@@ -45,12 +58,7 @@ static Slice prepare_line(Reader *reader, Slice line)
         reader->section = slice_copy(reader->settings.arena, name);
         return slice_of("[]");
     }
-    size_t key_length = 0;
-    while (key_length < trimmed.length &&
-           (islower((unsigned char)trimmed.bytes[key_length]) || trimmed.bytes[key_length] == '-'))
-        key_length++;
-    bool is_setting = slice_starts_with(slice_trim(slice_after(trimmed, key_length)), "=");
-    return is_setting ? trimmed : line;
+    return starts_with_key(trimmed) ? trimmed : line;
 }
 
 // inih tells its handler no line numbers, so they are counted as the lines are handed over.

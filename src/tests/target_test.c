@@ -88,6 +88,16 @@ START_TEST(lane_masks_follow_the_warp_unless_given)
 }
 END_TEST
 
+START_TEST(keys_with_dots_may_be_indented)
+{
+    const Target *mine = read_one("format = 1\n[mine]\n  base = sm_75\n  toolchain = Mine\n"
+                                  "  instructions.32-lane = add\n  define = A\n    B_2=3\n");
+    ck_assert_str_eq(mine->toolchain, "Mine");
+    ck_assert_int_eq(target_support(mine, slice_of("add.u32"))->support, SUPPORT_32_LANES);
+    ck_assert_str_eq(mine->macros->value, "3");
+}
+END_TEST
+
 START_TEST(a_dcu_runs_any_module)
 {
     const Catalog *catalog = catalog_load(test_arena);
@@ -168,6 +178,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, relates_targets, 0, COUNT_OF(PAIRS));
     tcase_add_test(tests, releases_gain_and_drop_targets);
     tcase_add_test(tests, lane_masks_follow_the_warp_unless_given);
+    tcase_add_test(tests, keys_with_dots_may_be_indented);
     tcase_add_test(tests, a_dcu_runs_any_module);
     tcase_add_test(tests, the_last_word_on_a_macro_counts);
     tcase_add_test(tests, the_last_word_on_an_instruction_counts);
