@@ -210,7 +210,9 @@ static void propose_offset(const Impasse *impasse, Repairs *repairs)
     if (sign.kind != TOKEN_NAME || base.kind != TOKEN_PLUS || impasse->count < 3)
         return;
     Token number = impasse->tokens[impasse->count - 3], name = sign;
-    if (number.kind == TOKEN_INTEGER) {
+    // In 16+a*4, the factor would pass from the name to the number.
+    bool is_term = impasse->next.kind < TOKEN_TIMES || impasse->next.kind > TOKEN_NOT_EQUAL;
+    if (number.kind == TOKEN_INTEGER && is_term) {
         TokenRepair *repair =
             impasse_propose(impasse, repairs, REPAIR_CERTAIN, span_join(number.span, name.span),
                             "an offset comes after the name, as in %.*s+%.*s",
@@ -225,19 +227,22 @@ static void propose_offset(const Impasse *impasse, Repairs *repairs)
 
 static void propose_suffix_removal(const Impasse *impasse, Repairs *repairs)
 {
-    Token suffix = impasse->refused;
+    Token number = impasse->previous, suffix = impasse->refused;
     if (suffix.kind != TOKEN_NAME || strspn(suffix.text.bytes, "uUlLfF") < suffix.text.length)
         return;
     TokenRepair *repair = propose_removal(impasse, repairs, REPAIR_CERTAIN, suffix,
                                           " after a number: the only suffix is an integer's U");
-    if (impasse->previous.kind == TOKEN_INTEGER && strchr("uU", *suffix.text.bytes) &&
-        !slice_ends_with(impasse->previous.text, "U")) {
+    bool is_unsigned = strcspn(suffix.text.bytes, "uU") < suffix.text.length;
+    if (number.kind == TOKEN_INTEGER && is_unsigned && !slice_ends_with(number.text, "U")) {
         repair->title = "write U";
         impasse_edit(impasse, repair, suffix.span, "U");
-    } else if (impasse->previous.kind == TOKEN_INTEGER && strchr("fF", *suffix.text.bytes)) {
+    } else if (number.kind == TOKEN_INTEGER && strchr("fF", *suffix.text.bytes)) {
         repair->confidence = REPAIR_LIKELY;
         repair->title = "write a floating-point constant";
         impasse_edit(impasse, repair, suffix.span, ".0");
+    } else if (number.kind != TOKEN_INTEGER && strchr("fFdD", number.text.bytes[1])) {
+        // After 0f or 0d an F is also a digit, and the one too many may be any of them.
+        repair->confidence = REPAIR_LIKELY;
     }
 }
 
