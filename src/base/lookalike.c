@@ -1,6 +1,6 @@
 #include "base/lookalike.h"
 
-#include <utf8proc.h>
+#include "base/encoding.h"
 
 // Unicode and GBK both have a full-width copy of the printable ASCII characters, in order.
 enum { FULL_WIDTH_FIRST = 0xFF01, FULL_WIDTH_LAST = 0xFF5E };
@@ -76,9 +76,8 @@ Lookalike lookalike_at(Slice text)
     const unsigned char *bytes = (const unsigned char *)text.bytes;
     if (!text.length)
         return (Lookalike){0};
-    utf8proc_int32_t code_point;
-    utf8proc_ssize_t length = utf8proc_iterate(bytes, (utf8proc_ssize_t)text.length, &code_point);
-    if (length > 0)
-        return find((uint32_t)code_point, (uint32_t)length);
+    Character character = utf8_character(text);
+    if (character.code != NOT_A_CHARACTER)
+        return find((uint32_t)character.code, character.length);
     return find_in_code_page(bytes[0], text.length > 1 ? bytes[1] : 0);
 }

@@ -1,8 +1,6 @@
 // What the automaton leaves to C: comments, strings, and the characters that PTX does not have.
 #include "syntax/scan.h"
 
-#include <utf8proc.h>
-
 #include "base/lookalike.h"
 #include "syntax/bytes.h"
 
@@ -230,9 +228,7 @@ static Span find_any_quote(const Scanner *scanner, uint32_t offset, uint32_t lim
             return (Span){offset, offset + MAX(lookalike.length, 1)};
         if (*rest.bytes == '\n')
             break;
-        utf8proc_int32_t code_point;
-        step = (uint32_t)MAX(1, utf8proc_iterate((const utf8proc_uint8_t *)rest.bytes,
-                                                 (utf8proc_ssize_t)rest.length, &code_point));
+        step = utf8_character(rest).length;
     }
     return span_at(MIN(offset, limit));
 }
