@@ -56,6 +56,9 @@ static void open_block(Checker *checker, Outline *outline)
     const Block *block = &outline->blocks.items[outline->opened++];
     scopes_open(scopes);
     VECTOR_EACH (Symbol *, label, &block->labels) {
+        // Above the label its name is still the special register's, used before or not.
+        if (*(*label)->name->text == '%')
+            checker_admit_special(checker, (*label)->name);
         // A second one of that name is reported where it stands.
         const Symbol *bound = scopes_binding(scopes, (*label)->name)->label;
         if (!bound || bound->depth < scopes->depth)

@@ -172,14 +172,14 @@ static void check_list(Checker *checker, const Call *call, const Interface *call
 
 static void check_operands(Checker *checker, const Call *call, const Callees *callees)
 {
-    const Interface *candidates[] = {callees->first, callees->different};
     uint32_t faults = checker->diagnostics->found.count;
-    for (size_t i = 0; i < COUNT_OF(candidates) && faults == checker->diagnostics->found.count;
+    for (uint32_t i = 0; i <= callees->others.count && faults == checker->diagnostics->found.count;
          i++) {
-        if (!candidates[i] || candidates[i]->is_broken)
+        const Interface *callee = i ? callees->others.items[i - 1] : callees->first;
+        if (!callee || callee->is_broken)
             continue;
-        check_list(checker, call, candidates[i], true);
-        check_list(checker, call, candidates[i], false);
+        check_list(checker, call, callee, true);
+        check_list(checker, call, callee, false);
     }
 }
 
@@ -287,7 +287,7 @@ const Callees *call_check_targets(Checker *checker, const Node *list)
     VECTOR_EACH (const Identifier, name, &list->names) {
         const Symbol *symbol = checker_resolve(checker, *name);
         if (symbol && symbol->kind == SYMBOL_FUNCTION)
-            callees_add(callees, symbol);
+            callees_add(checker, callees, symbol);
         else if (symbol && symbol->kind != SYMBOL_BROKEN)
             REPORT(checker, name->span, ".calltargets lists functions, but %s is %s",
                    name->name->text, symbol_noun(checker->tree, symbol));

@@ -44,6 +44,8 @@ void checker_end(Checker *checker, uint32_t first_diagnostic);
 
 // Like checker_lookup, but reports a name that is not declared.
 Symbol *checker_resolve(Checker *checker, Identifier use);
+// A special register joins the module's scope at its first need. Returns it if that is now.
+Symbol *checker_admit_special(Checker *checker, const Name *name);
 // Adds `symbol` to the open scope. Reports it and returns false if its name is taken.
 bool checker_declare(Checker *checker, Symbol *symbol);
 // Reports that `symbol` takes the name of `earlier`.

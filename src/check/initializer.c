@@ -105,8 +105,8 @@ static bool check_function_address(Walk *walk, const Initializer *address, const
     Checker *checker = walk->checker;
     Span span = address->name.span;
     program_take_address(checker, function->global, span);
-    callees_add(&walk->callees, function);
-    if (address->is_generic || address->span.end != span.end) {
+    callees_add(checker, &walk->callees, function);
+    if (address->is_generic || address->has_offset) {
         Diagnostic *diagnostic =
             REPORT(checker, address->span, "the address of the function %s takes no %s",
                    function->name->text, address->is_generic ? "generic()" : "offset");
@@ -205,12 +205,12 @@ static bool check_mask(Walk *walk, const Initializer *mask)
     return false;
 }
 
-// The halves of an .f16x2 stand in braces; nothing else with 16-bit floats has a value.
+// The halves of an .f16x2 stand in braces, where ptxas takes anything. An .f16 has no value.
 static bool check_halves(Walk *walk, const Initializer *value)
 {
     bool is_pair = walk->variable->type == SCALAR_F16X2;
-    if (is_pair && value->kind == INITIALIZER_LIST && initializer_count(value) == 2)
-        return check_constant(walk, value->items);
+    if (is_pair && value->kind == INITIALIZER_LIST)
+        return true;
     diag_help(REPORT(walk->checker, value->span, "an .%s variable takes %s", walk->type,
                      is_pair ? "two floating-point constants in braces" : "no initializer"),
               "declare %s as .b%u and give its bits", walk->name,

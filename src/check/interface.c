@@ -175,12 +175,17 @@ const Symbol *interface_narrow_formal(const Interface *interface)
     return result ? result : find_narrow(&interface->parameters);
 }
 
-void callees_add(Callees *callees, const Symbol *function)
+void callees_add(Checker *checker, Callees *callees, const Symbol *function)
 {
-    const Interface *interface = function->callees->first, *first = callees->first;
-    if (!first)
+    enum { MOST_OTHERS = 8 };
+    const Interface *interface = function->callees->first;
+    if (!callees->first)
         callees->first = interface;
-    else if (interface->parameters.count != first->parameters.count ||
-             interface->results.count != first->results.count || !callees->different)
-        callees->different = interface;
+    if (callees->others.count == MOST_OTHERS ||
+        !interface_difference(checker->tree, interface, callees->first))
+        return;
+    VECTOR_EACH (const Interface *, other, &callees->others)
+        if (!interface_difference(checker->tree, interface, *other))
+            return;
+    VECTOR_PUSH(checker->arena, &callees->others, interface);
 }

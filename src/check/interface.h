@@ -14,11 +14,11 @@ typedef struct {
     Number preserved, preserved_control; // .abi_preserve and .abi_preserve_control
 } Interface;
 
-// The functions that a call may reach. Two stand for all, so that each call costs the same.
+// The functions that a call may reach. A few stand for all, so that no call costs much.
 typedef struct Callees {
     const Interface *first;
-    const Interface *different; // another, with other parameters if there is such a one; or NULL
-    bool is_in_doubt;           // an error was reported about one of them
+    VECTOR(const Interface *) others; // each differs from the rest
+    bool is_in_doubt;                 // an error was reported about one of them
 } Callees;
 
 typedef enum { INTERFACE_KERNEL, INTERFACE_FUNCTION, INTERFACE_PROTOTYPE } InterfaceKind;
@@ -31,6 +31,6 @@ const char *interface_difference(Arena *arena, const Interface *interface, const
 // A parameter or result that the calling convention cannot pass, or NULL.
 const Symbol *interface_narrow_formal(const Interface *interface);
 
-void callees_add(Callees *callees, const Symbol *function);
+void callees_add(Checker *checker, Callees *callees, const Symbol *function);
 
 #endif

@@ -93,11 +93,12 @@ static void redeclare_variable(Checker *checker, const Variable *variable, const
     }
     if (diagnostic)
         diag_note_at(diagnostic, earlier->symbol.span, "it is first declared here");
+    if (is_definition || (!diagnostic && symbol_is_unsized(&earlier->symbol)))
+        earlier->symbol.size = symbol->size;
     if (is_definition) {
         earlier->is_defined = true;
         earlier->linkage = variable->linkage;
         earlier->symbol.span = symbol->span;
-        earlier->symbol.size = symbol->size;
         earlier->symbol.callees = symbol->callees;
     }
 }

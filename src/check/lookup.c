@@ -13,15 +13,24 @@ static Symbol *find_wrapped_member(const Scopes *scopes, const Name *name)
     return range && number < range->range_count ? range : NULL;
 }
 
+Symbol *checker_admit_special(Checker *checker, const Name *name)
+{
+    if (scopes_find_global(&checker->scopes, name))
+        return NULL;
+    Symbol *special = special_symbol_create(checker->arena, name);
+    if (special)
+        scopes_declare_global(&checker->scopes, special);
+    return special;
+}
+
 static Symbol *look_up(Checker *checker, Identifier use)
 {
     const CheckHooks *hooks = &checker->options->hooks;
     Scopes *scopes = &checker->scopes;
     scopes_admit(scopes, &checker->names);
     Symbol *symbol = scopes_find(scopes, use.name, use.span.start);
-    // A special register joins the module's scope at its first use.
-    if (!symbol && (symbol = special_symbol_create(checker->arena, use.name)))
-        scopes_declare_global(scopes, symbol);
+    if (!symbol)
+        symbol = checker_admit_special(checker, use.name);
     if (!symbol)
         symbol = find_wrapped_member(scopes, use.name);
     if (!symbol && hooks->on_undeclared)

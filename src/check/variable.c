@@ -63,7 +63,7 @@ Symbol variable_symbol(const Variable *variable)
 static bool check_alignment(Checker *checker, Number alignment)
 {
     uint64_t value = alignment.value;
-    if (!is_written(alignment.span) || (value && !(value & (value - 1))) || value > UINT32_MAX)
+    if (!is_written(alignment.span) || (value && !(value & (value - 1))))
         return true;
     uint64_t next = 1;
     while (next < value)

@@ -43,7 +43,7 @@ typedef struct Initializer Initializer;
 
 struct Initializer {
     InitializerKind kind;
-    bool is_generic;
+    bool is_generic, has_offset; // of an address
     // Neighbours in a list that differ only in their constants' values are one node, so that a
     // large table takes no memory: `repeat` counts them, and the rest is the first one's.
     uint32_t repeat;

@@ -130,6 +130,7 @@ Initializer build_initial_address(Identifier name)
 Initializer build_initial_offset(Parser *parser, Initializer address, Constant offset, Span span)
 {
     address.integer = (int64_t)constant_require_integer(parser, offset, span, "an offset").bits;
+    address.has_offset = true;
     address.span.end = span.end;
     return address;
 }
@@ -172,7 +173,8 @@ Initializer build_initial_list(InitializerList items, Span span)
 static bool are_alike(const Initializer *a, const Initializer *b)
 {
     if (a->kind != b->kind || a->kind == INITIALIZER_FIELD || a->name.name != b->name.name ||
-        a->is_generic != b->is_generic || (a->kind == INITIALIZER_MASK && a->integer != b->integer))
+        a->is_generic != b->is_generic || a->has_offset != b->has_offset ||
+        (a->kind == INITIALIZER_MASK && a->integer != b->integer))
         return false;
     for (a = a->items, b = b->items; a && b; a = a->next, b = b->next)
         if (a->repeat != b->repeat || !are_alike(a, b))
