@@ -18,10 +18,10 @@ typedef struct {
 // Likewise, and fills in `counts`, which must be zeroed.
 Diagnostics analysis_run_counting(const Options *options, Source *source, AnalysisCounts *counts);
 
-// Whether a CUDA source has any finding of its own, even a suppressed one. Adds to `outcome`.
-bool analysis_survey(const Options *options, Source *source, InlineOutcome *outcome);
-
 // The same findings sooner, for a caller that needs no fixes: some are missing, others unchecked.
 Diagnostics analysis_run_verdict(const Options *options, Source *source);
+
+// Whether a CUDA source has any finding of its own, even a suppressed one. Adds to `outcome`.
+bool analysis_survey(const Options *options, Source *source, InlineOutcome *outcome);
 
 #endif

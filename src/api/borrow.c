@@ -47,7 +47,8 @@ static const Map *headers_of(Lenders *lenders, const Options *options,
     headers = ARENA_NEW(arena, Map);
     Text saved = {.arena = arena_create_child(arena)};
     if (!file_read_regular(command->file, &saved)) {
-        Build build = options_build(options, saved.arena, command);
+        FileSetup setup = workspace_configure(lenders->workspace, command->file);
+        Build build = options_build(&setup.options, saved.arena, command);
         Strings paths =
             sources_list_headers(options, &build, source_from_saved(command->file, saved));
         VECTOR_EACH (const char *const, path, &paths)

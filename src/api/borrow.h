@@ -2,17 +2,17 @@
 #ifndef PTXTIDY_API_BORROW_H
 #define PTXTIDY_API_BORROW_H
 
-#include "api/options.h"
-#include "project/database.h"
+#include "api/workspace.h"
 
-// Start with the database set.
+// Start with the first two set.
 typedef struct {
+    Workspace *workspace;
     const Database *database;
     Map included; // for each source that has been read: the set of its headers
 } Lenders;
 
 // The entry of the nearest source that includes the header with that real path, or NULL. Sources
-// are read with `options` and their commands.
+// are read with the cache of `options`, and each with its own flags.
 DatabaseEntry *lenders_find(Lenders *lenders, const Options *options, const char *header);
 
 #endif

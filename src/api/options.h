@@ -56,7 +56,7 @@ const char *options_set(Options *options, Arena *arena, const char *name, const 
 // Whether the options agree with one another.
 const char *options_conflict(const Options *options, Arena *arena);
 
-// "unknown KIND "NAME"", with the nearest known name if there is one, or else `advice`.
+// "unknown KIND "NAME"", then the nearest known name if there is one, and `advice`.
 const char *options_unknown(Arena *arena, const char *kind, Slice name, const Strings *known,
                             const char *advice);
 

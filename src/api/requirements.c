@@ -157,9 +157,9 @@ static void list_candidates(Inquiry *inquiry)
 
 Requirements requirements_find(const Options *options, Source *source)
 {
-    Language language = options->language ? options->language : language_of_file(source);
     Inquiry inquiry = {*options, source, source->arena, arena_create_child(source->arena),
-                       .found.is_module = language == LANGUAGE_PTX};
+                       .found = {.is_module = options->language == LANGUAGE_PTX,
+                                 .has_chosen_targets = options->targets.count}};
     Requirements *found = &inquiry.found;
     inquiry.options.hides_warnings = true;
     inquiry.options.baseline = NULL;

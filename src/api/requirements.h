@@ -21,7 +21,8 @@ typedef struct {
 
 typedef struct {
     bool is_module;
-    Targets candidates; // those that were tried; all lists are oldest first
+    bool has_chosen_targets; // all lists are in the options' order, and otherwise oldest first
+    Targets candidates;      // those that were tried
     VECTOR(Demand) demands;
     VECTOR(Obstacle) obstacles;
     const Demand *least; // the one with the lowest version, or NULL if there is none
@@ -29,7 +30,8 @@ typedef struct {
     size_t other_errors; // which no target or version would lift
 } Requirements;
 
-// Tries the options' targets, or else all. The result lives in the source's arena.
+// Tries the options' targets, or else all. Their language must be known. The result lives in the
+// source's arena.
 Requirements requirements_find(const Options *options, Source *source);
 
 #endif

@@ -120,7 +120,7 @@ static Loaded *load_database(Workspace *workspace, const char *path)
     Loaded *loaded = load(workspace, &workspace->databases, path, &text);
     if (text.bytes) {
         loaded->database = (Database){workspace->arena, workspace->setup.catalog, path};
-        loaded->lenders.database = &loaded->database;
+        loaded->lenders = (Lenders){workspace, &loaded->database};
         loaded->problem = database_read(&loaded->database, text);
     }
     return loaded;

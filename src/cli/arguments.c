@@ -193,7 +193,6 @@ static const char *read_option(Request *request, int option, const char *long_na
         return choose(request, "no-warnings", "yes");
     case 'p':
         return read_path(request, "-p", &request->setup.database);
-
     case OPTION_WRITE_BASELINE:
         return read_path(request, "--write-baseline", &request->new_baseline);
     case OPTION_COLOR:

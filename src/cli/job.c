@@ -6,11 +6,6 @@
 #include "project/save.h"
 #include "report/diff.h"
 
-static bool is_on_disk(const Job *job)
-{
-    return job->file->origin >= ORIGIN_NAMED;
-}
-
 static Report make_report(Job *job, const Diagnostics *diagnostics)
 {
     Report report = report_create(diagnostics, job->request->max_errors);
@@ -68,7 +63,7 @@ static void fix(Job *job, const Diagnostics *found)
     Slice before = found->source->saved;
     Slice after = repaired.applied ? source_encode(repaired.remaining.source) : before;
     const char *cause = NULL;
-    if (!is_on_disk(job))
+    if (job->file->origin < ORIGIN_NAMED)
         job->product = after;
     else if (repaired.applied)
         cause = file_replace(job->arena, job->file->path, before, after);
@@ -92,9 +87,7 @@ void job_work(void *task, Arena *arena, HeaderCache *cache)
     *options = job->file->options;
     options->cache = cache;
     options->is_known_clean = job->file->is_clean;
-    if (!options->language)
-        options->language =
-            is_on_disk(job) ? language_of_file(source) : language_of_snippet(source);
+    options->language = plan_language(job->file, source);
 
     // A fix may uncover a fault that only an includer shows.
     if (!job->request->fixes && !job->request->prints_diff)

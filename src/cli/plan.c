@@ -73,7 +73,7 @@ PlannedFile *plan_add_header(Plan *plan, const char *path)
     return admit(plan, path, ORIGIN_INCLUDE, &setup);
 }
 
-static bool is_excluded_folder(void *context, const char *path)
+static bool leaves_out(void *context, const char *path)
 {
     Plan *plan = context;
     bool is_excluded = workspace_excludes(plan->workspace, path);
@@ -85,7 +85,7 @@ static void add_operands(Plan *plan, HeaderCache *cache)
 {
     const Request *request = plan->request;
     Inputs inputs = {.arena = request->arena,
-                     .prunes = is_excluded_folder,
+                     .is_excluded = leaves_out,
                      .context = plan,
                      .threads = pool_size(request->jobs)};
     inputs_add(&inputs, &request->operands);
@@ -186,6 +186,13 @@ Source *plan_read(const Plan *plan, const PlannedFile *file, Arena *arena, const
         return source_from_saved(file->path, saved);
     *problem = string_format(arena, "cannot read %s: %s", file->path, cause);
     return NULL;
+}
+
+Language plan_language(const PlannedFile *file, const Source *source)
+{
+    if (file->options.language)
+        return file->options.language;
+    return file->origin >= ORIGIN_NAMED ? language_of_file(source) : language_of_snippet(source);
 }
 
 bool plan_may_change(const Plan *plan, const PlannedFile *file, Arena *arena)

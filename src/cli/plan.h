@@ -4,6 +4,7 @@
 
 #include "cli/command.h"
 
+// From ORIGIN_NAMED on, a file is on the disk.
 typedef enum {
     ORIGIN_ARGUMENT, // the text of --asm
     ORIGIN_STDIN,
@@ -38,6 +39,7 @@ PlannedFile *plan_add_header(Plan *plan, const char *path);
 
 // Any thread may use these. The first returns NULL after setting `*problem`.
 Source *plan_read(const Plan *plan, const PlannedFile *file, Arena *arena, const char **problem);
+Language plan_language(const PlannedFile *file, const Source *source);
 bool plan_may_change(const Plan *plan, const PlannedFile *file, Arena *arena);
 
 #endif

@@ -6,7 +6,7 @@
 #include "api/options.h"
 
 typedef struct {
-    const char *activity; // for the progress line: "Checking"
+    const char *activity; // for the progress line: "Checking files"
     void *tasks;
     size_t task_size;
     uint32_t count;

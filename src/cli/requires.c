@@ -17,12 +17,11 @@ static bool lists(const Targets *targets, const Target *target)
 }
 
 // "sm_20 to sm_75, sm_90a or sm_100 and later", by their places among the candidates.
-static const char *name_targets(const Request *request, const Targets *targets,
-                                const Targets *candidates, const char *conjunction)
+static const char *name_targets(Arena *arena, const Targets *targets, const Requirements *found,
+                                const char *conjunction)
 {
-    Arena *arena = request->arena;
+    const Targets *candidates = &found->candidates;
     const Target *const *all = candidates->items;
-    bool has_every_target = !request->options.targets.count;
     Strings parts = {0};
     for (uint32_t first = 0, end; first < candidates->count; first = MAX(end, first + 1)) {
         end = first;
@@ -30,7 +29,8 @@ static const char *name_targets(const Request *request, const Targets *targets,
             end++;
         if (end == first)
             continue;
-        if (!has_every_target || end - first < SHORTEST_RUN || all[first]->architecture.suffix) {
+        if (found->has_chosen_targets || end - first < SHORTEST_RUN ||
+            all[first]->architecture.suffix) {
             end = first + 1;
             VECTOR_PUSH(arena, &parts, all[first]->name);
         } else if (end == candidates->count) {
@@ -44,7 +44,7 @@ static const char *name_targets(const Request *request, const Targets *targets,
     return string_join(arena, &parts, conjunction);
 }
 
-static void write_verdict(Text *out, const Request *request, const Requirements *found)
+static void write_verdict(Text *out, const Requirements *found)
 {
     const Demand *least = found->least;
     if (!least) {
@@ -54,7 +54,7 @@ static void write_verdict(Text *out, const Request *request, const Requirements 
     Targets targets = {0};
     VECTOR_EACH (const Demand, demand, &found->demands)
         VECTOR_PUSH(out->arena, &targets, demand->target);
-    text_format(out, "  targets   %s\n", name_targets(request, &targets, &found->candidates, "or"));
+    text_format(out, "  targets   %s\n", name_targets(out->arena, &targets, found, "or"));
     const char *where =
         targets.count > 1 ? string_format(out->arena, ", on %s", least->target->name) : "";
     if (least->version)
@@ -74,19 +74,18 @@ static void write_cause(Text *out, Source *source, Span span, const char *effect
     text_append_string(out, is_cut ? "...\n" : "\n");
 }
 
-static void write_text(Text *out, const Request *request, Source *source, const Requirements *found)
+static void write_text(Text *out, Source *source, const Requirements *found)
 {
     Arena *arena = out->arena;
     display_string(out, source->path);
     text_append_string(out, found->is_module
                                 ? "\n"
                                 : ": its inline PTX, as far as its guards let it be compiled\n");
-    write_verdict(out, request, found);
+    write_verdict(out, found);
     VECTOR_EACH (const Obstacle, obstacle, &found->obstacles)
-        write_cause(
-            out, source, obstacle->span,
-            string_format(arena, "rules out %s",
-                          name_targets(request, &obstacle->targets, &found->candidates, "and")));
+        write_cause(out, source, obstacle->span,
+                    string_format(arena, "rules out %s",
+                                  name_targets(arena, &obstacle->targets, found, "and")));
     const Demand *least = found->least;
     if (least && found->forcing.end)
         write_cause(out, source, found->forcing,
@@ -152,6 +151,7 @@ static void narrow(Arena *arena, Requirements *together, const Requirements *fil
         VECTOR_EACH (const Demand, demand, &file->demands)
             VECTOR_PUSH(arena, &together->demands, *demand);
     }
+    together->has_chosen_targets |= file->has_chosen_targets;
     uint32_t kept = 0;
     together->least = NULL;
     VECTOR_EACH (const Demand, ours, &together->demands) {
@@ -178,7 +178,7 @@ static void write_ending(Text *out, const Request *request, const Requirements *
         text_append_string(out, "}\n");
     } else if (files > 1) {
         text_format(out, "\nAll %zu files\n", files);
-        write_verdict(out, request, together);
+        write_verdict(out, together);
     }
 }
 
@@ -198,12 +198,13 @@ ExitStatus command_requires(const Request *request)
         Source *source = plan_read(&plan, *file, out.arena, &problem);
         if (source) {
             (*file)->options.cache = cache;
+            (*file)->options.language = plan_language(*file, source);
             Requirements found = requirements_find(&(*file)->options, source);
             text_append_string(&out, !files ? "" : is_json ? ",\n  " : "\n");
             if (is_json)
                 write_json(&out, source, &found);
             else
-                write_text(&out, request, source, &found);
+                write_text(&out, source, &found);
             console_write(stdout, text_slice(&out));
             narrow(request->arena, &together, &found, files++ == 0);
             plan.status =

@@ -150,14 +150,15 @@ static void add_visits(Survey *survey, PlannedFile *file)
     }
 }
 
-// A header needs no builds of its own if the visits look at it in the same way.
+// A header needs no builds of its own if the visits look at it in the same way. One that is named
+// keeps them, since it may be a system header, which the visits pass over.
 static void add_planned(Survey *survey, PlannedFile *file)
 {
     Options *options = &file->options;
     bool is_new;
     entry_for(survey, path_real(survey->arena, file->path), &is_new)->file = file;
     const Build *borrowed = options->builds.items;
-    if (!borrowed || !borrowed->includer)
+    if (!borrowed || !borrowed->includer || file->origin == ORIGIN_NAMED)
         return;
     const PlannedFile *lender = map_find(&survey->visited_commands, (uintptr_t)borrowed->command);
     if (lender && options_judge_alike(options, &lender->options)) {

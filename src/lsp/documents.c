@@ -1,5 +1,4 @@
 // Keeps the texts of the open documents the same as the client's.
-
 #include "base/file.h"
 #include "lsp/session.h"
 #include "lsp/uri.h"

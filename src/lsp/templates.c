@@ -103,7 +103,6 @@ static void read_operands(Reader *reader, Template *template)
         TemplateOperand operand = {
             .span = span_of_tokens(reader, start, reader->at),
             .constraint = within_token(token, literal_contents(token)),
-
             .is_output = part == OUTPUTS,
         };
         VECTOR_PUSH(reader->view->arena, &template->operands, operand);

@@ -11,7 +11,6 @@
 typedef struct {
     Span span;       // "=r"(x)
     Span constraint; // without its quotes
-
     bool is_output;
 } TemplateOperand;
 

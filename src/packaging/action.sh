@@ -3,7 +3,7 @@
 set -u -o pipefail
 
 tidy=${EXECUTABLE:-}
-if [ -z "${EXECUTABLE:-}" ]; then
+if [ -z "$tidy" ]; then
     root=$(cd "$(dirname "$0")/../.." && pwd)
     "$root/bootstrap" run --version || exit 2
     tidy=$root/build/ptx-tidy

@@ -141,6 +141,16 @@ void baseline_write_entries(Text *out, const char *path, const Diagnostics *diag
     }
 }
 
+// One that is damaged, or has a merge's conflict in it, still starts like one.
+static bool starts_as_baseline(Slice text)
+{
+    Slice line = {0};
+    while (text.length &&
+           (!line.length || *line.bytes == '#' || slice_starts_with(line, "<<<<<<<")))
+        line = slice_trim(slice_split(&text, '\n'));
+    return slice_starts_with(line, HEADING);
+}
+
 const char *baseline_save(Arena *arena, const char *path, Slice entries)
 {
     Strings lines = {0};
@@ -162,7 +172,7 @@ const char *baseline_save(Arena *arena, const char *path, Slice entries)
         return cause;
     // A slip on the command line must not cost a source file.
     const Source *decoded = source_from_saved(path, saved);
-    if (decoded->size && !strstr(decoded->bytes, HEADING))
+    if (decoded->size && !starts_as_baseline(without_byte_order_mark(source_text(decoded))))
         return "it exists and is not a baseline";
     return file_replace(arena, path, decoded->saved, text_slice(&contents));
 }

@@ -8,7 +8,6 @@
 
 typedef struct {
     const char *path; // absolute; the paths in it start from its folder
-
     Map counts;
 } Baseline;
 

@@ -69,6 +69,8 @@ static void add_file(Inputs *inputs, const char *path, uint64_t identity, bool i
     if (!input) {
         *slot = input = arena_copy(inputs->arena, &(Input){path}, sizeof *input);
         VECTOR_PUSH(inputs->arena, &inputs->files, input);
+    } else if (!input->is_named && inputs->is_excluded(inputs->context, input->path)) {
+        input->path = path; // a name that is excluded must not hide the file's others
     }
     if (is_named && !input->is_named)
         *input = (Input){path, true};
@@ -110,10 +112,10 @@ static void search(Inputs *inputs, const char *folder)
             // A dangling link matters only if it is named like an input.
             if ((language_of_name(entry->path) ||
                  (entry->error != ENOENT && entry->error != ELOOP)) &&
-                !inputs->prunes(inputs->context, entry->path))
+                !inputs->is_excluded(inputs->context, entry->path))
                 refuse(inputs, entry->path, entry->error);
         } else if (S_ISDIR(entry->mode)) {
-            if (!inputs->prunes(inputs->context, entry->path))
+            if (!inputs->is_excluded(inputs->context, entry->path))
                 enter(inputs, entry);
         } else if (S_ISREG(entry->mode) && language_of_name(entry->path)) {
             add_file(inputs, entry->path, entry->identity, false);

@@ -12,7 +12,7 @@ typedef struct {
 // Start with the first four set.
 typedef struct {
     Arena *arena;
-    bool (*prunes)(void *context, const char *folder); // whether a search stays out of it
+    bool (*is_excluded)(void *context, const char *path); // a search stays out of such a folder
     void *context;
     unsigned threads; // that may be used
 

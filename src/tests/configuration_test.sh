@@ -77,6 +77,15 @@ test_excluded_files_are_not_checked() {
     expect_text err "vendor/a.ptx is not checked: .ptx-tidy excludes it"
 }
 
+test_an_excluded_link_does_not_hide_its_file() {
+    cp "$bad" b.ptx
+    ln -s b.ptx a.old.ptx
+    ln b.ptx c.old.ptx
+    echo 'exclude = *.old.ptx' >.ptx-tidy
+    expect_status 1 --format=short .
+    [ "$(cut -d: -f1 out | sort -u)" = b.ptx ]
+}
+
 expect_bad_configuration() {
     printf '%b' "$1" >.ptx-tidy
     expect_status 2 a.ptx b.ptx
@@ -202,6 +211,15 @@ test_a_bad_baseline_names_its_line_and_cause() {
     expect_bad_baseline '{}' "1: this is not a baseline"
     expect_bad_baseline 'ptx-tidy baseline 2\n' '1: this ptx-tidy reads version 1'
     expect_bad_baseline 'ptx-tidy baseline 1\n<<<<<<< HEAD\n' "2: expected a path, a rule"
+}
+
+test_only_a_baseline_is_replaced_by_one() {
+    printf '// Update the ptx-tidy baseline with this.\nptx-tidy baseline 1\n' | tee a.cu >original
+    expect_status 2 --write-baseline=a.cu "$bad"
+    cmp a.cu original
+    printf '\xEF\xBB\xBF# Ours.\n\n<<<<<<< HEAD\nptx-tidy baseline 1\n=======\n' >known
+    expect_status 0 --write-baseline=known "$bad"
+    expect_status 0 --baseline=known "$bad"
 }
 
 test_writing_a_baseline_loses_nothing() {

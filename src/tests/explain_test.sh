@@ -76,6 +76,26 @@ test_requires_owns_up_to_other_errors() {
     expect_text out 'no target takes it all'
 }
 
+test_requires_takes_snippets() {
+    local snippet
+    for snippet in 'redux.sync.add.u32 %r1, %r2, -1;' \
+        'asm("redux.sync.add.u32 %0, %1, -1;" : "=r"(a) : "r"(b));'; do
+        expect_status 0 requires --asm "$snippet"
+        expect_text out 'targets   sm_80 or later'
+        expect_text out 'CUDA      11.0 or later'
+        expect_status 0 requires - <<<"$snippet"
+        expect_text out 'targets   sm_80 or later'
+    done
+}
+
+test_requires_makes_no_range_of_the_configured_targets() {
+    write_module a.ptx 'ret;'
+    write_module b.ptx 'ret;'
+    echo 'target = sm_90, sm_75, sm_80' >.ptx-tidy
+    expect_status 0 requires a.ptx b.ptx
+    [ "$(grep -c 'targets   sm_90, sm_75 or sm_80$' out)" -eq 3 ]
+}
+
 test_requires_follows_guards_in_a_source() {
     cat >a.cu <<'END'
 __global__ void k(int *p)

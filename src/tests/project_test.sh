@@ -103,6 +103,29 @@ test_a_header_borrows_the_command_of_an_includer() {
     [ ! -s err ]
 }
 
+test_a_named_system_header_is_checked_beside_its_includer() {
+    mkdir system
+    echo '__device__ void f() { asm("exitt;"); }' >system/f.cuh
+    echo '#include <f.cuh>' >a.cu
+    write_database a.cu "nvcc -arch=sm_80 -isystem system a.cu"
+    expect_status 0 a.cu
+    expect_status 1 --format=json a.cu system/f.cuh
+    expect_findings "system/f.cuh:1 unknown-instruction sm_80"
+}
+
+test_a_source_includes_what_its_own_settings_lead_to() {
+    echo '__device__ void f() { asm volatile("fence.acq_rel.cluster;" ::: "memory"); }' >f.cuh
+    echo '__device__ void g() { asm("exitt;"); }' >g.cuh
+    printf '#ifdef F\n#include "f.cuh"\n#endif\n#ifdef G\n#include "g.cuh"\n#endif\n' >a.cu
+    echo '__global__ void k() { f(); }' >>a.cu
+    write_database a.cu "nvcc -arch=sm_80 a.cu"
+    printf '[*.cu]\ndefine = F\n[*.cuh]\ndefine = G\n' >.ptx-tidy
+    expect_status 1 --format=json f.cuh
+    expect_findings "f.cuh:1 needs-target sm_80"
+    expect_status 1 --format=short .
+    expect_text out 'g.cuh:1:'
+}
+
 test_options_override_a_command() {
     use_recorded ninja
     expect_status 0 --target=sm_90 -UWIDE
