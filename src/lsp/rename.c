@@ -63,7 +63,8 @@ static const char *check_spelling(Arena *arena, Slice name, bool is_stem)
     if (name.bytes[0] == '%' && lex_is_digit(name.bytes[1]))
         return "% and a digit would read as an operand of inline assembly";
     Slice first = slice_of(string_format(arena, "%.*s%s", SLICE_ARGS(name), is_stem ? "0" : ""));
-    if (isa_find_op(first) || isa_find_special(first) || slice_is(first, "WARP_SZ"))
+    if (isa_find_op(first) || isa_find_special(first) || slice_is(first, "WARP_SZ") ||
+        slice_is(first, "function_name") || slice_is(first, "inlined_at"))
         return string_format(arena, "%.*s already has a meaning in PTX", SLICE_ARGS(first));
     return NULL;
 }
@@ -77,9 +78,10 @@ static bool is_or_numbers(Slice word, Slice name, bool is_stem)
 }
 
 // The new name must be unused wherever the old one is seen, and mean nothing where it is written.
-static const char *check_clashes(Arena *arena, const View *view, Mention subject, Slice name,
-                                 bool is_stem)
+static const char *check_clashes(Arena *arena, const View *view, Mention subject,
+                                 const Spans *mentions, Slice name, bool is_stem)
 {
+    uint32_t next = 0; // of the mentions
     Span scope = subject.declaration->scope;
     const Declaration *function = subject.declaration->function;
     if (function && span_holds(function->extent, scope.start))
@@ -87,11 +89,15 @@ static const char *check_clashes(Arena *arena, const View *view, Mention subject
     for (Walk walk = {.source = view->ptx}; walk_next(&walk) && walk.span.start < scope.end;) {
         if (walk.role != ROLE_NAME || walk.span.start < scope.start)
             continue;
+        while (next < mentions->count && mentions->items[next].start < walk.span.start)
+            next++;
+        bool is_mention = next < mentions->count && mentions->items[next].start == walk.span.start;
         Span clash = walk.span;
         if (!is_or_numbers(walk_text(&walk), name, is_stem)) {
-            const Declaration *other = view_mention(view, &walk).declaration == subject.declaration
-                                           ? view_resolve(view, name, &walk)
-                                           : NULL;
+            // A range that is declared after the last mention may hold the name too.
+            bool may_be_its_stem = is_or_numbers(name, walk_text(&walk), true);
+            const Declaration *other =
+                is_mention || may_be_its_stem ? view_resolve(view, name, &walk) : NULL;
             if (!other)
                 continue;
             clash = other->symbol.span;
@@ -156,7 +162,7 @@ json_t *handle_rename(Call *call)
     if (!problem)
         problem = check_spelling(call->arena, name, is_stem);
     if (!problem)
-        problem = check_clashes(call->arena, view, subject, name, is_stem);
+        problem = check_clashes(call->arena, view, subject, &mentions, name, is_stem);
     if (problem)
         return call_fail(call, RPC_REQUEST_FAILED, "cannot rename: %s", problem);
     return workspace_edit(call, call->document, make_edits(call, view, subject, &mentions, name));

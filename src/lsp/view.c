@@ -95,9 +95,19 @@ const Declaration *view_resolve(const View *view, Slice name, const Walk *walk)
     return best;
 }
 
+// Words such as debug and generic are not reserved, so a variable may have the same name.
+static bool is_keyword(const Walk *walk)
+{
+    const char *rest = walk->source->bytes + walk->span.end;
+    if (walk->within == WITHIN_INITIALIZER)
+        return rest[strspn(rest, " \t")] == '(';
+    return walk->within == WITHIN_LINE &&
+           slice_is(source_slice(walk->source, walk->head), ".target");
+}
+
 Mention view_mention(const View *view, const Walk *walk)
 {
-    if (walk->role != ROLE_NAME)
+    if (walk->role != ROLE_NAME || is_keyword(walk))
         return (Mention){0};
     const Declaration *declaration = view_resolve(view, walk_text(walk), walk);
     return (Mention){declaration, walk->span,
