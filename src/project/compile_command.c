@@ -58,13 +58,23 @@ static bool is_amd_style(const char *gpu)
     return string_starts_with(gpu, "gfx");
 }
 
+// Code for link-time optimisation, such as lto_90, has the PTX of sm_90.
+static const char *plain_name(Arena *arena, const char *gpu)
+{
+    static const char LINK_TIME[] = "lto_";
+    return string_starts_with(gpu, LINK_TIME)
+               ? string_format(arena, "sm_%s", gpu + strlen(LINK_TIME))
+               : gpu;
+}
+
 // nvcc's -arch=sm_90a also embeds plain compute_90, for the GPUs that come later.
 static void list_gpus(Reading *reading)
 {
     Flags *flags = &reading->flags;
     const char *arch = flags->last_arch;
     if (arch) {
-        const Target *target = catalog_find_target(reading->catalog, slice_of(arch));
+        const Target *target =
+            catalog_find_target(reading->catalog, slice_of(plain_name(flags->arena, arch)));
         if (target && target->architecture.suffix && !flags->names_code &&
             !(flags->switches & SWITCH_ONE_IMAGE))
             VECTOR_PUSH(flags->arena, &reading->gpus,
@@ -130,10 +140,8 @@ static void add_set(Reading *reading, GpuSet set)
 
 static void add_gpu(Reading *reading, const char *name)
 {
-    static const char LINK_TIME[] = "lto_";
     Arena *arena = reading->flags.arena;
-    if (string_starts_with(name, LINK_TIME))
-        name = string_format(arena, "sm_%s", name + strlen(LINK_TIME));
+    name = plain_name(arena, name);
     const Target *target = catalog_find_target(reading->catalog, slice_of(name));
     if (target)
         add_target(reading, target);

@@ -189,6 +189,7 @@ static const struct {
 } SWITCHES[] = {
     {{"--cuda-host-only", "--offload-host-only", "-cc1"}, SWITCH_NO_DEVICE_CODE},
     {{"-ptx", "--ptx", "-cubin", "--cubin"}, SWITCH_ONE_IMAGE},
+    {{"-optix-ir", "--optix-ir"}, SWITCH_ONE_IMAGE},
     {{"-G", "--device-debug"}, SWITCH_DEBUG},
     {{"-dcccuda12", "-finline-asm-ptx"}, SWITCH_OF_DTK},
 };

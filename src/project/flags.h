@@ -7,7 +7,7 @@
 
 typedef enum {
     SWITCH_NO_DEVICE_CODE = 1 << 0,
-    SWITCH_ONE_IMAGE = 1 << 1, // -ptx or -cubin, which hold no fallback for other GPUs
+    SWITCH_ONE_IMAGE = 1 << 1, // such as -ptx, which holds no fallback for other GPUs
     SWITCH_DEBUG = 1 << 2,
     SWITCH_OF_DTK = 1 << 3,
 } Switch;

@@ -17,6 +17,8 @@ static const Example EXAMPLES[] = {
      "-gencode arch=compute_75,code=sm_86 -gencode=code=\\\"sm_80,lto_80\\\",arch=compute_80 a.cu",
      "nvcc sm_75 sm_80 sm_90"},
     {"nvcc -arch=sm_90a -c a.cu", "nvcc sm_90 sm_90a"},
+    {"nvcc -arch=lto_90a -dc a.cu", "nvcc sm_90 sm_90a rdc"},
+    {"nvcc -arch=sm_90a --optix-ir a.cu", "nvcc sm_90a"},
     {"nvcc -arch=sm_100f -cubin a.cu", "nvcc sm_100f"},
     {"nvcc -arch=compute_90a --gpu-code sm_90a -c a.cu", "nvcc sm_90a"},
     {"nvcc -arch=lto_90 -dc -G -std=c++20 a.cu", "nvcc sm_90 c++20 rdc debug"},
