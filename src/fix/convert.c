@@ -257,6 +257,12 @@ static bool writes_its_guard(const Instruction *instruction, const Signature *si
     return false;
 }
 
+static bool delays_results(const Diagnosis *diagnosis, const Miss *miss)
+{
+    IsaContext context = miss_context(diagnosis, miss);
+    return isa_effects(miss->form->deeds, &context) & EFFECT(DELAYS_RESULTS);
+}
+
 static void propose(Converter *converter)
 {
     Arena *arena = converter->search->arena;
@@ -282,7 +288,8 @@ void repair_by_conversion(Search *search, Variant opcode, const Diagnosis *diagn
         if (!fault->expected ||
             !convert(&converter, fault, miss->signature->parameters[fault->position].flags))
             return;
-    if (converter.repair.after.count && writes_its_guard(search->instruction, miss->signature))
+    if (converter.repair.after.count &&
+        (writes_its_guard(search->instruction, miss->signature) || delays_results(diagnosis, miss)))
         return;
     // A copy with a conversion is just that conversion.
     uint32_t known = search->repairs.count;
