@@ -340,6 +340,20 @@ static void declare_each(Declarer declarer, const Specifiers *specifiers, TokenR
     }
 }
 
+// `using namespace N` shows N's names in the nearest namespace that holds both, where they hide
+// outer ones. Which names those are is not followed.
+static void admit_namespace(Declarer declarer, uint32_t first)
+{
+    const CToken *name = &declarer.unit->tokens[first];
+    const CDeclaration *named = unit_lookup(declarer.unit, declarer.scope, name->name, first);
+    if (!named || named->kind != DECLARED_NAMESPACE)
+        return;
+    for (CScope *scope = (CScope *)declarer.scope; scope; scope = (CScope *)scope->parent)
+        if (scope == named->scope ||
+            (scope == named->value.type.members && name[1].word == WORD_SCOPE))
+            scope->is_opaque = true;
+}
+
 static void declare_using(Declarer declarer, TokenRange range)
 {
     CUnit *unit = declarer.unit;
@@ -350,8 +364,9 @@ static void declare_using(Declarer declarer, TokenRange range)
             read_type(unit, declarer.scope, (TokenRange){range.start + 3, range.end}, &type);
         scope_declare(unit, declarer.scope, range.start + 1, DECLARED_TYPE)->value.type =
             is_type ? type : (CType){0};
-    } else if (tokens[1].word != WORD_NAMESPACE &&
-               !type_named(unit->tokens[range.end - 1].name).kind) {
+    } else if (tokens[1].word == WORD_NAMESPACE) {
+        admit_namespace(declarer, range.start + 2);
+    } else if (!type_named(unit->tokens[range.end - 1].name).kind) {
         scope_declare(unit, declarer.scope, range.end - 1, DECLARED_OPAQUE);
     }
 }

@@ -19,6 +19,21 @@ constexpr int N = 3;
 __device__ void use(int *p) { ADD("n", N); ADD("n", v1::N); }
 }
 
+namespace outer {
+namespace nested {
+constexpr int N = 3;
+}
+__device__ void use(int *p) { using namespace nested; ADD("n", N); }
+}
+
+namespace qualified {
+namespace nested {
+constexpr int N = 3;
+}
+using namespace qualified::nested;
+__device__ void use(int *p) { ADD("n", N); }
+}
+
 struct Cell {
     union { int N; float real; };
     unsigned long long low : 8;
