@@ -129,6 +129,15 @@ static inline bool step_does(const Step *step, IsaEffects any)
     return step->effects & any;
 }
 
+// The step must have one.
+static inline const Operand *step_last_operand(const Step *step)
+{
+    const Operand *last = step->instruction->operands;
+    while (last->next)
+        last = last->next;
+    return last;
+}
+
 static inline uint32_t block_index(const Flow *flow, const Block *block)
 {
     return (uint32_t)(block - flow->blocks);

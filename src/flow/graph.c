@@ -12,6 +12,7 @@ typedef struct {
     Map lists;                 // from a list's symbol to its block
 } Builder;
 
+// Each junction adds at most one block to the entry and the exit.
 static void allocate(Flow *flow, size_t instructions, size_t junctions)
 {
     size_t steps = instructions + 1;
@@ -120,9 +121,7 @@ static Block *destination(Builder *builder, const Step *step)
 {
     if (!step_does(step, EFFECT(BRANCHES)))
         return builder->flow->exit;
-    const Operand *last = step->instruction->operands;
-    while (last->next)
-        last = last->next;
+    const Operand *last = step_last_operand(step);
     return last->symbol && last->symbol->kind == SYMBOL_BRANCH_TARGETS
                ? block_of_list(builder, last->symbol)
                : block_of_label(builder, last->symbol);
@@ -181,6 +180,7 @@ Flow *flow_create_part(Arena *arena, const Function *function, const Dialect *di
     size_t nodes = 0;
     for (; flow.end_node && flow.end_node->span.start < span.end; nodes++)
         flow.end_node = flow.end_node->next;
-    allocate(&flow, nodes, nodes);
+    // A branch may also bring the block of a list that stands outside the part.
+    allocate(&flow, nodes, 2 * nodes);
     return build(arena_copy(arena, &flow, sizeof flow), dialect);
 }

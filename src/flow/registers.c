@@ -1,5 +1,6 @@
 // Finds the definitions and uses of registers, from the roles that the tables give operands. This
 // runs for every operand of every module, so it is written for speed.
+#include "check/match/fit.h"
 #include "flow/flow.h"
 
 static uint64_t key_of(const Symbol *symbol, uint32_t member)
@@ -153,8 +154,7 @@ static Hints with_offset(Hints hints, const Operand *operand)
 
 Hints flow_hints(Flow *flow, const Operand *operand)
 {
-    if (operand->kind == OPERAND_ADDRESS && operand->items)
-        operand = operand->items;
+    operand = operand_base(operand);
     const Register *reg = flow_register(flow, operand);
     return with_offset(reg ? register_hints(reg) : other_hints(operand), operand);
 }

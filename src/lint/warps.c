@@ -12,18 +12,10 @@ static unsigned count_lanes(Lanes lanes)
     return count;
 }
 
-static const Operand *mask_of(const Step *step)
-{
-    const Operand *last = step->instruction->operands;
-    while (last->next)
-        last = last->next;
-    return last;
-}
-
 // Returns false if the step's member mask is not constant.
 static bool read_mask(const Lint *lint, const Step *step, Lanes *members, Value *value)
 {
-    const Operand *mask = mask_of(step);
+    const Operand *mask = step_last_operand(step);
     *value = flow_value(lint->flow, step, mask);
     *members = value->number & low_bits(lint->flow->warp_width);
     if (mask->symbol)
@@ -37,7 +29,7 @@ void warps_check_mask(const Lint *lint, const Step *step)
     Value value;
     if (!read_mask(lint, step, &members, &value) || members || !lint_can_run(lint, step))
         return;
-    const Operand *mask = mask_of(step);
+    const Operand *mask = step_last_operand(step);
     Diagnostic *diagnostic = diag_report(
         lint->diagnostics, RULE_EMPTY_MEMBER_MASK, mask->span,
         "the member mask is 0, but it must name every lane that runs this %s", step_name(step));
