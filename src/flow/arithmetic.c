@@ -193,9 +193,12 @@ static Value calculate_number(Calculation *calculation, const Value *inputs)
     return result;
 }
 
-static Value displace(Value address, Value offset, bool is_subtracted)
+// The sum wraps around at the width of its register, where adding 0xfffffffc goes back by 4.
+static Value displace(const Calculation *calculation, Value address, Value offset)
 {
-    address.number += is_subtracted ? 0 - offset.number : offset.number;
+    uint64_t sum = calculation->operation == ISA_SUBTRACTS ? address.number - offset.number
+                                                           : address.number + offset.number;
+    address.number = extend(sum, calculation->result_bits, true);
     address.known_bits = MIN(address.known_bits, offset.known_bits);
     return address;
 }
@@ -216,7 +219,7 @@ static Value calculate_sum(Calculation *calculation, const Value *inputs)
     if (!inputs[0].space == !inputs[1].space)
         return calculate_number(calculation, inputs);
     unsigned base = inputs[0].space ? 0 : 1;
-    return displace(inputs[base], inputs[1 - base], false);
+    return displace(calculation, inputs[base], inputs[1 - base]);
 }
 
 static Value calculate_product(Calculation *calculation, const Value *inputs)
@@ -224,7 +227,7 @@ static Value calculate_product(Calculation *calculation, const Value *inputs)
     if (calculation->input_count < MOST_INPUTS || !inputs[2].space)
         return calculate_number(calculation, inputs);
     Value factors[MOST_INPUTS] = {inputs[0], inputs[1], {.known_bits = ALL_BITS}};
-    return displace(inputs[2], calculate_number(calculation, factors), false);
+    return displace(calculation, inputs[2], calculate_number(calculation, factors));
 }
 
 Value calculate_value(Calculation *calculation, const Value inputs[MOST_INPUTS])
@@ -245,7 +248,7 @@ Value calculate_value(Calculation *calculation, const Value inputs[MOST_INPUTS])
         return calculate_sum(calculation, inputs);
     case ISA_SUBTRACTS:
         // What is not constant may be a second address, and the difference then is none.
-        return copy.space && value_is_constant(&inputs[1]) ? displace(copy, inputs[1], true)
+        return copy.space && value_is_constant(&inputs[1]) ? displace(calculation, copy, inputs[1])
                                                            : calculate_number(calculation, inputs);
     case ISA_MULTIPLIES:
         return calculate_product(calculation, inputs);

@@ -82,7 +82,9 @@ static Value any_value(Flow *flow, Register *reg)
 static Value register_value(Flow *flow, const Step *step, const Operand *operand)
 {
     Register *reg = flow_register(flow, operand);
-    if (!reg || operand->selector || operand->flags & OPERAND_NEGATED)
+    // A statement with a syntax error has no operands in the tree, and might write any register.
+    if (!reg || operand->selector || operand->flags & OPERAND_NEGATED ||
+        flow->function->is_body_broken)
         return UNKNOWN;
     Definition *only = flow_only_definition(flow, reg, step);
     return only ? flow_defined_value(flow, only) : any_value(flow, reg);
@@ -137,8 +139,12 @@ Value flow_value(Flow *flow, const Step *step, const Operand *operand)
             value.number = !value.number;
         return value;
     }
-    case OPERAND_OFFSET:
-        return offset_by(named_value(flow, step, operand), operand->integer, is_known);
+    case OPERAND_OFFSET: {
+        Value value = offset_by(named_value(flow, step, operand), operand->integer, is_known);
+        if (flow_register(flow, operand) && scalar_bits(operand->symbol->type) == 32)
+            value.number = (uint64_t)(int32_t)value.number; // the sum wraps around
+        return value;
+    }
     case OPERAND_ELEMENT:
         return element_address(flow, step, operand);
     case OPERAND_ADDRESS:

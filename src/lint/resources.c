@@ -30,7 +30,8 @@ void resources_check_mbarriers(const Lint *lint)
     FLOW_EACH_STEP (step, lint->flow) {
         const Symbol *variable =
             step_does(step, EFFECT(USES_MBARRIER)) ? mbarrier_variable(lint, step, &operand) : NULL;
-        if (!variable || !map_add(lint->arena, &settled, storage_key(variable)))
+        if (!variable || !lint_can_run(lint, step) ||
+            !map_add(lint->arena, &settled, storage_key(variable)))
             continue;
         Diagnostic *diagnostic =
             diag_report(lint->diagnostics, RULE_MISSING_MBARRIER_INIT, operand->span,
