@@ -42,11 +42,11 @@ typedef struct {
     VECTOR(Cause *) causes;
     Map causes_by_key;
     size_t affected_files;
+    size_t places[SEVERITY_ERROR + 1];
+    size_t remedies[REMEDY_COUNT]; // of the errors and warnings
 
     // Set by port_conclude().
     Summary summary;
-    size_t places[SEVERITY_ERROR + 1];
-    size_t remedies[REMEDY_COUNT]; // of the errors and warnings
     Strings route;
 } Port;
 

@@ -14,7 +14,7 @@ typedef struct {
 // Counts every diagnostic, whether it is shown or not.
 typedef struct {
     size_t files, errors, warnings;
-    size_t omitted;                  // by the limit on each file
+    size_t omitted;                  // by the limit on each file, or on the run
     size_t safe_fixes, unsafe_fixes; // diagnostics that have one; the safe ones count first
     size_t fixed;
     size_t asm_statements, asm_skipped; // the first includes the second
@@ -60,6 +60,8 @@ enum { REPORT_DEFAULT_LIMIT = 20 };
 
 // Folds repeats, then keeps at most `limit` findings, errors first. 0 keeps all, unfolded.
 Report report_create(const Diagnostics *diagnostics, uint32_t limit);
+// Adds the counts that belong to one file. Those of asm statements, includes and the baseline are
+// the caller's to keep.
 void summary_add(Summary *total, const Summary *part);
 
 #endif
