@@ -8,8 +8,9 @@ typedef struct {
     Symbol symbol;
     ScalarSet types; // that all uses allow, up to the first that disagrees
     bool is_written, has_disagreement;
-    bool is_met;      // by the second run
-    bool is_misspelt; // a special register
+    bool is_lane_mask; // in some use
+    bool is_met;       // by the second run
+    bool is_misspelt;  // a special register
 } Guess;
 
 typedef struct {
@@ -47,6 +48,9 @@ static Scalar choose_type(const Guess *guess, const Name *name)
     Scalar customary = customary_type(name);
     if (guess->types >> customary & 1)
         return customary;
+    // A member mask that comes from elsewhere is taken to be as wide as the target needs.
+    if (guess->is_lane_mask && !guess->is_written && guess->types >> SCALAR_B64 & 1)
+        return SCALAR_B64;
     if (guess->types >> SCALAR_B32 & 1)
         return SCALAR_B32;
     for (Scalar type = SCALAR_PRED; type < SCALAR_COUNT; type++)
@@ -134,7 +138,14 @@ static void learn(Inference *inference, Checker *checker, const Operand *operand
             learn(inference, checker, item, vector->items, is_written);
     } else if (operand->name) {
         // Where a vector is expected, one name may be a whole vector register.
-        learn_name(inference, checker, operand, expected->registers, is_written);
+        ScalarSet types = expected->registers;
+        // A lane mask may also have NVIDIA's width, which the rules for 64 lanes then report.
+        if (expects_lane_mask(expected)) {
+            const Expectation *narrow = expectation_find(expected, ISA_SHAPE_VALUE)->quirk;
+            types |= narrow ? narrow->registers : 0;
+            guess_of(inference, operand->name)->is_lane_mask = true;
+        }
+        learn_name(inference, checker, operand, types, is_written);
     }
 }
 

@@ -210,6 +210,40 @@ test_a_snippet_in_a_compilers_names_is_held_to_them() {
     expect_no_text out warning
 }
 
+test_a_snippets_lane_masks_are_as_wide_as_the_rest_of_it_shows() {
+    local dcu=(--format=short --target=dcu-wave64 --asm)
+    expect_status 0 "${dcu[@]}" 'shfl.sync.up.b32 a, b, 1, 0, members;'
+    expect_status 0 "${dcu[@]}" 'shfl.sync.up.b32 %r1, %r2, 1, 0, %rd1;'
+    expect_status 1 "${dcu[@]}" 'shfl.sync.up.b32 %r1, %r2, 1, 0, %r3;'
+    expect_text out '[wave-mask-register]'
+    expect_status 1 "${dcu[@]}" 'shfl.sync.up.b32 a, b, 1, 0, members; not.b32 c, members;'
+    expect_text out '[wave-mask-register]'
+    expect_status 0 "${dcu[@]}" 'vote.sync.ballot.b32 votes, p, -1; popc.b32 count, votes;'
+    expect_text out '[wave-mask-result]'
+}
+
+test_a_statement_may_branch_through_the_lists_of_another() {
+    {
+        echo '__device__ void f(int index) { asm volatile("'"$(printf 'list%d: .branchtargets end; ' {1..3000})"'end:");'
+        echo 'asm volatile("'"$(printf 'brx.idx %%0, list%d; ' {1..3000})"'" :: "r"(index)); }'
+    } >a.cu
+    expect_status 0 -w a.cu
+    expect_text out 'Checked 2 asm statements'
+}
+
+test_many_assumptions_of_32_lanes_are_fixed_in_rounds() {
+    {
+        echo '__device__ int f(int v) {'
+        printf '{ int lane = threadIdx.x %% 32; v += threadIdx.x / 32 + __shfl_sync(~0ull, v, %d); }\n' {1..150}
+        echo 'return v; }'
+    } >a.cu
+    expect_status 0 --target=dcu-wave64 a.cu
+    expect_text out '150 warnings'
+    expect_text out '64 can be fixed'
+    expect_status 0 --target=dcu-wave64 --fix --unsafe-fixes a.cu
+    [ "$(grep -c '% warpSize; v += threadIdx.x / warpSize' a.cu)" -eq 150 ]
+}
+
 test_a_pasted_statement_needs_no_function() {
     expect_status 0 --asm 'asm volatile("add.u32 %0, %1, %2;" : "=r"(a) : "r"(b), "n"(N));'
     expect_status 1 --format=short --asm 'asm("add.u64 %0, %0, %1;" : "+l"(a) : "r"(b))'

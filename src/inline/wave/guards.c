@@ -128,10 +128,10 @@ void survey_guards(Survey *survey)
     TokenRange body = survey->function->body;
     for (uint32_t at = body.start; at < body.end; at++) {
         const CDeclaration *variable = survey_variable(survey, at);
-        if (!variable || !survey_holds_lane(survey, variable))
+        TokenRange comparison = variable ? comparison_around(survey, at) : (TokenRange){0};
+        if (!comparison.end || !survey_holds_lane(survey, variable))
             continue;
-        TokenRange comparison = comparison_around(survey, at);
-        const WarpCall *shuffle = comparison.end ? find_guarded(survey, comparison, at) : NULL;
+        const WarpCall *shuffle = find_guarded(survey, comparison, at);
         if (shuffle)
             report(survey, at, shuffle);
     }

@@ -4,6 +4,9 @@
 #include "inline/wave/survey.h"
 
 enum { HALF_OF_32 = 16, MOST_ORIGINS = 16 };
+// A fix can have edits all over its function, so only this many findings of one get fixes at a
+// time.
+enum { MOST_FIXED = 64 };
 
 // The shuffle that makes the function's lanes count, here or in a function that it calls.
 typedef struct {
@@ -41,6 +44,7 @@ static Diagnostic *report(Witness witness, TokenRange place, const char *assumpt
 {
     Survey *survey = witness.survey;
     const Target *gpu = survey->gpu;
+    survey->assumption_count++;
     Diagnostic *diagnostic =
         SURVEY_REPORT(survey, RULE_WAVE_ASSUMED_SIZE, place, "%s, but %s spans %u on %s",
                       assumption, witness.name, gpu->warp_width, gpu->name);
@@ -66,7 +70,7 @@ static bool is_literal(const Survey *survey, TokenRange range)
 static Fix *offer_warp_size(const Survey *survey, Diagnostic *diagnostic, TokenRange number,
                             const char *text)
 {
-    if (!is_literal(survey, number))
+    if (survey->assumption_count > MOST_FIXED || !is_literal(survey, number))
         return NULL;
     Fix *fix = diag_fix(diagnostic, FIX_UNSAFE, "write %s", text);
     bool is_made = survey_replace(survey, fix, number, text);
@@ -77,6 +81,8 @@ static Fix *offer_warp_size(const Survey *survey, Diagnostic *diagnostic, TokenR
 static void offer_groups(Witness witness, Diagnostic *diagnostic)
 {
     const Survey *survey = witness.survey;
+    if (survey->assumption_count > MOST_FIXED)
+        return;
     Fix *fix = diag_fix(diagnostic, FIX_UNSAFE, "give the function's shuffles a width of 32");
     bool is_complete = witness.is_own;
     VECTOR_EACH (const WarpCall, call, &survey->calls)
@@ -99,33 +105,33 @@ static bool comes_from_thread(const Survey *survey, TokenRange range, Map *seen)
     return false;
 }
 
-static bool chooses_source_lane(const Survey *survey, uint32_t token)
+static void find_lane_uses(Survey *survey)
 {
+    Arena *arena = survey->unit->arena;
     VECTOR_EACH (const WarpCall, call, &survey->calls)
-        if (spans_warp(survey, call) && token >= call->lane.start && token < call->lane.end)
-            return true;
-    return false;
+        for (uint32_t at = call->lane.start; spans_warp(survey, call) && at < call->lane.end; at++)
+            map_add(arena, &survey->choosers, at);
+    for (uint32_t at = survey->function->body.start; at < survey->function->body.end; at++) {
+        const CToken *token = &survey->tokens[at];
+        bool is_tested = is_comparison(token - 1) || is_comparison(token + 1) ||
+                         token[-1].word == '!' || map_find(&survey->choosers, at);
+        const CDeclaration *variable = is_tested ? survey_variable(survey, at) : NULL;
+        if (variable && variable->token < at)
+            map_add(arena, &survey->tested, (uintptr_t)variable);
+    }
 }
 
 // As opposed to the place of a bit in a word, which is worked out alike.
 static bool serves_as_lane(const Survey *survey, const CDeclaration *variable)
 {
     const char *name = survey->tokens[variable->token].name->text;
-    if (strstr(name, "lane") || strstr(name, "Lane"))
-        return true;
-    for (uint32_t at = variable->token + 1; at < survey->function->body.end; at++) {
-        const CToken *token = &survey->tokens[at];
-        if (survey_mentions(survey, one_token(at), variable) &&
-            (is_comparison(token - 1) || is_comparison(token + 1) || token[-1].word == '!' ||
-             chooses_source_lane(survey, at)))
-            return true;
-    }
-    return false;
+    return strstr(name, "lane") || strstr(name, "Lane") ||
+           map_find(&survey->tested, (uintptr_t)variable);
 }
 
 static bool gives_lane(const Survey *survey, TokenRange whole, TokenRange left)
 {
-    if (chooses_source_lane(survey, left.end))
+    if (map_find(&survey->choosers, left.end))
         return true;
     if (!comes_from_thread(survey, left, &(Map){0}))
         return false;
@@ -282,14 +288,14 @@ static void check_named_size(Witness witness)
 
 void survey_lanes(Survey *survey)
 {
-    uint32_t found_before = survey->found.found.count;
     Witness witness = find_witness(survey);
     if (!witness.survey)
         return;
+    find_lane_uses(survey);
     for (uint32_t at = survey->function->body.start; at < survey->function->body.end; at++)
         if (survey->tokens[at].word == '%' || survey->tokens[at].word == '&')
             check_remainder(witness, at);
     check_distances(survey);
-    if (witness.is_own && survey->found.found.count == found_before)
+    if (witness.is_own && !survey->assumption_count)
         check_named_size(witness);
 }

@@ -3,6 +3,10 @@
 
 enum { DEEPEST_PARENTHESES = 16 };
 
+typedef struct {
+    uint32_t shifted_at; // the token from which on it holds the half that its author wants, or 0
+} MaskVariable;
+
 static bool is_narrow(const Survey *survey, CType type)
 {
     return type.kind == CTYPE_INTEGER && !type.indirection &&
@@ -13,6 +17,12 @@ static bool gives_mask(const Survey *survey, uint32_t token)
 {
     const Intrinsic *intrinsic = survey_intrinsic(survey, token);
     return intrinsic && intrinsic->traits & INTRINSIC_GIVES_MASK;
+}
+
+static bool holds_mask(const Survey *survey, uint32_t token)
+{
+    const MaskVariable *mask = map_find(&survey->masks, (uintptr_t)survey_variable(survey, token));
+    return mask && (!mask->shifted_at || token < mask->shifted_at);
 }
 
 // The token of the ballot, or of the variable with one, that the expression combines bit for bit.
@@ -27,8 +37,7 @@ static uint32_t find_mask(const Survey *survey, TokenRange range, unsigned depth
             return 0;
         if (token->word == '(' && !follows_operand && !found && depth < DEEPEST_PARENTHESES)
             found = find_mask(survey, inside(survey->unit, at), depth + 1);
-        else if (!found && (gives_mask(survey, at) ||
-                            map_find(&survey->masks, (uintptr_t)survey_variable(survey, at))))
+        else if (!found && (gives_mask(survey, at) || holds_mask(survey, at)))
             found = at;
         else if (!(token->flags & TOKEN_NAME) && token->word != WORD_NUMBER &&
                  token->word != WORD_SCOPE && token->word != WORD_ARROW &&
@@ -79,7 +88,7 @@ static void check_store(Survey *survey, TokenRange place, TokenRange value)
     const CDeclaration *variable = survey_sole_variable(survey, place);
     CType type = variable ? variable->value.type : survey_evaluate(survey, place).type;
     if (variable && type.kind != CTYPE_BOOL)
-        map_add(survey->unit->arena, &survey->masks, (uintptr_t)variable);
+        MAP_OBTAIN(survey->unit->arena, &survey->masks, (uintptr_t)variable, MaskVariable);
     if (!is_narrow(survey, type) || !gives_mask(survey, mask))
         return;
     Diagnostic *diagnostic =
@@ -90,6 +99,31 @@ static void check_store(Survey *survey, TokenRange place, TokenRange value)
     Fix *fix = diag_fix(diagnostic, FIX_UNSAFE, "declare %s as unsigned long long",
                         survey->tokens[variable->token].name->text);
     fix_keep_if(diagnostic, survey_replace(survey, fix, words, "unsigned long long"));
+}
+
+// mask >>= 32, or mask = mask >> 32.
+static void note_shift(Survey *survey, uint32_t sign)
+{
+    MaskVariable *mask = map_find(&survey->masks, (uintptr_t)survey_variable(survey, sign - 1));
+    if (!mask || mask->shifted_at)
+        return;
+    uint32_t end = survey_expression_from(survey, sign + 1).end;
+    for (uint32_t at = sign; at < end; at++)
+        if (survey->tokens[at].word == WORD_SHIFT_RIGHT || token_is(&survey->tokens[at], ">>="))
+            mask->shifted_at = end;
+}
+
+// The token after the lambda that starts with this bracket, or 0 if none does.
+static uint32_t end_of_lambda(const Survey *survey, uint32_t bracket)
+{
+    const CToken *tokens = survey->tokens;
+    if (tokens[bracket + 1].word == '[' ||
+        (!strchr("=(,", tokens[bracket - 1].word) && tokens[bracket - 1].word != WORD_RETURN))
+        return 0;
+    uint32_t at = bracket;
+    while (at < survey->function->body.end && !strchr("{};)", tokens[at].word))
+        at = skip_token(survey->unit, at);
+    return tokens[at].word == '{' ? skip_token(survey->unit, at) : 0;
 }
 
 static void check_return(Survey *survey, uint32_t keyword)
@@ -121,6 +155,7 @@ static void check_stores(Survey *survey)
 {
     TokenRange body = survey->function->body;
     uint32_t statement = body.start;
+    uint32_t lambda_end = 0; // a return before it is not the function's
     for (uint32_t at = body.start; at < body.end; at++) {
         const CToken *token = &survey->tokens[at];
         const CDeclaration *variable = survey_variable(survey, at);
@@ -131,7 +166,12 @@ static void check_stores(Survey *survey)
             bool is_plain = survey_variable(survey, at - 1) && token[-2].word != '*';
             check_store(survey, (TokenRange){is_plain ? at - 1 : statement, at},
                         survey_expression_from(survey, at + 1));
-        } else if (token->word == WORD_RETURN) {
+            note_shift(survey, at);
+        } else if (token->word == WORD_UPDATE) {
+            note_shift(survey, at);
+        } else if (token->word == '[' && at >= lambda_end) {
+            lambda_end = end_of_lambda(survey, at);
+        } else if (token->word == WORD_RETURN && at >= lambda_end) {
             check_return(survey, at);
         } else if (token->word == '(') {
             check_cast(survey, at);

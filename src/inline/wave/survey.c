@@ -244,7 +244,8 @@ void survey_enter(Survey *survey, CFunction *function)
     unit_scan_body(survey->unit, function);
     survey->function = function;
     memset(&survey->calls, 0, sizeof survey->calls);
-    survey->assigned = survey->masks = (Map){0};
+    survey->assigned = survey->masks = survey->choosers = survey->tested = (Map){0};
+    survey->assumption_count = 0;
     for (uint32_t at = function->body.start; at < function->body.end; at++) {
         const CToken *token = &survey->tokens[at];
         const CDeclaration *variable = token->word == WORD_IDENTIFIER && is_changed_at(token)

@@ -49,8 +49,11 @@ typedef struct {
     // Of the function at hand.
     CFunction *function;
     VECTOR(WarpCall) calls;
-    Map assigned; // the variables that change after their declaration
-    Map masks;    // the variables that hold a ballot
+    Map assigned;              // the variables that change after their declaration
+    Map masks;                 // from the variables that are given a ballot to their MaskVariable
+    Map choosers;              // the tokens in the lane arguments of shuffles that span the warp
+    Map tested;                // the variables that are among those, or are compared
+    uint32_t assumption_count; // the findings of wave-assumed-size
 } Survey;
 
 // survey.c

@@ -44,3 +44,21 @@ __device__ __forceinline__ unsigned present()
 {
     return __activemask(); //! warning wave-ballot-variable: the result of present
 }
+
+__device__ int halves(bool vote, unsigned lane)
+{
+    unsigned long long first = __ballot_sync(~0ull, vote);
+    unsigned long long second = __ballot_sync(~0ull, vote);
+    int early = __clz(first); //! warning wave-ballot-bits
+    first >>= lane & 32;
+    second = second >> (lane & 32);
+    return early + __popc(first) + __popc(second);
+}
+
+__device__ int through_a_lambda(bool vote)
+{
+    auto ballot = [&]() { return __ballot_sync(~0ull, vote); };
+    if (vote)
+        return __activemask(); //! warning wave-ballot-variable: the result of through_a_lambda
+    return __popcll(ballot());
+}
