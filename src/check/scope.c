@@ -85,6 +85,11 @@ void scopes_declare(Scopes *scopes, Symbol *symbol)
     Symbol **slot = slot_of(scopes, symbol);
     symbol->depth = scopes->depth;
     symbol->shadowed = *slot;
+    // A repeated range stands for the earlier one too, so that no scope adds two to a search.
+    if (symbol->is_range && *slot && (*slot)->depth == symbol->depth) {
+        symbol->range_count = MAX(symbol->range_count, (*slot)->range_count);
+        symbol->shadowed = (*slot)->shadowed;
+    }
     *slot = symbol;
     ScopeEntry entry = {symbol, note_member(scopes, symbol)};
     if (scopes->depth)

@@ -144,10 +144,13 @@ static void place_in_body(Parser *parser, Node *node)
         }
         if (node->kind == NODE_BROKEN)
             parser->item->function->is_body_broken = true;
-        if (node->kind == NODE_OPEN_SCOPE && parser->depth == MAX_SCOPE_DEPTH + 1)
+        if (node->kind == NODE_OPEN_SCOPE && parser->depth == MAX_SCOPE_DEPTH + 1) {
             diag_report(parser->diagnostics, RULE_NESTING_LIMIT, node->span,
                         "blocks are nested more than %d deep, which ptxas cannot parse",
                         MAX_SCOPE_DEPTH);
+            // Looking a name up can take a step for each open block.
+            parser->item->function->is_body_skipped = true;
+        }
     }
 }
 

@@ -241,15 +241,33 @@ static bool closes_on_later_line(const Scanner *scanner, uint32_t quote)
     return quote < scanner->end && strchr(",; \t\r\n/", *after);
 }
 
+// A text with only smart quotes would otherwise be searched to its end for each string.
+static uint32_t find_plain_quote(Scanner *scanner, uint32_t offset)
+{
+    if (!span_holds(scanner->quoteless, offset))
+        scanner->quoteless = (Span){offset, find_byte(scanner, offset, '"')};
+    return scanner->quoteless.end;
+}
+
+// For the string whose text begins at `start`. Empty, at the end of its line, if it is left open.
+static Span find_closing_quote(Scanner *scanner, uint32_t start)
+{
+    const char *bytes = scanner->source->bytes;
+    uint32_t plain = find_plain_quote(scanner, start);
+    Span smart = find_any_quote(scanner, start, plain);
+    if (!span_is_empty(smart) && !is_ascii(bytes[start - 1]))
+        return smart;
+    bool spans_lines = plain == scanner->end || memchr(bytes + start, '\n', plain - start);
+    bool ends_plainly =
+        !spans_lines || (span_is_empty(smart) && closes_on_later_line(scanner, plain));
+    return ends_plainly ? (Span){plain, plain + 1} : smart;
+}
+
 static void finish_string(Scanner *scanner, Token *token)
 {
     const char *bytes = scanner->source->bytes;
-    uint32_t start = token->span.end, plain = find_byte(scanner, start, '"');
-    Span quote = find_any_quote(scanner, start, plain);
-    bool spans_lines = memchr(bytes + start, '\n', plain - start) || plain == scanner->end;
-    bool has_smart_end = quote.start < quote.end && (spans_lines || !is_ascii(bytes[start - 1]));
-    if (!has_smart_end && (!spans_lines || closes_on_later_line(scanner, plain)))
-        quote = (Span){plain, plain + 1};
+    uint32_t start = token->span.end;
+    Span quote = find_closing_quote(scanner, start);
     bool is_open = quote.start == quote.end;
     while (is_open && quote.end > start && strchr("\r \t;", bytes[quote.end - 1]))
         quote = span_at(quote.end - 1);

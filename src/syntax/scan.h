@@ -38,6 +38,7 @@ typedef struct {
     uint32_t end;
     Diagnostics *diagnostics;
     uint32_t reported_end; // the faults before this are known, so a second reading is silent
+    Span quoteless;        // the last text that was searched for a plain quote
     bool is_template;
     bool is_cut_short; // an open comment took the rest of the text
     Lexer *lexer;

@@ -41,6 +41,13 @@ test_a_range_of_registers_takes_no_memory() {
     expect_status 0 a.ptx
 }
 
+test_a_repeated_range_hides_no_register() {
+    echo '.reg .b32 %r<9>; .reg .b32 %r<2>; { .reg .b32 %r<1>; mov.b32 %r8, 0; }' | print_kernel >a.ptx
+    expect_status 1 a.ptx
+    expect_text out '[duplicate-name]'
+    expect_text out '1 error'
+}
+
 test_ranges_of_labels_are_bounded() {
     repeat 2000 'list%d: .branchtargets L%d_<65536>;\n' | print_kernel >a.ptx
     cap_memory 256
