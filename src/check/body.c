@@ -147,10 +147,8 @@ static void check_instruction(Checker *checker, Instruction *instruction)
     if (instruction->guard)
         resolve(checker, instruction->guard);
     bool has_references = resolve(checker, instruction->operands);
-    if (!checker->matcher)
-        checker->matcher = matcher_create(checker->arena, checker->diagnostics, &checker->dialect);
     Diagnostic *mismatch =
-        matcher_check(checker->matcher, instruction, checker->function->is_kernel);
+        matcher_check(checker_matcher(checker), instruction, checker->function->is_kernel);
     const CheckHooks *hooks = &checker->options->hooks;
     if (mismatch && hooks->on_mismatch)
         hooks->on_mismatch(hooks->context, checker, instruction, mismatch);

@@ -126,8 +126,10 @@ Arena *checker_scratch(const Checker *checker)
     return checker->tree;
 }
 
-Matcher *checker_matcher(const Checker *checker)
+Matcher *checker_matcher(Checker *checker)
 {
+    if (!checker->matcher)
+        checker->matcher = matcher_create(checker->arena, checker->diagnostics, &checker->dialect);
     return checker->matcher;
 }
 

@@ -40,7 +40,7 @@ void check_module(const CheckOptions *options, Span span, Diagnostics *diagnosti
 const Dialect *checker_dialect(const Checker *checker);
 Diagnostics *checker_diagnostics(const Checker *checker);
 Arena *checker_scratch(const Checker *checker); // lasts until the function is checked
-Matcher *checker_matcher(const Checker *checker);
+Matcher *checker_matcher(Checker *checker);
 Names *checker_names(const Checker *checker);
 // What `name` means here, or NULL. Reports nothing.
 Symbol *checker_lookup(Checker *checker, const Name *name);

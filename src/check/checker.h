@@ -19,7 +19,7 @@ struct Checker {
     Names names;
     Scopes scopes;
     Dialect dialect;
-    Matcher *matcher; // NULL until a body needs it, and again when the dialect changes
+    Matcher *matcher; // NULL until checker_matcher() is asked, and again when the dialect changes
 
     const Node *item;
     Function *function; // whose body is being checked, or NULL
