@@ -37,7 +37,7 @@ make_project() {
     printf '#!/bin/sh\n' | tee bin/ptxas >bin/nvcc
     chmod +x bin/*
     ln -s "$tidy" bin/ptx-tidy
-    export PATH=$PWD/bin:$PATH CUTLASS=$PWD EDITS=20 MAKEFLAGS=
+    export PATH=$PWD/bin:$PATH CUTLASS=$PWD COPIES=20 EDITS=20 MAKEFLAGS=
 }
 
 # commands_of PAGE

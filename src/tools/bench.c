@@ -1,4 +1,4 @@
-// Measures ptx-tidy beside ptxas, and on two cores: bench PTX-TIDY PTXAS FILE...
+// Measures ptx-tidy beside ptxas, and on two cores: bench PTX-TIDY PTXAS COPIES FILE...
 // It prints Markdown tables.
 #define _DEFAULT_SOURCE // for wait4()
 
@@ -21,7 +21,6 @@ enum {
     // A shared machine changes speed within a run of ptxas. So many of ours see as much of that.
     OWN_RUNS_IN_A_TURN = 10,
     CORE_TURNS = 41,
-    COPIES = 4000,   // of a small file, in one folder
     OLDEST_GPU = 75, // that a current ptxas generates code for
 };
 
@@ -180,13 +179,14 @@ static bool write_file(const char *path, Slice contents)
     return file && fclose(file) == 0 && is_written;
 }
 
-static bool compare_cores_on_copies(Arena *arena, const char *tidy_path, const char *path)
+static bool compare_cores_on_copies(Arena *arena, const char *tidy_path, const char *path,
+                                    unsigned long count)
 {
     Text contents = {.arena = arena};
     char folder[] = "bench-XXXXXX";
     bool is_ready = !file_read(path, &contents) && mkdtemp(folder);
     Strings copies = {0};
-    while (is_ready && copies.count < COPIES) {
+    while (is_ready && copies.count < count) {
         VECTOR_PUSH(arena, &copies, string_format(arena, "%s/%u.ptx", folder, copies.count));
         is_ready = write_file(*VECTOR_LAST(&copies), text_slice(&contents));
     }
@@ -194,7 +194,7 @@ static bool compare_cores_on_copies(Arena *arena, const char *tidy_path, const c
         perror("bench");
     bool is_accepted =
         is_ready &&
-        compare_cores(tidy_path, string_format(arena, "%d copies of %s", COPIES, path_name(path)),
+        compare_cores(tidy_path, string_format(arena, "%lu copies of %s", count, path_name(path)),
                       folder);
     VECTOR_EACH (const char *, copy, &copies)
         unlink(*copy);
@@ -204,10 +204,10 @@ static bool compare_cores_on_copies(Arena *arena, const char *tidy_path, const c
 
 int main(int argc, char **argv)
 {
-    enum { FIRST_FILE = 3 };
+    enum { FIRST_FILE = 4 };
     Arena *arena = arena_create(NULL);
     if (argc <= FIRST_FILE || !arena) {
-        fputs("usage: bench PTX-TIDY PTXAS FILE...\n", stderr);
+        fputs("usage: bench PTX-TIDY PTXAS COPIES FILE...\n", stderr);
         return EXIT_FAILURE;
     }
     puts("| File | Size, MB | Peak memory, MB | ptx-tidy, ms | ptxas front end, ms | Ratio "
@@ -218,7 +218,8 @@ int main(int argc, char **argv)
     puts("\n| Input | One core, ms | Two cores, ms | Speed-up | That of two processes "
          "| Peak memory on two, MB |\n|---|--:|--:|--:|--:|--:|");
     for (int i = FIRST_FILE; i < argc; i++)
-        all_accepted &= is_small(argv[i]) ? compare_cores_on_copies(arena, argv[1], argv[i])
+        all_accepted &= is_small(argv[i]) ? compare_cores_on_copies(arena, argv[1], argv[i],
+                                                                    strtoul(argv[3], NULL, 10))
                                           : compare_cores(argv[1], path_name(argv[i]), argv[i]);
     arena_destroy(arena);
     return all_accepted ? EXIT_SUCCESS : EXIT_FAILURE;

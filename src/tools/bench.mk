@@ -1,9 +1,10 @@
-# make bench FILES='a.ptx b.ptx' [PTXAS=/path/to/ptxas]; see docs/benchmarks.md.
+# make bench FILES='a.ptx b.ptx' [PTXAS=/path/to/ptxas] [COPIES=4000]; see docs/benchmarks.md.
 noinst_PROGRAMS += src/tools/bench
 src_tools_bench_LDADD = libcore.la
 
 bench: all
-	@src/tools/bench ./ptx-tidy "$${PTXAS:-ptxas}" $(FILES) $(srcdir)/examples/increment.ptx
+	@src/tools/bench ./ptx-tidy "$${PTXAS:-ptxas}" "$${COPIES:-4000}" $(FILES) \
+	    $(srcdir)/examples/increment.ptx
 
 .PHONY: bench
 
