@@ -119,7 +119,9 @@ void program_take_over(Checker *checker, const Global *other, Span function)
             *slot = program_add_local(checker, &used->symbol);
             continue;
         }
-        Global *twin = *slot = *slot ? *slot : find_twin(checker, used);
+        if (!*slot)
+            *slot = find_twin(checker, used);
+        Global *twin = *slot;
         add_use(checker, twin);
         if (span_holds(function, used->first_call.start))
             keep_first(&twin->first_call, used->first_call);
@@ -167,9 +169,11 @@ bool program_reach_from(Checker *checker, Global *kernel, Globals *reached)
         return true;
     }
     if (!program->has_stopped_walking)
-        diag_report(checker->diagnostics, RULE_NOT_CHECKED, kernel->symbol.span,
-                    "too many kernels share too many functions to check the limits on registers "
-                    "and shared memory for all; this is the first that is left out");
+        diag_help(diag_report(
+                      checker->diagnostics, RULE_NOT_CHECKED, kernel->symbol.span,
+                      "too many kernels share too many functions to check the limits on registers "
+                      "and shared memory for all; this is the first that is left out"),
+                  "split the module, or leave these limits to ptxas");
     program->has_stopped_walking = true;
     return false;
 }
