@@ -11,7 +11,7 @@ AM_CFLAGS = -std=c11 -pthread -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissi
 noinst_LTLIBRARIES = libcore.la
 libcore_la_SOURCES =
 nodist_libcore_la_SOURCES =
-libcore_la_LIBADD = $(DEPS_LIBS) -lm
+libcore_la_LIBADD = $(DEPS_LIBS)
 
 noinst_PROGRAMS =
 check_LTLIBRARIES =

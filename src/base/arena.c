@@ -8,9 +8,9 @@
 enum {
     FIRST_BLOCK_SIZE = 4096,
     GROWTH = 8,
-    HUGE_PAGE_SIZE = 2 << 20,
     LARGEST_BLOCK_SIZE = GROWTH * HUGE_PAGE_SIZE,
     LARGE_SIZE = 16 * 1024, // a larger allocation gets a block to itself, which realloc() can grow
+    LARGE_AMONG_MUCH = HUGE_PAGE_SIZE / 4,
 };
 
 struct ArenaBlock {
@@ -71,6 +71,12 @@ Arena *arena_create_child(Arena *parent)
     return child;
 }
 
+void arena_expect_much(Arena *arena)
+{
+    arena->expects_much = true;
+    arena->block_size = MAX(arena->block_size, HUGE_PAGE_SIZE / GROWTH);
+}
+
 static void push(ArenaBlock **list, ArenaBlock *block)
 {
     block->next = *list;
@@ -121,8 +127,8 @@ static void *allocate_pages(size_t size)
 {
 #ifdef MADV_HUGEPAGE
     if (size >= HUGE_PAGE_SIZE) {
-        // The last page is a huge one too if most of it is wanted.
-        size_t huge = (size + HUGE_PAGE_SIZE / 2) / HUGE_PAGE_SIZE * HUGE_PAGE_SIZE;
+        // The last page is a huge one too if a quarter of it is wanted.
+        size_t huge = (size + HUGE_PAGE_SIZE * 3 / 4) / HUGE_PAGE_SIZE * HUGE_PAGE_SIZE;
         void *memory = NULL;
         if (posix_memalign(&memory, HUGE_PAGE_SIZE, MAX(size, huge)) == 0)
             madvise(memory, huge, MADV_HUGEPAGE);
@@ -186,8 +192,9 @@ void *arena_grow(Arena *arena, void *memory, size_t old_size, size_t new_size)
         *link = resize_block(arena, *link, new_size);
         return (*link)->bytes;
     }
-    void *moved = new_size > LARGE_SIZE ? arena_allocate_in_new_block(arena, new_size)
-                                        : arena_allocate(arena, new_size);
+    bool is_large = new_size > (arena->expects_much ? LARGE_AMONG_MUCH : LARGE_SIZE);
+    void *moved =
+        is_large ? arena_allocate_in_new_block(arena, new_size) : arena_allocate(arena, new_size);
     return old_size ? memcpy(moved, memory, old_size) : moved;
 }
 

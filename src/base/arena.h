@@ -8,13 +8,16 @@
 
 #include "base/common.h"
 
+enum { HUGE_PAGE_SIZE = 2 << 20 };
+
 typedef struct ArenaBlock ArenaBlock;
 typedef struct Arena Arena;
 
 struct Arena {
     char *cursor, *limit; // the free part of the newest block
     ArenaBlock *blocks, *spares;
-    size_t block_size;      // of the last one that was made
+    size_t block_size; // of the last one that was made
+    bool expects_much;
     jmp_buf *on_exhaustion; // only a root's counts
     Arena *parent, *first_child, *next_sibling, *previous_sibling;
 };
@@ -25,6 +28,8 @@ Arena *arena_create(jmp_buf *on_exhaustion);
 // For a shorter lifetime. It is destroyed with its parent at the latest.
 Arena *arena_create_child(Arena *parent);
 void arena_destroy(Arena *arena);
+// For an arena that will hold megabytes. It spends some memory to have fewer page faults.
+void arena_expect_much(Arena *arena);
 // Makes the root `child`, which another thread may have filled, a child of `parent`.
 void arena_adopt(Arena *parent, Arena *child);
 // Frees what was allocated and destroys the children, but keeps the blocks for reuse.

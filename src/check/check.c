@@ -81,6 +81,11 @@ Checker *checker_create(const CheckOptions *options, Diagnostics *diagnostics)
 
 void checker_read(Checker *checker, ParseRequest request)
 {
+    enum { LARGE_MODULE = 1 << 20 };
+    if (request.span.end - request.span.start >= LARGE_MODULE) {
+        arena_expect_much(checker->arena);
+        arena_expect_much(checker->tree);
+    }
     request.source = checker->diagnostics->source;
     request.names = &checker->names;
     request.tree = checker->tree;

@@ -1,7 +1,5 @@
 #include "check/match/context.h"
 
-#include <math.h>
-
 #include "check/match/fit_internal.h"
 
 IsaContext dialect_context(const Dialect *dialect)
@@ -35,7 +33,11 @@ static int64_t percent_of(const Operand *operand)
 {
     if (operand->kind != OPERAND_SINGLE && operand->kind != OPERAND_DOUBLE)
         return 0;
-    return (int64_t)fmin(fmax(ceil(operand->real * 100), INT32_MIN), INT32_MAX);
+    double percent = operand->real * 100;
+    if (!(percent > INT32_MIN)) // or not a number
+        return INT32_MIN;
+    int64_t truncated = percent < INT32_MAX ? (int64_t)percent : INT32_MAX;
+    return truncated + (percent > (double)truncated);
 }
 
 static int64_t operand_property(const void *operands, unsigned id, IsaProperty property)
