@@ -51,7 +51,7 @@ static void grow(Arena *arena, Map *map)
 
 void **map_slot(Arena *arena, Map *map, uint64_t key)
 {
-    if (map->count >= map->capacity / 2)
+    if (map->count >= map->capacity / 4 * 3)
         grow(arena, map);
     MapSlot *slot = find_slot(map, key);
     map->count += !slot->value;

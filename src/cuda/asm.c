@@ -123,7 +123,7 @@ bool asm_read(CUnit *unit, const CScope *scope, uint32_t keyword, AsmStatement *
         return false;
     statement->keyword = keyword;
     statement->open = open;
-    statement->close = unit->partners[open];
+    statement->close = unit_partner(unit, open);
     statement->scope = scope;
     Reader reader = {unit, statement, open + 1};
     if (statement->close > open) {

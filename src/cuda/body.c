@@ -76,9 +76,9 @@ static void scan_inner_braces(Scanner *scanner, Context context, TokenRange intr
             ((CScope *)context.scope)->is_opaque = true;
         if (token->word == WORD_IDENTIFIER && token[1].word == '=' && at > introduction.start)
             scope_declare(unit, context.scope, at, DECLARED_OPAQUE);
-        if (token->word == '(' && unit->partners[at] < introduction.end) {
+        if (token->word == '(' && unit_partner(unit, at) < introduction.end) {
             declare_parameters(declarer_of(scanner, context, SITE_PARAMETER), inside(unit, at));
-            at = unit->partners[at];
+            at = unit_partner(unit, at);
         }
     }
     if (is_device) {

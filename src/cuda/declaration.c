@@ -286,7 +286,7 @@ static bool declare_one(Declarer declarer, const Specifiers *specifiers, TokenRa
     uint32_t name = read_indirection(unit, range.start, range.end, &type);
     uint32_t at = name + 1;
     if (tokens[name].word == '[' && specifiers->is_auto) {
-        for (; at < unit->partners[name]; at += 2)
+        for (; at < unit_partner(unit, name); at += 2)
             scope_declare(unit, declarer.scope, at, DECLARED_OPAQUE);
         return false;
     }

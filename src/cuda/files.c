@@ -46,7 +46,7 @@ static uint32_t offset_of(const Cursor *cursor)
 }
 
 // Directives that change nothing here, such as #error and #line, leave no piece.
-static void cut_directive(Files *files, CFile *file, Cursor *cursor)
+static void cut_directive(Files *files, Cursor *cursor)
 {
     cursor->at++;
     Slice name = read_name(cursor);
@@ -58,7 +58,7 @@ static void cut_directive(Files *files, CFile *file, Cursor *cursor)
         Piece piece = {.kind = DIRECTIVES[i].kind, .span = {offset_of(&rest), offset_of(cursor)}};
         if (piece.kind == PIECE_DEFINE || piece.kind == PIECE_IFNDEF)
             piece.name = names_intern(&files->lexicon.names, read_name(&rest));
-        VECTOR_PUSH(file->arena, &file->pieces, piece);
+        VECTOR_PUSH(files->arena, &files->cut, piece);
         return;
     }
 }
@@ -69,21 +69,24 @@ static void cut_pieces(Files *files, CFile *file)
     Cursor cursor = {bytes, bytes, bytes + file->source->size, file->is_gbk};
     if (slice_starts_with(source_text(file->source), BYTE_ORDER_MARK))
         cursor.at += strlen(BYTE_ORDER_MARK);
+    files->cut.count = 0;
     for (bool is_in_text = false; cursor.at < cursor.end; cursor.at += cursor.at < cursor.end) {
         lex_skip_blanks(&cursor);
         if (cursor.at == cursor.end || *cursor.at == '\n')
             continue;
         if (*cursor.at == '#') {
-            cut_directive(files, file, &cursor);
+            cut_directive(files, &cursor);
             is_in_text = false;
             continue;
         }
         if (!is_in_text)
-            VECTOR_PUSH(file->arena, &file->pieces, (Piece){.span.start = offset_of(&cursor)});
+            VECTOR_PUSH(files->arena, &files->cut, (Piece){.span.start = offset_of(&cursor)});
         is_in_text = true;
         lex_skip_line(&cursor);
-        VECTOR_LAST(&file->pieces)->span.end = offset_of(&cursor);
+        VECTOR_LAST(&files->cut)->span.end = offset_of(&cursor);
     }
+    file->pieces = files->cut;
+    VECTOR_UNSHARE(file->arena, &file->pieces);
 }
 
 // A branch that nothing ends runs to the end of the file. One that nothing began keeps 0.

@@ -49,13 +49,15 @@ typedef struct {
     };
 } Piece;
 
+typedef VECTOR(Piece) Pieces;
+
 struct CFile {
     Arena *arena;
     Source *source;
     const Name *identity; // its real path
     Slice folder;         // with the final slash
     bool is_gbk;
-    VECTOR(Piece) pieces;
+    Pieces pieces;
     const Name *guard; // of a file that is all inside #ifndef
 
     uint32_t pass; // the last one that entered it; the rest is about that pass
@@ -82,6 +84,7 @@ typedef struct {
     VECTOR(Sighted) sighted;
     size_t size;   // of all their text
     CTokens lexed; // room to lex a piece in
+    Pieces cut;    // and to cut a file in
 } Files;
 
 enum { LARGEST_HEADER = 256 << 20 };

@@ -2,6 +2,7 @@ libcore_la_SOURCES += \
     src/cuda/arithmetic.c src/cuda/arithmetic.h \
     src/cuda/asm.c \
     src/cuda/body.c \
+    src/cuda/brackets.c src/cuda/brackets.h \
     src/cuda/builtin.c \
     src/cuda/condition.c \
     src/cuda/declaration.c \

@@ -21,33 +21,12 @@ typedef struct {
 
 static bool scan_members(Scanner *scanner, const CScope *scope, TokenRange range);
 
-// A brace closes whatever other brackets are open, and they close nothing beyond a brace.
-static void match_brackets(Scanner *scanner)
+static void find_asm_keywords(Scanner *scanner)
 {
-    CUnit *unit = scanner->unit;
-    const CToken *tokens = unit->tokens;
-    unit->partners = arena_allocate(unit->arena, (unit->token_count + 1) * sizeof(uint32_t));
-    VECTOR(uint32_t) open = {0};
-    for (uint32_t i = 0; i < unit->token_count; i++) {
-        uint8_t word = tokens[i].word;
-        if (is_opening(&tokens[i])) {
-            unit->partners[i] = i;
-            VECTOR_PUSH(unit->arena, &open, i);
-        } else if (word == '}') {
-            while (open.count && tokens[*VECTOR_LAST(&open)].word != '{')
-                open.count--;
-            if (open.count)
-                unit->partners[open.items[--open.count]] = i;
-        } else if (word == ')' || word == ']') {
-            if (open.count && tokens[*VECTOR_LAST(&open)].word == (word == ')' ? '(' : '['))
-                unit->partners[open.items[--open.count]] = i;
-        } else if (word == WORD_ASM) {
+    const CUnit *unit = scanner->unit;
+    for (uint32_t i = 0; i < unit->token_count; i++)
+        if (unit->tokens[i].word == WORD_ASM)
             VECTOR_PUSH(unit->arena, &scanner->asm_keywords, i);
-        }
-    }
-    VECTOR_EACH (uint32_t, index, &open)
-        if (tokens[*index].word == '{')
-            unit->partners[*index] = unit->token_count;
 }
 
 // Must be asked in the order of the text.
@@ -364,7 +343,8 @@ static bool scan_members(Scanner *scanner, const CScope *scope, TokenRange range
 void unit_scan(CUnit *unit, bool is_body)
 {
     Scanner scanner = {.unit = unit};
-    match_brackets(&scanner);
+    unit->brackets = brackets_match(unit->arena, unit->tokens, unit->token_count);
+    find_asm_keywords(&scanner);
     TokenRange all = {0, unit->token_count};
     const CScope *global = scope_create(unit, NULL);
     if (is_body)

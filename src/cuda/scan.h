@@ -49,20 +49,15 @@ bool is_runtime_expression(const CUnit *unit, const CScope *scope, TokenRange ra
 // Returns false if the keyword does not begin a statement.
 bool asm_read(CUnit *unit, const CScope *scope, uint32_t keyword, AsmStatement *statement);
 
-static inline bool is_opening(const CToken *token)
-{
-    return token->word == '(' || token->word == '[' || token->word == '{';
-}
-
 // Past the token, or past the brackets that it opens.
 static inline uint32_t skip_token(const CUnit *unit, uint32_t at)
 {
-    return (is_opening(&unit->tokens[at]) ? unit->partners[at] : at) + 1;
+    return unit_partner(unit, at) + 1;
 }
 
 static inline TokenRange inside(const CUnit *unit, uint32_t open)
 {
-    return (TokenRange){open + 1, MAX(unit->partners[open], open + 1)};
+    return (TokenRange){open + 1, MAX(unit_partner(unit, open), open + 1)};
 }
 
 #endif

@@ -5,7 +5,7 @@
 #define PTXTIDY_CUDA_UNIT_H
 
 #include "base/map.h"
-#include "cuda/token.h"
+#include "cuda/brackets.h"
 #include "diag/diagnostic.h"
 
 // A bit for each target of the request.
@@ -62,13 +62,13 @@ typedef enum {
 } CDeclarationKind;
 
 typedef struct {
-    CDeclarationKind kind;
-    uint32_t token; // its name
+    uint8_t kind;    // CDeclarationKind
+    bool is_shared;  // __shared__
+    bool is_runtime; // it depends on the thread or on a kernel's arguments
+    uint32_t token;  // its name
     const CScope *scope;
     CValue value; // of a type or namespace: only the type, or only its members
     TokenRange specifiers, initializer;
-    bool is_shared;  // __shared__
-    bool is_runtime; // it depends on the thread or on a kernel's arguments
 } CDeclaration;
 
 struct CScope {
@@ -171,7 +171,7 @@ typedef struct {
     const CToken *tokens; // UNIT_PADDING of WORD_END follow
     uint32_t token_count;
 
-    uint32_t *partners;            // for each opening bracket: the index of its closing one
+    Brackets brackets;
     VECTOR(CFunction *) functions; // that have a body, in order
     Map declarations;              // by scope and name
     Map functions_by_name;
@@ -192,6 +192,12 @@ CFunction *unit_callee(const CUnit *unit, const CCall *call);
 // Whether the name occurs in a header that only gave macros, on a line where one of the words in
 // `after` comes before it. Spaces separate those; NULL stands for any line.
 bool unit_headers_mention(const CUnit *unit, const char *name, const char *after);
+
+// The index of the bracket that closes the one at `at`. Any other token is its own partner.
+static inline uint32_t unit_partner(const CUnit *unit, uint32_t at)
+{
+    return is_opening(&unit->tokens[at]) ? *brackets_partner(&unit->brackets, at) : at;
+}
 
 Source *unit_source(const CUnit *unit, const CToken *token);
 // Of a token from a macro: the macro's name where it is used.

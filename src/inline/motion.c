@@ -46,7 +46,7 @@ static bool add_memory_clobber(Inspection *inspection, const AsmStatement *state
         uint8_t word = unit->tokens[at].word;
         colons += word == ':' ? 1 : word == WORD_SCOPE ? 2 : 0;
         if (word == '(')
-            at = unit->partners[at];
+            at = unit_partner(unit, at);
     }
     // To clang, the first colon gives % a meaning.
     if (!colons && strchr(statement->text.bytes, '%'))

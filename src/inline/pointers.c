@@ -244,7 +244,7 @@ static uint32_t find_store(const CUnit *unit, const CDeclaration *array, TokenRa
             continue;
         uint32_t next = at + 1;
         while (unit->tokens[next].word == '[')
-            next = unit->partners[next] + 1;
+            next = unit_partner(unit, next) + 1;
         if (next > at + 1 &&
             (unit->tokens[next].word == '=' || unit->tokens[next].word == WORD_UPDATE))
             return at;

@@ -91,7 +91,7 @@ static TokenRange type_spelling(const CUnit *unit, const AsmStatement *statement
 {
     uint32_t first = expression.start;
     if (unit->tokens[first].word == '(')
-        return (TokenRange){first + 1, unit->partners[first]};
+        return (TokenRange){first + 1, unit_partner(unit, first)};
     if (unit->tokens[first].word == WORD_CAST) {
         uint32_t end = first;
         while (end < expression.end && unit->tokens[end].word != '>')

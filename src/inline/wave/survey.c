@@ -139,7 +139,7 @@ TokenRange survey_operand_before(const Survey *survey, uint32_t sign)
     uint32_t start = sign - 1;
     if (tokens[start].word == ')') {
         while (start > survey->function->body.start &&
-               (tokens[start].word != '(' || survey->unit->partners[start] != sign - 1))
+               (tokens[start].word != '(' || unit_partner(survey->unit, start) != sign - 1))
             start--;
         return (TokenRange){start, sign};
     }
