@@ -53,22 +53,30 @@ static void propose_removal(Respeller *respeller, unsigned modifier)
     if (word->space && !is_repeat &&
         addresses_space(respeller->diagnosis->instruction, word->space))
         return;
-    // A state space says where the data is, so it is the last thing to be wrong.
-    unsigned cost = is_repeat ? COST_REORDER : COST_REMOVE + (word->space ? 2 : 0);
+    // Where the data is and what is done to it are the last things to be wrong.
+    unsigned cost =
+        is_repeat ? COST_REORDER : COST_REMOVE + (word->space || word->is_decisive ? 2 : 0);
     propose(respeller, modifier, NOWHERE, (Slice){0},
-            (Variant){.cost = cost, .keeps_meaning = is_repeat});
+            (Variant){.cost = cost, .keeps_meaning = is_repeat, .has_decided = word->is_decisive});
 }
 
 // A type is best replaced by one of its width and sort, and next by the untyped one.
 static unsigned type_distance(const IsaWord *from, const IsaWord *to)
 {
-    enum { TO_UNTYPED = 1, OTHER_SIGN = 2, OTHER_WIDTH = 3, OTHER_SORT = 5, PACKED = 3 };
+    enum {
+        TO_UNTYPED = 1,
+        OTHER_SIGN = 2,
+        OTHER_WIDTH = 3,
+        OTHER_SORT = 5,
+        OTHER_FORMAT = 7,
+        PACKED = 3
+    };
     unsigned distance = from->bits == to->bits ? 0 : OTHER_WIDTH;
     distance += to->bits < from->bits || to->bits > 2 * from->bits;
     distance += strchr(isa_text(to->name), 'x') && !strchr(isa_text(from->name), 'x') ? PACKED : 0;
     // Another float of the same width reads the same bits as another number.
     if (from->kind == to->kind)
-        return from->kind == KIND_FLOAT && from->bits == to->bits ? distance + OTHER_SORT
+        return from->kind == KIND_FLOAT && from->bits == to->bits ? distance + OTHER_FORMAT
                                                                   : distance;
     if (to->kind == KIND_UNTYPED || (from->kind == KIND_UNTYPED && to->kind == KIND_UNSIGNED))
         return distance + TO_UNTYPED;
@@ -81,6 +89,8 @@ static Variant replacement_step(const Modifier *old, IsaWordId new)
     IsaWordId meant = old->word ? old->word : isa_find_meaning(old->text);
     if (meant == new)
         return (Variant){.cost = COST_ALIAS};
+    if (isa_find_meaning(old->text) == new)
+        return (Variant){.cost = COST_REPLACE - 1};
     unsigned slips = spelling_distance(old->text, slice_of(isa_word_name(new)));
     if (!meant && slips != SPELLING_UNRELATED)
         return (Variant){.cost = COST_SPELLING + slips / SPELLING_SLIP,
@@ -93,6 +103,37 @@ static Variant replacement_step(const Modifier *old, IsaWordId new)
     return (Variant){.cost = COST_REPLACE + (slips == SPELLING_UNRELATED ? 2 : 0)};
 }
 
+static bool has_value_of_sort(const Operand *operands, bool is_float)
+{
+    LIST_EACH (const Operand, operand, operands) {
+        TypeKind kind = operand->symbol ? scalar_kind(operand->symbol->type) : KIND_UNTYPED;
+        if (operand->kind == OPERAND_VECTOR ? has_value_of_sort(operand->items, is_float)
+            : operand_is_constant(operand)
+                ? is_float && operand->kind != OPERAND_INTEGER
+                : kind > KIND_UNTYPED && is_float == (kind == KIND_FLOAT))
+            return true;
+    }
+    return false;
+}
+
+// An integer for a float, or the reverse, reads the same bits as another number.
+static bool is_unfounded_sort(const Respeller *respeller, const IsaWord *from, const IsaWord *to)
+{
+    bool is_float = to->kind == KIND_FLOAT;
+    return from->kind > KIND_UNTYPED && to->kind > KIND_UNTYPED &&
+           is_float != (from->kind == KIND_FLOAT) &&
+           !has_value_of_sort(respeller->diagnosis->instruction->operands, is_float);
+}
+
+// Another operation would assemble, and compute something else.
+static bool may_stand_for(IsaWordId new, const Modifier *old)
+{
+    if (!isa_word(new)->is_decisive || isa_find_meaning(old->text) == new)
+        return true;
+    return !old->word &&
+           spelling_distance(old->text, slice_of(isa_word_name(new))) != SPELLING_UNRELATED;
+}
+
 static void propose_replacements(Respeller *respeller, unsigned modifier, unsigned slot,
                                  unsigned most_cost)
 {
@@ -100,13 +141,15 @@ static void propose_replacements(Respeller *respeller, unsigned modifier, unsign
     const Modifier *old = &respeller->opcode->modifiers[modifier];
     ISA_EACH (IsaWordId, word, word_lists, choices->words) {
         Variant step = replacement_step(old, *word);
-        if (*word != old->word && !choices->is_tolerated && step.cost <= most_cost)
+        if (*word != old->word && !choices->is_tolerated && step.cost <= most_cost &&
+            may_stand_for(*word, old) &&
+            !is_unfounded_sort(respeller, isa_word(old->word), isa_word(*word)))
             propose(respeller, modifier, modifier, slice_of(isa_word_name(*word)), step);
     }
 }
 
 // Inserts where the form has the slot, as far as the written order allows.
-static void propose_additions(Respeller *respeller, unsigned slot)
+static void propose_addition(Respeller *respeller, unsigned slot, IsaWordId word)
 {
     const uint8_t *slot_of = respeller->miss->filling.slot_of;
     const IsaSlot *added = isa_slot(respeller->miss->form, slot);
@@ -118,9 +161,18 @@ static void propose_additions(Respeller *respeller, unsigned slot)
         if (slot_of[i] != NO_SLOT && slot_of[i] > slot &&
             isa_word(respeller->opcode->modifiers[i].word)->order == added->order)
             place = MIN(place, i);
-    ISA_EACH (IsaWordId, word, word_lists, added->is_tolerated ? (IsaRange){0} : added->words)
-        propose(respeller, NOWHERE, place, slice_of(isa_word_name(*word)),
-                (Variant){.cost = added->is_literal ? COST_ADD - 1 : COST_ADD});
+    bool is_likeliest =
+        added->is_literal && respeller->miss == respeller->diagnosis->misses.items[0];
+    if (!added->is_tolerated)
+        propose(respeller, NOWHERE, place, slice_of(isa_word_name(word)),
+                (Variant){.cost = is_likeliest ? COST_ADD - 1 : COST_ADD,
+                          .has_decided = isa_word(word)->is_decisive});
+}
+
+static void propose_additions(Respeller *respeller, unsigned slot)
+{
+    ISA_EACH (IsaWordId, word, word_lists, isa_slot(respeller->miss->form, slot)->words)
+        propose_addition(respeller, slot, *word);
 }
 
 // Words that keep their order may be in the wrong one. Moving them is no safe fix.
@@ -163,6 +215,20 @@ static void vary_slots(Respeller *respeller, uint32_t slots)
     }
 }
 
+// A generic address in 32 bits is an offset into shared memory. A global one has lost its upper
+// half, which no other space gives back.
+static void mend_narrow_address(Respeller *respeller, uint32_t slots)
+{
+    const IsaForm *form = respeller->miss->form;
+    for (unsigned slot = 0; slot < form->slots.count; slot++) {
+        if (!(slots >> slot & 1) || modifier_in(respeller, slot) != NOWHERE)
+            continue;
+        ISA_EACH (IsaWordId, word, word_lists, isa_slot(form, slot)->words)
+            if (isa_word(*word)->space == SPACE_SHARED)
+                propose_addition(respeller, slot, *word);
+    }
+}
+
 static void mend_surplus(Respeller *respeller, unsigned modifier)
 {
     // Only a misspelling turns a surplus word into some other one.
@@ -178,6 +244,12 @@ static uint32_t slots_of_kind(const IsaKind *kind)
     ISA_EACH (IsaKind, item, kinds, kind->items)
         slots |= slots_of_kind(item);
     return slots;
+}
+
+static uint32_t slots_of_operand(const Miss *miss, const Fault *fault)
+{
+    return slots_of_kind(
+        &isa.kinds.items[miss->signature->parameters[fault->position].operand->kind]);
 }
 
 static uint32_t slots_that_add_operands(const IsaForm *form)
@@ -216,11 +288,11 @@ static void mend(Respeller *respeller, const Fault *fault)
     case FAULT_UNAVAILABLE:
         // Another modifier would be available, but would not do what the author asked for.
         break;
+    case FAULT_NARROW_ADDRESS:
+        mend_narrow_address(respeller, slots_of_operand(miss, fault));
+        break;
     default:
-        vary_slots(
-            respeller,
-            slots_of_kind(
-                &isa.kinds.items[miss->signature->parameters[fault->position].operand->kind]));
+        vary_slots(respeller, slots_of_operand(miss, fault));
     }
 }
 

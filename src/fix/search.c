@@ -75,6 +75,10 @@ static void try_spellings(Search *search, const Diagnosis *diagnosis, Variant fr
     Variants steps = respell(diagnosis);
     sort_by_cost(&steps);
     VECTOR_EACH (Variant, step, &steps) {
+        // One that goes and one that comes would make another operation.
+        if (step->has_decided && from.has_decided)
+            continue;
+        step->has_decided |= from.has_decided;
         step->cost += from.cost ? from.cost + COST_SECOND_STEP : 0;
         step->keeps_meaning &= from.keeps_meaning;
         step->is_retyping &= from.is_retyping;

@@ -29,6 +29,7 @@ typedef struct {
     unsigned cost;
     bool keeps_meaning;
     bool is_retyping; // only types differ from what was written
+    bool has_decided; // a decisive word has come or gone
 } Variant;
 
 typedef VECTOR(Variant) Variants;

@@ -246,8 +246,8 @@ static Op *op_declare(const Line *line)
 static bool is_declaration(const Line *line)
 {
     return line_is(line, "set") || line_is(line, "word") || line_is(line, "type") ||
-           line_is(line, "ordered") || line_is(line, "repeatable") || line_is(line, "ignored") ||
-           line_is(line, "effect");
+           line_is(line, "ordered") || line_is(line, "repeatable") || line_is(line, "decisive") ||
+           line_is(line, "ignored") || line_is(line, "effect");
 }
 
 static bool is_heading(const Line *line)

@@ -260,6 +260,14 @@ static void declare_repeatable(const Line *line)
         isa.words.items[*word].is_repeatable = true;
 }
 
+static void declare_decisive(const Line *line)
+{
+    Cursor cursor = cursor_on(line);
+    WordIds words = words_read(&cursor, true);
+    VECTOR_EACH (IsaWordId, word, &words)
+        isa.words.items[*word].is_decisive = true;
+}
+
 static void declare_ignored(const Line *line, uint8_t group)
 {
     Cursor cursor = cursor_on(line);
@@ -346,6 +354,8 @@ void vocabulary_declare(const Lines *lines)
             declare_order(line, ++last_order);
         else if (line_is(line, "repeatable"))
             declare_repeatable(line);
+        else if (line_is(line, "decisive"))
+            declare_decisive(line);
         else if (line_is(line, "ignored"))
             declare_ignored(line, ++last_ignored);
         else if (line_is(line, "effect"))
