@@ -178,7 +178,7 @@ static const Flag FLAGS[] = {
     {{"--no-offload-arch", "--no-cuda-gpu-arch"}, remove_offloaded},
     {{"-Xptxas", "--ptxas-options", "-Xcuda-ptxas", "-Xcudafe"}},
     {{"-Xlinker", "--linker-options", "-Xnvlink", "--nvlink-options"}},
-    {{"-Xfatbin", "-Xclang", "-Xarch_host", "-mllvm"}},
+    {{"-Xfatbin", "-Xarch_host", "-mllvm"}},
     {{"-ccbin", "--compiler-bindir", "-o", "--output-file"}},
     {{"-MF", "-MT", "-MQ"}},
 };
@@ -239,6 +239,12 @@ static void take_value(Flags *flags, const Flag *flag, const char *value)
         flag->take(flags, *item);
 }
 
+// clang's front end gets each word through an -Xclang, a flag's value too.
+static size_t next_value(const char *const *words, size_t count, size_t flag)
+{
+    return flag + 1 < count && string_equals(words[flag + 1], "-Xclang") ? flag + 2 : flag + 1;
+}
+
 void flags_read(Flags *flags, const char *const *words, size_t count)
 {
     static const char *const COMMAND_ENDS[] = {"&&", "||", ";", "|", NULL};
@@ -249,7 +255,7 @@ void flags_read(Flags *flags, const char *const *words, size_t count)
             read_response_file(flags, words[i] + 1);
         else if (!flag)
             read_switch(flags, words[i]);
-        else if (!value && ++i < count)
+        else if (!value && (i = next_value(words, count, i)) < count)
             value = words[i];
         if (flag && flag->take && value)
             take_value(flags, flag, value);

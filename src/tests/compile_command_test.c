@@ -46,6 +46,8 @@ static const Example EXAMPLES[] = {
      "-DA=1,2 -Xarch_host -DB -Xarch_device -DC -std=gnu++2a -fgpu-rdc a.cpp",
      "clang sm_86 sm_90 -DA=1,2 -DC c++20 rdc"},
     {"c++ -x cuda --cuda-gpu-arch=sm_80 -DA=1,2 a.cpp", "clang sm_80 -DA=1,2"},
+    {"clang++ -Xclang -include-pch -Xclang h.pch -Xclang -include -Xclang h.h -Xclang -DA a.cu",
+     "clang sm_52 -Fh.h -DA"},
     {"clang++ --cuda-host-only a.cu", "none"},
     {"clang++ a.cpp", "none"},
 
