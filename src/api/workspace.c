@@ -59,6 +59,16 @@ static Loaded *load(Workspace *workspace, Map *known, const char *path, Slice *t
     return *slot;
 }
 
+static void watch_profiles(Workspace *workspace, const char *targets)
+{
+    for (Slice rest = slice_of(targets); rest.length;) {
+        Slice name = slice_trim(slice_split(&rest, ','));
+        if (names_profile_file(name))
+            finder_watch(&workspace->finder,
+                         absolute(workspace, slice_copy(workspace->arena, name)));
+    }
+}
+
 // Targets replace those of earlier layers. All else adds to them.
 static void apply_layer(Workspace *workspace, Options *options, const Setting *choices,
                         uint32_t count, Settings *blamed)
@@ -69,6 +79,8 @@ static void apply_layer(Workspace *workspace, Options *options, const Setting *c
         if (is_target && !has_targets)
             options->targets.count = 0;
         has_targets |= is_target;
+        if (is_target)
+            watch_profiles(workspace, choices[i].value);
         const char *problem =
             options_set(options, workspace->arena, choices[i].key, choices[i].value);
         if (problem)

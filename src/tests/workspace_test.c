@@ -63,9 +63,12 @@ START_TEST(a_change_makes_a_workspace_stale)
          "sm_52"},
         {"flags", "--offload-arch=sm_80 @flags @flags", "sm_80"},
         {".ptx-tidy", "target = sm_90", "sm_90"},
+        {".ptx-tidy", "target = ours.ini", "first"},
+        {"ours.ini", "format = 1\n[second]\nbase = sm_80", "second"},
     };
     char folder[] = "/tmp/ptx-tidy-test-XXXXXX";
     ck_assert_ptr_nonnull(mkdtemp(folder));
+    write_file(path_join(test_arena, folder, "ours.ini"), "format = 1\n[first]\nbase = sm_80");
     const char *unsaved = path_join(test_arena, folder, "a.cu");
     WorkspaceSetup setup = {.catalog = catalog_load(test_arena)};
     Workspace *workspace = workspace_create(test_arena, &setup);
