@@ -14,7 +14,6 @@ run_elsewhere() {
     make | 'sudo make install' | 'sudo ldconfig'*) echo '.ci/release.sh install' ;;
     'sudo apt-get build-dep'* | dpkg-buildpackage*) echo '.ci/release.sh dpkg-buildpackage -b -uc' ;;
     'make -C build fuzz'*) echo '.ci/release.sh fuzz OPTIMIZE' ;;
-    'make -C build differential'*) echo 'src/tests/differential_test.sh --replay' ;;
     'cd editors/vscode'*) echo '.ci/lint.sh npm run package' ;;
     esac
 }
@@ -34,10 +33,10 @@ make_project() {
     printf '[{"directory": "%s", "file": "src/sum.cu", "command": "nvcc -arch=sm_80 -c src/sum.cu"}]' \
         "$PWD" >build/compile_commands.json
     printf '#!/bin/sh\ncat kernel.ptx\n' >bin/cuobjdump
-    printf '#!/bin/sh\n' | tee bin/ptxas >bin/nvcc
+    printf '#!/bin/sh\necho release 13.2, V13.2.51\n' | tee bin/ptxas >bin/nvcc
     chmod +x bin/*
     ln -s "$tidy" bin/ptx-tidy
-    export PATH=$PWD/bin:$PATH CUTLASS=$PWD COPIES=20 EDITS=20 MAKEFLAGS=
+    export PATH=$PWD/bin:$PATH PTXAS=$PWD/bin/ptxas CUTLASS=$PWD COPIES=20 EDITS=20 MAKEFLAGS=
 }
 
 # commands_of PAGE
@@ -48,7 +47,7 @@ commands_of() {
 
 needs_time() {
     if [ -z "${REQUIRE_TOOLS:-}" ] || grep -q '^CFLAGS.*-fsanitize' "$build/Makefile"; then
-        skip "the benchmarks run only in CI's plain build"
+        skip "the benchmarks and comparisons run only in CI's plain build"
     fi
 }
 
@@ -62,12 +61,13 @@ run_commands() {
             continue
         fi
         [[ $command != *'git apply'* ]] || needs git
-        [[ $command != *bench* ]] || needs_time
+        [[ $command != *bench* && $command != *differential* ]] || needs_time
         command=${command//make -C build/make -s -C \'$build\'}
         status=0
         bash -c "${command//\/usr\/local\/cuda/$PWD}" >out 2>err </dev/null || status=$?
-        # 1 stands for findings, but only from ptx-tidy.
+        # 1 stands for findings, but only from ptx-tidy. The stand-in for ptxas takes every statement.
         [ $status -eq 0 ] || { [ $status -eq 1 ] && [[ ${command##*| } == ptx-tidy* ]]; } ||
+            grep -q 'false errors [1-9][0-9]*/[0-9]*, missed 0/0' out ||
             fail "$command: status $status: $(cat err)"
     done < <(commands_of "$1")
 }
