@@ -56,11 +56,9 @@ static void finish_job(void *task, bool is_done, void *context)
     summary_add(&session->summary, &job->summary);
     session->summary.baselined += job->counts.baselined;
     census_add(&session->census, arena, &job->counts.of_sources);
-    if (job->withholds_fixes)
-        console_note(arena,
-                     "%s is not fixed, since it lies outside the files and folders that were "
-                     "given; name it to fix it",
-                     job->file->path);
+    if (job->protection)
+        console_note(arena, "%s is not fixed, since %s; name it to fix it", job->file->path,
+                     job->protection);
     if (job->fails)
         session->status = MAX(session->status, EXIT_FINDINGS);
     if (job->problem)

@@ -33,8 +33,8 @@ static RepairOutcome repair(Job *job, const Diagnostics *found)
 {
     RepairOutcome repaired = repair_source(
         &job->options, found, job->request->allows_unsafe_fixes ? FIX_UNSAFE : FIX_SAFE);
-    job->withholds_fixes = repaired.applied && !plan_may_change(job->plan, job->file, job->arena);
-    return job->withholds_fixes ? (RepairOutcome){.remaining = *found} : repaired;
+    job->protection = repaired.applied ? plan_protection(job->plan, job->file, job->arena) : NULL;
+    return job->protection ? (RepairOutcome){.remaining = *found} : repaired;
 }
 
 static void make_patch(Job *job, const Diagnostics *found)

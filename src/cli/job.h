@@ -21,7 +21,7 @@ typedef struct {
     Slice accepted;  // its part of a new baseline
     Hurdles hurdles; // for a porting report
     const char *problem;
-    bool withholds_fixes; // it has some, but is not the run's to change
+    const char *protection; // why its fixes are withheld, if they are
     AnalysisCounts counts;
     Summary summary;
     bool fails; // it has findings that fail the run

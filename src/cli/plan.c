@@ -55,6 +55,9 @@ static PlannedFile *admit(Plan *plan, const char *path, Origin origin, const Fil
     *file = (PlannedFile){path, origin, setup->options};
     file->options.is_verbose = plan->request->is_verbose;
     file->options.retargets = plan->request->port_writer;
+    file->leads_to_excluded = origin > ORIGIN_NAMED &&
+                              (plan->request->fixes || plan->request->prints_diff) &&
+                              workspace_excludes(plan->workspace, path_real(arena, path));
     VECTOR_PUSH(arena, &plan->files, file);
     describe_commands(plan, file);
     return file;
@@ -195,13 +198,15 @@ Language plan_language(const PlannedFile *file, const Source *source)
     return file->origin >= ORIGIN_NAMED ? language_of_file(source) : language_of_snippet(source);
 }
 
-bool plan_may_change(const Plan *plan, const PlannedFile *file, Arena *arena)
+const char *plan_protection(const Plan *plan, const PlannedFile *file, Arena *arena)
 {
     if (file->origin <= ORIGIN_NAMED)
-        return true;
+        return NULL;
+    if (file->leads_to_excluded)
+        return "a link leads from it to an excluded file";
     const char *real = path_real(arena, file->path);
     VECTOR_EACH (const char *const, folder, &plan->folders)
         if (path_below(*folder, real))
-            return true;
-    return false;
+            return NULL;
+    return "it lies outside the files and folders that were given";
 }

@@ -20,6 +20,7 @@ typedef struct {
     Options options;
     uint64_t digest; // if only its includers check it: the sum of the keys of what they found
     bool is_clean;   // a survey has found nothing in it
+    bool leads_to_excluded; // through a link; known only in a run that fixes
 } PlannedFile;
 
 typedef struct {
@@ -40,6 +41,7 @@ PlannedFile *plan_add_header(Plan *plan, const char *path);
 // Any thread may use these. The first returns NULL after setting `*problem`.
 Source *plan_read(const Plan *plan, const PlannedFile *file, Arena *arena, const char **problem);
 Language plan_language(const PlannedFile *file, const Source *source);
-bool plan_may_change(const Plan *plan, const PlannedFile *file, Arena *arena);
+// Why the file must stay as it is, or NULL.
+const char *plan_protection(const Plan *plan, const PlannedFile *file, Arena *arena);
 
 #endif

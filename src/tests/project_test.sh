@@ -243,6 +243,16 @@ test_fixes_stay_inside_the_project() {
     expect_text ../outside/linked.cuh '"membar.gl;"'
 }
 
+test_a_link_takes_no_fix_into_an_excluded_folder() {
+    mkdir src vendor
+    print_fixable theirs | tee before >vendor/a.cu
+    ln -s ../vendor src/linked
+    echo 'exclude = vendor' >.ptx-tidy
+    expect_status 1 --fix .
+    expect_text err "src/linked/a.cu is not fixed, since a link leads from it to an excluded file"
+    cmp before vendor/a.cu
+}
+
 test_output_does_not_depend_on_the_number_of_jobs() {
     local number entries=() gpus=(sm_75 sm_80 sm_86 sm_90)
     for number in 0 1 2; do
