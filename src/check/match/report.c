@@ -32,6 +32,25 @@ Span expression_span(const Reporter *reporter, IsaExprId id, Spans *others)
     return *others->items++;
 }
 
+// Whether the rule asks for one absent modifier, whatever the rest and the module are.
+static bool only_demands_a_modifier(const Reporter *reporter)
+{
+    const IsaExpr *test = isa_expr(reporter->fault->rule->test);
+    for (unsigned i = 0; i < reporter->diagnosis->opcode.count; i++) {
+        unsigned slot = reporter->miss->filling.slot_of[i];
+        if (slot != NO_SLOT && test->slots >> slot & 1)
+            return false;
+    }
+    return __builtin_popcount(test->slots) == 1 && !test->names_facts;
+}
+
+static RuleId rule_for_broken(const Reporter *reporter)
+{
+    if (!fault_is_in_modifiers(reporter->fault))
+        return RULE_OPERAND_VALUE;
+    return only_demands_a_modifier(reporter) ? RULE_MISSING_MODIFIER : RULE_MODIFIER_CONFLICT;
+}
+
 static Diagnostic *report_broken_rule(const Reporter *reporter)
 {
     const IsaRule *rule = reporter->fault->rule;
@@ -45,10 +64,9 @@ static Diagnostic *report_broken_rule(const Reporter *reporter)
     context.operand_texts = texts;
     Spans others = {0};
     Span span = expression_span(reporter, rule->test, &others);
-    Diagnostic *diagnostic = diag_report(
-        reporter->diagnostics,
-        fault_is_in_modifiers(reporter->fault) ? RULE_MODIFIER_CONFLICT : RULE_OPERAND_VALUE, span,
-        "%s: %s", report_subject(reporter), isa_rule_message(reporter->arena, rule, &context));
+    Diagnostic *diagnostic =
+        diag_report(reporter->diagnostics, rule_for_broken(reporter), span, "%s: %s",
+                    report_subject(reporter), isa_rule_message(reporter->arena, rule, &context));
     VECTOR_EACH (const Span, other, &others)
         diag_mark(diagnostic, *other);
     return diagnostic;
