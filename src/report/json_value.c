@@ -35,9 +35,16 @@ json_t *value_strings(Arena *arena, const Strings *strings)
     return array;
 }
 
+// DEL is the one control code that jansson leaves as it is.
 static int append_piece(const char *bytes, size_t length, void *out)
 {
-    text_append(out, (Slice){bytes, length});
+    const char *end = bytes + length;
+    for (const char *found; (found = memchr(bytes, '\x7F', (size_t)(end - bytes)));
+         bytes = found + 1) {
+        text_append(out, (Slice){bytes, (size_t)(found - bytes)});
+        text_append_string(out, "\\u007F");
+    }
+    text_append(out, (Slice){bytes, (size_t)(end - bytes)});
     return 0;
 }
 

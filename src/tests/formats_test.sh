@@ -13,7 +13,7 @@ expect_json() {
 }
 
 test_control_codes_never_reach_the_terminal() {
-    local name=$'a\e[2J\r\n::error::\xc2\x9b\xe2\x80\xae.ptx' format code
+    local name=$'a\x7f\e[2J\r\n::error::\xc2\x9b\xe2\x80\xae.ptx' format code
     {
         printf 'ret \e[31m; // \e]0;title\a \xc2\x9b \x9b \b\r \xe2\x80\xae\n'
         printf '.pragma "\e[2J\a\x9b";\n'
@@ -22,7 +22,7 @@ test_control_codes_never_reach_the_terminal() {
         expect_status 2 --format=$format "$name" $'absent\e[2J\n::error::'
         cat err >>out
         expect_text out invalid-character
-        for code in $'\e' $'\a' $'\b' $'\r' $'\x9b' $'\xe2\x80\xae'; do
+        for code in $'\e' $'\x7f' $'\a' $'\b' $'\r' $'\x9b' $'\xe2\x80\xae'; do
             expect_no_text out "$code"
         done
         [ "$(grep -c '^::error::' out)" -eq 0 ]
