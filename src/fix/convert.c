@@ -247,38 +247,6 @@ static bool is_worth_retyping(const Converter *converter, const Diagnosis *retyp
            from->kind == to->kind && from->bits != to->bits && !strchr(isa_text(from->name), 'x');
 }
 
-static bool has_value_of_width(const Operand *operands, unsigned bits)
-{
-    LIST_EACH (const Operand, operand, operands)
-        if (operand->kind == OPERAND_VECTOR ? has_value_of_width(operand->items, bits)
-                                            : operand->kind == OPERAND_NAME && operand->symbol &&
-                                                  operand->symbol->kind != SYMBOL_VARIABLE &&
-                                                  scalar_bits(operand->symbol->type) == bits)
-            return true;
-    return false;
-}
-
-static bool has_address(const Instruction *instruction)
-{
-    LIST_EACH (const Operand, operand, instruction->operands)
-        if (operand->kind == OPERAND_ADDRESS)
-            return true;
-    return false;
-}
-
-// Whether the new type reaches into neighbouring memory, or drops a float's fraction or an
-// integer's upper bits. An operand that is as narrow shows that there were none.
-static bool retyping_does_harm(const Converter *converter, const Instruction *retyped)
-{
-    const IsaWord *from = converter->written_type;
-    const IsaWord *to = last_type(retyped);
-    if (to->bits > from->bits && from->kind != KIND_PREDICATE && has_address(retyped))
-        return true;
-    if (from->kind == KIND_FLOAT)
-        return to->kind == KIND_SIGNED || to->kind == KIND_UNSIGNED;
-    return to->bits < from->bits && !has_value_of_width(retyped->operands, to->bits);
-}
-
 // What follows such an instruction cannot tell whether it has run.
 static bool writes_its_guard(const Instruction *instruction, const Signature *signature)
 {
@@ -314,7 +282,8 @@ void repair_by_conversion(Search *search, Variant opcode, const Diagnosis *diagn
     if (!miss->faults.count || miss->faults.total > miss->faults.count)
         return;
     if (opcode.cost && ((search->wrong_operands && !is_worth_retyping(&converter, diagnosis)) ||
-                        retyping_does_harm(&converter, diagnosis->instruction)))
+                        !may_convert(search->instruction, converter.written_type,
+                                     last_type(diagnosis->instruction))))
         return;
     for (const Fault *fault = miss->faults.items; fault < miss->faults.items + miss->faults.count;
          fault++)

@@ -3,6 +3,7 @@ libcore_la_SOURCES += \
     src/fix/convert.c \
     src/fix/dialect.c \
     src/fix/fix.h \
+    src/fix/meaning.c \
     src/fix/operands.c \
     src/fix/respell.c \
     src/fix/respell_op.c \

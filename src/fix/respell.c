@@ -103,37 +103,6 @@ static Variant replacement_step(const Modifier *old, IsaWordId new)
     return (Variant){.cost = COST_REPLACE + (slips == SPELLING_UNRELATED ? 2 : 0)};
 }
 
-static bool has_value_of_sort(const Operand *operands, bool is_float)
-{
-    LIST_EACH (const Operand, operand, operands) {
-        TypeKind kind = operand->symbol ? scalar_kind(operand->symbol->type) : KIND_UNTYPED;
-        if (operand->kind == OPERAND_VECTOR ? has_value_of_sort(operand->items, is_float)
-            : operand_is_constant(operand)
-                ? is_float && operand->kind != OPERAND_INTEGER
-                : kind > KIND_UNTYPED && is_float == (kind == KIND_FLOAT))
-            return true;
-    }
-    return false;
-}
-
-// An integer for a float, or the reverse, reads the same bits as another number.
-static bool is_unfounded_sort(const Respeller *respeller, const IsaWord *from, const IsaWord *to)
-{
-    bool is_float = to->kind == KIND_FLOAT;
-    return from->kind > KIND_UNTYPED && to->kind > KIND_UNTYPED &&
-           is_float != (from->kind == KIND_FLOAT) &&
-           !has_value_of_sort(respeller->diagnosis->instruction->operands, is_float);
-}
-
-// Another operation would assemble, and compute something else.
-static bool may_stand_for(IsaWordId new, const Modifier *old)
-{
-    if (!isa_word(new)->is_decisive || isa_find_meaning(old->text) == new)
-        return true;
-    return !old->word &&
-           spelling_distance(old->text, slice_of(isa_word_name(new))) != SPELLING_UNRELATED;
-}
-
 static void propose_replacements(Respeller *respeller, unsigned modifier, unsigned slot,
                                  unsigned most_cost)
 {
@@ -142,8 +111,7 @@ static void propose_replacements(Respeller *respeller, unsigned modifier, unsign
     ISA_EACH (IsaWordId, word, word_lists, choices->words) {
         Variant step = replacement_step(old, *word);
         if (*word != old->word && !choices->is_tolerated && step.cost <= most_cost &&
-            may_stand_for(*word, old) &&
-            !is_unfounded_sort(respeller, isa_word(old->word), isa_word(*word)))
+            may_replace(respeller->diagnosis->instruction, old, *word))
             propose(respeller, modifier, modifier, slice_of(isa_word_name(*word)), step);
     }
 }

@@ -69,6 +69,13 @@ typedef struct {
 // The spellings one step from the diagnosed one, each costing that step.
 Variants respell(const Diagnosis *diagnosis);
 
+// meaning.c
+
+// Whether `new` can be what the author meant by `old`.
+bool may_replace(const Instruction *instruction, const Modifier *old, IsaWordId new);
+// Whether the instruction still does its job in another type, with its operands converted.
+bool may_convert(const Instruction *instruction, const IsaWord *from, const IsaWord *to);
+
 // respell_op.c
 
 // Those of them that have another op.
