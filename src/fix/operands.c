@@ -175,6 +175,20 @@ static void mend_surplus_constants(Search *search, Variant opcode, const Signatu
     repair_propose(search, &repair);
 }
 
+// A store that is written like a load, or the reverse.
+static void mend_reversal(Search *search, Variant opcode)
+{
+    const Operand *first = search->instruction->operands;
+    const Operand *second = first ? first->next : NULL;
+    if (opcode.cost || !second || second->flags & OPERAND_PIPED ||
+        (first->kind == OPERAND_ADDRESS) == (second->kind == OPERAND_ADDRESS))
+        return;
+    Repair repair = {opcode, COST_PUNCTUATION, "swap the address and the value"};
+    repair_change(search, &repair, first->span, operand_text(search, second));
+    repair_change(search, &repair, second->span, operand_text(search, first));
+    repair_propose(search, &repair);
+}
+
 void repair_operands(Search *search, Variant opcode, const Diagnosis *diagnosis)
 {
     for (uint32_t i = 0; i < diagnosis->misses.count && i < MOST_FORMS; i++) {
@@ -184,6 +198,8 @@ void repair_operands(Search *search, Variant opcode, const Diagnosis *diagnosis)
             return;
         if (miss->faults.items[0].kind != FAULT_OPERAND_COUNT) {
             mend_each_fault(search, opcode, miss);
+            if (i == 0)
+                mend_reversal(search, opcode);
         } else {
             VECTOR_EACH (const Signature, signature, &miss->signatures)
                 if (search->repairs.count == known)
