@@ -103,7 +103,10 @@ static Span statement_around(const Source *source, Span span)
 static void judge_in_place(const Pass *pass)
 {
     VECTOR_EACH (const Trial, trial, &pass->running) {
-        Span statement = statement_around(pass->edited.source, moved_span(pass, trial->diagnostic));
+        const Source *edited = pass->edited.source;
+        Span statement = span_is_empty(trial->fix->reach)
+                             ? statement_around(edited, moved_span(pass, trial->diagnostic))
+                             : runs_follow(&pass->kept, trial->fix->reach, edited->size);
         // A statement that could not be read may have further faults, which are not the fix's
         // doing.
         bool only_uncovers = trial->diagnostic->rule == RULE_SYNTAX;

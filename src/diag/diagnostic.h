@@ -31,6 +31,7 @@ typedef struct {
     FixSafety safety;
     bool is_rechecked;    // its maker has already checked the edited code
     bool changes_dialect; // it moves the module to another .version or .target
+    Span reach; // where it could bring new errors, if that is more than the statement at fault
     VECTOR(Edit) edits;
 } Fix;
 

@@ -147,8 +147,13 @@ void fix_with_constraint(Inspection *inspection, const Snippet *snippet, Diagnos
     const char *constraint =
         string_format(inspection->unit->arena, "\"%.*s%c\"", SLICE_ARGS(modifiers), letter);
     Fix *fix = diag_fix(diagnostic, FIX_UNSAFE, "bind %%%u with %s", operand, constraint);
+    // The template's instructions get another type of register.
+    const AsmStatement *statement = snippet->statement;
+    fix->reach =
+        unit_locate_range(inspection->unit, (TokenRange){statement->keyword, statement->close + 1})
+            .span;
     fix_keep_if(diagnostic,
-                edit_tokens(inspection, snippet->statement, fix, written->constraint, constraint));
+                edit_tokens(inspection, statement, fix, written->constraint, constraint));
 }
 
 void fix_with_letter(Inspection *inspection, Snippet *snippet, Diagnostic *diagnostic,

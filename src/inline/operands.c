@@ -257,8 +257,13 @@ static void check_register_type(const Subject *subject)
     if (conversion && prefers_letter)
         fix_with_conversion(subject->inspection, subject->snippet, diagnostic, subject->index,
                             letter, conversion);
-    if (type.kind == CTYPE_RECORD && !type.indirection && !conversion)
+    if (conversion || type.indirection)
+        return;
+    if (type.kind == CTYPE_RECORD)
         diag_help(diagnostic, "pass its members one by one, or its bits as an integer");
+    else if (operand->is_output)
+        diag_help(diagnostic, "an output cannot be cast: let it write %s, and copy from that",
+                  letter_takes(letter));
 }
 
 static void check_constant(const Subject *subject)

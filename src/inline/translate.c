@@ -133,6 +133,8 @@ static void explain_undeclared(const Trial *trial, const Snippet *snippet, const
                 unit_headers_mention(unit, slice_copy(unit->arena, name), ".reg"))) {
         shown->severity = SEVERITY_WARNING;
         diag_note(shown, "this is an error unless a header declares it");
+    } else if (!found->notes.count && !found->fixes.count) {
+        diag_help(shown, "if it is a register, declare it with .reg, inside { } in the template");
     }
 }
 

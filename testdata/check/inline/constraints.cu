@@ -26,6 +26,9 @@ __global__ void types(unsigned *p, float x, Pair pair, float2 both, int shift)
     asm("ld.global.u32 %0, [%1];" : "=r"(p[0]) : "r"(p + 1)); //! error asm-operand-type: a pointer
     asm("mov.u32 %0, %1;" : "=r"(p[0]) : "r"(shift > 0)); //! error asm-operand-type: a bool
     asm("shl.b32 %0, %0, %1;" : "+r"(p[0]) : "n"(shift)); //! error asm-operand-type: run time
+    // Another letter would suit the variable, but not the instruction.
+    asm volatile("cp.async.wait_group %0;" : : "n"(shift)); //! error asm-operand-type: run time
+    asm("popc.b32 %0, %1;" : "=r"(x) : "r"(p[0])); //! error asm-operand-type: x is a float
     asm("mov.u32 %0, 1;" : "=r"(shift + 1)); //! error asm-operand-type: to assign to
 }
 
