@@ -48,13 +48,13 @@ bool feature_require(Checker *checker, Span span, const char *feature, PtxVersio
         Diagnostic *diagnostic = diag_report(checker->diagnostics, RULE_NEEDS_TARGET, span,
                                              "%s needs %s or later, but the .target is %s", feature,
                                              name, dialect->target->name);
-        if (version > dialect->version)
+        if (version > dialect_feature_version(dialect))
             diag_note(diagnostic, "it also needs .version %u.%u", VERSION_ARGS(version));
         feature_offer_target(checker, diagnostic,
                              catalog_find_target(dialect->catalog, slice_of(name)), version);
         return false;
     }
-    if (dialect->version >= version)
+    if (dialect_feature_version(dialect) >= version)
         return true;
     feature_offer_version(checker,
                           diag_report(checker->diagnostics, RULE_NEEDS_VERSION, span,

@@ -84,6 +84,8 @@ static void check_version(Checker *checker, const Node *node)
     checker->matcher = NULL;
     if (checker->options->assumed_version)
         dialect->version = checker->options->assumed_version;
+    else
+        dialect->is_preview = listed == PREVIEW_VERSION;
     if (next == listed || checker->options->assumed_version)
         return;
     if (is_newer && !dialect->release) {

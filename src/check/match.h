@@ -18,12 +18,22 @@ typedef struct {
     bool gpu_is_given;     // by --target, so that no fix may leave it
     unsigned address_size; // 32 wherever global and generic addresses may have so few bits
     bool independent_textures;
+    bool is_preview; // the module itself says PREVIEW_VERSION, which ptx-tidy does not advise
 
     bool is_newer_than_tables; // what the tables do not know is then only a warning
     bool is_template;          // of inline asm, where a fix adds no lines
     Span version_span;         // of the number; empty if there is none to edit
     Span target_span;          // of the architecture's name; likewise
 } Dialect;
+
+// The manual has no PTX 5.1. ptxas takes it, and allows it everything that came with 6.0.
+enum { PREVIEW_VERSION = 51, PREVIEWED_VERSION = 60 };
+
+// The newest version whose features the module may use.
+static inline PtxVersion dialect_feature_version(const Dialect *dialect)
+{
+    return dialect->is_preview ? MAX(dialect->version, PREVIEWED_VERSION) : dialect->version;
+}
 
 // A form with its modifiers filled in. Instructions that are spelt alike share one.
 typedef struct Match {

@@ -122,7 +122,7 @@ Fault operand_availability(const Dialect *dialect, const Operand *operand)
     if (!names_a(operand, SYMBOL_SPECIAL))
         return FITS;
     ISA_EACH (IsaNeed, need, needs, operand->symbol->special->needs)
-        if (!need_is_met(need, dialect->version, dialect->target))
+        if (!need_is_met(need, dialect_feature_version(dialect), dialect->target))
             return (Fault){.kind = FAULT_UNAVAILABLE, .need = need, .operand = operand};
     return FITS;
 }

@@ -69,7 +69,7 @@ static bool sort_out_lines(const Matcher *matcher, Candidate *candidate, const I
             VECTOR_PUSH(matcher->arena, &candidate->rules, rule);
     }
     ISA_EACH (IsaNeed, need, needs, candidate->match.form->needs) {
-        if (need_is_met(need, matcher->dialect->version, matcher->dialect->target))
+        if (need_is_met(need, dialect_feature_version(matcher->dialect), matcher->dialect->target))
             continue;
         IsaVerdict applies = isa_decide(need->condition, context);
         if (applies == ISA_TRUE)

@@ -146,7 +146,7 @@ static void try_the_rest(const Diagnosis *diagnosis, Miss *miss)
         const IsaExpr *condition = isa_expr(need->condition);
         if (!(condition->slots & miss->filling.unsettled) &&
             !(condition->operands & index.uncertain) && isa_evaluate(need->condition, &context) &&
-            !need_is_met(need, dialect->version, dialect->target)) {
+            !need_is_met(need, dialect_feature_version(dialect), dialect->target)) {
             add_fault(miss, (Fault){FAULT_UNAVAILABLE, .need = need}, COST_UNAVAILABLE);
             return;
         }
