@@ -27,8 +27,9 @@ include src/diag/local.mk
 include src/isa/local.mk
 include src/target/local.mk
 include src/syntax/local.mk
+include src/match/local.mk
 include src/check/local.mk
-include src/cuda/local.mk
+include src/host/cuda/local.mk
 include src/project/local.mk
 include src/report/local.mk
 include src/fix/local.mk
@@ -37,6 +38,7 @@ include src/lint/local.mk
 include src/manual/local.mk
 include src/inline/local.mk
 include src/port/local.mk
+include src/driver/local.mk
 include src/api/local.mk
 include src/lsp/local.mk
 include src/cli/local.mk
@@ -46,8 +48,6 @@ include src/fuzz/local.mk
 include src/packaging/local.mk
 include editors/local.mk
 include src/tests/local.mk
-
-
 
 # Runs clang-tidy on FILES, named from the top of the source tree, or else on all C.
 lint: $(BUILT_SOURCES)

@@ -1,15 +1,4 @@
-libcore_la_SOURCES += \
-    src/api/analysis.c src/api/analysis.h \
-    src/api/borrow.c src/api/borrow.h \
-    src/api/options.c src/api/options.h \
-    src/api/ptxtidy.c \
-    src/api/recheck.c src/api/recheck.h \
-    src/api/repair.c src/api/repair.h \
-    src/api/requirements.c src/api/requirements.h \
-    src/api/sources.c src/api/sources.h \
-    src/api/workspace.c src/api/workspace.h
-
-rule_pages += docs/rules/file-encoding.md docs/rules/not-ptx.md
+libcore_la_SOURCES += src/api/ptxtidy.c
 
 # The installed library is libcore with all but the public prefix hidden.
 include_HEADERS = src/api/ptxtidy.h

@@ -1,8 +1,8 @@
 // The public interface. A result is worked out in full at once, so that reading it cannot fail.
 #include "api/ptxtidy.h"
 
-#include "api/analysis.h"
 #include "config.h"
+#include "driver/analysis.h"
 #include "report/report.h"
 
 typedef VECTOR(ptxtidy_passage) Passages;

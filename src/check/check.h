@@ -2,7 +2,7 @@
 #ifndef PTXTIDY_CHECK_CHECK_H
 #define PTXTIDY_CHECK_CHECK_H
 
-#include "check/match.h"
+#include "match/match.h"
 #include "syntax/ast.h"
 
 typedef struct Checker Checker;

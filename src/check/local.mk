@@ -21,7 +21,7 @@ libcore_la_SOURCES += \
     src/check/scope.c src/check/scope.h \
     src/check/scouts.c src/check/scouts.h \
     src/check/suggest.c src/check/suggest.h \
-    src/check/symbol.c src/check/symbol.h \
+    src/check/symbol.c \
     src/check/tuning.c src/check/tuning.h \
     src/check/undeclared.c src/check/undeclared.h \
     src/check/variable.c src/check/variable.h
@@ -45,5 +45,3 @@ rule_pages += \
     docs/rules/target-mismatch.md \
     docs/rules/undeclared-name.md \
     docs/rules/unresolved-symbol.md
-
-include src/check/match/local.mk

@@ -3,7 +3,7 @@
 #ifndef PTXTIDY_CHECK_SCOPE_H
 #define PTXTIDY_CHECK_SCOPE_H
 
-#include "check/symbol.h"
+#include "syntax/symbol.h"
 
 // The innermost meanings of one name. The outer ones hang on Symbol.shadowed.
 typedef struct {

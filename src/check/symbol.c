@@ -1,4 +1,4 @@
-#include "check/symbol.h"
+#include "syntax/symbol.h"
 
 #include <inttypes.h>
 

@@ -2,7 +2,7 @@
 #ifndef PTXTIDY_CLI_COMMAND_H
 #define PTXTIDY_CLI_COMMAND_H
 
-#include "api/workspace.h"
+#include "driver/workspace.h"
 #include "port/port.h"
 
 typedef enum { EXIT_CLEAN, EXIT_FINDINGS, EXIT_TROUBLE } ExitStatus;

@@ -1,8 +1,8 @@
 #include "cli/job.h"
 
-#include "api/repair.h"
 #include "base/path.h"
 #include "cli/survey.h"
+#include "driver/repair.h"
 #include "project/save.h"
 #include "report/diff.h"
 

@@ -2,8 +2,8 @@
 #ifndef PTXTIDY_CLI_JOB_H
 #define PTXTIDY_CLI_JOB_H
 
-#include "api/analysis.h"
 #include "cli/plan.h"
+#include "driver/analysis.h"
 
 typedef struct {
     const Request *request;

@@ -2,11 +2,11 @@
 
 #include <unistd.h>
 
-#include "api/sources.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "cli/console.h"
 #include "cli/pool.h"
+#include "driver/sources.h"
 #include "project/inputs.h"
 
 static bool is_news(Plan *plan, const char *text)

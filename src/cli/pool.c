@@ -2,9 +2,9 @@
 
 #include <pthread.h>
 
-#include "api/sources.h"
 #include "base/threads.h"
 #include "cli/console.h"
+#include "driver/sources.h"
 
 enum { MOST_THREADS = 1024 };
 

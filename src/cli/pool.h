@@ -3,7 +3,7 @@
 #ifndef PTXTIDY_CLI_POOL_H
 #define PTXTIDY_CLI_POOL_H
 
-#include "api/options.h"
+#include "driver/options.h"
 
 typedef struct {
     const char *activity; // for the progress line: "Checking files"

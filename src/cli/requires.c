@@ -1,8 +1,8 @@
 // The requires command: what each file needs, and what they need together.
-#include "api/requirements.h"
-#include "api/sources.h"
 #include "cli/console.h"
 #include "cli/plan.h"
+#include "driver/requirements.h"
+#include "driver/sources.h"
 #include "report/display.h"
 #include "report/json_value.h"
 

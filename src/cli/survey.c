@@ -1,9 +1,9 @@
 #include "cli/survey.h"
 
-#include "api/analysis.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "cli/console.h"
+#include "driver/analysis.h"
 
 // One source in one build.
 typedef struct {

@@ -1,6 +1,6 @@
 // Repairs operands of the wrong width or sort by passing them through fresh registers.
-#include "check/match/describe.h"
 #include "fix/search.h"
+#include "match/describe.h"
 
 typedef struct {
     Search *search;

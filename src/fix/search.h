@@ -4,7 +4,7 @@
 #define PTXTIDY_FIX_SEARCH_H
 
 #include "check/check.h"
-#include "check/match/miss.h"
+#include "match/miss.h"
 
 // How far an edit takes a statement from what was written. The cheapest fix comes first.
 enum {

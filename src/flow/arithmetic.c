@@ -1,6 +1,6 @@
 #include "flow/arithmetic.h"
 
-#include "check/match/signature.h"
+#include "match/signature.h"
 
 enum { LESS = 1, EQUAL = 2, GREATER = 4 };
 

@@ -4,8 +4,8 @@
 #define PTXTIDY_FLOW_FLOW_H
 
 #include "base/map.h"
-#include "check/match.h"
 #include "flow/hints.h"
+#include "match/match.h"
 #include "syntax/ast.h"
 
 typedef struct Block Block;

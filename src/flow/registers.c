@@ -1,7 +1,7 @@
 // Finds the definitions and uses of registers, from the roles that the tables give operands. This
 // runs for every operand of every module, so it is written for speed.
-#include "check/match/fit.h"
 #include "flow/flow.h"
+#include "match/fit.h"
 
 static uint64_t key_of(const Symbol *symbol, uint32_t member)
 {

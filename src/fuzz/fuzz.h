@@ -3,8 +3,8 @@
 #ifndef PTXTIDY_FUZZ_FUZZ_H
 #define PTXTIDY_FUZZ_FUZZ_H
 
-#include "api/options.h"
 #include "diag/diagnostic.h"
+#include "driver/options.h"
 
 typedef struct {
     Arena *arena;

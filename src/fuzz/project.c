@@ -1,5 +1,5 @@
 // The targets for a project's own files. What they yield is then used to check a source.
-#include "api/analysis.h"
+#include "driver/analysis.h"
 #include "fuzz/fuzz.h"
 #include "project/config.h"
 #include "project/database.h"

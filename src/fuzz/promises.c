@@ -2,8 +2,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "api/analysis.h"
-#include "api/repair.h"
+#include "driver/analysis.h"
+#include "driver/repair.h"
 #include "fuzz/fuzz.h"
 #include "report/diff.h"
 #include "report/report.h"

@@ -1,8 +1,8 @@
 // Checks bare instructions. A first run lets every undeclared name fit anything, and collects the
 // types that its uses allow; the second gives the verdict with those types.
-#include "check/match/miss.h"
 #include "check/suggest.h"
 #include "inline/inspection.h"
+#include "match/miss.h"
 
 typedef struct {
     Symbol symbol;

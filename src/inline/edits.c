@@ -1,5 +1,5 @@
 // Edits a source through its templates and tokens, wherever those are the user's to edit.
-#include "cuda/lex.h"
+#include "host/cuda/lex.h"
 #include "inline/inspection.h"
 
 // A macro's argument may be used elsewhere too, so a statement that a macro builds is left alone.

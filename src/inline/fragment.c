@@ -1,5 +1,5 @@
 // Joins a function's snippets, and follows the braces and names that pass from one to the next.
-#include "cuda/lex.h"
+#include "host/cuda/lex.h"
 #include "inline/inspection.h"
 
 typedef struct {

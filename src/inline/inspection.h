@@ -5,8 +5,8 @@
 #ifndef PTXTIDY_INLINE_INSPECTION_H
 #define PTXTIDY_INLINE_INSPECTION_H
 
-#include "cuda/literal.h"
-#include "cuda/reader.h"
+#include "host/cuda/literal.h"
+#include "host/cuda/reader.h"
 #include "inline/inline.h"
 #include "inline/wrapper.h"
 

@@ -1,6 +1,6 @@
 // Checks the constraints of an asm statement, the C types of its operands, and its clobbers.
 #include "base/spelling.h"
-#include "cuda/lex.h"
+#include "host/cuda/lex.h"
 #include "inline/inspection.h"
 
 typedef struct {

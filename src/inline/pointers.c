@@ -1,5 +1,5 @@
 // Follows pointers to __shared__ variables from C++ into templates.
-#include "cuda/scan.h"
+#include "host/cuda/scan.h"
 #include "inline/hazards.h"
 
 enum { DEEPEST_POINTER = 4 };

@@ -1,5 +1,5 @@
 // What the compiler at hand takes, and the other one or another host refuses.
-#include "cuda/lex.h"
+#include "host/cuda/lex.h"
 #include "inline/hazards.h"
 
 static Diagnostic *report_spelling(Inspection *inspection, Location location, const char *what)

@@ -1,5 +1,5 @@
 // Operands that a template uses otherwise than their constraints promise.
-#include "cuda/lex.h"
+#include "host/cuda/lex.h"
 #include "inline/hazards.h"
 
 static Register *register_of(const Statement *statement, uint32_t operand)

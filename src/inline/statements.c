@@ -1,5 +1,5 @@
 // Picks the asm statements that are PTX, and makes a snippet of each.
-#include "cuda/lex.h"
+#include "host/cuda/lex.h"
 #include "inline/inspection.h"
 
 // Whether the template is empty, or begins as only PTX is likely to.

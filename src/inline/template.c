@@ -5,8 +5,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "cuda/arithmetic.h"
-#include "cuda/lex.h"
+#include "host/cuda/arithmetic.h"
+#include "host/cuda/lex.h"
 #include "inline/inspection.h"
 
 typedef struct {

@@ -1,5 +1,5 @@
 // Runs the PTX checker over a fragment, and answers its questions about the names from outside.
-#include "cuda/lex.h"
+#include "host/cuda/lex.h"
 #include "inline/hazards.h"
 
 static bool is_lent(const Trial *trial, const Snippet *user, const Name *name)

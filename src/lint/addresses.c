@@ -1,8 +1,8 @@
 // Addresses that are in the wrong state space, misaligned or out of bounds.
 #include <inttypes.h>
 
-#include "check/match/opcode.h"
 #include "lint/families.h"
+#include "match/opcode.h"
 
 enum { ROW_SIZE = 16, MBARRIER_SIZE = 8, BLOCK_ALIGNMENT = 16, WIDEST_ALIGNMENT = 32 };
 

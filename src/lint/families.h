@@ -3,8 +3,8 @@
 #define PTXTIDY_LINT_FAMILIES_H
 
 #include "check/check.h"
-#include "check/match/signature.h"
 #include "flow/value.h"
+#include "match/signature.h"
 
 // The check of one function.
 typedef struct {

@@ -1,6 +1,6 @@
 // Spellings that ptxas takes though the manual lacks them or advises against them.
-#include "check/match/miss.h"
 #include "lint/families.h"
+#include "match/miss.h"
 
 static void check_idle_modifiers(const Lint *lint, const Instruction *instruction)
 {

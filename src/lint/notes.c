@@ -1,9 +1,9 @@
 // Notes and fixes that several families give.
 #include <stdlib.h>
 
-#include "check/match/describe.h"
 #include "flow/lanes.h"
 #include "lint/families.h"
+#include "match/describe.h"
 
 bool lint_can_run(const Lint *lint, const Step *step)
 {

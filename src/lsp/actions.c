@@ -1,8 +1,8 @@
 // Quick fixes and fix-all. No edit may reach a text other than the one that it was made for: it
 // names that text's version, or, for a client that cannot check one, is a command that comes back
 // here to be checked.
-#include "api/analysis.h"
-#include "api/repair.h"
+#include "driver/analysis.h"
+#include "driver/repair.h"
 #include "lsp/session.h"
 
 enum { TRIGGERED_AUTOMATICALLY = 2, MOST_ACTIONS = 200 };

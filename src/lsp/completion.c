@@ -1,8 +1,8 @@
 // Offers opcodes, the modifiers that can still lead to a valid form, and the names in scope.
 #include <stdlib.h>
 
-#include "check/match/availability.h"
 #include "lsp/session.h"
+#include "match/availability.h"
 
 enum { ITEM_FUNCTION = 3, ITEM_VARIABLE = 6, ITEM_KEYWORD = 14, ITEM_REFERENCE = 18 };
 

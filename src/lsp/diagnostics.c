@@ -1,6 +1,6 @@
 // Checks a document, and publishes the findings.
-#include "api/analysis.h"
 #include "base/path.h"
+#include "driver/analysis.h"
 #include "lsp/session.h"
 
 // An editor slows down with many more, and nobody reads that far.

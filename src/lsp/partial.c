@@ -1,6 +1,6 @@
 #include "lsp/partial.h"
 
-#include "check/match/miss.h"
+#include "match/miss.h"
 
 // One form, held against the modifiers that are typed.
 typedef struct {

@@ -2,7 +2,7 @@
 #ifndef PTXTIDY_LSP_PARTIAL_H
 #define PTXTIDY_LSP_PARTIAL_H
 
-#include "check/match.h"
+#include "match/match.h"
 
 // A spelling is valid if any of them takes it.
 typedef VECTOR(Dialect) Dialects;

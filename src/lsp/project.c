@@ -1,5 +1,5 @@
 // Gives each document the options that its project asks for, and follows the project's changes.
-#include "api/sources.h"
+#include "driver/sources.h"
 #include "lsp/session.h"
 
 static void open_workspace(Server *server)

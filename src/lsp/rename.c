@@ -1,5 +1,5 @@
 // Renames what the PTX declares, unless that would change what any name means.
-#include "cuda/lex.h"
+#include "host/cuda/lex.h"
 #include "isa/isa.h"
 #include "lsp/session.h"
 

@@ -3,7 +3,7 @@
 #ifndef PTXTIDY_LSP_SERVER_H
 #define PTXTIDY_LSP_SERVER_H
 
-#include "api/workspace.h"
+#include "driver/workspace.h"
 
 typedef struct Server Server;
 

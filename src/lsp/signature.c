@@ -1,5 +1,5 @@
 // Shows an instruction's operands while they are typed.
-#include "cuda/lex.h"
+#include "host/cuda/lex.h"
 #include "lsp/session.h"
 
 // The meanings of the operands in one piece of a usage, such as "d{|p}".

@@ -1,7 +1,7 @@
 // Makes the view of a source. The templates of one C function become the body of one PTX function,
 // since a name that one of them declares outside braces is seen by the next.
-#include "cuda/lex.h"
-#include "cuda/literal.h"
+#include "host/cuda/lex.h"
+#include "host/cuda/literal.h"
 #include "lsp/view.h"
 
 typedef struct {

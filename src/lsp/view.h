@@ -4,8 +4,8 @@
 #ifndef PTXTIDY_LSP_VIEW_H
 #define PTXTIDY_LSP_VIEW_H
 
-#include "check/symbol.h"
 #include "lsp/walk.h"
+#include "syntax/symbol.h"
 
 // These spans are in the document.
 typedef struct {

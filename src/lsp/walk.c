@@ -1,6 +1,6 @@
 #include "lsp/walk.h"
 
-#include "cuda/lex.h"
+#include "host/cuda/lex.h"
 #include "isa/isa.h"
 
 static bool starts_name(const char *at)

@@ -1,6 +1,6 @@
 #include "manual/choices.h"
 
-#include "check/match/describe.h"
+#include "match/describe.h"
 
 enum { LONGEST_LIST = 6 };
 

@@ -1,7 +1,7 @@
 // Gathers what there is to say about a form.
-#include "check/match/availability.h"
-#include "check/match/opcode.h"
 #include "manual/operands.h"
+#include "match/availability.h"
+#include "match/opcode.h"
 
 static void add_slots(FormEntry *entry, const Choices *choices, const IsaOp *op)
 {

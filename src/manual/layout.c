@@ -1,6 +1,6 @@
 // Lays the entries out as text.
-#include "check/match/availability.h"
 #include "manual/manual.h"
+#include "match/availability.h"
 
 enum { PAGE_WIDTH = 100, INDENT = 4, WIDEST_LABEL = 18 };
 

@@ -2,7 +2,7 @@
 #ifndef PTXTIDY_MANUAL_MANUAL_H
 #define PTXTIDY_MANUAL_MANUAL_H
 
-#include "check/match.h"
+#include "match/match.h"
 
 typedef struct {
     const char *name; // "d" or ".type"

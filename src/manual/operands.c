@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "check/match/describe.h"
+#include "match/describe.h"
 
 static const IsaKind *first_item(const IsaKind *kind)
 {

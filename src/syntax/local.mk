@@ -1,5 +1,6 @@
 libcore_la_SOURCES += \
     src/syntax/ast.h \
+    src/syntax/symbol.h \
     src/syntax/build.h \
     src/syntax/build_directive.c \
     src/syntax/build_function.c \

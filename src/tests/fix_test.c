@@ -1,6 +1,6 @@
 // Properties of fixes, on statements that are drawn from the tables and then damaged.
-#include "api/analysis.h"
-#include "api/repair.h"
+#include "driver/analysis.h"
+#include "driver/repair.h"
 #include "tests/suite.h"
 #include "tools/draw.h"
 

@@ -7,14 +7,16 @@ declare -A layer=(
     [base]=0
     [diag]=1 [isa]=1
     [target]=2 [syntax]=2 [isagen]=2
-    [check]=3 [cuda]=3 [project]=3 [report]=3
-    [flow]=4 [fix]=4 [manual]=4
-    [lint]=5
-    [inline]=6 [port]=6
-    [api]=7
-    [lsp]=8
-    [cli]=9 [fuzz]=9 [packaging]=9 [tools]=9
-    [tests]=10
+    [match]=3 [host]=3 [project]=3 [report]=3
+    [check]=4
+    [flow]=5 [fix]=5 [manual]=5
+    [lint]=6
+    [inline]=7 [port]=7
+    [driver]=10
+    [api]=11
+    [lsp]=12
+    [cli]=13 [fuzz]=13 [packaging]=13 [tools]=13
+    [tests]=14
 )
 
 test_folders_include_only_lower_layers() {

@@ -1,6 +1,6 @@
 // Applying fixes together, trying them out, and printing them as a diff.
-#include "api/analysis.h"
-#include "api/recheck.h"
+#include "driver/analysis.h"
+#include "driver/recheck.h"
 #include "report/diff.h"
 #include "tests/suite.h"
 

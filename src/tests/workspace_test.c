@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "api/workspace.h"
 #include "base/path.h"
+#include "driver/workspace.h"
 #include "project/pattern.h"
 #include "tests/suite.h"
 

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "check/match/context.h"
+#include "match/context.h"
 
 enum { REGISTERS_OF_A_TYPE = 140, BINDING_ATTEMPTS = 20, STRAY_ODDS = 8, ODDITY_ODDS = 32 };
 

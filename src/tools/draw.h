@@ -2,7 +2,7 @@
 #ifndef PTXTIDY_TOOLS_DRAW_H
 #define PTXTIDY_TOOLS_DRAW_H
 
-#include "check/match.h"
+#include "match/match.h"
 
 // The same seed gives the same statements on every machine.
 typedef struct {

@@ -1,6 +1,6 @@
 #include "inline/wave/survey.h"
 
-#include "cuda/arithmetic.h"
+#include "host/cuda/arithmetic.h"
 
 enum {
     SHUFFLE = INTRINSIC_SHUFFLES,

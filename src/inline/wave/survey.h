@@ -3,8 +3,8 @@
 #ifndef PTXTIDY_INLINE_WAVE_SURVEY_H
 #define PTXTIDY_INLINE_WAVE_SURVEY_H
 
-#include "cuda/expression.h"
-#include "cuda/scan.h"
+#include "host/cuda/expression.h"
+#include "host/cuda/scan.h"
 #include "inline/inspection.h"
 
 enum {

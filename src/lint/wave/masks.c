@@ -1,9 +1,9 @@
 // Lane masks of 32 bits where the target's have 64. The tables say which operands are lane masks.
 #include <inttypes.h>
 
-#include "check/match/fit.h"
-#include "check/match/signature.h"
 #include "lint/wave/wave.h"
+#include "match/fit.h"
+#include "match/signature.h"
 
 // How many copies and logical operations a mask is followed back through.
 enum { FARTHEST_MASK = 4 };

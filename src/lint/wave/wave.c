@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "check/match/describe.h"
+#include "match/describe.h"
 
 bool wave_constant(const Wave *wave, const Operand *operand, uint64_t *number)
 {

@@ -1,0 +1,213 @@
+#include "driver/analysis.h"
+
+#include <stdlib.h>
+
+#include "driver/recheck.h"
+#include "driver/sources.h"
+#include "fix/fix.h"
+#include "lint/lint.h"
+#include "project/foreign.h"
+#include "project/suppress.h"
+#include "syntax/parse.h"
+
+typedef struct {
+    const Options *options;
+    bool wants_fixes;
+    Diagnostics diagnostics;
+    Spans modules;
+} Analysis;
+
+static bool report_foreign(Diagnostics *diagnostics)
+{
+    const ForeignKind *kind = foreign_kind(source_text(diagnostics->source));
+    if (kind)
+        diag_help(
+            diag_report(diagnostics, RULE_NOT_PTX, span_at(0), "this is %s, not PTX", kind->what),
+            "%s", kind->advice);
+    return kind;
+}
+
+// Returns where the code starts.
+static uint32_t check_encoding(Diagnostics *diagnostics)
+{
+    const Source *source = diagnostics->source;
+    if (source->encoding == ENCODING_BYTES)
+        return 0;
+    Span mark = {0, slice_starts_with(source_text(source), BYTE_ORDER_MARK)
+                        ? sizeof BYTE_ORDER_MARK - 1
+                        : 0};
+    Diagnostic *diagnostic = diag_report(diagnostics, RULE_FILE_ENCODING, span_at(0),
+                                         "the file is saved as UTF-16, but PTX must be ASCII text");
+    if (source->is_damaged) {
+        diag_help(diagnostic, "it is not valid UTF-16 either; mend it and save it as UTF-8");
+    } else {
+        Fix *fix = diag_fix(diagnostic, FIX_SAFE, "save it as UTF-8 with no byte-order mark");
+        fix->is_rechecked = true;
+        if (mark.end)
+            fix_replace(fix, mark, "");
+    }
+    return mark.end;
+}
+
+static CheckOptions check_options(const Analysis *analysis)
+{
+    const Options *options = analysis->options;
+    return (CheckOptions){
+        .catalog = options->catalog,
+        .release = options->release,
+        .assumed_version = options->assumed_version,
+        .is_relocatable = options->is_relocatable,
+        .retargets = options->retargets,
+        .threads = options->threads,
+        .hooks = {.on_mismatch = analysis->wants_fixes ? fix_mismatch : NULL,
+                  .on_function = lint_function,
+                  .context = (void *)&options->rules},
+    };
+}
+
+static void check_modules(Analysis *analysis, const Target *gpu)
+{
+    CheckOptions check = check_options(analysis);
+    check.gpu = gpu;
+    Diagnostics *diagnostics = &analysis->diagnostics;
+    uint32_t first = diagnostics->found.count;
+    VECTOR_EACH (const Span, module, &analysis->modules)
+        check_module(&check, *module, diagnostics);
+    for (uint32_t i = first; gpu && i < diagnostics->found.count; i++) {
+        Diagnostic *diagnostic = diagnostics->found.items[i];
+        diagnostic->targets = (Strings){0};
+        VECTOR_PUSH(diagnostics->arena, &diagnostic->targets, gpu->name);
+    }
+}
+
+// The message with its target's name left out, since that alone does not make another finding.
+static void append_neutral_message(Text *key, const Diagnostic *diagnostic)
+{
+    const char *rest = diagnostic->message;
+    const char *name = diagnostic->targets.count ? diagnostic->targets.items[0] : NULL;
+    for (const char *found; name && (found = strstr(rest, name)); rest = found + strlen(name))
+        text_append(key, (Slice){rest, (size_t)(found - rest)});
+    text_append_string(key, rest);
+}
+
+static void merge_targets(Diagnostics *diagnostics)
+{
+    Arena *arena = diagnostics->arena;
+    Names keys = {.arena = arena};
+    Text key = {.arena = arena};
+    uint32_t kept = 0;
+    VECTOR_EACH (Diagnostic *const, each, &diagnostics->found) {
+        Diagnostic *diagnostic = *each;
+        Span span = diagnostic->location.span;
+        key.length = 0;
+        append_neutral_message(&key, diagnostic);
+        text_format(&key, " %u %u %d %d;", span.start, span.end, diagnostic->rule,
+                    diagnostic->severity);
+        uint32_t index = names_intern(&keys, text_slice(&key))->id;
+        if (index == kept)
+            diagnostics->found.items[kept++] = diagnostic;
+        else
+            VECTOR_EACH (const char *const, name, &diagnostic->targets)
+                strings_add_once(arena, &diagnostics->found.items[index]->targets, *name);
+    }
+    diagnostics->found.count = kept;
+}
+
+static void keep_enabled(const Options *options, Diagnostics *diagnostics)
+{
+    uint32_t kept = 0;
+    VECTOR_EACH (Diagnostic *const, diagnostic, &diagnostics->found)
+        if (options->rules.enabled[(*diagnostic)->rule] &&
+            !(options->hides_warnings && (*diagnostic)->severity == SEVERITY_WARNING))
+            diagnostics->found.items[kept++] = *diagnostic;
+    diagnostics->found.count = kept;
+}
+
+typedef struct {
+    Diagnostic *diagnostic;
+    uint32_t order; // of reporting, which settles ties
+} Ranked;
+
+static int compare_places(const void *first, const void *second)
+{
+    const Ranked *a = first;
+    const Ranked *b = second;
+    return span_compare((Span){a->diagnostic->location.span.start, a->order},
+                        (Span){b->diagnostic->location.span.start, b->order});
+}
+
+static void sort_by_place(Diagnostics *diagnostics)
+{
+    uint32_t count = diagnostics->found.count;
+    Ranked *ranked = ARENA_NEW_ARRAY(diagnostics->arena, Ranked, count);
+    for (uint32_t i = 0; i < count; i++)
+        ranked[i] = (Ranked){diagnostics->found.items[i], i};
+    qsort(ranked, count, sizeof *ranked, compare_places);
+    for (uint32_t i = 0; i < count; i++)
+        diagnostics->found.items[i] = ranked[i].diagnostic;
+}
+
+static void check_ptx(Analysis *analysis)
+{
+    Diagnostics *diagnostics = &analysis->diagnostics;
+    if (report_foreign(diagnostics))
+        return;
+    analysis->modules = syntax_find_modules(diagnostics->arena, diagnostics->source);
+    uint32_t code_start = check_encoding(diagnostics);
+    VECTOR_EACH (Span, module, &analysis->modules)
+        module->start = MAX(module->start, code_start);
+    if (!analysis->options->targets.count)
+        check_modules(analysis, NULL);
+    VECTOR_EACH (const Target *const, gpu, &analysis->options->targets)
+        check_modules(analysis, *gpu);
+}
+
+static Diagnostics find(const Options *options, Source *source, Language language, bool wants_fixes,
+                        InlineOutcome *outcome)
+{
+    Analysis analysis = {options, wants_fixes, {.arena = source->arena, .source = source}, {0}};
+    CheckOptions check = check_options(&analysis);
+    if (language == LANGUAGE_PTX)
+        check_ptx(&analysis);
+    else if (!options->is_known_clean)
+        sources_check(options, language, &check, &analysis.diagnostics, outcome);
+    return analysis.diagnostics;
+}
+
+static Diagnostics analyse(const Options *options, Source *source, bool wants_fixes,
+                           AnalysisCounts *counts)
+{
+    Language language = options->language ? options->language : language_of_file(source);
+    Diagnostics diagnostics = find(options, source, language, wants_fixes, &counts->of_sources);
+    suppress_apply(&diagnostics, &options->rules);
+    keep_enabled(options, &diagnostics);
+    if (language != LANGUAGE_PTX || options->targets.count > 1)
+        merge_targets(&diagnostics);
+    sort_by_place(&diagnostics);
+    lint_gather_notes(&diagnostics);
+    if (options->baseline)
+        counts->baselined = baseline_apply(options->baseline, &diagnostics);
+    return diagnostics;
+}
+
+bool analysis_survey(const Options *options, Source *source, InlineOutcome *outcome)
+{
+    return find(options, source, LANGUAGE_SOURCE, false, outcome).found.count;
+}
+
+Diagnostics analysis_run_verdict(const Options *options, Source *source)
+{
+    return analyse(options, source, false, &(AnalysisCounts){0});
+}
+
+Diagnostics analysis_run_counting(const Options *options, Source *source, AnalysisCounts *counts)
+{
+    Diagnostics diagnostics = analyse(options, source, true, counts);
+    recheck_fixes(options, &diagnostics);
+    return diagnostics;
+}
+
+Diagnostics analysis_run(const Options *options, Source *source)
+{
+    return analysis_run_counting(options, source, &(AnalysisCounts){0});
+}

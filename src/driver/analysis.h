@@ -1,0 +1,27 @@
+// The pipeline from a source to its diagnostics.
+#ifndef PTXTIDY_DRIVER_ANALYSIS_H
+#define PTXTIDY_DRIVER_ANALYSIS_H
+
+#include "diag/diagnostic.h"
+#include "driver/options.h"
+#include "inline/inline.h"
+
+// The findings of the enabled rules for all targets, in the order of the text. They live in the
+// source's arena. Every fix among them has been checked.
+Diagnostics analysis_run(const Options *options, Source *source);
+
+typedef struct {
+    InlineOutcome of_sources;
+    uint32_t baselined; // findings that the baseline hid
+} AnalysisCounts;
+
+// Likewise, and fills in `counts`, which must be zeroed.
+Diagnostics analysis_run_counting(const Options *options, Source *source, AnalysisCounts *counts);
+
+// The same findings sooner, for a caller that needs no fixes: some are missing, others unchecked.
+Diagnostics analysis_run_verdict(const Options *options, Source *source);
+
+// Whether a CUDA source has any finding of its own, even a suppressed one. Adds to `outcome`.
+bool analysis_survey(const Options *options, Source *source, InlineOutcome *outcome);
+
+#endif

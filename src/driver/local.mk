@@ -1,0 +1,11 @@
+libcore_la_SOURCES += \
+    src/driver/analysis.c src/driver/analysis.h \
+    src/driver/borrow.c src/driver/borrow.h \
+    src/driver/options.c src/driver/options.h \
+    src/driver/recheck.c src/driver/recheck.h \
+    src/driver/repair.c src/driver/repair.h \
+    src/driver/requirements.c src/driver/requirements.h \
+    src/driver/sources.c src/driver/sources.h \
+    src/driver/workspace.c src/driver/workspace.h
+
+rule_pages += docs/rules/file-encoding.md docs/rules/not-ptx.md

@@ -1,0 +1,63 @@
+// What decides a check's findings. The command line and the library set it by the same names.
+#ifndef PTXTIDY_DRIVER_OPTIONS_H
+#define PTXTIDY_DRIVER_OPTIONS_H
+
+#include "project/baseline.h"
+#include "project/compile_command.h"
+#include "project/language.h"
+
+typedef struct HeaderCache HeaderCache;
+typedef struct SourceFlag SourceFlag;
+
+// One way in which a source or header is compiled.
+typedef struct {
+    const CompileCommand *command; // or NULL
+    Toolchain toolchain;
+    Targets targets;      // none: whichever the code's guards admit
+    const char *includer; // the path of what is compiled, if that is another file
+} Build;
+
+typedef VECTOR(Build) Builds;
+
+// A copy may be changed without changing the original, to give one file options of its own.
+typedef struct {
+    const Catalog *catalog;
+    Targets targets;            // none: each module's own .target
+    const Release *release;     // or NULL
+    PtxVersion assumed_version; // as in CheckOptions
+    bool is_relocatable;
+    bool retargets; // as in CheckOptions, for a porting report
+    bool hides_warnings;
+    bool is_verbose;  // says what could not be checked, and why
+    unsigned threads; // that one large module may be spread over; 0 means 1
+    RuleSet rules;
+    const Baseline *baseline; // or NULL
+    Language language;        // if unknown, the file's name and text decide
+
+    // For sources. The options above, and these flags, override or add to a compile command's.
+    const SourceFlag *flags; // -I, -D and -U
+    Builds builds;           // none: it is checked by itself, with no command
+    bool checks_headers;     // to count their statements and to say which have findings
+    bool is_known_clean;     // a survey has found nothing, so only its comments are left to check
+    HeaderCache *cache;      // of the thread that checks, or NULL
+} Options;
+
+Options options_default(const Catalog *catalog);
+
+// What the options make of a compile command, which may be NULL.
+Build options_build(const Options *options, Arena *arena, const CompileCommand *command);
+// Whether the two find the same in one build.
+bool options_judge_alike(const Options *first, const Options *second);
+
+// These return NULL, or what is wrong. `name` is a long option without its dashes. Lists are
+// separated by commas and add to earlier ones; a switch takes "yes" or "no".
+const char *options_set(Options *options, Arena *arena, const char *name, const char *value);
+
+// Whether the options agree with one another.
+const char *options_conflict(const Options *options, Arena *arena);
+
+// "unknown KIND "NAME"", then the nearest known name if there is one, and `advice`.
+const char *options_unknown(Arena *arena, const char *kind, Slice name, const Strings *known,
+                            const char *advice);
+
+#endif

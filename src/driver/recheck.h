@@ -1,0 +1,12 @@
+// Tries fixes out before they are offered.
+#ifndef PTXTIDY_DRIVER_RECHECK_H
+#define PTXTIDY_DRIVER_RECHECK_H
+
+#include "diag/diagnostic.h"
+#include "driver/options.h"
+
+// Drops each fix that leaves its diagnostic or brings a new error. Many are tried in one copy of
+// the source, so the cost is a few more checks however many fixes there are.
+void recheck_fixes(const Options *options, Diagnostics *diagnostics);
+
+#endif

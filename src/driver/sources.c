@@ -1,0 +1,97 @@
+#include "driver/sources.h"
+
+#include "base/file.h"
+#include "base/path.h"
+
+struct HeaderCache {
+    Arena *parent, *arena;
+    InlineCache *headers; // NULL until the first need
+    const Release *release;
+    RuleSet rules;
+};
+
+HeaderCache *header_cache_create(Arena *arena)
+{
+    HeaderCache *cache = ARENA_NEW(arena, HeaderCache);
+    cache->parent = arena;
+    return cache;
+}
+
+static void forget(HeaderCache *cache)
+{
+    arena_destroy(cache->arena);
+    *cache = (HeaderCache){.parent = cache->parent};
+}
+
+bool header_cache_refresh(HeaderCache *cache)
+{
+    bool is_stale = cache->headers && inline_cache_is_stale(cache->headers);
+    if (is_stale)
+        forget(cache);
+    return is_stale;
+}
+
+// It also holds verdicts, which are good for one release and one set of rules.
+static InlineCache *open_cache(const Options *options, Arena *scratch)
+{
+    HeaderCache *cache = options->cache ? options->cache : header_cache_create(scratch);
+    if (cache->release != options->release ||
+        memcmp(&cache->rules, &options->rules, sizeof cache->rules) != 0)
+        forget(cache);
+    if (!cache->headers) {
+        cache->arena = arena_create_child(cache->parent);
+        cache->headers = inline_cache_create(cache->arena);
+        cache->release = options->release;
+        cache->rules = options->rules;
+    }
+    return cache->headers;
+}
+
+static InlineRequest request_for(const Options *options, const CheckOptions *check,
+                                 const Build *build)
+{
+    return (InlineRequest){
+        .check = *check,
+        .rules = &options->rules,
+        .toolchain = &build->toolchain,
+        .targets = build->targets.items,
+        .target_count = build->targets.count,
+        .checks_headers = options->checks_headers,
+        .explains_gaps = options->is_verbose,
+    };
+}
+
+// If the includer has gone, the header is still checked with its flags.
+static Source *read_includer(Arena *arena, const Build *build)
+{
+    Text saved = {.arena = arena};
+    if (!build->includer || file_read_regular(build->includer, &saved))
+        return NULL;
+    return source_from_saved(path_real_shown(arena, build->includer), saved);
+}
+
+void sources_check(const Options *options, Language language, const CheckOptions *check,
+                   Diagnostics *diagnostics, InlineOutcome *outcome)
+{
+    Arena *arena = diagnostics->arena;
+    Builds builds = options->builds;
+    if (!builds.count)
+        VECTOR_PUSH(arena, &builds, options_build(options, arena, NULL));
+    InlineCache *cache = open_cache(options, arena);
+    VECTOR_EACH (const Build, build, &builds) {
+        InlineRequest request = request_for(options, check, build);
+        request.includer = read_includer(arena, build);
+        request.is_pasted = language == LANGUAGE_STATEMENTS;
+        if (language == LANGUAGE_INSTRUCTIONS)
+            inline_check_snippet(&request, diagnostics);
+        else
+            inline_check(cache, &request, diagnostics, outcome);
+    }
+}
+
+Strings sources_list_headers(const Options *options, const Build *build, Source *source)
+{
+    CheckOptions check = {.catalog = options->catalog, .release = options->release};
+    InlineRequest request = request_for(options, &check, build);
+    return inline_list_headers(open_cache(options, source->arena), &request, source);
+}

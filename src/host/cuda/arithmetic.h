@@ -1,0 +1,21 @@
+// C++'s numbers, conversions and binary operators. `int_size` is in bytes, and is 8 in #if.
+#ifndef PTXTIDY_HOST_CUDA_ARITHMETIC_H
+#define PTXTIDY_HOST_CUDA_ARITHMETIC_H
+
+#include "host/cuda/unit.h"
+
+static const CType BOOL_TYPE = {.kind = CTYPE_BOOL, .size = 1, .is_unsigned = true};
+
+bool type_is_integral(CType type);
+bool type_is_arithmetic(CType type);
+// These two give no type unless theirs are arithmetic.
+CType type_promote(unsigned int_size, CType type);
+CType type_in_common(unsigned int_size, CType a, CType b);
+
+CValue cvalue_of_number(const Name *spelling);
+// What initialising a variable of `type` with `value` gives.
+CValue cvalue_convert(CValue value, CType type);
+// `word` is the operator's.
+CValue cvalue_apply(unsigned int_size, uint8_t word, CValue left, CValue right);
+
+#endif

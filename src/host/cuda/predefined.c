@@ -1,0 +1,120 @@
+// The macros that are defined before a source starts: the compiler's, the target's and the flags'.
+#include "host/cuda/preprocessor.h"
+
+// Those of a 64-bit Linux host, and what the toolkit's own headers would add.
+static const char COMMON[] = "#define __CUDACC__ 1\n"
+                             "#define __GNUC__ 12\n"
+                             "#define __GNUC_MINOR__ 2\n"
+                             "#define __GNUC_PATCHLEVEL__ 0\n"
+                             "#define __linux__ 1\n"
+                             "#define __unix__ 1\n"
+                             "#define __LP64__ 1\n"
+                             "#define __CHAR_BIT__ 8\n"
+                             "#define __SIZEOF_POINTER__ 8\n"
+                             "#define __SIZEOF_LONG__ 8\n"
+                             "#define __SIZEOF_INT128__ 16\n"
+                             "#define _CG_ASM_PTR_CONSTRAINT \"l\"\n"
+                             "#define __FILE__ \"\"\n"
+                             "#define __CUDA_ARCH_HAS_FEATURE__(name) __CUDA_ARCH_FEAT_##name\n";
+
+static const char *const FOREIGN_PREFIXES[] = {
+    "__CUDACC_", "__CUDA_ARCH", "__CUDA__", "__NVCC", "__NVCOMPILER", "_NVHPC",   "__PGI",
+    "__clang",   "__INTEL",     "_MSC_",    "_WIN",   "_M_",          "__APPLE",  "__ANDROID",
+    "__HIP",     "__AMDGCN",    "__gfx",    "__GFX",  "__SYCL",       "__MUSA",   "__x86",
+    "__i386",    "__amd64",     "__SSE",    "__AVX",  "__aarch64",    "__arm",    "__ARM",
+    "__riscv",   "__powerpc",   "__ppc",    "__PPC",  "__s390",       "__mips",   "__loong",
+    "__wasm",    "__hexagon",   "__has_",   "__cpp_", "DOXYGEN",      "__DOXYGEN"};
+
+bool is_foreign_macro(const Name *name)
+{
+    for (size_t i = 0; i < COUNT_OF(FOREIGN_PREFIXES); i++)
+        if (slice_starts_with(name_slice(name), FOREIGN_PREFIXES[i]))
+            return true;
+    return false;
+}
+
+// As it would follow #define.
+static const char *definition_of(Arena *arena, const char *flag)
+{
+    Slice value = {flag, strcspn(flag, "\r\n")};
+    bool has_value = memchr(flag, '=', value.length);
+    Slice name = slice_split(&value, '=');
+    if (!has_value)
+        value = slice_of("1");
+    return string_format(arena, "%.*s %.*s ", SLICE_ARGS(name), SLICE_ARGS(value));
+}
+
+static const char *standard_date(unsigned standard)
+{
+    static const char *const DATES[] = {
+        [3] = "199711", [11] = "201103", [14] = "201402", [20] = "202002", [23] = "202302"};
+    return standard < COUNT_OF(DATES) && DATES[standard] ? DATES[standard] : "201703";
+}
+
+static void write_compiler(Text *text, const Toolchain *toolchain, const Release *release)
+{
+    unsigned major = release->number / 10, minor = release->number % 10;
+    text_append_string(text, COMMON);
+    text_format(text, "#define __cplusplus %sL\n", standard_date(toolchain->standard));
+    text_format(text, "#define CUDART_VERSION %u\n", major * 1000 + minor * 10);
+    text_format(text, "#define CUDA_VERSION %u\n", major * 1000 + minor * 10);
+    // CCCL's generated headers include nothing, and would otherwise be tried with any version.
+    text_format(text, "#define __cccl_ptx_isa %u\n", release->highest_version * 10);
+    if (toolchain->compiler == COMPILER_CLANG)
+        text_append_string(text, "#define __clang__ 1\n#define __clang_major__ 19\n"
+                                 "#define __clang_minor__ 1\n#define __CUDA__ 1\n"
+                                 "#define __NVPTX__ 1\n");
+    else
+        text_format(text,
+                    "#define __NVCC__ 1\n#define __CUDACC_VER_MAJOR__ %u\n"
+                    "#define __CUDACC_VER_MINOR__ %u\n#define __CUDACC_VER_BUILD__ 0\n",
+                    major, minor);
+    if (toolchain->is_relocatable)
+        text_append_string(text, "#define __CUDACC_RDC__ 1\n");
+    if (toolchain->is_debug)
+        text_append_string(text, "#define __CUDACC_DEBUG__ 1\n");
+}
+
+static Macros macros_of(Preprocessor *pp, const Target *target)
+{
+    Macros macros = {0};
+    bool is_clang = pp->request->toolchain->compiler == COMPILER_CLANG;
+    Strings flags = target_macros(target, pp->arena);
+    VECTOR_EACH (const char *, flag, &flags) {
+        if (is_clang && strstr(*flag, "_SPECIFIC__"))
+            continue;
+        const Macro *macro = macro_from_text(pp, definition_of(pp->arena, *flag));
+        if (macro)
+            VECTOR_PUSH(pp->arena, &macros, macro);
+    }
+    return macros;
+}
+
+void predefine(Preprocessor *pp)
+{
+    const ReadRequest *request = pp->request;
+    Text text = {.arena = pp->arena};
+    write_compiler(&text, request->toolchain, request->release);
+    VECTOR_EACH (const MacroFlag, flag, &request->toolchain->macros)
+        text_format(&text, "#%s %s\n", flag->is_undefined ? "undef" : "define",
+                    definition_of(pp->arena, flag->text));
+    VECTOR_EACH (const char *, path, &request->toolchain->forced_includes)
+        text_format(&text, "#include \"%s\"\n", *path);
+    // Keeping it keeps its macros, and so the values of the conditions that ask about them.
+    Files *files = pp->files;
+    void **prelude = map_slot(files->arena, &files->preludes, key_with_text(0, text_slice(&text)));
+    if (!*prelude) {
+        *prelude =
+            files_cut_source(files, files->arena,
+                             source_from_text(files->arena, "<command line>", text_slice(&text)));
+        files->size += text.length;
+    }
+    pp->prelude = *prelude;
+
+    pp->target_macros = ARENA_NEW_ARRAY(pp->arena, Macros, request->target_count);
+    pp->setting = request->toolchain->compiler + 1;
+    for (uint32_t i = 0; i < request->target_count; i++) {
+        pp->target_macros[i] = macros_of(pp, request->targets[i]);
+        pp->setting = key_with_text(pp->setting, slice_of(request->targets[i]->name));
+    }
+}

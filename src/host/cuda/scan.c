@@ -1,0 +1,354 @@
+// Scans namespaces and classes for functions. A macro of a missing header may stand anywhere, so
+// a declaration is judged by what is nearest to its end.
+#include "host/cuda/scan.h"
+
+typedef struct {
+    CUnit *unit;
+    VECTOR(uint32_t) asm_keywords; // their indexes
+    uint32_t next_asm;             // none before this one is still ahead
+    uint32_t depth;
+} Scanner;
+
+// What comes before the semicolon or brace of a declaration.
+typedef struct {
+    uint32_t start, end;
+    const CScope *scope; // has its template parameters
+    uint32_t keyword;    // namespace, class or enum, + 1; or 0
+    uint32_t parameters; // the parenthesis after a function's name, or 0
+    bool has_colon;      // of base classes or of member initialisers
+    bool has_arrow, is_operator, is_initialised;
+} Head;
+
+static bool scan_members(Scanner *scanner, const CScope *scope, TokenRange range);
+
+static void find_asm_keywords(Scanner *scanner)
+{
+    const CUnit *unit = scanner->unit;
+    for (uint32_t i = 0; i < unit->token_count; i++)
+        if (unit->tokens[i].word == WORD_ASM)
+            VECTOR_PUSH(unit->arena, &scanner->asm_keywords, i);
+}
+
+// Must be asked in the order of the text.
+static bool has_asm(Scanner *scanner, TokenRange range)
+{
+    for (; scanner->next_asm < scanner->asm_keywords.count; scanner->next_asm++)
+        if (scanner->asm_keywords.items[scanner->next_asm] >= range.start)
+            return scanner->asm_keywords.items[scanner->next_asm] < range.end;
+    return false;
+}
+
+static CFunction *add_function(Scanner *scanner, const CScope *scope, TokenRange body)
+{
+    CFunction *function = ARENA_NEW(scanner->unit->arena, CFunction);
+    function->start = body.start;
+    function->body = body;
+    function->scope = scope;
+    function->is_template = scope->is_template;
+    function->is_inline = scope->is_internal || scope->is_class;
+    function->has_asm = has_asm(scanner, body);
+    VECTOR_PUSH(scanner->unit->arena, &scanner->unit->functions, function);
+    return function;
+}
+
+// No asm is lost in code that is not understood, such as a lambda in an initialiser.
+static void keep_asm_in(Scanner *scanner, const CScope *scope, TokenRange range)
+{
+    if (!has_asm(scanner, range))
+        return;
+    CScope *unknown = scope_create(scanner->unit, scope);
+    unknown->is_opaque = true;
+    add_function(scanner, unknown, range);
+}
+
+static uint32_t read_template_parameters(CUnit *unit, Head *head, uint32_t open, uint32_t end)
+{
+    CScope *scope = scope_create(unit, head->scope);
+    uint32_t after = declare_template_parameters(unit, scope, open, end);
+    scope->is_template = true;
+    scope->is_opaque = !after;
+    *head = (Head){.start = after ? after : open + 1, .scope = scope};
+    return head->start;
+}
+
+// Whether a brace after `before` opens a function's body, given that its parameters were seen.
+static bool may_precede_body(const Head *head, const CToken *before)
+{
+    if (head->has_colon)
+        return before->word == ')' || before->word == '}' || before->word == WORD_ELLIPSIS;
+    return !head->keyword || head->has_arrow ||
+           (before->word != WORD_IDENTIFIER && before->word != '>' &&
+            before->word != WORD_SHIFT_RIGHT && !string_equals(before->name->text, "final"));
+}
+
+// Takes in the token at `at`, and returns where the next one is.
+static uint32_t extend_head(CUnit *unit, Head *head, uint32_t at, uint32_t end)
+{
+    const CToken *token = &unit->tokens[at];
+    uint8_t before = at > head->start ? token[-1].word : WORD_END;
+    bool is_named = head->has_colon || head->has_arrow || head->is_initialised;
+    switch (token->word) {
+    case WORD_TEMPLATE:
+        if (token[1].word == '<')
+            return read_template_parameters(unit, head, at + 1, end);
+        break;
+    case WORD_NAMESPACE:
+    case WORD_CLASS:
+    case WORD_ENUM:
+        if (before != WORD_ENUM && !head->is_initialised && !head->has_arrow) {
+            head->keyword = at + 1;
+            head->parameters = 0;
+            head->has_colon = false;
+        }
+        break;
+    case WORD_VISIBILITY:
+        if (token[1].word != ':')
+            break;
+        *head = (Head){.start = at + 2, .scope = head->scope};
+        return at + 2;
+    case WORD_OPERATOR:
+        for (at += 2; at < end && unit->tokens[at].word != '(' && unit->tokens[at].word != ';';)
+            at++;
+        if (unit->tokens[at].word == '(' && !is_named)
+            head->parameters = at;
+        head->is_operator = true;
+        return at;
+    case '(':
+        if (!is_named && !head->is_operator &&
+            (before == WORD_IDENTIFIER || before == '>' || before == WORD_SHIFT_RIGHT))
+            head->parameters = at;
+        break;
+    case '<':
+        return MAX(skip_angles(unit, at, end), at + 1);
+    case ':':
+        head->has_colon = true;
+        break;
+    case WORD_SUFFIX:
+    case WORD_ARROW:
+        head->has_arrow |= head->parameters && !string_equals(token->name->text, "final");
+        break;
+    case '=':
+        head->is_initialised = true;
+        break;
+    default:
+        break;
+    }
+    return skip_token(unit, at);
+}
+
+static Head read_head(CUnit *unit, const CScope *scope, TokenRange range)
+{
+    Head head = {.start = range.start, .scope = scope};
+    uint32_t at = range.start;
+    for (; at < range.end; at = extend_head(unit, &head, at, range.end)) {
+        const CToken *token = &unit->tokens[at];
+        if (token->word == ';' || token->word == '}')
+            break;
+        bool initialises_member = head.parameters && !head.keyword && head.has_colon &&
+                                  !may_precede_body(&head, token - 1);
+        if (token->word == '{' && !head.is_initialised && !initialises_member)
+            break;
+    }
+    head.end = MIN(at, range.end);
+    return head;
+}
+
+// The index of the name before a function's parameters, past any template arguments.
+static uint32_t find_function_name(const CUnit *unit, const Head *head)
+{
+    uint32_t name = head->start;
+    for (uint32_t at = head->start; at < head->parameters;) {
+        if (unit->tokens[at].word == WORD_IDENTIFIER)
+            name = at;
+        bool has_arguments = unit->tokens[at].word == '<';
+        at = has_arguments ? MAX(skip_angles(unit, at, head->parameters), at + 1)
+                           : skip_token(unit, at);
+    }
+    return name;
+}
+
+static void name_function(CUnit *unit, CFunction *function, uint32_t name)
+{
+    function->name = unit->tokens[name].name;
+    function->name_token = name;
+    map_add(unit->arena, &unit->symbols, function->name->id);
+    void **slot = map_slot(unit->arena, &unit->functions_by_name, function->name->id);
+    if (*slot)
+        function->is_overloaded = ((CFunction *)*slot)->is_overloaded = true;
+    *slot = function;
+    if (name >= 2 && unit->tokens[name - 1].word == WORD_SCOPE) {
+        // A member, defined outside its class.
+        CScope *home = scope_create(unit, function->scope);
+        home->name = unit->tokens[name - 2].name;
+        home->is_class = home->is_opaque = true;
+        function->scope = home;
+    }
+}
+
+static void scan_function(Scanner *scanner, const Head *head)
+{
+    CUnit *unit = scanner->unit;
+    CFunction *function = add_function(scanner, head->scope, inside(unit, head->end));
+    function->start = head->start;
+    function->parameters = inside(unit, head->parameters);
+    for (uint32_t at = head->start; at < head->end; at++) {
+        uint8_t word = unit->tokens[at].word;
+        function->is_kernel |= word == WORD_GLOBAL;
+        function->is_device |= word == WORD_GLOBAL || word == WORD_DEVICE;
+        function->is_host |= word == WORD_HOST;
+        function->is_noinline |= word == WORD_NOINLINE;
+        function->is_inline |= word == WORD_INLINE || word == WORD_STATIC || word == WORD_CONSTEXPR;
+        function->is_template |= word == WORD_AUTO && at > head->parameters;
+    }
+    if (!head->is_operator)
+        name_function(unit, function, find_function_name(unit, head));
+}
+
+static bool is_inline_namespace(const CUnit *unit, const Head *head, uint32_t name)
+{
+    uint32_t before = name == head->keyword ? name - 1 : name;
+    return before && unit->tokens[before - 1].word == WORD_INLINE;
+}
+
+static void scan_namespace(Scanner *scanner, const Head *head)
+{
+    CUnit *unit = scanner->unit;
+    const CScope *scope = head->scope;
+    for (uint32_t at = head->keyword; at < head->end; at = skip_token(unit, at)) {
+        if (unit->tokens[at].word != WORD_IDENTIFIER)
+            continue;
+        CDeclaration *declaration = scope_find(unit, scope, unit->tokens[at].name);
+        if (!declaration || declaration->kind != DECLARED_NAMESPACE ||
+            declaration->value.type.members->is_internal != scope->is_internal) {
+            CScope *members = scope_create(unit, scope);
+            members->name = unit->tokens[at].name;
+            if (is_inline_namespace(unit, head, at))
+                members->id = scope->id;
+            declaration = scope_declare(unit, scope, at, DECLARED_NAMESPACE);
+            declaration->value.type.members = members;
+        }
+        scope = declaration->value.type.members;
+    }
+    if (scope == head->scope) {
+        CScope *unnamed = scope_create(unit, scope);
+        unnamed->id = scope->id;
+        unnamed->is_internal = true;
+        scope = unnamed;
+    }
+    scan_members(scanner, scope, inside(unit, head->end));
+}
+
+// Returns where the next declaration starts.
+static uint32_t scan_class(Scanner *scanner, const Head *head, const CScope *scope, uint32_t end)
+{
+    CUnit *unit = scanner->unit;
+    const CToken *tokens = unit->tokens;
+    uint32_t name = 0;
+    for (uint32_t at = head->keyword;
+         at < head->end && tokens[at].word != ':' && tokens[at].word != '<';
+         at = skip_token(unit, at))
+        if (tokens[at].word == WORD_IDENTIFIER)
+            name = at;
+    CScope *members = scope_create(unit, head->scope);
+    members->name = name ? tokens[name].name : NULL;
+    members->is_class = true;
+    members->is_opaque = head->has_colon;
+    if (!name && tokens[skip_token(unit, head->end)].word == ';')
+        members->id = scope->id; // an anonymous union
+    CDeclaration *declaration = name ? scope_declare(unit, scope, name, DECLARED_OPAQUE) : NULL;
+
+    CType type = {0};
+    if (tokens[head->keyword - 1].word == WORD_CLASS) {
+        bool may_convert = scan_members(scanner, members, inside(unit, head->end));
+        if (!members->is_template)
+            type = (CType){.kind = may_convert || head->has_colon ? CTYPE_UNKNOWN : CTYPE_RECORD,
+                           .record = members->name,
+                           .members = members};
+    } else if (tokens[head->keyword].word != WORD_CLASS) {
+        declare_enumerators(unit, scope, inside(unit, head->end));
+    }
+    if (declaration && !members->is_template) {
+        declaration->kind = DECLARED_TYPE;
+        declaration->value.type = type;
+    }
+    TokenRange declarators = {skip_token(unit, head->end), skip_token(unit, head->end)};
+    while (declarators.end < end && tokens[declarators.end].word != ';' &&
+           tokens[declarators.end].word != '{')
+        declarators.end = skip_token(unit, declarators.end);
+    if (tokens[declarators.end].word != ';')
+        return declarators.start;
+    declare_with_type((Declarer){unit, scope, NULL, SITE_MEMBER}, type,
+                      tokens[head->start].word == WORD_TYPEDEF, declarators);
+    return declarators.end + 1;
+}
+
+// Scans what the brace after `head` opens, and returns where the next declaration starts.
+static uint32_t scan_braces(Scanner *scanner, const Head *head, const CScope *scope, uint32_t end)
+{
+    CUnit *unit = scanner->unit;
+    const CToken *before = &unit->tokens[head->end - (head->end > 0)];
+    bool is_namespace = head->keyword && unit->tokens[head->keyword - 1].word == WORD_NAMESPACE;
+    if (is_namespace)
+        scan_namespace(scanner, head);
+    else if (head->parameters && may_precede_body(head, before))
+        scan_function(scanner, head);
+    else if (head->keyword)
+        return scan_class(scanner, head, scope, end);
+    else if (before->word == WORD_STRING)
+        scan_members(scanner, scope, inside(unit, head->end));
+    else {
+        declare_all((Declarer){unit, scope, NULL, SITE_MEMBER},
+                    (TokenRange){head->start, MIN(skip_token(unit, head->end), end)});
+        keep_asm_in(scanner, scope, inside(unit, head->end));
+    }
+    return skip_token(unit, head->end);
+}
+
+static void scan_declaration(Scanner *scanner, const Head *head, const CScope *scope)
+{
+    CUnit *unit = scanner->unit;
+    TokenRange range = {head->start, head->end};
+    if (head->parameters && !head->is_operator)
+        map_add(unit->arena, &unit->symbols, unit->tokens[find_function_name(unit, head)].name->id);
+    if (head->scope == scope)
+        declare_all((Declarer){unit, scope, NULL, SITE_MEMBER}, range);
+    // Otherwise it is a symbol's label, or file-scope asm, which nvcc leaves out of the PTX.
+    if (head->is_initialised)
+        keep_asm_in(scanner, scope, range);
+}
+
+// Returns whether there is an operator among the members.
+static bool scan_members(Scanner *scanner, const CScope *scope, TokenRange range)
+{
+    if (scanner->depth >= DEEPEST_NESTING) {
+        keep_asm_in(scanner, scope, range);
+        return true;
+    }
+    bool has_operator = false;
+    scanner->depth++;
+    while (range.start < range.end) {
+        Head head = read_head(scanner->unit, scope, range);
+        has_operator |= head.is_operator;
+        if (head.end < range.end && scanner->unit->tokens[head.end].word == '{') {
+            range.start = scan_braces(scanner, &head, scope, range.end);
+        } else {
+            scan_declaration(scanner, &head, scope);
+            range.start = head.end + 1;
+        }
+    }
+    scanner->depth--;
+    return has_operator;
+}
+
+void unit_scan(CUnit *unit, bool is_body)
+{
+    Scanner scanner = {.unit = unit};
+    unit->brackets = brackets_match(unit->arena, unit->tokens, unit->token_count);
+    find_asm_keywords(&scanner);
+    TokenRange all = {0, unit->token_count};
+    const CScope *global = scope_create(unit, NULL);
+    if (is_body)
+        add_function(&scanner, global, all)->is_device = true;
+    else
+        scan_members(&scanner, global, all);
+}

@@ -1,0 +1,63 @@
+// What the parts of the declaration scanner share. Rules that read tokens use it too.
+#ifndef PTXTIDY_HOST_CUDA_SCAN_H
+#define PTXTIDY_HOST_CUDA_SCAN_H
+
+#include "host/cuda/unit.h"
+
+// Deeper code is searched for asm, but its declarations are not read.
+enum { DEEPEST_NESTING = 200 };
+
+// Where a declaration stands decides what may follow its name.
+typedef enum { SITE_MEMBER, SITE_PARAMETER, SITE_STATEMENT, SITE_CONDITION } Site;
+
+typedef struct {
+    CUnit *unit;
+    const CScope *scope;
+    CFunction *function; // NULL outside one
+    Site site;
+} Declarer;
+
+// unit.c
+CScope *scope_create(CUnit *unit, const CScope *parent);
+// A name that is declared twice in one scope becomes opaque.
+CDeclaration *scope_declare(CUnit *unit, const CScope *scope, uint32_t token,
+                            CDeclarationKind kind);
+CDeclaration *scope_find(const CUnit *unit, const CScope *scope, const Name *name);
+// Past the `>` that closes the template arguments at `open`, or 0 if they are none.
+uint32_t skip_angles(const CUnit *unit, uint32_t open, uint32_t end);
+// The next comma that separates items, or `end`.
+uint32_t find_comma(const CUnit *unit, uint32_t at, uint32_t end);
+
+// declaration.c
+// Declares the names in `range`, if it is a declaration.
+void declare_all(Declarer declarer, TokenRange range);
+// For the names that follow the body of a class.
+void declare_with_type(Declarer declarer, CType type, bool is_typedef, TokenRange declarators);
+// They only hide outer names.
+void declare_enumerators(CUnit *unit, const CScope *scope, TokenRange list);
+// So do these. Returns what skip_angles() does.
+uint32_t declare_template_parameters(CUnit *unit, const CScope *scope, uint32_t open, uint32_t end);
+void declare_parameters(Declarer declarer, TokenRange parameters);
+// Whether `range` is certainly a type, as in a cast.
+bool read_type(const CUnit *unit, const CScope *scope, TokenRange range, CType *type);
+// Of `.x` in one of CUDA's vector types.
+CType type_of_component(const Name *vector);
+// Whether it depends on the thread or a kernel's arguments, so that no constant part decides it.
+bool is_runtime_expression(const CUnit *unit, const CScope *scope, TokenRange range);
+
+// asm.c
+// Returns false if the keyword does not begin a statement.
+bool asm_read(CUnit *unit, const CScope *scope, uint32_t keyword, AsmStatement *statement);
+
+// Past the token, or past the brackets that it opens.
+static inline uint32_t skip_token(const CUnit *unit, uint32_t at)
+{
+    return unit_partner(unit, at) + 1;
+}
+
+static inline TokenRange inside(const CUnit *unit, uint32_t open)
+{
+    return (TokenRange){open + 1, MAX(unit_partner(unit, open), open + 1)};
+}
+
+#endif
