@@ -38,6 +38,7 @@ typedef struct {
     const SourceFlag *flags; // -I, -D and -U
     Builds builds;           // none: it is checked by itself, with no command
     bool checks_headers;     // to count their statements and to say which have findings
+    bool reaches_all;        // asm counts as assembled even where no kernel is seen to reach it
     bool is_known_clean;     // a survey has found nothing, so only its comments are left to check
     HeaderCache *cache;      // of the thread that checks, or NULL
 } Options;

@@ -109,7 +109,8 @@ static void judge_in_place(const Pass *pass)
                              : runs_follow(&pass->kept, trial->fix->reach, edited->size);
         // A statement that could not be read may have further faults, which are not the fix's
         // doing.
-        bool only_uncovers = trial->diagnostic->rule == RULE_SYNTAX;
+        bool only_uncovers =
+            trial->diagnostic->rule == RULE_SYNTAX || trial->diagnostic->rule == RULE_ASM_SYNTAX;
         trial->fix->is_rechecked = !persists(pass, trial->diagnostic) &&
                                    (only_uncovers || !find_new_error(pass, statement));
     }

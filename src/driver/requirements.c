@@ -162,6 +162,7 @@ Requirements requirements_find(const Options *options, Source *source)
                                  .has_chosen_targets = options->targets.count}};
     Requirements *found = &inquiry.found;
     inquiry.options.hides_warnings = true;
+    inquiry.options.reaches_all = true;
     inquiry.options.baseline = NULL;
     list_candidates(&inquiry);
     find_other_errors(&inquiry);

@@ -57,6 +57,7 @@ static InlineRequest request_for(const Options *options, const CheckOptions *che
         .targets = build->targets.items,
         .target_count = build->targets.count,
         .checks_headers = options->checks_headers,
+        .reaches_all = options->reaches_all,
         .explains_gaps = options->is_verbose,
     };
 }

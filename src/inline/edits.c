@@ -173,6 +173,8 @@ void fix_with_conversion(Inspection *inspection, Snippet *snippet, Diagnostic *d
                                      unit_spell(unit, unit->arena, written->expression));
 
     Fix *fix = diag_fix(diagnostic, FIX_UNSAFE, "pass %s", text);
+    // The template's other instructions get the new register too.
+    fix->reach = snippet_locate(inspection, snippet).span;
     fix_keep_if(diagnostic,
                 edit_tokens(inspection, snippet->statement, fix, operand_tokens(written), text));
 }

@@ -10,7 +10,11 @@ Diagnostic *hazard_report(Trial *trial, RuleId rule, Span span, const char *form
     const char *message = string_vformat(trial->found.arena, format, arguments);
     va_end(arguments);
     Location location = fragment_locate(trial->inspection, trial->fragment, span);
-    return TRIAL_REPORT_AT(trial, rule, location, "%s", message);
+    Diagnostic *diagnostic = TRIAL_REPORT_AT(trial, rule, location, "%s", message);
+    Snippet *snippet = fragment_snippet_at(trial->fragment, span.start);
+    note_macro_text(trial->inspection, snippet, diagnostic,
+                    place_written(snippet, snippet_span(snippet, span)));
+    return diagnostic;
 }
 
 void hazard_note_operand(const Trial *trial, const Snippet *snippet, Diagnostic *diagnostic,

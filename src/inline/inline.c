@@ -32,6 +32,8 @@ static void judge(Inspection *inspection, Fragment *fragment)
 {
     verdict_give(inspection, fragment);
     const CUnit *unit = inspection->unit;
+    VECTOR_EACH (Snippet, snippet, &fragment->snippets)
+        operands_offer_directions(inspection, snippet);
     VECTOR_EACH (const Snippet, snippet, &fragment->snippets)
         tally_add(inspection,
                   (Tally){snippet->place, snippet->skipped ? TALLY_SKIPPED : TALLY_CHECKED},
@@ -137,17 +139,19 @@ void inline_check(InlineCache *cache, const InlineRequest *request, Diagnostics 
                              .found = diagnostics,
                              .outcome = outcome,
                              .pending = {.arena = arena}};
-    ReadRequest reading = {.source = request->includer ? request->includer : inspection.focus,
-                           .header = request->includer ? inspection.focus : NULL,
-                           .toolchain = request->toolchain,
-                           .release = inspection.release,
-                           .targets = inspection.targets.items,
-                           .target_count = inspection.targets.count,
-                           .explores = inspection.explores,
-                           .tries_old_toolkits = !request->check.release,
-                           .reads_headers = request->checks_headers || request->includer,
-                           .visit = inspect_unit,
-                           .context = &inspection};
+    ReadRequest reading = {
+        .source = request->includer ? request->includer : inspection.focus,
+        .header = request->includer ? inspection.focus : NULL,
+        .toolchain = request->toolchain,
+        .release = inspection.release,
+        .targets = inspection.targets.items,
+        .target_count = inspection.targets.count,
+        .explores = inspection.explores,
+        .tries_old_toolkits = !request->check.release,
+        .reads_headers = request->checks_headers || request->includer ||
+                         (request->reaches_all && strstr(inspection.focus->bytes, "__global__")),
+        .visit = inspect_unit,
+        .context = &inspection};
     Gaps gaps = cuda_read(cache->reader, &reading, arena);
     VECTOR_EACH (const Gap, gap, &gaps)
         findings_add_gap(&inspection, gap);

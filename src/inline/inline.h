@@ -25,6 +25,7 @@ typedef struct {
     Source *includer;    // the source that is compiled, if that only includes the checked one
     bool checks_headers; // for `elsewhere` and `tallies`
     bool is_pasted;      // statements, with no function around them
+    bool reaches_all;    // every statement of the source counts as assembled
     bool explains_gaps;  // with a note for each skipped statement and missing header
 } InlineRequest;
 

@@ -29,7 +29,9 @@ typedef struct {
     char letter;
     bool is_read, is_written, is_early_clobber;
     bool is_used;
-    Symbol symbol; // that %0 stands for
+    bool is_loaded, is_stored; // by an instruction that a form takes
+    Diagnostic *undirected;    // says that it stands among the outputs with neither = nor +
+    Symbol symbol;             // that %0 stands for
 } AsmBinding;
 
 typedef struct {
@@ -68,6 +70,7 @@ typedef struct {
     bool hides_names;                   // it may declare some that cannot be seen
     bool has_fault;                     // outside its PTX
     const char *skipped;                // why it is not checked, or not wholly
+    bool is_demanded;                   // the request takes it as assembled
     bool is_settled;                    // the trial under way cannot better its verdict
     bool is_judged;                     // the last trial counts for it
     bool is_copied;                     // it was reported for declaring a name twice after inlining
@@ -159,6 +162,9 @@ void note_at(Diagnostic *diagnostic, Location location, const char *message);
 const ByteOrigins *snippet_origins(Inspection *inspection, Snippet *snippet);
 Location snippet_locate(const Inspection *inspection, const Snippet *snippet);
 Location place_in_template(Inspection *inspection, Snippet *snippet, Span written);
+// Quotes the instruction at that span of the template, if a macro hides it from the reader.
+void note_macro_text(Inspection *inspection, Snippet *snippet, Diagnostic *diagnostic,
+                     Span written);
 // From a span of the snippet's text to one of its template.
 Span place_written(const Snippet *snippet, Span span);
 Location locate_byte(const CUnit *unit, ByteOrigin origin);
@@ -186,6 +192,8 @@ void fix_with_braces(Inspection *inspection, Fragment *fragment, Snippet *snippe
 // operands.c
 // Sets the snippet's bindings, and checks its constraints, their C types and its clobbers.
 void operands_check(Inspection *inspection, Snippet *snippet);
+// Once a trial has shown what the template does with the outputs that have neither = nor +.
+void operands_offer_directions(Inspection *inspection, Snippet *snippet);
 void binding_set_letter(const Inspection *inspection, AsmBinding *binding, char letter);
 // The register constraint that a C type needs, or 0.
 char letter_for_type(CType type);
@@ -305,7 +313,8 @@ static inline bool is_in_focus(const Inspection *inspection, const Snippet *snip
 // Whether anybody is to hear of what is wrong in it. The focus may be included into a body.
 static inline bool is_reported_on(const Inspection *inspection, const CFunction *function)
 {
-    if (inspection->request->checks_headers)
+    if (inspection->request->checks_headers ||
+        (inspection->request->reaches_all && map_find(&inspection->reached, (uintptr_t)function)))
         return true;
     const CUnit *unit = inspection->unit;
     for (uint32_t i = function->start; i < function->body.end; i++)
@@ -317,7 +326,8 @@ static inline bool is_reported_on(const Inspection *inspection, const CFunction 
 // Whether the assembler is certain to get it.
 static inline bool is_assembled(const Snippet *snippet)
 {
-    return snippet->fragment->reached_from && !snippet->statement->presence.is_conditional;
+    return snippet->is_demanded ||
+           (snippet->fragment->reached_from && !snippet->statement->presence.is_conditional);
 }
 
 static inline Fragment *fragment_of(const Inspection *inspection, const CFunction *function)

@@ -1,4 +1,5 @@
 libcore_la_SOURCES += \
+    src/host/cuda/guard.c src/host/cuda/guard.h \
     src/inline/bare.c \
     src/inline/comments.c \
     src/inline/edits.c \
@@ -53,4 +54,5 @@ rule_pages += \
 
 include src/inline/wave/local.mk
 
-dist_check_SCRIPTS += src/tests/inline_test.sh
+dist_check_SCRIPTS += src/tests/inline_test.sh src/tests/inline_fixes_test.sh
+check_PROGRAMS += src/tests/settling_test

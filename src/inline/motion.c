@@ -159,6 +159,36 @@ void motion_check_statement(const Statement *statement)
         report_unordered(statement, step);
 }
 
+// The carry flag that a text leaves is that of its last .cc, unless a later instruction reads it.
+static bool leaves_carry(const char *text)
+{
+    const char *last = NULL;
+    for (const char *at = text; (at = strstr(at, ".cc")); at++)
+        last = at;
+    for (const char *at = last; at && (at = strchr(at, ';'));) {
+        at += strspn(at, "; \t\r\n{}");
+        const IsaOp *op = isa_longest_op((Slice){at, strcspn(at, " \t\r\n;")});
+        for (unsigned i = 0; op && i < op->forms.count; i++)
+            ISA_EACH (IsaDeed, deed, deeds, isa_op_form(op, i)->deeds)
+                if (deed->effect == ISA_EFFECT_READS_CARRY)
+                    return false;
+    }
+    return last;
+}
+
+// Any of them may be the one that runs before the reader.
+static bool add_volatile_to_setters(Inspection *inspection, CFunction *function, Fix *fix)
+{
+    CUnit *unit = inspection->unit;
+    unit_scan_body(unit, function);
+    bool is_complete = true;
+    VECTOR_EACH (const AsmStatement, statement, &function->statements)
+        if (leaves_carry(statement->text.bytes) &&
+            unit_source(unit, &unit->tokens[statement->keyword]) == fix->source)
+            is_complete &= add_volatile(inspection, statement, fix);
+    return is_complete;
+}
+
 // `setter` is NULL if the carry comes from another function.
 static void check_link(Trial *trial, const Step *setter, const Step *reader)
 {
@@ -178,9 +208,15 @@ static void check_link(Trial *trial, const Step *setter, const Step *reader)
                 fragment_locate(inspection, trial->fragment, setter->instruction->opcode_span),
                 "the carry is set here");
     diag_help(diagnostic, "a chain is safest in one statement");
-    Fix *fix = diag_fix(diagnostic, FIX_UNSAFE, "make %s volatile", setter ? "both" : "it");
-    fix_keep_if(diagnostic, (!setter || add_volatile(inspection, from->statement, fix)) &&
-                                add_volatile(inspection, to->statement, fix));
+    Fix *fix = diag_fix(diagnostic, FIX_UNSAFE, "make the chain's statements volatile");
+    bool is_complete =
+        leaves_carry(to->statement->text.bytes) || add_volatile(inspection, to->statement, fix);
+    VECTOR_EACH (CFunction *, function, &inspection->unit->functions)
+        if (setter ? *function == trial->fragment->function : (*function)->has_asm)
+            is_complete &= add_volatile_to_setters(inspection, *function, fix);
+    if (setter && !leaves_carry(from->statement->text.bytes))
+        is_complete &= add_volatile(inspection, from->statement, fix);
+    fix_keep_if(diagnostic, is_complete && fix->edits.count);
 }
 
 static bool lacks_carry(const Trial *trial, const Step *reader)

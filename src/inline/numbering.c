@@ -48,6 +48,7 @@ static bool check_numbers(Inspection *inspection, Snippet *snippet, const char *
         Diagnostic *diagnostic =
             REPORT_AT(inspection, RULE_ASM_OPERAND_NUMBER, location,
                       "there is no operand %%%u: the statement has %s", use->operand, have);
+        note_macro_text(inspection, snippet, diagnostic, use->written);
         if (code[use->written.start] != '%')
             diag_note(diagnostic, "operands are substituted in PTX comments too");
         else if (count && statement->operands.items->letters.bytes[0] == '+')

@@ -135,11 +135,14 @@ static bool check_modifiers(const Subject *subject, const char *letters)
         diagnostic =
             report(subject, RULE_ASM_CONSTRAINT, operand->constraint,
                    "the constraint of an output must start with = or +, but is \"%s\"", text);
-        if (!strchr(text, '+'))
-            offer_constraint(subject, diagnostic, is_early ? "=&" : "=", letters);
-        offer_constraint(subject, diagnostic, is_early ? "+&" : "+", letters);
-        if (!has_direction)
-            diag_help(diagnostic, "if it is an input, it belongs after the second colon");
+        if (has_direction)
+            offer_constraint(subject, diagnostic,
+                             strchr(text, '+') ? is_early ? "+&" : "+"
+                             : is_early        ? "=&"
+                                               : "=",
+                             letters);
+        else
+            subject->binding->undirected = diagnostic;
     } else if (!operand->is_output &&
                (has_direction || (is_early && is_clang(subject->inspection)))) {
         diagnostic =
@@ -379,4 +382,48 @@ void operands_check(Inspection *inspection, Snippet *snippet)
         check_comma(inspection, snippet, operand);
     VECTOR_EACH (const AsmClobber, clobber, &statement->clobbers)
         check_clobber(inspection, snippet, clobber);
+}
+
+// Moves the outputs from `first` on to the start of the inputs, which keeps every number.
+static bool move_colon(Inspection *inspection, const AsmStatement *statement, uint32_t first,
+                       uint32_t end, Fix *fix)
+{
+    const CToken *tokens = inspection->unit->tokens;
+    const AsmOperand *operands = statement->operands.items;
+    uint32_t before = first ? operands[first - 1].expression.end : statement->literals.end;
+    before += first && tokens[before + 1].word == ',';
+    const char *colon = !first ? "::" : tokens[before].word == ',' ? " :" : ") :";
+    uint32_t after = operands[end - 1].expression.end + 1;
+    const char *joint = tokens[after].word == WORD_SCOPE  ? ":"
+                        : end < statement->operands.count ? ","
+                                                          : "";
+    return edit_tokens(inspection, statement, fix, (TokenRange){before, before + 1}, colon) &&
+           (after == statement->close ||
+            edit_tokens(inspection, statement, fix, (TokenRange){after, after + 1}, joint));
+}
+
+void operands_offer_directions(Inspection *inspection, Snippet *snippet)
+{
+    const AsmStatement *statement = snippet->statement;
+    const AsmBinding *bindings = snippet->bindings;
+    uint32_t end = 0;
+    while (end < statement->operands.count && statement->operands.items[end].is_output)
+        end++;
+    uint32_t first = end;
+    while (first && bindings[first - 1].undirected && !bindings[first - 1].is_stored &&
+           (bindings[first - 1].is_loaded || !bindings[first - 1].is_used))
+        first--;
+    for (uint32_t i = 0; i < end; i++) {
+        Diagnostic *diagnostic = bindings[i].undirected;
+        if (diagnostic && i >= first) {
+            Fix *fix = diag_fix(diagnostic, FIX_UNSAFE, "make it an input, after the second colon");
+            fix_keep_if(diagnostic, move_colon(inspection, statement, first, end, fix));
+        } else if (diagnostic && bindings[i].is_stored) {
+            Subject subject = {inspection, snippet, i, &statement->operands.items[i]};
+            offer_constraint(&subject, diagnostic, bindings[i].is_loaded ? "+" : "=",
+                             subject.operand->letters.bytes);
+        } else if (diagnostic) {
+            diag_help(diagnostic, "if it is an input, it belongs after the second colon");
+        }
+    }
 }

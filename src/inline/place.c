@@ -1,4 +1,6 @@
 // The way back from a snippet's text, through its template and its literals, to the source.
+#include <ctype.h>
+
 #include "inline/inspection.h"
 
 Diagnostics *pending_at(Inspection *inspection, Location location)
@@ -67,4 +69,27 @@ Span place_written(const Snippet *snippet, Span span)
     if (span.start < span.end)
         return span_join(written[span.start], written[span.end - 1]);
     return span_at(span.end ? written[span.end - 1].end : 0);
+}
+
+void note_macro_text(Inspection *inspection, Snippet *snippet, Diagnostic *diagnostic, Span written)
+{
+    enum { LONGEST_QUOTE = 160 };
+    const ByteOrigins *origins = snippet_origins(inspection, snippet);
+    if (!origins->count)
+        return;
+    uint32_t start = MIN(written.start, origins->count - 1), end = start;
+    if (!(inspection->unit->tokens[origins->items[start].token].flags & TOKEN_FROM_MACRO))
+        return;
+    const char *text = snippet->statement->text.bytes;
+    while (start && text[start - 1] != ';' && end - start < LONGEST_QUOTE)
+        start--;
+    end += (uint32_t)strcspn(text + end, ";");
+    end = MIN(end + (text[end] == ';'), start + 2 * LONGEST_QUOTE);
+    Text quote = {.arena = diagnostic->arena};
+    for (uint32_t at = start; at < end; at++)
+        if (!isspace((unsigned char)text[at]))
+            text_append_char(&quote, text[at]);
+        else if (quote.length && at + 1 < end && !isspace((unsigned char)text[at + 1]))
+            text_append_char(&quote, ' ');
+    diag_note(diagnostic, "with its macros expanded, the asm text is: %s", text_string(&quote));
 }

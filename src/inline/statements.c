@@ -56,9 +56,14 @@ static const char *explain_unreadable(Inspection *inspection, const Snippet *sni
         return string_format(unit->arena, "%s is not a macro that is known here", stop->name->text);
     if (unit->is_assumed || stop->flags & TOKEN_LOOKALIKE)
         return "its text could not be read";
-    REPORT_AT(inspection, RULE_ASM_SYNTAX, unit_locate(unit, stop),
-              "expected %s in this asm statement, but found %s", statement->expected,
-              stop->name->text);
+    Diagnostic *diagnostic = REPORT_AT(inspection, RULE_ASM_SYNTAX, unit_locate(unit, stop),
+                                       "expected %s in this asm statement, but found %s",
+                                       statement->expected, stop->name->text);
+    if (string_equals(stop[-1].name->text, "\"memory\"") && stop[-2].word == ':') {
+        TokenRange colon = {statement->stopped_at - 2, statement->stopped_at - 1};
+        Fix *fix = diag_fix(diagnostic, FIX_UNSAFE, "add a colon, since clobbers follow the third");
+        fix_keep_if(diagnostic, edit_tokens(inspection, statement, fix, colon, "::"));
+    }
     return NULL;
 }
 
@@ -124,6 +129,7 @@ Fragment *fragment_create(Inspection *inspection, CFunction *function)
         read_snippet(inspection, snippet);
         snippet->place = place_of(inspection, snippet->statement);
         snippet->key = key_of(inspection, snippet);
+        snippet->is_demanded = inspection->request->reaches_all && is_in_focus(inspection, snippet);
         fragment->is_in_focus |= is_in_focus(inspection, snippet);
     }
     if (!fragment->snippets.count) {

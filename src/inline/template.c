@@ -38,7 +38,9 @@ static Diagnostic *report(Expander *expander, RuleId rule, Span written, const c
 {
     expander->snippet->has_fault = true;
     Location location = place_in_template(expander->inspection, expander->snippet, written);
-    return REPORT_AT(expander->inspection, rule, location, "%s", message);
+    Diagnostic *diagnostic = REPORT_AT(expander->inspection, rule, location, "%s", message);
+    note_macro_text(expander->inspection, expander->snippet, diagnostic, written);
+    return diagnostic;
 }
 
 static void offer(Expander *expander, Diagnostic *diagnostic, FixSafety safety, Span written,

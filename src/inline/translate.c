@@ -1,4 +1,5 @@
 // Decides whether a finding about a fragment holds for the source, and moves it there.
+#include "host/cuda/guard.h"
 #include "inline/inspection.h"
 
 // A constant of unknown value is %#2 to the checker, and %2 to the reader.
@@ -158,7 +159,7 @@ static void explain_reach(const Trial *trial, const Snippet *snippet, Diagnostic
         diag_note(shown, "%s; it fails once a kernel reaches it",
                   is_guarded ? "its guard admits this target"
                              : "no guard keeps it from this target");
-    } else if (root != trial->fragment->function && root->name) {
+    } else if (root && root != trial->fragment->function && root->name) {
         note_at(shown, unit_locate(unit, &unit->tokens[root->name_token]),
                 string_format(unit->arena, "it is reached from %s", root->name->text));
     }
@@ -169,6 +170,15 @@ static void explain_reach(const Trial *trial, const Snippet *snippet, Diagnostic
     else if (shown->rule == RULE_NEEDS_TARGET)
         diag_help(shown, "%s, or compile for a target that has it",
                   is_guarded ? "narrow the guard" : "guard it with a test of __CUDA_ARCH__");
+}
+
+// Whether a later PTX could make it right. None will change the width of a register.
+static bool may_be_newer(const Trial *trial, const Diagnostic *found)
+{
+    if (found->rule == RULE_UNDECLARED_NAME)
+        return trial->found.source->bytes[found->location.span.start] == '%';
+    return found->severity == SEVERITY_ERROR && found->rule != RULE_OPERAND_WIDTH &&
+           found->rule != RULE_OPERAND_TYPE && found->rule != RULE_DUPLICATE_NAME;
 }
 
 Diagnostic *translate_diagnostic(Trial *trial, const Diagnostic *found)
@@ -183,11 +193,31 @@ Diagnostic *translate_diagnostic(Trial *trial, const Diagnostic *found)
         return NULL;
 
     Location location = fragment_locate(inspection, trial->fragment, found->location.span);
+    // What a kernel needs through a header's function is a need of the kernel's file.
+    const CFunction *root = trial->fragment->reached_from;
+    if (inspection->request->reaches_all && depends_on_target && is_assembled(snippet) &&
+        !is_in_focus(inspection, snippet)) {
+        Location kernel =
+            unit_locate(inspection->unit, &inspection->unit->tokens[root->name_token]);
+        Diagnostics needs = {.arena = inspection->arena, .source = kernel.source};
+        return diag_report(&needs, rule, kernel.span, "%s", found->message);
+    }
     Diagnostics list = {.arena = inspection->arena, .source = location.source};
     Diagnostic *shown =
         diag_report(&list, rule, location.span, "%s", readable(trial->found.arena, found->message));
     shown->severity = found->severity;
+    Span written = place_written(snippet, snippet_span(snippet, found->location.span));
+    note_macro_text(inspection, snippet, shown, written);
     translate_details(trial, found, shown);
+    if (may_be_newer(trial, found) && snippet->origins.count &&
+        guard_is_newer_than_tables(inspection->unit,
+                                   origin_of_point(&snippet->origins, written.end).token,
+                                   inspection->request->check.catalog)) {
+        shown->severity = SEVERITY_WARNING;
+        diag_note(shown,
+                  "its guard asks for more than ptx-tidy's tables know, so this may be valid");
+        return shown;
+    }
     if (depends_on_target)
         explain_reach(trial, snippet, shown);
     else if (rule == RULE_UNDECLARED_NAME)

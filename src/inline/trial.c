@@ -124,6 +124,19 @@ static void examine_mismatch(void *context, Checker *checker, const Instruction 
     rebindings_find(trial, checker, instruction, diagnostic);
 }
 
+static void note_accesses(const Snippet *snippet, const Operand *operands)
+{
+    LIST_EACH (const Operand, operand, operands) {
+        int index = snippet_operand_of(snippet, operand->symbol);
+        if (index >= 0) {
+            snippet->bindings[index].is_stored |= operand->flags & OPERAND_WRITTEN;
+            snippet->bindings[index].is_loaded |=
+                operand->flags & OPERAND_READ || !(operand->flags & OPERAND_WRITTEN);
+        }
+        note_accesses(snippet, operand->items);
+    }
+}
+
 static void run_rules(void *context, Checker *checker, const Function *kernel)
 {
     Trial *trial = context;
@@ -132,6 +145,11 @@ static void run_rules(void *context, Checker *checker, const Function *kernel)
         return;
     trial->checker = checker;
     trial->kernel = kernel;
+    LIST_EACH (const Node, node, kernel->body) {
+        const Snippet *snippet = fragment_snippet_at(trial->fragment, node->span.start);
+        if (snippet->has_fault && node->kind == NODE_INSTRUCTION && node->instruction.match)
+            note_accesses(snippet, node->instruction.operands);
+    }
     if (hooks->on_function)
         hooks->on_function(hooks->context, checker, kernel);
     hazards_check_templates(trial);
