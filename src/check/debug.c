@@ -18,6 +18,8 @@ void debug_check_file(Checker *checker, const FileDirective *file)
     const FileDirective *earlier = *slot;
     if (!earlier) {
         *slot = arena_copy(checker->arena, &(FileDirective){file->index, file->path}, sizeof *file);
+        *map_slot(checker->arena, &checker->debug.paths, file->index.value) =
+            string_copy(checker->diagnostics->arena, file->path.name->text);
         return;
     }
     diag_note_at(diag_report(checker->diagnostics, RULE_DUPLICATE_NAME, file->index.span,
@@ -83,7 +85,8 @@ void debug_end_function(Checker *checker)
     Debug *debug = &checker->debug;
     uint32_t count = debug->marks.count;
     Marks marks = {arena_copy(checker->arena, debug->marks.items, count * sizeof(Mark)), count,
-                   checker->function->body_span.end, debug->first_mark};
+                   checker->function->body_span.end, checker->function->name.span,
+                   debug->first_mark};
     VECTOR_PUSH(checker->arena, &debug->functions, marks);
     debug->marks.count = debug->indexed = 0;
     debug->points = (Map){0};
@@ -146,8 +149,8 @@ void debug_check_completeness(Checker *checker)
     }
 }
 
-// Follows each chain of inlining, so that every `caller` is the outermost. On the way it settles
-// the doubts, which are in the order of the text too.
+// Follows each chain of inlining, which leads through the latest mark of the caller's place. On the
+// way it settles the doubts, which are in the order of the text too.
 static void trace_callers(Checker *checker)
 {
     const Debug *debug = &checker->debug;
@@ -165,56 +168,74 @@ static void trace_callers(Checker *checker)
                             "inlined_at needs the place of an earlier .loc, but there is no `.loc "
                             "%u %u %u` above",
                             doubt->caller.file, doubt->caller.line, doubt->caller.column);
-            if (above && above->is_inlined)
-                mark->caller = above->caller;
+            mark->above = above;
+            mark->outermost = above && above->outermost ? above->outermost : above;
             *map_slot(checker->tree, &latest, key_of(mark->point)) = mark;
         }
     }
 }
 
-static int compare_with_function(const void *offset, const void *function)
+// The function that holds `offset`, or NULL.
+static const Marks *find_function(const Debug *debug, uint32_t offset)
 {
-    const Marks *marks = function;
-    uint32_t wanted = *(const uint32_t *)offset;
-    return (wanted >= marks->end) - (wanted < (marks->count ? marks->items->offset : marks->end));
+    const Marks *functions = debug->functions.items;
+    uint32_t begun;
+    BISECT(begun, debug->functions.count, i, functions[i].name.start <= offset);
+    return begun && offset < functions[begun - 1].end ? &functions[begun - 1] : NULL;
 }
 
 // The one that covers `offset`, or NULL.
 static const Mark *find_mark(const Debug *debug, uint32_t offset)
 {
-    const Marks *marks = debug->functions.count
-                             ? bsearch(&offset, debug->functions.items, debug->functions.count,
-                                       sizeof *marks, compare_with_function)
-                             : NULL;
-    if (!marks)
-        return NULL;
+    const Marks *marks = find_function(debug, offset);
     uint32_t above;
-    BISECT(above, marks->count, i, marks->items[i].offset <= offset);
-    return &marks->items[above - 1];
+    BISECT(above, marks ? marks->count : 0, i, marks->items[i].offset <= offset);
+    return above ? &marks->items[above - 1] : NULL;
 }
 
-// "kernel.cu:12:5". NULL if the point says nothing, as line 0 does.
-static const char *describe_point(Checker *checker, SourcePoint point)
+// Its path is NULL if the point says nothing, as line 0 does.
+static SourceFrame frame_at(Checker *checker, SourcePoint point)
 {
-    const FileDirective *file = map_find(&checker->debug.files, point.file);
-    if (!file || !point.line)
-        return NULL;
-    const char *path = file->path.name->text;
-    return point.column ? string_format(checker->tree, "%s:%u:%u", path, point.line, point.column)
-                        : string_format(checker->tree, "%s:%u", path, point.line);
+    const char *path = point.line ? map_find(&checker->debug.paths, point.file) : NULL;
+    return (SourceFrame){path, point.line, point.column};
 }
 
-static void note_origin(Checker *checker, Diagnostic *diagnostic)
+static SourceFrames frames_at(Checker *checker, uint32_t offset)
 {
-    const Mark *mark = find_mark(&checker->debug, diagnostic->location.span.start);
-    const char *place = mark ? describe_point(checker, mark->point) : NULL;
-    if (!place)
+    // Real chains stay far below this. A longer one loses its middle.
+    enum { MOST_FRAMES = 64 };
+    SourceFrames frames = {0};
+    const Mark *mark = find_mark(&checker->debug, offset);
+    for (unsigned depth = 1; mark; depth++) {
+        SourceFrame frame = frame_at(checker, mark->point);
+        if (frame.path)
+            VECTOR_PUSH(checker->diagnostics->arena, &frames, frame);
+        mark = depth + 1 < MOST_FRAMES ? mark->above : mark->outermost;
+    }
+    return frames;
+}
+
+static void trace_function(Checker *checker, Diagnostic *diagnostic)
+{
+    const Marks *marks = find_function(&checker->debug, diagnostic->location.span.start);
+    if (!marks)
         return;
-    const char *caller = mark->is_inlined ? describe_point(checker, mark->caller) : NULL;
-    if (caller && !string_equals(caller, place))
-        diag_note(diagnostic, "compiled from %s, inlined at %s", place, caller);
-    else
-        diag_note(diagnostic, "compiled from %s", place);
+    diagnostic->function =
+        slice_copy(diagnostic->arena, source_slice(diagnostic->location.source, marks->name));
+    if (marks->count)
+        diagnostic->function_start = frame_at(checker, marks->items->point);
+}
+
+static void trace_origin(Checker *checker, Diagnostic *diagnostic)
+{
+    trace_function(checker, diagnostic);
+    VECTOR_EACH (Note, note, &diagnostic->notes)
+        if (note->location.source == diagnostic->location.source)
+            note->frames = frames_at(checker, note->location.span.start);
+    diagnostic->frames = frames_at(checker, diagnostic->location.span.start);
+    if (diagnostic->frames.count)
+        diag_note(diagnostic, "compiled from %s",
+                  frames_describe(checker->tree, &diagnostic->frames));
 }
 
 void debug_trace_origins(Checker *checker, uint32_t first_diagnostic)
@@ -222,5 +243,5 @@ void debug_trace_origins(Checker *checker, uint32_t first_diagnostic)
     if (checker->debug.doubts.count || checker->diagnostics->found.count > first_diagnostic)
         trace_callers(checker);
     for (uint32_t i = first_diagnostic; i < checker->diagnostics->found.count; i++)
-        note_origin(checker, checker->diagnostics->found.items[i]);
+        trace_origin(checker, checker->diagnostics->found.items[i]);
 }

@@ -6,10 +6,12 @@
 #include "check/check.h"
 
 // From `offset` on, the PTX comes from `point`.
-typedef struct {
+typedef struct Mark {
     uint32_t offset;
     SourcePoint point, caller;
     bool is_inlined; // at `caller`
+    // The marks of the caller and of the outermost caller, or NULL. They are set only at need.
+    const struct Mark *above, *outermost;
 } Mark;
 
 // Those of one function, in order.
@@ -17,6 +19,7 @@ typedef struct {
     Mark *items;
     uint32_t count;
     uint32_t end; // of the body
+    Span name;    // of the function
     Span first;   // the numbers of the first
 } Marks;
 
@@ -33,6 +36,7 @@ typedef struct {
 
 typedef struct {
     Map files; // FileDirectives by their numbers
+    Map paths; // likewise, as strings that outlast the checker
     VECTOR(Marks) functions;
     VECTOR(Doubt) doubts;
     VECTOR(SectionLabel) labels; // by Name.id, up to its capacity
@@ -54,7 +58,8 @@ void debug_end_function(Checker *checker);
 // For a body that another checker has read.
 void debug_take_over(Checker *checker, Marks marks, const Identifiers *wanted_labels);
 void debug_check_completeness(Checker *checker);
-// Settles the doubts and adds the notes. That has to wait for the end, since .file may come last.
+// Settles the doubts and gives the findings their frames. That has to wait for the end, since .file
+// may come last.
 void debug_trace_origins(Checker *checker, uint32_t first_diagnostic);
 
 #endif

@@ -47,6 +47,20 @@ void diag_help(Diagnostic *diagnostic, const char *format, ...)
     VECTOR_PUSH(diagnostic->arena, &diagnostic->notes, note);
 }
 
+static const char *describe_frame(Arena *arena, const SourceFrame *frame)
+{
+    return frame->column ? string_format(arena, "%s:%u:%u", frame->path, frame->line, frame->column)
+                         : string_format(arena, "%s:%u", frame->path, frame->line);
+}
+
+const char *frames_describe(Arena *arena, const SourceFrames *frames)
+{
+    const char *place = describe_frame(arena, frames->items);
+    const char *caller = describe_frame(arena, VECTOR_LAST(frames));
+    return string_equals(place, caller) ? place
+                                        : string_format(arena, "%s, inlined at %s", place, caller);
+}
+
 Fix *diag_fix(Diagnostic *diagnostic, FixSafety safety, const char *format, ...)
 {
     Fix *fix = ARENA_NEW(diagnostic->arena, Fix);

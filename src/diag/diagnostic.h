@@ -10,10 +10,20 @@ typedef struct {
     Span span;
 } Location;
 
+// A place in the source that PTX was compiled from, as .loc gives it.
+typedef struct {
+    const char *path;
+    uint32_t line, column; // the column is 0 if it is not known
+} SourceFrame;
+
+// The innermost place first, then each call that it was inlined at.
+typedef VECTOR(SourceFrame) SourceFrames;
+
 typedef struct {
     Location location;
     const char *message;
     bool is_help; // advice on what to do, rather than context
+    SourceFrames frames;
 } Note;
 
 typedef struct {
@@ -45,6 +55,11 @@ typedef struct {
     VECTOR(Note) notes;
     VECTOR(Fix *) fixes; // best first
     Strings targets;     // the profiles that it holds for
+
+    // In compiled PTX.
+    SourceFrames frames;
+    const char *function;       // the one that it is in, or NULL
+    SourceFrame function_start; // its path is NULL if the function has no .loc
 } Diagnostic;
 
 // Every finding is recorded. Which of them a user sees is decided after the check.
@@ -61,6 +76,9 @@ void diag_mark(Diagnostic *diagnostic, Span span);
 void diag_note(Diagnostic *diagnostic, const char *format, ...) PRINTF_LIKE(2);
 void diag_note_at(Diagnostic *diagnostic, Span span, const char *format, ...) PRINTF_LIKE(3);
 void diag_help(Diagnostic *diagnostic, const char *format, ...) PRINTF_LIKE(2);
+
+// "kernel.cu:12:5, inlined at main.cu:40:9": the first and the last of `frames`, which has some.
+const char *frames_describe(Arena *arena, const SourceFrames *frames);
 
 Fix *diag_fix(Diagnostic *diagnostic, FixSafety safety, const char *format, ...) PRINTF_LIKE(3);
 // Copies `text`. An empty span inserts it. The edits of one fix must not overlap.

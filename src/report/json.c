@@ -15,6 +15,19 @@ static json_t *with_place(Arena *arena, json_t *object, Location location)
     return value_with(object, "end_column", json_integer(end.column));
 }
 
+static json_t *with_frames(Arena *arena, json_t *object, const SourceFrames *frames)
+{
+    if (!frames->count)
+        return object;
+    json_t *places = json_array();
+    VECTOR_EACH (const SourceFrame, frame, frames)
+        places = value_appended(places, json_pack("{s:o, s:I, s:I}", "file",
+                                                  value_string(arena, NULL, frame->path), "line",
+                                                  (json_int_t)frame->line, "column",
+                                                  (json_int_t)frame->column));
+    return value_with(object, "source", places);
+}
+
 static json_t *describe_notes(Arena *arena, const Diagnostic *diagnostic)
 {
     json_t *notes = json_array();
@@ -22,7 +35,8 @@ static json_t *describe_notes(Arena *arena, const Diagnostic *diagnostic)
         json_t *object =
             json_pack("{s:o, s:s}", "message", value_string(arena, NULL, note->message), "kind",
                       note->is_help ? "help" : "note");
-        notes = value_appended(notes, with_place(arena, object, note->location));
+        object = with_place(arena, object, note->location);
+        notes = value_appended(notes, with_frames(arena, object, &note->frames));
     }
     return notes;
 }
@@ -46,6 +60,7 @@ static json_t *describe_finding(Arena *arena, const Finding *finding)
         fixes = value_appended(fixes, describe_fix(arena, *fix));
 
     json_t *object = with_place(arena, json_object(), diagnostic->location);
+    object = with_frames(arena, object, &diagnostic->frames);
     object = value_with(object, "severity", json_string(severity_name(diagnostic->severity)));
     object = value_with(object, "rule", json_string(rule_get(diagnostic->rule)->name));
     object = value_with(object, "message", value_string(arena, NULL, diagnostic->message));

@@ -95,6 +95,9 @@ static void write_note(const Canvas *canvas, const Diagnostic *diagnostic, const
     if (source && source != diagnostic->location.source)
         message = string_format(canvas->out->arena, "%s:%u: %s", source->path,
                                 source_line(source, span.start), message);
+    else if (note->frames.count)
+        message = string_format(canvas->out->arena, "%s (from %s)", message,
+                                frames_describe(canvas->out->arena, &note->frames));
     write_remark(canvas, note->is_help, message);
     if (source)
         excerpt_marks(canvas, source, &span, 1, '-', PAINT_CYAN);

@@ -4,6 +4,7 @@ src_tests_libsupport_la_SOURCES = src/tests/main.c src/tests/suite.h
 LDADD = src/tests/libsupport.la libcore.la $(CHECK_LIBS)
 
 dist_check_SCRIPTS += \
+    src/tests/at_source_test.sh \
     src/tests/command_test.sh \
     src/tests/expectations_test.sh \
     src/tests/fixing_test.sh \
