@@ -32,7 +32,7 @@ step_address_sanitizer() {
 
 # A clone of the last commit installs, and the installed program checks many files at once.
 step_thread_sanitizer() {
-    local script threads
+    local threads
     quietly git -c safe.directory='*' clone --depth 1 "file://$root" "$work/clone"
     cd "$work/clone" || return
     quietly autoreconf --install
@@ -41,11 +41,8 @@ step_thread_sanitizer() {
     quietly make -j "$jobs" install
     quietly make -j "$jobs" src/tests/library_test
     quietly with_fixed_addresses src/tests/library_test
-    for script in command scale; do
-        BUILD_DIR=$PWD ONLY='threads|jobs' with_fixed_addresses "src/tests/${script}_test.sh" |
-            tee "$work/results"
-        grep -q '^ok' "$work/results"
-    done
+    BUILD_DIR=$PWD ONLY=jobs with_fixed_addresses src/tests/command_test.sh | tee "$work/results"
+    grep -q '^ok' "$work/results"
 
     cd "$root" || return
     rm -rf "$work/clone"

@@ -53,21 +53,16 @@ bool arena_try(Arena *arena, void (*work)(Arena *arena, void *context), void *co
     return true;
 }
 
-void arena_adopt(Arena *parent, Arena *child)
-{
-    child->parent = parent;
-    child->next_sibling = parent->first_child;
-    if (child->next_sibling)
-        child->next_sibling->previous_sibling = child;
-    parent->first_child = child;
-}
-
 Arena *arena_create_child(Arena *parent)
 {
     Arena *child = arena_create(NULL);
     if (!child)
         arena_exhausted(parent);
-    arena_adopt(parent, child);
+    child->parent = parent;
+    child->next_sibling = parent->first_child;
+    if (child->next_sibling)
+        child->next_sibling->previous_sibling = child;
+    parent->first_child = child;
     return child;
 }
 

@@ -2,14 +2,12 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdatomic.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/map.h"
-#include "base/threads.h"
 
-enum { FIRST_READ = 64 * 1024, LEAST_PIECE = 2 << 20 };
+enum { FIRST_READ = 64 * 1024 };
 
 static const char TOO_LARGE[] = "it has more than 2 GB";
 
@@ -27,45 +25,13 @@ static void grow(Text *contents, size_t capacity)
     contents->capacity = capacity;
 }
 
-typedef struct {
-    int descriptor;
-    char *bytes;
-    size_t size, piece;
-    atomic_size_t next;
-    atomic_bool has_gap;
-} Copy;
-
-static void *copy_pieces(void *context)
-{
-    Copy *copy = context;
-    for (size_t at; (at = atomic_fetch_add(&copy->next, copy->piece)) < copy->size;) {
-        size_t length = MIN(copy->piece, copy->size - at);
-        if (pread(copy->descriptor, copy->bytes + at, length, (off_t)at) != (ssize_t)length)
-            copy->has_gap = true;
-    }
-    return NULL;
-}
-
-// If anything goes wrong, nothing counts as read, and the plain way finds the cause.
-static void read_ahead(int descriptor, Text *contents, size_t size, unsigned threads)
-{
-    threads = (unsigned)MIN(threads, size / LEAST_PIECE);
-    Copy copy = {descriptor, contents->bytes, size, size / threads + 1};
-    threads_run(threads, copy_pieces, &copy);
-    if (!copy.has_gap && lseek(descriptor, (off_t)size, SEEK_SET) >= 0)
-        contents->length = size;
-}
-
-static const char *read_all(int descriptor, Text *contents, unsigned threads)
+const char *file_read_descriptor(int descriptor, Text *contents)
 {
     struct stat status;
     if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode)) {
         if ((uintmax_t)status.st_size > SOURCE_MAX_SIZE)
             return TOO_LARGE;
-        size_t size = (size_t)status.st_size;
-        grow(contents, size + SOURCE_PADDING);
-        if (MIN(threads, size / LEAST_PIECE) > 1)
-            read_ahead(descriptor, contents, size, threads);
+        grow(contents, (size_t)status.st_size + SOURCE_PADDING);
     }
     for (;;) {
         if (contents->length == contents->capacity)
@@ -82,22 +48,12 @@ static const char *read_all(int descriptor, Text *contents, unsigned threads)
     }
 }
 
-const char *file_read_descriptor(int descriptor, Text *contents)
-{
-    return read_all(descriptor, contents, 1);
-}
-
 const char *file_read(const char *path, Text *contents)
-{
-    return file_read_on_threads(path, contents, 1);
-}
-
-const char *file_read_on_threads(const char *path, Text *contents, unsigned threads)
 {
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
         return file_error_cause(contents->arena, errno);
-    const char *failure = read_all(descriptor, contents, threads);
+    const char *failure = file_read_descriptor(descriptor, contents);
     close(descriptor);
     return failure;
 }

@@ -9,8 +9,6 @@
 // Reads to the end, into an empty `contents`.
 const char *file_read_descriptor(int descriptor, Text *contents);
 const char *file_read(const char *path, Text *contents);
-// Likewise. A large file is copied by that many threads at once.
-const char *file_read_on_threads(const char *path, Text *contents, unsigned threads);
 
 // These are for a file that another file names. They refuse a pipe or a device, which might block
 // or never end.

@@ -44,14 +44,6 @@ Source *source_from_saved(const char *path, Text saved)
     return source;
 }
 
-Source *source_share(Arena *arena, const Source *source)
-{
-    Source *view = ARENA_NEW(arena, Source);
-    *view = (Source){
-        .path = source->path, .bytes = source->bytes, .size = source->size, .arena = arena};
-    return view;
-}
-
 Slice source_encode(const Source *source)
 {
     return encoding_encode(source->arena, source_text(source), source->encoding);

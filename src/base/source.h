@@ -76,8 +76,6 @@ Source *source_from_text(Arena *arena, const char *path, Slice text);
 Source *source_adopt(const char *path, Text text);
 // Likewise for a file's bytes, which are decoded if they are UTF-16.
 Source *source_from_saved(const char *path, Text saved);
-// The same text, with no copy, for another thread.
-Source *source_share(Arena *arena, const Source *source);
 // The bytes to save for it.
 Slice source_encode(const Source *source);
 

@@ -1,35 +1,15 @@
-#define _GNU_SOURCE // for the affinity of threads
+#define _GNU_SOURCE // for sched_getaffinity()
 
 #include "base/threads.h"
 
 #include <pthread.h>
 #include <sched.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 // Some C libraries give a thread far less than a process.
 enum { STACK_SIZE = 8 * 1024 * 1024 };
-
-#ifdef __linux__
-// Linux may start a thread on its creator's core, and leave it there for longer than a whole check
-// takes. So it is sent elsewhere once, and is then free to move again.
-static void send_to_another_core(pthread_t thread)
-{
-    cpu_set_t allowed;
-    int here = sched_getcpu();
-    if (here < 0 || sched_getaffinity(0, sizeof allowed, &allowed) != 0)
-        return;
-    cpu_set_t others = allowed;
-    CPU_CLR((size_t)here, &others);
-    if (pthread_setaffinity_np(thread, sizeof others, &others) == 0)
-        pthread_setaffinity_np(thread, sizeof allowed, &allowed);
-}
-#else
-static void send_to_another_core(pthread_t thread)
-{
-    (void)thread;
-}
-#endif
 
 unsigned threads_count_cores(void)
 {
@@ -51,11 +31,32 @@ void threads_run(unsigned count, void *(*work)(void *context), void *context)
         pthread_attr_setstacksize(&attributes, STACK_SIZE);
         while (started < count - 1 &&
                pthread_create(&others[started], &attributes, work, context) == 0)
-            send_to_another_core(others[started++]);
+            started++;
         pthread_attr_destroy(&attributes);
     }
     work(context);
     while (started)
         pthread_join(others[--started], NULL);
     free(others);
+}
+
+typedef struct {
+    void (*run)(void *context, unsigned index);
+    void *context;
+    unsigned count;
+    atomic_uint next;
+} JobQueue;
+
+static void *take_jobs(void *context)
+{
+    JobQueue *queue = context;
+    for (unsigned index; (index = queue->next++) < queue->count;)
+        queue->run(queue->context, index);
+    return NULL;
+}
+
+void threads_run_jobs(unsigned threads, unsigned count, void (*run)(void *context, unsigned index),
+                      void *context)
+{
+    threads_run(threads < count ? threads : count, take_jobs, &(JobQueue){run, context, count});
 }

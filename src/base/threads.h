@@ -9,4 +9,9 @@ unsigned threads_count_cores(void);
 // has no more to give, so `work` must take its tasks from a shared supply.
 void threads_run(unsigned count, void *(*work)(void *context), void *context);
 
+// Calls `run` once for each index below `count`, on at most `threads` threads, and waits for all.
+// An arena belongs to one thread, so a job that allocates needs a root arena of its own.
+void threads_run_jobs(unsigned threads, unsigned count, void (*run)(void *context, unsigned index),
+                      void *context);
+
 #endif

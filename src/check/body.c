@@ -166,8 +166,6 @@ static void check_instruction(Checker *checker, Instruction *instruction)
 
 static void check_directive(Checker *checker, Node *node)
 {
-    checker->has_directive_in_body |=
-        node->kind == NODE_FUNCTION || node->kind == NODE_ALIAS || node->kind == NODE_TARGET;
     switch (node->kind) {
     case NODE_LABEL:
         check_label(checker, node->name);

@@ -5,7 +5,6 @@
 #include "check/function.h"
 #include "check/linkage.h"
 #include "check/pragma.h"
-#include "check/scouts.h"
 #include "check/sizes.h"
 #include "check/variable.h"
 
@@ -43,8 +42,9 @@ static void check_item(Checker *checker, const Node *item)
     }
 }
 
-void checker_visit(Checker *checker, const Node *item)
+static void visit_item(void *context, Node *item)
 {
+    Checker *checker = context;
     checker->item = item;
     checker->statement = item->span;
     scopes_admit(&checker->scopes, &checker->names);
@@ -63,7 +63,7 @@ static void name_target(const Checker *checker, uint32_t first_diagnostic)
                     checker->dialect.gpu->name);
 }
 
-Checker *checker_create(const CheckOptions *options, Diagnostics *diagnostics)
+static Checker *checker_create(const CheckOptions *options, Diagnostics *diagnostics)
 {
     Arena *arena = arena_create_child(diagnostics->arena);
     Checker *checker = ARENA_NEW(arena, Checker);
@@ -79,40 +79,31 @@ Checker *checker_create(const CheckOptions *options, Diagnostics *diagnostics)
     return checker;
 }
 
-void checker_read(Checker *checker, ParseRequest request)
+void check_module(const CheckOptions *options, Span span, Diagnostics *diagnostics)
 {
     enum { LARGE_MODULE = 1 << 20 };
-    if (request.span.end - request.span.start >= LARGE_MODULE) {
+    uint32_t first_diagnostic = diagnostics->found.count;
+    Checker *checker = checker_create(options, diagnostics);
+    if (span.end - span.start >= LARGE_MODULE) {
         arena_expect_much(checker->arena);
         arena_expect_much(checker->tree);
     }
-    request.source = checker->diagnostics->source;
-    request.names = &checker->names;
-    request.tree = checker->tree;
-    request.diagnostics = checker->diagnostics;
-    request.is_template = checker->options->is_template;
-    request.warp_width = &checker->header.warp_width;
-    syntax_parse_module(&request);
-}
-
-void checker_end(Checker *checker, uint32_t first_diagnostic)
-{
+    syntax_parse_module(&(ParseRequest){.source = diagnostics->source,
+                                        .span = span,
+                                        .names = &checker->names,
+                                        .tree = checker->tree,
+                                        .diagnostics = diagnostics,
+                                        .visit = visit_item,
+                                        .context = checker,
+                                        .is_template = options->is_template,
+                                        .warp_width = &checker->header.warp_width});
     header_end(checker, first_diagnostic);
     linkage_check_program(checker);
     program_check(checker);
     sizes_check_program(checker);
     debug_check_completeness(checker);
-}
-
-void check_module(const CheckOptions *options, Span span, Diagnostics *diagnostics)
-{
-    uint32_t first_diagnostic = diagnostics->found.count;
-    Checker *checker = checker_create(options, diagnostics);
-    if (scouts_read(checker, span)) {
-        checker_end(checker, first_diagnostic);
-        debug_trace_origins(checker, first_diagnostic);
-        name_target(checker, first_diagnostic);
-    }
+    debug_trace_origins(checker, first_diagnostic);
+    name_target(checker, first_diagnostic);
     arena_destroy(checker->arena);
 }
 

@@ -12,8 +12,7 @@ typedef struct {
     // No form takes `instruction`, and `diagnostic` says why.
     void (*on_mismatch)(void *context, Checker *checker, const Instruction *instruction,
                         Diagnostic *diagnostic);
-    // The function has a body, which is resolved and checked. With several `threads` it runs on
-    // any of them, so what it reports must depend on nothing but that function.
+    // The function has a body, which is resolved and checked.
     void (*on_function)(void *context, Checker *checker, const Function *function);
     // Asked at each use of a name that is not in scope. Returns what it stands for there, or NULL.
     Symbol *(*on_undeclared)(void *context, const Name *name, Span use);
@@ -29,7 +28,6 @@ typedef struct {
     bool is_relocatable;
     bool retargets;   // a module that `gpu` cannot run is checked on as if its .target were `gpu`
     bool is_template; // the text is pieced together from inline assembly
-    unsigned threads; // that a large module may be spread over; 0 means 1
     CheckHooks hooks;
 } CheckOptions;
 

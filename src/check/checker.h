@@ -25,22 +25,12 @@ struct Checker {
     Function *function; // whose body is being checked, or NULL
     Global *owner;      // what the program knows of that function
     Span statement;
-    bool has_directive_in_body; // one that outlasts the body, such as a prototype or .target
 
     Header header;
     Program program;
     Debug debug;
     Undeclared undeclared;
 };
-
-// Lives in a child of `diagnostics->arena`.
-Checker *checker_create(const CheckOptions *options, Diagnostics *diagnostics);
-// Parses for the checker. `request` needs only its span and callbacks.
-void checker_read(Checker *checker, ParseRequest request);
-// Checks one module-level item.
-void checker_visit(Checker *checker, const Node *item);
-// Applies the rules on the module as a whole, whose findings start at `first_diagnostic`.
-void checker_end(Checker *checker, uint32_t first_diagnostic);
 
 // Like checker_lookup, but reports a name that is not declared.
 Symbol *checker_resolve(Checker *checker, Identifier use);

@@ -92,24 +92,12 @@ void debug_end_function(Checker *checker)
     debug->points = (Map){0};
 }
 
-void debug_take_over(Checker *checker, Marks marks, const Identifiers *wanted_labels)
-{
-    VECTOR_PUSH(checker->arena, &checker->debug.functions, marks);
-    VECTOR_EACH (const Identifier, name, wanted_labels)
-        want_label(checker, *name);
-}
-
 void debug_check_section(Checker *checker, const Node *section)
 {
     checker->debug.has_section = true;
     if (feature_require(checker, section->name.span, ".section", 20, 0) && section->names.count)
         feature_require(checker, section->names.items[0].span, "a label in a .section", 70, 0);
-    debug_define_labels(checker, &section->names);
-}
-
-void debug_define_labels(Checker *checker, const Identifiers *labels)
-{
-    VECTOR_EACH (const Identifier, name, labels) {
+    VECTOR_EACH (const Identifier, name, &section->names) {
         SectionLabel *label = section_label(checker, name->name);
         uint32_t earlier = label->definition;
         if (earlier)

@@ -53,10 +53,7 @@ typedef struct {
 void debug_check_file(Checker *checker, const FileDirective *file);
 void debug_check_mark(Checker *checker, const Node *loc);
 void debug_check_section(Checker *checker, const Node *section);
-void debug_define_labels(Checker *checker, const Identifiers *labels);
 void debug_end_function(Checker *checker);
-// For a body that another checker has read.
-void debug_take_over(Checker *checker, Marks marks, const Identifiers *wanted_labels);
 void debug_check_completeness(Checker *checker);
 // Settles the doubts and gives the findings their frames. That has to wait for the end, since .file
 // may come last.

@@ -4,7 +4,6 @@ libcore_la_SOURCES += \
     src/check/body.c src/check/body.h \
     src/check/call.c src/check/call.h \
     src/check/check.c src/check/check.h \
-    src/check/clearance.c src/check/clearance.h \
     src/check/debug.c src/check/debug.h \
     src/check/edits.c src/check/edits.h \
     src/check/feature.c src/check/feature.h \
@@ -19,7 +18,6 @@ libcore_la_SOURCES += \
     src/check/program.c src/check/program.h \
     src/check/reference.c src/check/reference.h \
     src/check/scope.c src/check/scope.h \
-    src/check/scouts.c src/check/scouts.h \
     src/check/suggest.c src/check/suggest.h \
     src/check/symbol.c \
     src/check/tuning.c src/check/tuning.h \

@@ -26,18 +26,12 @@ Global *program_add_local(Checker *checker, const Symbol *symbol)
     return global;
 }
 
-static void add_use(Checker *checker, Global *global)
+void program_use(Checker *checker, Global *global)
 {
-    if (global->last_user == checker->owner)
+    if (checker->item->kind != NODE_FUNCTION || global->last_user == checker->owner)
         return;
     global->last_user = checker->owner;
     VECTOR_PUSH(checker->arena, &checker->owner->uses, global);
-}
-
-void program_use(Checker *checker, Global *global)
-{
-    if (checker->item->kind == NODE_FUNCTION)
-        add_use(checker, global);
 }
 
 void program_take_address(Checker *checker, Global *function, Span span)
@@ -96,36 +90,6 @@ void program_disable_abi(Checker *checker, Span span, const char *cause)
         return;
     checker->program.abi_disabler = span;
     checker->program.abi_cause = cause;
-}
-
-static Global *find_twin(Checker *checker, const Global *other)
-{
-    const Name *name = names_find(&checker->names, name_slice(other->symbol.name));
-    const Binding *binding = scopes_binding(&checker->scopes, name);
-    return (other->symbol.is_range ? binding->range : binding->single)->global;
-}
-
-void program_take_over(Checker *checker, const Global *other, Span function)
-{
-    Global *owner = checker->owner = find_twin(checker, other);
-    owner->deeds = other->deeds;
-    owner->narrow_formal = other->narrow_formal;
-    owner->spilling = other->spilling;
-    VECTOR_EACH (Global *const, entry, &other->uses) {
-        const Global *used = *entry;
-        void **slot = map_slot(checker->arena, &checker->program.twins, (uintptr_t)used);
-        // A local variable is listed where it is declared, and again at its first use.
-        if (!*slot && used->is_local) {
-            *slot = program_add_local(checker, &used->symbol);
-            continue;
-        }
-        if (!*slot)
-            *slot = find_twin(checker, used);
-        Global *twin = *slot;
-        add_use(checker, twin);
-        if (span_holds(function, used->first_call.start))
-            keep_first(&twin->first_call, used->first_call);
-    }
 }
 
 static void visit_all(Checker *checker, const Globals *globals, Globals *reached)

@@ -3,7 +3,6 @@
 #ifndef PTXTIDY_CHECK_PROGRAM_H
 #define PTXTIDY_CHECK_PROGRAM_H
 
-#include "base/map.h"
 #include "check/tuning.h"
 
 typedef struct Global Global;
@@ -49,7 +48,6 @@ typedef struct {
     const char *abi_cause;
     Span constant_pointer;
     Deeds deeds; // of all functions, once the module has ended
-    Map twins;   // from the Globals of other checkers to those of this one
 } Program;
 
 // Those that program_note_effects() looks at.
@@ -66,9 +64,6 @@ void program_take_address(Checker *checker, Global *function, Span span);
 // Records what the instruction's effects demand of the kernels that run it.
 void program_note_effects(Checker *checker, const Instruction *instruction);
 void program_disable_abi(Checker *checker, Span span, const char *cause);
-
-// Does to the program what the body of `other`, a function of another checker, did there.
-void program_take_over(Checker *checker, const Global *other, Span function);
 
 // Makes `reached` hold `roots` and all that they can call or use.
 void program_reach(Checker *checker, const Globals *roots, Globals *reached);

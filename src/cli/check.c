@@ -151,11 +151,8 @@ static void run_jobs(Session *session, const Plan *plan, Pool *pool)
 {
     uint32_t count = plan->files.count;
     Job *jobs = ARENA_NEW_ARRAY(pool->arena, Job, count);
-    for (uint32_t i = 0; i < count; i++) {
-        // Each file gets a share of the threads that would stay idle.
-        plan->files.items[i]->options.threads = pool->size / count;
+    for (uint32_t i = 0; i < count; i++)
         jobs[i] = (Job){session->request, plan, plan->files.items[i], session->style};
-    }
     Batch batch = {"Checking files", jobs,     sizeof *jobs, count,
                    job_work,         job_keep, finish_job,   session};
     if (!pool_run(pool, &batch))

@@ -182,7 +182,7 @@ Source *plan_read(const Plan *plan, const PlannedFile *file, Arena *arena, const
     else if (file->origin == ORIGIN_STDIN)
         cause = file_read_descriptor(STDIN_FILENO, &saved);
     else if (file->origin == ORIGIN_NAMED)
-        cause = file_read_on_threads(file->path, &saved, file->options.threads);
+        cause = file_read(file->path, &saved);
     else
         cause = file_read_regular(file->path, &saved);
     if (!cause)

@@ -58,7 +58,6 @@ static CheckOptions check_options(const Analysis *analysis)
         .assumed_version = options->assumed_version,
         .is_relocatable = options->is_relocatable,
         .retargets = options->retargets,
-        .threads = options->threads,
         .hooks = {.on_mismatch = analysis->wants_fixes ? fix_mismatch : NULL,
                   .on_function = lint_function,
                   .context = (void *)&options->rules},

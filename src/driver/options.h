@@ -28,8 +28,7 @@ typedef struct {
     bool is_relocatable;
     bool retargets; // as in CheckOptions, for a porting report
     bool hides_warnings;
-    bool is_verbose;  // says what could not be checked, and why
-    unsigned threads; // that one large module may be spread over; 0 means 1
+    bool is_verbose; // says what could not be checked, and why
     RuleSet rules;
     const Baseline *baseline; // or NULL
     Language language;        // if unknown, the file's name and text decide

@@ -2,7 +2,6 @@
 
 #include <dirent.h>
 #include <errno.h>
-#include <stdatomic.h>
 #include <sys/stat.h>
 
 #include "base/file.h"
@@ -21,11 +20,6 @@ typedef struct {
 
 typedef VECTOR(Entry) Entries;
 
-typedef struct {
-    Entries entries;
-    atomic_uint next;
-} Examination;
-
 static void refuse(Inputs *inputs, const char *path, int error_number)
 {
     const char *cause = file_error_cause(inputs->arena, error_number);
@@ -33,33 +27,26 @@ static void refuse(Inputs *inputs, const char *path, int error_number)
                 string_format(inputs->arena, "cannot read %s: %s", path, cause));
 }
 
-static void *examine_shares(void *context)
+static void examine_entry(void *entries, unsigned index)
 {
-    Examination *examination = context;
-    const Entries *entries = &examination->entries;
-    for (uint32_t first; (first = atomic_fetch_add(&examination->next, SHARE)) < entries->count;) {
-        for (uint32_t i = first; i < MIN(first + SHARE, entries->count); i++) {
-            Entry *entry = &entries->items[i];
-            struct stat status;
-            if (stat(entry->path, &status) != 0)
-                entry->error = errno;
-            else
-                *entry = (Entry){entry->path, key_with_number(status.st_dev, status.st_ino),
-                                 status.st_mode};
-        }
-    }
-    return NULL;
+    Entry *entry = (Entry *)entries + index;
+    struct stat status;
+    if (stat(entry->path, &status) != 0)
+        entry->error = errno;
+    else
+        *entry =
+            (Entry){entry->path, key_with_number(status.st_dev, status.st_ino), status.st_mode};
 }
 
 // On thousands of small files this is most of what comes before the threads have other work.
 static Entries examine(const Inputs *inputs, const Strings *paths)
 {
-    Examination examination = {0};
-    VECTOR_RESERVE(inputs->arena, &examination.entries, paths->count);
+    Entries entries = {0};
     VECTOR_EACH (const char *const, path, paths)
-        VECTOR_PUSH(inputs->arena, &examination.entries, (Entry){*path});
-    threads_run(MIN(inputs->threads, paths->count / SHARE), examine_shares, &examination);
-    return examination.entries;
+        VECTOR_PUSH(inputs->arena, &entries, (Entry){*path});
+    threads_run_jobs(MIN(inputs->threads, paths->count / SHARE), entries.count, examine_entry,
+                     entries.items);
+    return entries;
 }
 
 static void add_file(Inputs *inputs, const char *path, uint64_t identity, bool is_named)

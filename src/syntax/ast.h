@@ -201,7 +201,7 @@ struct Function {
     Prototype prototype;
     bool has_body;
     bool is_signature_broken, is_body_broken; // a syntax error was reported there
-    bool is_body_skipped;                     // by ParseRequest.skip, or as nested too deep
+    bool is_body_skipped;                     // it is nested too deep
     Span body_span;
     Node *body;
     VECTOR(Node *) outline; // the body's labels and braces

@@ -64,19 +64,11 @@ static void finish_item(Parser *parser, uint32_t end)
 
 static void open_item(Parser *parser, Node *item)
 {
-    const ParseRequest *request = parser->request;
-    uint32_t end = request->skip ? request->skip(request->context, item) : 0;
     parser->item = item;
     parser->place = TOKEN_IN_SECTION;
     if (item->kind == NODE_FUNCTION) {
         parser->place = TOKEN_IN_BODY;
         parser->tail = &item->function->body;
-        item->function->is_body_skipped = end;
-    }
-    if (end) {
-        parser->position = end;
-        parser->last_start = TOKEN_CLOSE_BRACE;
-        finish_item(parser, end);
     }
 }
 

@@ -12,9 +12,6 @@ typedef struct {
     Arena *tree; // is reset after each visit
     Diagnostics *diagnostics;
     void (*visit)(void *context, Node *item);
-    // Asked at the '{' of a function or section, unless it is NULL. Returns the end of `item` to
-    // have it visited with nothing inside, or else 0.
-    uint32_t (*skip)(void *context, const Node *item);
     void *context;
     bool is_template;           // of inline asm, where %#2 is an integer of unknown value
     bool uses_grammar_only;     // takes no shortcuts: slower, and must give the same tree
@@ -26,10 +23,6 @@ Spans syntax_find_modules(Arena *arena, const Source *source);
 
 // Also reports a header that is missing, repeated or out of order. A repeated one is not visited.
 void syntax_parse_module(const ParseRequest *request);
-
-// The end of the block that is open at the start of `rest`, or the end of `rest`. It is quick, but
-// braces in comments and strings mislead it.
-uint32_t syntax_guess_block_end(const Source *source, Span rest);
 
 // The statements of `text`, read as the inside of a function body, with spans into `text`.
 // NULL if there is a syntax error.

@@ -85,20 +85,3 @@ void shortcut_section_data(Parser *parser)
         parser->position = (uint32_t)(end - reader.text);
     }
 }
-
-static const char *find_or_end(const char *at, const char *end, char byte)
-{
-    const char *found = memchr(at, byte, (size_t)(end - at));
-    return found ? found : end;
-}
-
-uint32_t syntax_guess_block_end(const Source *source, Span rest)
-{
-    const char *at = source->bytes + rest.start, *end = source->bytes + rest.end;
-    for (size_t depth = 1; depth && at < end; depth--) {
-        const char *close = find_or_end(at, end, '}');
-        while ((at = find_or_end(at, close, '{') + 1) <= close)
-            depth++;
-    }
-    return (uint32_t)(MIN(at, end) - source->bytes);
-}

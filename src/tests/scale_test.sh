@@ -1,5 +1,5 @@
 #!/bin/bash
-# Large and extreme PTX: the limits of docs/limits.md, and one module on several threads.
+# Large and extreme PTX: the limits of docs/limits.md.
 # shellcheck source=src/tests/tap.sh
 . "$(dirname "$0")/tap.sh"
 
@@ -87,72 +87,28 @@ test_kernels_that_share_a_long_chain_of_calls_are_left_out_aloud() {
 }
 
 print_clean_kernels() {
-    local padding
-    padding=$(repeat 40 '// Scouts share out a module by its size, and comments are quick to read.\\n')
     print_header
     cat <<'END'
 .extern .func elsewhere();
 .shared .b8 common[200000];
 .func helper() { .reg .b32 %r; ld.shared.u32 %r, [common]; ret; }
 END
-    repeat 300 ".entry k%d() {\n.loc 1 %d 1\n{ .shared .b8 own[64]; call helper; }\n$padding}\n"
+    repeat 300 ".entry k%d() {\n.loc 1 %d 1\n{ .shared .b8 own[64]; call helper; }\n}\n"
 }
 
-# Kernels with a warning, and with faults that show only in the whole program.
-print_large_module() {
-    print_clean_kernels
-    cat <<END
-.entry warned() { .loc 1 1 1 .pragma "unknown"; ret; }
-.entry over() { .shared .b8 own[40000]; call helper; ret; }
-.entry caller() {
-    .loc 1 7 1 .loc 1 8 1, function_name \$name, inlined_at 1 7 1
-    call elsewhere;
-    .loc 1 9 1, function_name \$lost, inlined_at 1 7 1
-    ret;
-}
-$1
-.file 1 "a.cu"
-.section .debug_str { \$name: .b8 0 }
-.section .debug_info { \$name: .b8 0 }
-END
-}
-
-test_threads_change_nothing_in_the_report_on_one_module() {
-    local extra
-    for extra in '' '.entry wrong() { bra nowhere; }' '.entry odd() { /* { */ ret; }' \
-        '.entry a() { .func b(); } .entry c() { .reg .b32 b; } .global .u32 b;'; do
-        print_large_module "$extra" >a.ptx
-        expect_status 1 -j1 a.ptx
-        mv out expected
-        expect_status 1 -j3 a.ptx
-        diff expected out
-    done
-    expect_text out 'over has 240000 bytes'
-    expect_text out 'compiled from a.cu:8:1, inlined at a.cu:7:1'
-    expect_text out 'is in no section'
-    expect_text out 'is already a label'
-    expect_text out '[ignored-directive]'
-}
-
-# Every body is clean, so the scouts have to put together what each has seen. The run is repeated,
-# since any of them may come to the fault.
-test_threads_miss_no_fault_of_the_whole_module() {
+test_faults_of_the_whole_module_are_found_among_clean_kernels() {
     local fault words
     print_clean_kernels >clean
     echo '.file 1 "a.cu"' >>clean
-    expect_status 0 -j3 clean
+    expect_status 0 clean
     while IFS='|' read -r words fault; do
         { cat clean && echo "$fault"; } >a.ptx
-        expect_status 1 -j1 a.ptx
+        expect_status 1 a.ptx
         expect_text out "$words"
-        mv out expected
-        for _ in {1..8}; do
-            expect_status 1 -j3 a.ptx
-            diff expected out
-        done
     done <<'END'
 over has 240000 bytes|.entry over() { .shared .b8 own[40000]; call helper; ret; }
 elsewhere|.entry caller() { call elsewhere; ret; }
+compiled from a.cu:8:1, inlined at a.cu:7:1|.entry a() { .loc 1 7 1 .loc 1 8 1, function_name .debug_str, inlined_at 1 7 1 bra b; }
 is in no section|.entry a() { .loc 1 7 1 .loc 1 8 1, function_name $lost, inlined_at 1 7 1 ret; }
 is already a label|.section .debug_str { $name: .b8 0 } .section .debug_info { $name: .b8 0 }
 take 65537 bytes|.entry a() { .const .b8 first; ret; } .const .align 2 .b8 table[65535];

@@ -1,8 +1,4 @@
 // Encodings, lines and columns.
-#include <stdlib.h>
-#include <unistd.h>
-
-#include "base/file.h"
 #include "base/source.h"
 #include "tests/suite.h"
 
@@ -84,27 +80,8 @@ START_TEST(takes_no_stray_nul_for_utf16)
 }
 END_TEST
 
-START_TEST(threads_read_a_large_file_whole)
-{
-    enum { LINES = 900001 };
-    Text written = {.arena = test_arena};
-    for (int i = 0; i < LINES; i++)
-        text_format(&written, "%d\n", i);
-    char path[] = "/tmp/ptx-tidy-XXXXXX";
-    int descriptor = mkstemp(path);
-    ck_assert_int_eq(write(descriptor, written.bytes, written.length), (ssize_t)written.length);
-    close(descriptor);
-    Text found = {.arena = test_arena};
-    const char *cause = file_read_on_threads(path, &found, 4);
-    unlink(path);
-    ck_assert_pstr_eq(cause, NULL);
-    ck_assert(slice_equals(text_slice(&found), text_slice(&written)));
-}
-END_TEST
-
 void add_tests(TCase *tests)
 {
-    tcase_add_test(tests, threads_read_a_large_file_whole);
     tcase_add_loop_test(tests, counts_columns_in_characters, 0, COUNT_OF(COLUMNS));
     tcase_add_test(tests, counts_columns_on_a_long_line);
     tcase_add_test(tests, decodes_gbk);

@@ -218,9 +218,9 @@ int main(int argc, char **argv)
     puts("\n| Input | One core, ms | Two cores, ms | Speed-up | That of two processes "
          "| Peak memory on two, MB |\n|---|--:|--:|--:|--:|--:|");
     for (int i = FIRST_FILE; i < argc; i++)
-        all_accepted &= is_small(argv[i]) ? compare_cores_on_copies(arena, argv[1], argv[i],
-                                                                    strtoul(argv[3], NULL, 10))
-                                          : compare_cores(argv[1], path_name(argv[i]), argv[i]);
+        if (is_small(argv[i]))
+            all_accepted &=
+                compare_cores_on_copies(arena, argv[1], argv[i], strtoul(argv[3], NULL, 10));
     arena_destroy(arena);
     return all_accepted ? EXIT_SUCCESS : EXIT_FAILURE;
 }
