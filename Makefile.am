@@ -19,7 +19,7 @@ check_PROGRAMS =
 dist_check_SCRIPTS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = LICENSE README.md bootstrap docs examples testdata
+EXTRA_DIST = CHANGELOG.md LICENSE README.md bootstrap docs examples testdata
 rule_pages =
 
 include src/base/local.mk

@@ -68,65 +68,50 @@ unsigned utf16_units(int32_t code, uint16_t units[2])
     return 2;
 }
 
-static int32_t unit_at(Slice saved, size_t index, Encoding encoding)
-{
-    size_t high = encoding == ENCODING_UTF16_LITTLE;
-    return byte_at(saved, index + high) << 8 | byte_at(saved, index + !high);
-}
-
-// Code starts with a few ASCII characters, even where a comment in another script follows.
-static bool starts_with_ascii_units(Slice saved, Encoding encoding)
-{
-    enum { SAMPLE_BYTES = 4 };
-    if (saved.length < SAMPLE_BYTES)
-        return false;
-    for (size_t i = 0; i < SAMPLE_BYTES; i += 2) {
-        int32_t unit = unit_at(saved, i, encoding);
-        if (unit >= ASCII_END || (unit < ' ' && unit != '\t' && unit != '\r' && unit != '\n'))
-            return false;
-    }
-    return true;
-}
+static const struct {
+    const char *name;
+    Slice mark;
+} ENCODINGS[] = {
+    [ENCODING_BYTES] = {"UTF-8"},
+    [ENCODING_UTF32_LITTLE] = {"UTF-32LE", {"\xFF\xFE\0\0", 4}},
+    [ENCODING_UTF32_BIG] = {"UTF-32BE", {"\0\0\xFE\xFF", 4}},
+    [ENCODING_UTF16_LITTLE] = {"UTF-16LE", {"\xFF\xFE", 2}},
+    [ENCODING_UTF16_BIG] = {"UTF-16BE", {"\xFE\xFF", 2}},
+};
 
 Encoding encoding_detect(Slice saved)
 {
-    if (slice_starts_with(saved, "\xFF\xFE") ||
-        starts_with_ascii_units(saved, ENCODING_UTF16_LITTLE))
-        return ENCODING_UTF16_LITTLE;
-    if (slice_starts_with(saved, "\xFE\xFF") || starts_with_ascii_units(saved, ENCODING_UTF16_BIG))
-        return ENCODING_UTF16_BIG;
+    for (Encoding each = ENCODING_BYTES + 1; each < COUNT_OF(ENCODINGS); each++) {
+        Slice mark = ENCODINGS[each].mark;
+        if (slice_equals((Slice){saved.bytes, MIN(saved.length, mark.length)}, mark))
+            return each;
+    }
     return ENCODING_BYTES;
 }
 
-static bool is_surrogate(int32_t unit, int32_t kind)
+const char *encoding_name(Encoding encoding)
 {
-    return unit >> SURROGATE_BITS == kind >> SURROGATE_BITS;
+    return ENCODINGS[encoding].name;
+}
+
+static bool convert(Text *out, Slice text, Encoding from, Encoding to)
+{
+    // The most that a text grows is from ASCII to UTF-32.
+    size_t room = out->capacity = text.length * (from == ENCODING_BYTES ? 4 : 2) + 1;
+    char *output = out->bytes = arena_allocate(out->arena, room);
+    char *input = (char *)text.bytes;
+    iconv_t converter = iconv_open(encoding_name(to), encoding_name(from));
+    if ((intptr_t)converter == -1)
+        return false;
+    bool is_exact = iconv(converter, &input, &text.length, &output, &room) == 0;
+    iconv_close(converter);
+    out->length = (size_t)(output - out->bytes);
+    return is_exact;
 }
 
 bool encoding_decode(Text *text, Slice saved, Encoding encoding)
 {
-    bool is_exact = saved.length % 2 == 0;
-    for (size_t i = 0; i + 1 < saved.length; i += 2) {
-        int32_t code = unit_at(saved, i, encoding);
-        int32_t next = i + 3 < saved.length ? unit_at(saved, i + 2, encoding) : 0;
-        if (is_surrogate(code, HIGH_SURROGATE) && is_surrogate(next, LOW_SURROGATE)) {
-            code =
-                FIRST_PAIRED + ((code - HIGH_SURROGATE) << SURROGATE_BITS) + next - LOW_SURROGATE;
-            i += 2;
-        } else if (!utf8proc_codepoint_valid(code)) {
-            code = REPLACEMENT_CHARACTER;
-            is_exact = false;
-        }
-        utf8_append(text, code);
-    }
-    return is_exact;
-}
-
-static void append_unit(Text *saved, int32_t unit, Encoding encoding)
-{
-    bool is_little = encoding == ENCODING_UTF16_LITTLE;
-    text_append_char(saved, (char)(is_little ? unit : unit >> 8));
-    text_append_char(saved, (char)(is_little ? unit >> 8 : unit));
+    return convert(text, saved, encoding, ENCODING_BYTES);
 }
 
 Slice encoding_encode(Arena *arena, Slice text, Encoding encoding)
@@ -134,76 +119,8 @@ Slice encoding_encode(Arena *arena, Slice text, Encoding encoding)
     if (encoding == ENCODING_BYTES)
         return text;
     Text saved = {.arena = arena};
-    while (text.length) {
-        Character character = utf8_character(text);
-        text = slice_after(text, character.length);
-        uint16_t units[2];
-        unsigned count = utf16_units(character.code, units);
-        for (unsigned i = 0; i < count; i++)
-            append_unit(&saved, units[i], encoding);
-    }
+    // What was decoded can be encoded, so only a lack of memory makes this fail.
+    if (!convert(&saved, text, ENCODING_BYTES, encoding))
+        arena_exhausted(arena);
     return text_slice(&saved);
-}
-
-enum { FIRST_LEAD = 0x81, FIRST_TRAIL = 0x40, LAST_GBK_BYTE = 0xFE, DELETE = 0x7F };
-
-// Holds the pairs that occur in one text; the others are 0.
-struct Gbk {
-    uint16_t codes[LAST_GBK_BYTE - FIRST_LEAD + 1][LAST_GBK_BYTE - FIRST_TRAIL + 1];
-};
-
-static bool starts_with_pair(Slice text)
-{
-    if (text.length < 2)
-        return false;
-    uint8_t lead = byte_at(text, 0);
-    uint8_t trail = byte_at(text, 1);
-    return lead >= FIRST_LEAD && lead <= LAST_GBK_BYTE && trail >= FIRST_TRAIL &&
-           trail <= LAST_GBK_BYTE && trail != DELETE;
-}
-
-static bool is_gbk(Slice text)
-{
-    for (; text.length; text = slice_after(text, starts_with_pair(text) ? 2 : 1))
-        if (byte_at(text, 0) >= ASCII_END && !starts_with_pair(text))
-            return false;
-    return true;
-}
-
-static uint16_t convert_pair(iconv_t converter, Slice text)
-{
-    char pair[2] = {text.bytes[0], text.bytes[1]};
-    char unit[2];
-    char *input = pair;
-    char *output = unit;
-    size_t input_left = sizeof pair;
-    size_t output_left = sizeof unit;
-    if (iconv(converter, &input, &input_left, &output, &output_left) == (size_t)-1)
-        return 0;
-    return (uint16_t)unit_at((Slice){unit, sizeof unit}, 0, ENCODING_UTF16_BIG);
-}
-
-const Gbk *gbk_detect(Arena *arena, Slice text)
-{
-    if (utf8_is_valid(text) || !is_gbk(text))
-        return NULL;
-    Gbk *gbk = ARENA_NEW(arena, Gbk);
-    // Without a converter the pairs still count as one character each.
-    iconv_t converter = iconv_open("UTF-16BE", "GBK");
-    if ((intptr_t)converter == -1)
-        return gbk;
-    for (; text.length; text = slice_after(text, starts_with_pair(text) ? 2 : 1))
-        if (starts_with_pair(text))
-            gbk->codes[byte_at(text, 0) - FIRST_LEAD][byte_at(text, 1) - FIRST_TRAIL] =
-                convert_pair(converter, text);
-    iconv_close(converter);
-    return gbk;
-}
-
-Character gbk_character(const Gbk *gbk, Slice text)
-{
-    if (!starts_with_pair(text))
-        return (Character){byte_at(text, 0) < ASCII_END ? byte_at(text, 0) : NOT_A_CHARACTER, 1};
-    uint16_t code = gbk->codes[byte_at(text, 0) - FIRST_LEAD][byte_at(text, 1) - FIRST_TRAIL];
-    return (Character){code ? code : REPLACEMENT_CHARACTER, 2};
 }

@@ -1,11 +1,17 @@
-// The encodings that people save code in.
+// Reads UTF-8 a character at a time, and converts files that are saved as UTF-16 or UTF-32.
 #ifndef PTXTIDY_BASE_ENCODING_H
 #define PTXTIDY_BASE_ENCODING_H
 
 #include "base/text.h"
 
-// How the file was saved. UTF-16 is converted on reading; all else stays byte for byte.
-typedef enum { ENCODING_BYTES, ENCODING_UTF16_LITTLE, ENCODING_UTF16_BIG } Encoding;
+// How the file was saved, by its byte-order mark. Without one, the bytes are taken as they are.
+typedef enum {
+    ENCODING_BYTES,
+    ENCODING_UTF32_LITTLE, // before UTF-16, whose mark starts this one's
+    ENCODING_UTF32_BIG,
+    ENCODING_UTF16_LITTLE,
+    ENCODING_UTF16_BIG,
+} Encoding;
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
@@ -25,18 +31,12 @@ Slice without_byte_order_mark(Slice text);
 // Returns how many it takes. NOT_A_CHARACTER is replaced here too.
 unsigned utf16_units(int32_t code, uint16_t units[2]);
 
-// Recognises UTF-16 by its byte-order mark, or else by its zero bytes.
 Encoding encoding_detect(Slice saved);
-// Appends UTF-16 as UTF-8. Returns false if anything had to be replaced.
+// "UTF-16LE", as iconv knows it.
+const char *encoding_name(Encoding encoding);
+// Fills the empty `text` with UTF-8. Returns false if `saved` is not valid in its encoding.
 bool encoding_decode(Text *text, Slice saved, Encoding encoding);
 // The bytes to save for `text`.
 Slice encoding_encode(Arena *arena, Slice text, Encoding encoding);
-
-// Decodes GBK, the usual encoding of Chinese comments.
-typedef struct Gbk Gbk;
-
-// NULL if `text` is valid UTF-8, or is not valid GBK.
-const Gbk *gbk_detect(Arena *arena, Slice text);
-Character gbk_character(const Gbk *gbk, Slice text);
 
 #endif

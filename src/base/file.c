@@ -85,8 +85,10 @@ const char *file_read_text(Arena *arena, const char *path, Slice *text)
     const char *cause = file_read_regular(path, &saved);
     if (cause)
         return cause;
-    *text = without_byte_order_mark(source_text(source_from_saved(path, saved)));
-    return NULL;
+    const Source *source = source_from_saved(path, saved);
+    if (!source->problem)
+        *text = without_byte_order_mark(source_text(source));
+    return source->problem;
 }
 
 uint64_t file_stamp(const struct stat *status)

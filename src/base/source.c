@@ -26,27 +26,71 @@ Source *source_from_text(Arena *arena, const char *path, Slice text)
     return source_adopt(path, copy);
 }
 
+// Text has next to no control codes, so the start of a file is enough to tell.
+static const char *why_not_text(Slice bytes)
+{
+    enum { SAMPLE_SIZE = 1024, BYTES_PER_STRAY_CODE = 64, FEW = 3 };
+    size_t length = MIN(bytes.length, SAMPLE_SIZE), zeros = 0, controls = 0;
+    for (size_t i = 0; i < length; i++) {
+        zeros += !bytes.bytes[i];
+        controls += (uint8_t)bytes.bytes[i] < '\t';
+    }
+    if (controls <= MAX(FEW, length / BYTES_PER_STRAY_CODE))
+        return NULL;
+    return zeros == controls && zeros >= length / 3 && zeros < length
+               ? "it looks like UTF-16 or UTF-32, but has no byte-order mark to say which"
+               : "it holds binary data";
+}
+
 Source *source_from_saved(const char *path, Text saved)
 {
     Slice bytes = {saved.bytes, saved.length};
     Encoding encoding = encoding_detect(bytes);
-    if (encoding == ENCODING_BYTES) {
-        Source *source = source_adopt(path, saved);
-        source->saved = source_text(source);
+    Text decoded = {.arena = saved.arena};
+    if (encoding != ENCODING_BYTES && encoding_decode(&decoded, bytes, encoding)) {
+        Source *source = source_adopt(path, decoded);
+        source->encoding = encoding;
+        source->saved = bytes;
         return source;
     }
-    Text text = {.arena = saved.arena};
-    bool is_exact = encoding_decode(&text, bytes, encoding);
-    Source *source = source_adopt(path, text);
-    source->encoding = encoding;
-    source->saved = bytes;
-    source->is_damaged = !is_exact;
+    Source *source = source_adopt(path, saved);
+    source->saved = source_text(source);
+    source->problem =
+        encoding == ENCODING_BYTES
+            ? why_not_text(source->saved)
+            : string_format(saved.arena,
+                            "it has the byte-order mark of %s, but is not valid in that encoding",
+                            encoding_name(encoding));
     return source;
+}
+
+void source_unify_line_ends(Source *source)
+{
+    const char *exact = source->bytes, *end = exact + source->size;
+    for (const char *at = exact; (at = memchr(at, '\r', (size_t)(end - at)));) {
+        size_t run = strspn(at, "\r");
+        if (at[run] != '\n') {
+            if (source->bytes == exact) {
+                source->exact = exact;
+                source->bytes = arena_copy(source->arena, exact, source->size + SOURCE_PADDING);
+                source->line_starts.count = 0;
+            }
+            memset(source->bytes + (at - exact), '\n', run);
+        }
+        at += run;
+    }
+}
+
+Slice source_exact_slice(const Source *source, Span span)
+{
+    return (Slice){(source->exact ? source->exact : source->bytes) + span.start,
+                   span.end - span.start};
 }
 
 Slice source_encode(const Source *source)
 {
-    return encoding_encode(source->arena, source_text(source), source->encoding);
+    Slice text = source_exact_slice(source, (Span){0, source->size});
+    return encoding_encode(source->arena, text, source->encoding);
 }
 
 static void index_lines(Source *source)
@@ -67,22 +111,11 @@ uint32_t source_line(Source *source, uint32_t offset)
     return line;
 }
 
-Character source_character(Source *source, Slice text)
-{
-    if ((uint8_t)text.bytes[0] <= INT8_MAX)
-        return (Character){text.bytes[0], 1};
-    if (!source->knows_gbk) {
-        source->gbk = gbk_detect(source->arena, source_text(source));
-        source->knows_gbk = true;
-    }
-    return source->gbk ? gbk_character(source->gbk, text) : utf8_character(text);
-}
-
 // Counts on to the first character that starts at `offset` or after it.
 static Milestone walk(Source *source, Milestone at, uint32_t offset)
 {
     for (; at.offset < offset; at.characters++)
-        at.offset += source_character(source, slice_after(source_text(source), at.offset)).length;
+        at.offset += utf8_character(slice_after(source_text(source), at.offset)).length;
     return at;
 }
 
@@ -134,5 +167,7 @@ Slice source_indentation(const Source *source, uint32_t offset)
 const char *source_line_end(const Source *source)
 {
     const char *first = memchr(source->bytes, '\n', source->size);
+    if (first && source->exact && source->exact[first - source->bytes] == '\r')
+        return "\r";
     return first && first > source->bytes && first[-1] == '\r' ? "\r\n" : "\n";
 }

@@ -54,15 +54,14 @@ typedef struct {
     char *bytes; // a byte-order mark stays, as UTF-8
     uint32_t size;
     Encoding encoding;
-    Slice saved;     // the file's own bytes, if it was read from one
-    bool is_damaged; // it did not decode exactly, so saving it again would lose bytes
+    Slice saved;         // the file's own bytes, if it was read from one
+    const char *problem; // why those are no text, or NULL; they are then left as they are
+    const char *exact;   // `bytes` as they were before source_unify_line_ends(), or NULL
     Arena *arena;
 
     // Filled at the first need.
     VECTOR(uint32_t) line_starts;
     VECTOR(Milestone) milestones; // keep columns cheap on very long lines
-    bool knows_gbk;
-    const Gbk *gbk;
 } Source;
 
 // Both count from 1, the column in characters.
@@ -74,8 +73,13 @@ typedef struct {
 Source *source_from_text(Arena *arena, const char *path, Slice text);
 // Takes over `text` with no copy, and lives in its arena.
 Source *source_adopt(const char *path, Text text);
-// Likewise for a file's bytes, which are decoded if they are UTF-16.
+// Likewise for a file's bytes, which are decoded if they start with a byte-order mark.
 Source *source_from_saved(const char *path, Text saved);
+// A C++ compiler ends a line at a lone CR, and ptxas does not. This turns each into a line feed,
+// which moves no offset. Edits and source_encode() bring the CRs back.
+void source_unify_line_ends(Source *source);
+// The text of `span` as an edited copy must have it.
+Slice source_exact_slice(const Source *source, Span span);
 // The bytes to save for it.
 Slice source_encode(const Source *source);
 
@@ -91,13 +95,11 @@ static inline Slice source_slice(const Source *source, Span span)
 
 uint32_t source_line(Source *source, uint32_t offset);
 Position source_position(Source *source, uint32_t offset);
-// The character that starts `text`, read as the file's own characters are: in UTF-8 or in GBK.
-Character source_character(Source *source, Slice text);
 // Without the line end.
 Span source_line_span(Source *source, uint32_t line);
 // The white space that starts the line of `offset`.
 Slice source_indentation(const Source *source, uint32_t offset);
-// "\n" or "\r\n", as the file has it.
+// "\n", "\r\n" or "\r", as the file has it.
 const char *source_line_end(const Source *source);
 
 #endif

@@ -8,6 +8,7 @@
 
 typedef struct {
     const Request *request;
+    Plan *plan;
     FILE *report_stream;
     Style style;
     bool has_report;
@@ -39,6 +40,18 @@ static void print_report(Session *session, Slice report)
     session->has_report |= report.length > 0;
 }
 
+// A file that the user asked for by name must be checked, or else the run has failed.
+static void report_skip(Session *session, const Job *job)
+{
+    Arena *arena = session->request->arena;
+    const char *path = job->file->path;
+    if (job->file->origin <= ORIGIN_NAMED)
+        session->status = console_complain(
+            arena, string_format(arena, "cannot check %s: %s", path, job->skip_cause));
+    else if (session->request->is_verbose)
+        console_note(arena, "%s is not checked: %s", path, job->skip_cause);
+}
+
 static void finish_job(void *task, bool is_done, void *context)
 {
     const Job *job = task;
@@ -47,8 +60,13 @@ static void finish_job(void *task, bool is_done, void *context)
     if (!is_done) {
         session->status = console_complain(
             arena, string_format(arena, "cannot check %s: out of memory", job->file->path));
+        session->summary.files_skipped++;
         return;
     }
+    if (job->skip_cause)
+        report_skip(session, job);
+    else
+        plan_cover(session->plan, job->file->path);
     print_report(session, job->report);
     print_product(arena, job->product);
     text_append(&session->accepted, job->accepted);
@@ -162,7 +180,8 @@ static void run_jobs(Session *session, const Plan *plan, Pool *pool)
 ExitStatus command_check(const Request *request)
 {
     Plan plan = plan_create(request);
-    Session session = {request, choose_report_stream(&plan), .accepted = {.arena = request->arena}};
+    Session session = {request, &plan, choose_report_stream(&plan),
+                       .accepted = {.arena = request->arena}};
     session.port = (Port){request->arena, request->options.catalog, request->options.targets};
     session.style =
         (Style){.has_colour = console_has_colour(session.report_stream, request->colour),
@@ -174,6 +193,12 @@ ExitStatus command_check(const Request *request)
         console_write(session.report_stream, slice_of(request->format->opening));
     run_jobs(&session, &plan, &pool);
     pool_destroy(&pool);
+    plan_conclude(&plan);
+    if (!session.summary.files && !plan.leaves_some_out && !plan.status && !session.status)
+        plan.status =
+            console_complain(request->arena, "none of the files could be checked; -v says why");
+    session.status = MAX(session.status, plan.status);
+    session.summary.files_skipped += plan.files_skipped;
     if (request->new_baseline)
         write_baseline(&session);
     else

@@ -81,6 +81,7 @@ void job_work(void *task, Arena *arena, HeaderCache *cache)
     Job *job = task;
     job->arena = arena;
     Source *source = plan_read(job->plan, job->file, arena, &job->problem);
+    job->summary.files_skipped = 1; // until it has a report
     if (!source)
         return;
     Options *options = &job->options;
@@ -96,7 +97,11 @@ void job_work(void *task, Arena *arena, HeaderCache *cache)
     Diagnostics found = analysis_run_counting(options, source, &job->counts);
     if (job->file->digest)
         job->counts.of_sources = (InlineOutcome){0}; // the survey has counted them
-    if (job->request->prints_diff)
+    job->skip_cause = found.skip_cause;
+    if (job->skip_cause)
+        job->product =
+            job->request->fixes && job->file->origin < ORIGIN_NAMED ? source->saved : job->product;
+    else if (job->request->prints_diff)
         make_patch(job, &found);
     else if (job->request->fixes)
         fix(job, &found);
@@ -113,5 +118,7 @@ void job_keep(void *task, Arena *arena)
     job->hurdles = hurdles_copy(arena, &job->hurdles);
     if (job->problem)
         job->problem = string_copy(arena, job->problem);
+    if (job->skip_cause)
+        job->skip_cause = string_copy(arena, job->skip_cause);
     survey_keep_outcome(&job->counts.of_sources, arena);
 }

@@ -21,6 +21,7 @@ typedef struct {
     Slice accepted;  // its part of a new baseline
     Hurdles hurdles; // for a porting report
     const char *problem;
+    const char *skip_cause;
     const char *protection; // why its fixes are withheld, if they are
     AnalysisCounts counts;
     Summary summary;

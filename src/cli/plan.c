@@ -20,6 +20,32 @@ static void complain(Plan *plan, const char *problem)
         plan->status = console_complain(plan->request->arena, problem);
 }
 
+static bool lies_in(Arena *arena, const char *folder, const char *path)
+{
+    return path_below(path_absolute(arena, folder), path_absolute(arena, path)) ||
+           path_below(path_real(arena, folder), path_real(arena, path));
+}
+
+void plan_cover(Plan *plan, const char *path)
+{
+    if (!plan->barren.count)
+        return;
+    Arena *scratch = arena_create_child(plan->request->arena);
+    uint32_t kept = 0;
+    VECTOR_EACH (const char *const, folder, &plan->barren)
+        if (!lies_in(scratch, *folder, path))
+            plan->barren.items[kept++] = *folder;
+    plan->barren.count = kept;
+    arena_destroy(scratch);
+}
+
+void plan_conclude(Plan *plan)
+{
+    VECTOR_EACH (const char *const, folder, &plan->barren)
+        complain(plan, string_format(plan->request->arena,
+                                     "found no .ptx file or source to check in %s", *folder));
+}
+
 // A doubt tends to hold for every command of a project, so it is voiced for the first only.
 static void describe_commands(Plan *plan, const PlannedFile *file)
 {
@@ -43,12 +69,16 @@ static PlannedFile *admit(Plan *plan, const char *path, Origin origin, const Fil
     Arena *arena = plan->request->arena;
     if (setup->problem) {
         complain(plan, setup->problem);
+        plan_cover(plan, path);
+        plan->files_skipped++;
         return NULL;
     }
     if (setup->is_excluded && origin > ORIGIN_STDIN) {
         if (origin == ORIGIN_NAMED || plan->request->is_verbose)
             console_note(arena, "%s is not checked: %s", path, setup->exclusion);
         plan->leaves_some_out = true;
+        plan->files_skipped += origin == ORIGIN_NAMED;
+        plan_cover(plan, path);
         return NULL;
     }
     PlannedFile *file = ARENA_NEW(arena, PlannedFile);
@@ -81,6 +111,8 @@ static bool leaves_out(void *context, const char *path)
     Plan *plan = context;
     bool is_excluded = workspace_excludes(plan->workspace, path);
     plan->leaves_some_out |= is_excluded;
+    if (is_excluded)
+        plan_cover(plan, path);
     return is_excluded;
 }
 
@@ -91,9 +123,13 @@ static void add_operands(Plan *plan, HeaderCache *cache)
                      .is_excluded = leaves_out,
                      .context = plan,
                      .threads = pool_size(request->jobs)};
+    VECTOR_EACH (const char *const, operand, &request->operands)
+        if (path_holds(request->arena, *operand, "."))
+            VECTOR_PUSH(request->arena, &plan->barren, *operand);
     inputs_add(&inputs, &request->operands);
     VECTOR_EACH (const char *const, problem, &inputs.problems)
         complain(plan, *problem);
+    plan->files_skipped += inputs.problems.count;
     VECTOR_EACH (const char *const, folder, &inputs.folders)
         VECTOR_PUSH(request->arena, &plan->folders, path_real(request->arena, *folder));
     VECTOR_EACH (Input *const, each, &inputs.files) {
@@ -113,11 +149,9 @@ static bool compiles_ptx(const Database *database, DatabaseEntry *first)
     return false;
 }
 
-// Returns how many sources are gone, or are not files.
-static uint32_t add_entries(Plan *plan, const Database *database, HeaderCache *cache)
+static void add_entries(Plan *plan, const Database *database, HeaderCache *cache)
 {
     Arena *arena = plan->request->arena;
-    uint32_t stale = 0;
     VECTOR_EACH (DatabaseEntry *const, each, &database->entries) {
         DatabaseEntry *entry = *each;
         if (entry != database_find(database, entry->file) || !compiles_ptx(database, entry))
@@ -130,9 +164,8 @@ static uint32_t add_entries(Plan *plan, const Database *database, HeaderCache *c
         }
         console_note(arena, "%s: %s is not checked: %s; the entry may be stale",
                      entry->command->origin, path, cause);
-        stale++;
+        plan->files_skipped++;
     }
-    return stale;
 }
 
 static void add_project(Plan *plan, HeaderCache *cache)
@@ -149,11 +182,15 @@ static void add_project(Plan *plan, HeaderCache *cache)
     const char *folder = database_project_folder(database);
     if (folder)
         VECTOR_PUSH(arena, &plan->folders, folder);
-    if (plan->request->operands.count || add_entries(plan, database, cache) || plan->files.count ||
-        plan->leaves_some_out || plan->status)
+    if (plan->request->operands.count)
         return;
-    console_note(arena, "no command in %s compiles PTX", path_shown(arena, database->path));
-    plan->leaves_some_out = true;
+    add_entries(plan, database, cache);
+    if (plan->files.count || plan->leaves_some_out || plan->status)
+        return;
+    const char *path = path_shown(arena, database->path);
+    complain(plan, plan->files_skipped
+                       ? string_format(arena, "none of the CUDA sources in %s can be read", path)
+                       : string_format(arena, "no command in %s compiles PTX", path));
 }
 
 Plan plan_create(const Request *request)
@@ -167,8 +204,6 @@ Plan plan_create(const Request *request)
         add_project(&plan, cache);
     if (!plan.status)
         add_operands(&plan, cache);
-    if (!plan.files.count && !plan.status && !plan.leaves_some_out)
-        complain(&plan, "found no .ptx file or source to check");
     arena_destroy(scratch);
     return plan;
 }

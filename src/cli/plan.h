@@ -29,12 +29,18 @@ typedef struct {
     VECTOR(PlannedFile *) files;
     Strings folders; // the real paths of those that were given, with the project's
     bool leaves_some_out;
-    Map said; // the problems and notes so far
+    size_t files_skipped; // so far
+    Strings barren;       // the named folders that have given nothing to check
+    Map said;             // the problems and notes so far
     ExitStatus status;
 } Plan;
 
 // Prints what stands in the way of a file, which is then left out.
 Plan plan_create(const Request *request);
+// Notes that a file was checked, or was left out on purpose, which does for the folders above it.
+void plan_cover(Plan *plan, const char *path);
+// Complains of the named folders that nothing has covered.
+void plan_conclude(Plan *plan);
 // For a header that a survey has reached. NULL if it is left out.
 PlannedFile *plan_add_header(Plan *plan, const char *path);
 

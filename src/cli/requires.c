@@ -1,6 +1,7 @@
 // The requires command: what each file needs, and what they need together.
 #include "cli/console.h"
 #include "cli/plan.h"
+#include "driver/analysis.h"
 #include "driver/requirements.h"
 #include "driver/sources.h"
 #include "report/display.h"
@@ -133,7 +134,7 @@ static void write_json(Text *out, Source *source, const Requirements *found)
         obstacles = value_appended(obstacles, value_with(place_value(source, obstacle->span),
                                                          "targets", value_strings(arena, &names)));
     }
-    json_t *file = value_with(json_object(), "file", value_string(arena, NULL, source->path));
+    json_t *file = value_with(json_object(), "file", value_string(arena, source->path));
     file = value_with(verdict_value(arena, file, found), "obstacles", obstacles);
     file = value_with(file, "forced_by",
                       found->least && found->forcing.end ? place_value(source, found->forcing)
@@ -196,9 +197,19 @@ ExitStatus command_requires(const Request *request)
         Text out = {.arena = arena_create_child(request->arena)};
         const char *problem;
         Source *source = plan_read(&plan, *file, out.arena, &problem);
+        const char *cause = NULL;
         if (source) {
             (*file)->options.cache = cache;
             (*file)->options.language = plan_language(*file, source);
+            cause = analysis_run_verdict(&(*file)->options, source).skip_cause;
+        }
+        if (cause && (*file)->origin > ORIGIN_NAMED) {
+            console_note(out.arena, "%s is left out: %s", source->path, cause);
+        } else if (cause) {
+            plan.status = console_complain(
+                out.arena, string_format(out.arena, "cannot check %s: %s", source->path, cause));
+        } else if (source) {
+            plan_cover(&plan, source->path);
             Requirements found = requirements_find(&(*file)->options, source);
             text_append_string(&out, !files ? "" : is_json ? ",\n  " : "\n");
             if (is_json)
@@ -214,6 +225,7 @@ ExitStatus command_requires(const Request *request)
         }
         arena_destroy(out.arena);
     }
+    plan_conclude(&plan);
     Text ending = {.arena = request->arena};
     write_ending(&ending, request, &together, files);
     console_write(stdout, text_slice(&ending));

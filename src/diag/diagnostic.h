@@ -67,6 +67,9 @@ typedef struct {
     Arena *arena;
     Source *source; // what spans refer to
     VECTOR(Diagnostic *) found;
+    // Set by whoever finds that the source cannot be checked at all: "it is a compressed file".
+    // The file then counts as skipped, and its findings are dropped.
+    const char *skip_cause;
 } Diagnostics;
 
 // A message names what was found and what is needed, in lower case and with no full stop.

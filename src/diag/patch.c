@@ -95,7 +95,7 @@ static void keep(const Patch *patch, Span span, Text *text, Runs *kept)
         return;
     VECTOR_PUSH(patch->arena, kept,
                 (Run){span.start, (uint32_t)text->length, span.end - span.start});
-    text_append(text, source_slice(patch->source, span));
+    text_append(text, source_exact_slice(patch->source, span));
 }
 
 Source *patch_apply(Patch *patch, Runs *kept)

@@ -17,14 +17,23 @@ typedef struct {
     Spans modules;
 } Analysis;
 
-static bool report_foreign(Diagnostics *diagnostics)
+// What ptxas would refuse is an error, and not a skipped file.
+static bool report_unreadable(Diagnostics *diagnostics)
 {
-    const ForeignKind *kind = foreign_kind(source_text(diagnostics->source));
+    const Source *source = diagnostics->source;
+    const ForeignKind *kind = foreign_kind(source);
+    // In what is plainly a module, the scanner marks each stray byte.
+    const char *problem =
+        source->problem && !strstr(source->bytes, ".version") ? source->problem : NULL;
     if (kind)
         diag_help(
             diag_report(diagnostics, RULE_NOT_PTX, span_at(0), "this is %s, not PTX", kind->what),
             "%s", kind->advice);
-    return kind;
+    else if (problem)
+        diag_help(
+            diag_report(diagnostics, RULE_NOT_PTX, span_at(0), "this is not PTX: %s", problem),
+            "PTX is ASCII text that starts with .version; `nvcc -ptx` writes it");
+    return kind || problem;
 }
 
 // Returns where the code starts.
@@ -37,16 +46,21 @@ static uint32_t check_encoding(Diagnostics *diagnostics)
                         ? sizeof BYTE_ORDER_MARK - 1
                         : 0};
     Diagnostic *diagnostic = diag_report(diagnostics, RULE_FILE_ENCODING, span_at(0),
-                                         "the file is saved as UTF-16, but PTX must be ASCII text");
-    if (source->is_damaged) {
-        diag_help(diagnostic, "it is not valid UTF-16 either; mend it and save it as UTF-8");
-    } else {
-        Fix *fix = diag_fix(diagnostic, FIX_SAFE, "save it as UTF-8 with no byte-order mark");
-        fix->is_rechecked = true;
-        if (mark.end)
-            fix_replace(fix, mark, "");
-    }
+                                         "the file is saved as %s, but PTX must be ASCII text",
+                                         encoding_name(source->encoding));
+    Fix *fix = diag_fix(diagnostic, FIX_SAFE, "save it as UTF-8 with no byte-order mark");
+    fix->is_rechecked = true;
+    fix_replace(fix, mark, "");
     return mark.end;
+}
+
+static const char *why_not_cpp(const Source *source, Language language)
+{
+    const ForeignKind *kind = foreign_binary_kind(source_text(source));
+    if (kind)
+        return string_format(source->arena, "it is %s; %s", kind->what, kind->advice);
+    return language == LANGUAGE_OTHER ? language_skip_cause(source->arena, source->path)
+                                      : source->problem;
 }
 
 static CheckOptions check_options(const Analysis *analysis)
@@ -149,7 +163,7 @@ static void sort_by_place(Diagnostics *diagnostics)
 static void check_ptx(Analysis *analysis)
 {
     Diagnostics *diagnostics = &analysis->diagnostics;
-    if (report_foreign(diagnostics))
+    if (report_unreadable(diagnostics))
         return;
     analysis->modules = syntax_find_modules(diagnostics->arena, diagnostics->source);
     uint32_t code_start = check_encoding(diagnostics);
@@ -166,9 +180,13 @@ static Diagnostics find(const Options *options, Source *source, Language languag
 {
     Analysis analysis = {options, wants_fixes, {.arena = source->arena, .source = source}, {0}};
     CheckOptions check = check_options(&analysis);
-    if (language == LANGUAGE_PTX)
+    if (language == LANGUAGE_PTX) {
         check_ptx(&analysis);
-    else if (!options->is_known_clean)
+        return analysis.diagnostics;
+    }
+    source_unify_line_ends(source);
+    analysis.diagnostics.skip_cause = why_not_cpp(source, language);
+    if (!analysis.diagnostics.skip_cause && !options->is_known_clean)
         sources_check(options, language, &check, &analysis.diagnostics, outcome);
     return analysis.diagnostics;
 }
@@ -178,6 +196,10 @@ static Diagnostics analyse(const Options *options, Source *source, bool wants_fi
 {
     Language language = options->language ? options->language : language_of_file(source);
     Diagnostics diagnostics = find(options, source, language, wants_fixes, &counts->of_sources);
+    if (diagnostics.skip_cause) {
+        diagnostics.found.count = 0;
+        return diagnostics;
+    }
     suppress_apply(&diagnostics, &options->rules);
     keep_enabled(options, &diagnostics);
     if (language != LANGUAGE_PTX || options->targets.count > 1)
@@ -191,7 +213,8 @@ static Diagnostics analyse(const Options *options, Source *source, bool wants_fi
 
 bool analysis_survey(const Options *options, Source *source, InlineOutcome *outcome)
 {
-    return find(options, source, LANGUAGE_SOURCE, false, outcome).found.count;
+    Diagnostics diagnostics = find(options, source, LANGUAGE_SOURCE, false, outcome);
+    return diagnostics.found.count || diagnostics.skip_cause;
 }
 
 Diagnostics analysis_run_verdict(const Options *options, Source *source)
@@ -208,5 +231,9 @@ Diagnostics analysis_run_counting(const Options *options, Source *source, Analys
 
 Diagnostics analysis_run(const Options *options, Source *source)
 {
-    return analysis_run_counting(options, source, &(AnalysisCounts){0});
+    Diagnostics diagnostics = analysis_run_counting(options, source, &(AnalysisCounts){0});
+    if (diagnostics.skip_cause)
+        diag_report(&diagnostics, RULE_NOT_PTX, span_at(0), "this cannot be checked: %s",
+                    diagnostics.skip_cause);
+    return diagnostics;
 }

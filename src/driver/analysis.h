@@ -7,7 +7,8 @@
 #include "inline/inline.h"
 
 // The findings of the enabled rules for all targets, in the order of the text. They live in the
-// source's arena. Every fix among them has been checked.
+// source's arena. Every fix among them has been checked. A source that cannot be checked gets one
+// error that says why.
 Diagnostics analysis_run(const Options *options, Source *source);
 
 typedef struct {
@@ -15,7 +16,7 @@ typedef struct {
     uint32_t baselined; // findings that the baseline hid
 } AnalysisCounts;
 
-// Likewise, and fills in `counts`, which must be zeroed.
+// Likewise, but leaves a `skip_cause` to the caller, and fills in `counts`, which must be zeroed.
 Diagnostics analysis_run_counting(const Options *options, Source *source, AnalysisCounts *counts);
 
 // The same findings sooner, for a caller that needs no fixes: some are missing, others unchecked.

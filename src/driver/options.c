@@ -75,13 +75,12 @@ static void keep_target(Options *options, Arena *arena, const Target *target)
 
 static const char *add_profile_file(Options *options, Arena *arena, const char *path)
 {
-    Text text = {.arena = arena};
-    const char *cause = file_read_regular(path, &text);
+    Slice text;
+    const char *cause = file_read_text(arena, path, &text);
     if (cause)
         return string_format(arena, "cannot read the profile %s: %s", path, cause);
     Targets read = {0};
-    const char *problem = profiles_read(options->catalog, arena, path,
-                                        source_text(source_from_saved(path, text)), &read);
+    const char *problem = profiles_read(options->catalog, arena, path, text, &read);
     for (uint32_t i = 0; !problem && i < read.count; i++)
         keep_target(options, arena, read.items[i]);
     return problem;

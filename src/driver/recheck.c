@@ -183,8 +183,6 @@ void recheck_fixes(const Options *options, Diagnostics *diagnostics)
     Trials in_place = {0};
     Trials dialects = {0};
     VECTOR_EACH (Diagnostic *const, diagnostic, &diagnostics->found) {
-        if (diagnostics->source->is_damaged)
-            (*diagnostic)->fixes.count = 0;
         VECTOR_EACH (Fix *const, fix, &(*diagnostic)->fixes) {
             // Its maker saw one statement and one target only.
             if ((*fix)->changes_dialect || (*diagnostic)->targets.count > 1 ||

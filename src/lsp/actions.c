@@ -38,7 +38,7 @@ static json_t *make_action(const Call *call, const char *title, const char *kind
 {
     const Client *client = &call->server->client;
     const Document *document = call->document;
-    json_t *name = value_string(call->arena, NULL, title);
+    json_t *name = value_string(call->arena, title);
     if (!client->applies_edits || (client->has_versioned_edits && client->has_action_literals))
         return json_pack("{s:o, s:s, s:o}", "title", name, "kind", kind, "edit",
                          workspace_edit(call, document, edits));

@@ -26,7 +26,7 @@ static json_t *related_place(const Call *call, Document *document, Location loca
                         ? document_location(document, location.span)
                         : header_location(call, location);
     return json_pack("{s:o, s:o}", "location", place, "message",
-                     value_string(call->arena, NULL, message));
+                     value_string(call->arena, message));
 }
 
 static void append_note(Text *message, const Document *document, const Note *note)
@@ -71,7 +71,7 @@ json_t *diagnostic_describe(const Call *call, Document *document, const Diagnost
                     string_join(call->arena, &diagnostic->targets, "and"));
 
     json_t *value = diagnostic_value(document, diagnostic->location.span, diagnostic->severity,
-                                     value_string(call->arena, NULL, text_string(&message)));
+                                     value_string(call->arena, text_string(&message)));
     json_object_set_new(value, "code", json_string(rule_get(diagnostic->rule)->name));
     if (json_array_size(related))
         json_object_set(value, "relatedInformation", related);

@@ -118,7 +118,7 @@ static json_t *render(const Call *call, Hover hover)
     if (hover.prose)
         text_format(&text, "\n\n%s", hover.prose);
     return json_pack("{s:s, s:o}", "kind", is_markdown ? "markdown" : "plaintext", "value",
-                     value_string(call->arena, NULL, text_string(&text)));
+                     value_string(call->arena, text_string(&text)));
 }
 
 json_t *handle_hover(Call *call)

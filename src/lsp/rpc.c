@@ -98,7 +98,7 @@ json_t *rpc_result(json_t *id, json_t *result)
 json_t *rpc_error(Arena *arena, json_t *id, RpcError error)
 {
     return json_pack("{s:s, s:O?, s:{s:i, s:o}}", "jsonrpc", "2.0", "id", id, "error", "code",
-                     error.code, "message", value_string(arena, NULL, error.message));
+                     error.code, "message", value_string(arena, error.message));
 }
 
 Slice rpc_encode(Arena *arena, json_t *message)

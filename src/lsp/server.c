@@ -44,8 +44,7 @@ void call_send(const Call *call, json_t *message)
 
 static void tell(const Call *call, const char *method, MessageType type, const char *text)
 {
-    json_t *message =
-        value_string(call->arena, NULL, string_format(call->arena, "ptx-tidy: %s", text));
+    json_t *message = value_string(call->arena, string_format(call->arena, "ptx-tidy: %s", text));
     call_send(call,
               rpc_notification(method, json_pack("{s:i, s:o}", "type", type, "message", message)));
 }

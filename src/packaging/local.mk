@@ -42,7 +42,7 @@ src/packaging/_ptx-tidy: src/packaging/completion.zsh $(usage_sources)
 	$(AM_V_GEN)template=completion.zsh; $(fill_in)
 
 # The manual keeps its layout, so that the links between its pages hold.
-list_manual = cd $(srcdir) && find LICENSE README.md docs examples -type f ! -name '*.pyc'
+list_manual = cd $(srcdir) && find CHANGELOG.md LICENSE README.md docs examples -type f ! -name '*.pyc'
 
 install-data-local:
 	@for page in $$($(list_manual)); do \

@@ -213,6 +213,9 @@ static void write_overview(const Document *document)
     if (summary->missing_includes)
         text_format(&text, " %zu included file%s not found; `-I` or `-p` leads to them.",
                     summary->missing_includes, summary->missing_includes == 1 ? " was" : "s were");
+    if (summary->files_skipped)
+        text_format(&text, " %zu file%s could not be checked; `-v` says why.",
+                    summary->files_skipped, plural(summary->files_skipped));
     if (summary->baselined)
         text_format(&text, " The baseline hides %zu more.", summary->baselined);
     if (summary->is_incomplete)

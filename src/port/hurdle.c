@@ -17,7 +17,7 @@ static const char *code_at(Arena *arena, Location location, uint32_t line)
     }
     Slice rest = source_slice(source, span);
     for (unsigned count = 0; rest.length && count < LONGEST_CODE; count++) {
-        Character character = source_character(source, rest);
+        Character character = utf8_character(rest);
         int32_t shown = character.code ? character.code : REPLACEMENT_CHARACTER;
         utf8_append(&code, shown == '\t' ? ' ' : shown);
         rest = slice_after(rest, character.length);

@@ -4,7 +4,7 @@
 
 static json_t *text_or_null(Arena *arena, const char *string)
 {
-    return string ? value_string(arena, NULL, string) : json_null();
+    return string ? value_string(arena, string) : json_null();
 }
 
 static json_t *describe_place(Arena *arena, const Hurdle *hurdle)
@@ -57,6 +57,7 @@ static json_t *describe_summary(const Port *port)
         {"asm_statements", port->summary.asm_statements},
         {"asm_skipped", port->summary.asm_skipped},
         {"missing_includes", port->summary.missing_includes},
+        {"files_skipped", port->summary.files_skipped},
     };
     json_t *object = json_object();
     for (size_t i = 0; i < COUNT_OF(counts); i++)

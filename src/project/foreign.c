@@ -13,8 +13,6 @@ static const ForeignKind HOST_CODE = {"a program, library or object file", EXTRA
 static const ForeignKind LLVM_IR = {"LLVM IR", COMPILE_IR};
 static const ForeignKind BITCODE = {"LLVM bitcode", COMPILE_IR};
 static const ForeignKind COMPRESSED = {"a compressed file", "unpack it first"};
-static const ForeignKind BINARY = {"a binary file",
-                                   "PTX is text that starts with .version; `nvcc -ptx` writes it"};
 
 typedef struct {
     const char *start;
@@ -25,7 +23,7 @@ static const Sign FILE_STARTS[] = {
     {"\177ELF", &HOST_CODE},       {"!<arch>\n", &HOST_CODE}, {"MZ\x90", &HOST_CODE},
     {"\x50\xED\x55\xBA", &FATBIN}, {"BC\xC0\xDE", &BITCODE},  {"\xDE\xC0\x17\x0B", &BITCODE},
     {"\x1F\x8B", &COMPRESSED},     {"\3757zXZ", &COMPRESSED}, {"\x28\xB5\x2F\xFD", &COMPRESSED},
-    {"PK\3\4", &COMPRESSED},
+    {"PK\3\4", &COMPRESSED},       {"BZh91AY", &COMPRESSED},
 };
 
 static const Sign LINE_STARTS[] = {
@@ -48,20 +46,18 @@ static const ForeignKind *match_start(Slice text, const Sign *signs, size_t coun
     return NULL;
 }
 
-static bool is_binary(Slice sample)
+const ForeignKind *foreign_binary_kind(Slice bytes)
 {
-    size_t controls = 0;
-    for (size_t i = 0; i < sample.length; i++)
-        controls += (unsigned char)sample.bytes[i] < '\t';
-    return controls > 1 && controls > sample.length / 64;
+    const ForeignKind *kind = match_start(bytes, FILE_STARTS, COUNT_OF(FILE_STARTS));
+    bool is_cubin = kind == &HOST_CODE && bytes.length > ELF_MACHINE_OFFSET &&
+                    (unsigned char)bytes.bytes[ELF_MACHINE_OFFSET] == ELF_MACHINE_CUDA;
+    return is_cubin ? &CUBIN : kind;
 }
 
-const ForeignKind *foreign_kind(Slice text)
+const ForeignKind *foreign_kind(const Source *source)
 {
-    const ForeignKind *kind = match_start(text, FILE_STARTS, COUNT_OF(FILE_STARTS));
-    if (kind == &HOST_CODE && text.length > ELF_MACHINE_OFFSET &&
-        (unsigned char)text.bytes[ELF_MACHINE_OFFSET] == ELF_MACHINE_CUDA)
-        return &CUBIN;
+    Slice text = source_text(source);
+    const ForeignKind *kind = foreign_binary_kind(text);
     if (kind)
         return kind;
 
@@ -78,5 +74,5 @@ const ForeignKind *foreign_kind(Slice text)
             kind = match_start(line, LINE_STARTS, COUNT_OF(LINE_STARTS));
         is_in_comment |= slice_starts_with(line, "/*");
     }
-    return kind ? kind : is_binary(sample) ? &BINARY : NULL;
+    return kind;
 }

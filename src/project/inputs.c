@@ -104,7 +104,7 @@ static void search(Inputs *inputs, const char *folder)
         } else if (S_ISDIR(entry->mode)) {
             if (!inputs->is_excluded(inputs->context, entry->path))
                 enter(inputs, entry);
-        } else if (S_ISREG(entry->mode) && language_of_name(entry->path)) {
+        } else if (S_ISREG(entry->mode) && language_is_wanted(inputs->arena, entry->path)) {
             add_file(inputs, entry->path, entry->identity, false);
         }
     }

@@ -3,6 +3,8 @@
 #include <ctype.h>
 #include <strings.h>
 
+#include "base/file.h"
+#include "isa/isa.h"
 #include "project/foreign.h"
 
 static const struct {
@@ -12,6 +14,31 @@ static const struct {
     {LANGUAGE_PTX, {".ptx"}},
     {LANGUAGE_SOURCE, {".cu", ".hip", ".cpp", ".cc", ".cxx", ".c++"}},
     {LANGUAGE_HEADER, {".cuh", ".h", ".hpp", ".hh", ".hxx", ".h++", ".inl", ".ipp", ".tpp"}},
+};
+
+// Their strings may hold C++ or PTX, so their text would mislead. `marker` shows inline asm.
+typedef struct {
+    const char *extension, *name, *marker;
+} OtherLanguage;
+
+static const OtherLanguage OTHER_LANGUAGES[] = {
+    {".rs", "Rust", "asm!"},
+    {".py", "Python", "inline_asm"},
+    {".jl", "Julia", "@asmcall"},
+    {".mojo", "Mojo", "inlined_assembly"},
+    {".mlir", "MLIR", "inline_"},
+    {".zig", "Zig", "asm volatile"},
+    {".ipynb", "a notebook"},
+    {".go", "Go"},
+    {".java", "Java"},
+    {".cs", "C#"},
+    {".js", "JavaScript"},
+    {".ts", "TypeScript"},
+    {".json", "JSON"},
+    {".md", "Markdown"},
+    {".rst", "reStructuredText"},
+    {".cmake", "CMake"},
+    {".sh", "a shell script"},
 };
 
 // Words that give a language away, the most telling language first. Only a line that starts with
@@ -33,6 +60,34 @@ Language language_of_name(const char *path)
             if (strcasecmp(extension, *known) == 0)
                 return EXTENSIONS[i].language;
     return LANGUAGE_UNKNOWN;
+}
+
+static const OtherLanguage *find_other_language(const char *path)
+{
+    const char *extension = strrchr(path, '.');
+    for (size_t i = 0; extension && i < COUNT_OF(OTHER_LANGUAGES); i++)
+        if (strcasecmp(extension, OTHER_LANGUAGES[i].extension) == 0)
+            return &OTHER_LANGUAGES[i];
+    return NULL;
+}
+
+const char *language_skip_cause(Arena *arena, const char *path)
+{
+    const OtherLanguage *other = find_other_language(path);
+    return other ? string_format(arena, "it is %s, and only PTX and C++ are read", other->name)
+                 : "neither its name nor its text is that of PTX or C++";
+}
+
+bool language_is_wanted(Arena *arena, const char *path)
+{
+    const OtherLanguage *other = find_other_language(path);
+    if (!other || !other->marker)
+        return language_of_name(path);
+    Arena *scratch = arena_create_child(arena);
+    Slice text;
+    bool holds_asm = !file_read_text(scratch, path, &text) && strstr(text.bytes, other->marker);
+    arena_destroy(scratch);
+    return holds_asm;
 }
 
 static bool is_in_word(char character)
@@ -64,10 +119,11 @@ static size_t first_telltale(Slice line, size_t limit)
     return limit;
 }
 
-static Language language_of_text(Slice text)
+static Language language_of_text(const Source *source)
 {
-    if (foreign_kind(text))
+    if (source->problem || foreign_kind(source))
         return LANGUAGE_PTX;
+    Slice text = source_text(source);
     size_t best = COUNT_OF(TELLTALES);
     bool is_blank = true;
     while (text.length) {
@@ -96,8 +152,21 @@ Language language_of_snippet(const Source *source)
 {
     if (starts_as_module(source_text(source)))
         return LANGUAGE_PTX;
+    if (find_other_language(source->path))
+        return LANGUAGE_OTHER;
     Language language = language_of_name(source->path);
-    return language ? language : language_of_text(source_text(source));
+    return language ? language : language_of_text(source);
+}
+
+static bool has_instruction(Slice text)
+{
+    while (text.length) {
+        Slice line = slice_trim(slice_split(&text, '\n'));
+        Slice word = {line.bytes, MIN(line.length, strcspn(line.bytes, " \t\n;"))};
+        if (memchr(line.bytes, ';', line.length) && (*line.bytes == '.' || isa_longest_op(word)))
+            return true;
+    }
+    return false;
 }
 
 Language language_of_file(const Source *source)
@@ -105,5 +174,7 @@ Language language_of_file(const Source *source)
     Language language = language_of_snippet(source);
     if (language == LANGUAGE_STATEMENTS)
         return LANGUAGE_SOURCE;
-    return language == LANGUAGE_INSTRUCTIONS ? LANGUAGE_PTX : language;
+    if (language == LANGUAGE_INSTRUCTIONS)
+        return has_instruction(source_text(source)) ? LANGUAGE_PTX : LANGUAGE_OTHER;
+    return language;
 }

@@ -19,4 +19,5 @@ check_PROGRAMS += src/tests/compile_command_test src/tests/workspace_test
 dist_check_SCRIPTS += \
     src/tests/configuration_test.sh \
     src/tests/project_test.sh \
+    src/tests/skipping_test.sh \
     src/tests/sources_test.sh

@@ -35,9 +35,9 @@ static void repeat(Text *out, char character, unsigned count)
 }
 
 // Draws the character that starts `rest` and takes it off. Returns its width.
-static unsigned draw_character(Text *out, Source *source, Slice *rest, unsigned column)
+static unsigned draw_character(Text *out, Slice *rest, unsigned column)
 {
-    Character character = source_character(source, *rest);
+    Character character = utf8_character(*rest);
     unsigned width = TAB_STOP - column % TAB_STOP;
     if (character.code == '\t')
         repeat(out, ' ', width);
@@ -47,7 +47,7 @@ static unsigned draw_character(Text *out, Source *source, Slice *rest, unsigned 
     return width;
 }
 
-// A byte below '@' is a whole character in UTF-8 and in GBK, and mostly ends a word.
+// A byte below '@' mostly ends a word.
 static bool is_break(const Source *source, uint32_t offset)
 {
     uint8_t before = (uint8_t)source->bytes[offset - 1];
@@ -98,7 +98,7 @@ static void draw_window(const Canvas *canvas, Marks *marks)
     }
     Slice rest = source_slice(source, (Span){at, line.end});
     for (uint32_t marked_until = 0; at < end; at = line.end - (uint32_t)rest.length) {
-        unsigned width = draw_character(canvas->out, source, &rest, (unsigned)under.length);
+        unsigned width = draw_character(canvas->out, &rest, (unsigned)under.length);
         for (; marks->next < marks->end && marks->next->start < line.end - rest.length;
              marks->next++)
             marked_until = MAX(marked_until, MAX(marks->next->end, at + 1));
@@ -142,7 +142,6 @@ typedef VECTOR(Slice) Rows;
 
 // Some neighbouring lines, or a part of a long one, before and after their edits.
 typedef struct {
-    Source *source;
     uint32_t line;
     Text before, after;
 } Change;
@@ -168,7 +167,7 @@ static void draw_rows(const Canvas *canvas, const Change *change, const Rows *ro
         display_paint(canvas->out, canvas->style, sign == '+' ? PAINT_ADDED : PAINT_REMOVED);
         bool is_left_out = i == first + MOST_ROWS;
         for (unsigned column = 0; !is_left_out && rest.length && column < 2 * LONG_LINE;)
-            column += draw_character(canvas->out, change->source, &rest, column);
+            column += draw_character(canvas->out, &rest, column);
         if (is_left_out || rest.length)
             text_append_string(canvas->out, ELLIPSIS);
         display_paint(canvas->out, canvas->style, PAINT_NONE);
@@ -203,7 +202,7 @@ static void keep(Change *change, Slice text)
 static const Edit *draw_neighbours(const Canvas *canvas, const Edit *edit, const Edit *edits_end)
 {
     Source *source = edit->location.source;
-    Change change = {source, source_line(source, edit->location.span.start),
+    Change change = {source_line(source, edit->location.span.start),
                      .before = {.arena = canvas->out->arena},
                      .after = {.arena = canvas->out->arena}};
     Span line = source_line_span(source, change.line);
@@ -215,7 +214,8 @@ static const Edit *draw_neighbours(const Canvas *canvas, const Edit *edit, const
         Span span = edit->location.span;
         keep(&change, source_slice(source, (Span){MIN(done, span.start), span.start}));
         text_append(&change.before, source_slice(source, span));
-        text_append_string(&change.after, edit->text);
+        for (const char *at = edit->text; *at; at++)
+            text_append_char(&change.after, *at == '\r' && at[1] != '\n' ? '\n' : *at);
         done = span.end;
         line = source_line_span(source, source_line(source, done));
         end = context_end(source, line, done);

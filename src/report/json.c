@@ -8,7 +8,7 @@ static json_t *with_place(Arena *arena, json_t *object, Location location)
         return object;
     Position start = source_position(location.source, location.span.start);
     Position end = source_position(location.source, location.span.end);
-    object = value_with(object, "file", value_string(arena, NULL, location.source->path));
+    object = value_with(object, "file", value_string(arena, location.source->path));
     object = value_with(object, "line", json_integer(start.line));
     object = value_with(object, "column", json_integer(start.column));
     object = value_with(object, "end_line", json_integer(end.line));
@@ -21,10 +21,9 @@ static json_t *with_frames(Arena *arena, json_t *object, const SourceFrames *fra
         return object;
     json_t *places = json_array();
     VECTOR_EACH (const SourceFrame, frame, frames)
-        places = value_appended(places, json_pack("{s:o, s:I, s:I}", "file",
-                                                  value_string(arena, NULL, frame->path), "line",
-                                                  (json_int_t)frame->line, "column",
-                                                  (json_int_t)frame->column));
+        places = value_appended(
+            places, json_pack("{s:o, s:I, s:I}", "file", value_string(arena, frame->path), "line",
+                              (json_int_t)frame->line, "column", (json_int_t)frame->column));
     return value_with(object, "source", places);
 }
 
@@ -32,9 +31,8 @@ static json_t *describe_notes(Arena *arena, const Diagnostic *diagnostic)
 {
     json_t *notes = json_array();
     VECTOR_EACH (const Note, note, &diagnostic->notes) {
-        json_t *object =
-            json_pack("{s:o, s:s}", "message", value_string(arena, NULL, note->message), "kind",
-                      note->is_help ? "help" : "note");
+        json_t *object = json_pack("{s:o, s:s}", "message", value_string(arena, note->message),
+                                   "kind", note->is_help ? "help" : "note");
         object = with_place(arena, object, note->location);
         notes = value_appended(notes, with_frames(arena, object, &note->frames));
     }
@@ -45,10 +43,9 @@ static json_t *describe_fix(Arena *arena, const Fix *fix)
 {
     json_t *edits = json_array();
     VECTOR_EACH (const Edit, edit, &fix->edits)
-        edits = value_appended(edits,
-                               value_with(with_place(arena, json_object(), edit->location), "text",
-                                          value_string(arena, edit->location.source, edit->text)));
-    return json_pack("{s:o, s:b, s:o}", "title", value_string(arena, NULL, fix->title), "safe",
+        edits = value_appended(edits, value_with(with_place(arena, json_object(), edit->location),
+                                                 "text", value_string(arena, edit->text)));
+    return json_pack("{s:o, s:b, s:o}", "title", value_string(arena, fix->title), "safe",
                      fix->safety == FIX_SAFE, "edits", edits);
 }
 
@@ -63,7 +60,7 @@ static json_t *describe_finding(Arena *arena, const Finding *finding)
     object = with_frames(arena, object, &diagnostic->frames);
     object = value_with(object, "severity", json_string(severity_name(diagnostic->severity)));
     object = value_with(object, "rule", json_string(rule_get(diagnostic->rule)->name));
-    object = value_with(object, "message", value_string(arena, NULL, diagnostic->message));
+    object = value_with(object, "message", value_string(arena, diagnostic->message));
     object = value_with(object, "count", json_integer(finding->repeats.count + 1));
     object = value_with(object, "targets", value_strings(arena, &diagnostic->targets));
     object = value_with(object, "notes", describe_notes(arena, diagnostic));
@@ -89,10 +86,11 @@ static void write_json_summary(Text *out, const Summary *summary, Style style)
                 "],\n \"summary\": {\"files\": %zu, \"errors\": %zu, \"warnings\": %zu, "
                 "\"omitted\": %zu, \"safe_fixes\": %zu, \"unsafe_fixes\": %zu, \"fixed\": %zu, "
                 "\"asm_statements\": %zu, \"asm_skipped\": %zu, "
-                "\"missing_includes\": %zu, \"baselined\": %zu}}\n",
+                "\"missing_includes\": %zu, \"baselined\": %zu, \"files_skipped\": %zu}}\n",
                 summary->files, summary->errors, summary->warnings, summary->omitted,
                 summary->safe_fixes, summary->unsafe_fixes, summary->fixed, summary->asm_statements,
-                summary->asm_skipped, summary->missing_includes, summary->baselined);
+                summary->asm_skipped, summary->missing_includes, summary->baselined,
+                summary->files_skipped);
 }
 
 const Format FORMAT_JSON = {

@@ -16,11 +16,11 @@ json_t *value_appended(json_t *array, json_t *value)
     return NULL;
 }
 
-json_t *value_string(Arena *arena, Source *source, const char *string)
+json_t *value_string(Arena *arena, const char *string)
 {
     Text valid = {.arena = arena};
     for (Slice rest = slice_of(string); rest.length;) {
-        Character character = source ? source_character(source, rest) : utf8_character(rest);
+        Character character = utf8_character(rest);
         utf8_append(&valid, character.code);
         rest = slice_after(rest, character.length);
     }
@@ -31,7 +31,7 @@ json_t *value_strings(Arena *arena, const Strings *strings)
 {
     json_t *array = json_array();
     VECTOR_EACH (const char *const, string, strings)
-        array = value_appended(array, value_string(arena, NULL, *string));
+        array = value_appended(array, value_string(arena, *string));
     return array;
 }
 

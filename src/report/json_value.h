@@ -11,8 +11,8 @@
 
 json_t *value_with(json_t *object, const char *key, json_t *value);
 json_t *value_appended(json_t *array, json_t *value);
-// Text from a file is read in that file's encoding; with no `source`, as UTF-8.
-json_t *value_string(Arena *arena, Source *source, const char *string);
+// JSON has no room for bytes that are not UTF-8, so each becomes U+FFFD.
+json_t *value_string(Arena *arena, const char *string);
 json_t *value_strings(Arena *arena, const Strings *strings);
 // On one line, and in ASCII.
 void value_write(Text *out, json_t *value);

@@ -44,6 +44,7 @@ Slice format_admit(const Format *format, Slice part, Summary *total)
 void summary_add(Summary *total, const Summary *part)
 {
     total->files += part->files;
+    total->files_skipped += part->files_skipped;
     total->errors += part->errors;
     total->warnings += part->warnings;
     total->omitted += part->omitted;

@@ -14,6 +14,7 @@ typedef struct {
 // Counts every diagnostic, whether it is shown or not.
 typedef struct {
     size_t files, errors, warnings;
+    size_t files_skipped;            // that were named, or hold asm, and were not read
     size_t omitted;                  // by the limit on each file, or on the run
     size_t safe_fixes, unsafe_fixes; // diagnostics that have one; the safe ones count first
     size_t fixed;

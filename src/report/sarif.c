@@ -116,7 +116,7 @@ static json_t *describe_fix(Writer *writer, const Fix *fix)
 {
     json_t *replacements = json_array();
     VECTOR_EACH (const Edit, edit, &fix->edits) {
-        json_t *text = value_string(writer->scratch, edit->location.source, edit->text);
+        json_t *text = value_string(writer->scratch, edit->text);
         replacements = value_appended(replacements, json_pack("{s:o, s:{s:o}}", "deletedRegion",
                                                               describe_region(edit->location),
                                                               "insertedContent", "text", text));

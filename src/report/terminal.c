@@ -213,8 +213,13 @@ static void write_coverage(Text *out, const Summary *summary)
 
 static void write_text_summary(Text *out, const Summary *summary, Style style)
 {
-    if (!summary->files)
+    size_t skipped = summary->files_skipped;
+    if (!summary->files) {
+        if (skipped && !summary->is_incomplete)
+            text_format(out, "Checked nothing, and skipped %zu file%s.\n", skipped,
+                        plural(skipped));
         return;
+    }
     write_coverage(out, summary);
     if (summary->baselined)
         text_format(out, "The baseline hides %zu finding%s.\n", summary->baselined,
@@ -233,7 +238,10 @@ static void write_text_summary(Text *out, const Summary *summary, Style style)
     if (!summary->errors && !summary->warnings)
         text_append_string(out, "No problems");
     display_paint(out, style, PAINT_NONE);
-    text_format(out, " in %zu file%s.\n", summary->files, plural(summary->files));
+    text_format(out, " in %zu file%s", summary->files, plural(summary->files));
+    if (skipped)
+        text_format(out, "; skipped %zu file%s (-v says why)", skipped, plural(skipped));
+    text_append_string(out, ".\n");
     write_available_fixes(out, summary);
 }
 

@@ -195,7 +195,9 @@ test_other_kinds_of_file_get_one_message() {
     expect_foreign "LLVM bitcode" 'BC\xc0\xde\x35\x14\0\0'
     expect_foreign "LLVM IR" "; ModuleID = 'k.cu'\n"
     expect_foreign "a SASS listing" '\n\tcode for sm_80\n\t\tFunction : k\n'
-    expect_foreign "a binary file" '\1\2\3\4\0\0\0\0'
+    printf '\1\2\3\4\0\0\0\0' >a.ptx
+    expect_status 1 a.ptx
+    expect_text out "this is not PTX: it holds binary data [not-ptx]"
 }
 
 test_a_comment_may_quote_another_language() {

@@ -145,12 +145,12 @@ test_a_patch_takes_any_file_name() {
     done
 }
 
-test_utf16_is_checked_and_converted() {
+test_unicode_is_checked_and_converted() {
     local encoding
-    for encoding in UTF-16 UTF-16LE UTF-16BE; do
-        print_broken | iconv -f UTF-8 -t $encoding >a.ptx
+    for encoding in UTF-16LE UTF-16BE UTF-32LE UTF-32BE; do
+        { printf '\xef\xbb\xbf' && print_broken; } | iconv -f UTF-8 -t $encoding >a.ptx
         expect_status 1 --format=short a.ptx
-        expect_text out "a.ptx:1:1: error: the file is saved as UTF-16"
+        expect_text out "a.ptx:1:1: error: the file is saved as $encoding"
         expect_text out "a.ptx:6:5: error: "
         [ "$(wc -l <out)" -eq 2 ]
         expect_patch_equals_fix a.ptx

@@ -152,7 +152,7 @@ test_the_command_chooses_the_dialect() {
 test_code_for_amd_and_the_host_is_left_alone() {
     print_fixable k | tee a.cu >b.cpp
     write_database a.cu "hipcc --offload-arch=gfx90a a.cu" b.cpp "g++ b.cpp"
-    expect_status 0
+    expect_status 2
     expect_text err "no command in compile_commands.json compiles PTX"
     expect_status 0 a.cu
     expect_text err "a.cu is not checked: its command at compile_commands.json:2 compiles no PTX"
@@ -180,7 +180,7 @@ test_the_rest_goes_on_after_a_bad_entry() {
     expect_text err "compile_commands.json:5: loop.cu is not checked"
     expect_text err "the flags in flags.rsp are missing: it is not a regular file"
     expect_text err 'does not say which GPU "native" is'
-    expect_text out "1 error in 1 file."
+    expect_text out "1 error in 1 file; skipped 4 files"
     rm a.cu
     expect_status 2
 }

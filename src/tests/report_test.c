@@ -137,11 +137,11 @@ START_TEST(shows_a_window_onto_a_long_line)
 }
 END_TEST
 
-START_TEST(shows_gbk_as_its_characters)
+START_TEST(shows_other_bytes_by_value)
 {
     Diagnostics all = start("/* \xD6\xD0\xCE\xC4 */ here\n");
-    report(&all, find(&all, "here"), "follows two wide characters");
-    expect_recorded(render(&all, &FORMAT_TEXT, 0, (Style){0}), "gbk.text");
+    report(&all, find(&all, "here"), "follows four bytes");
+    expect_recorded(render(&all, &FORMAT_TEXT, 0, (Style){0}), "bytes.text");
 }
 END_TEST
 
@@ -151,5 +151,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, json_is_valid);
     tcase_add_test(tests, sarif_stops_at_the_limit_for_a_run);
     tcase_add_test(tests, shows_a_window_onto_a_long_line);
-    tcase_add_test(tests, shows_gbk_as_its_characters);
+    tcase_add_test(tests, shows_other_bytes_by_value);
 }

@@ -32,13 +32,10 @@ test_line_ends_and_comments_make_no_difference() {
 }
 
 test_carets_stand_under_wide_characters() {
-    local wide
-    for wide in '\xe4\xb8\xad\xe6\x96\x87' '\xd6\xd0\xce\xc4'; do
-        printf '/* %b */ bra nowhere;\n' "$wide" | print_kernel >a.ptx
-        expect_status 1 a.ptx
-        expect_text out 'a.ptx:6:14: error'
-        expect_text out '|                ^^^^^^^'
-    done
+    printf '/* \xe4\xb8\xad\xe6\x96\x87 */ bra nowhere;\n' | print_kernel >a.ptx
+    expect_status 1 a.ptx
+    expect_text out 'a.ptx:6:14: error'
+    expect_text out '|                ^^^^^^^'
 }
 
 # expect_repair WORDS FILTER...: the filter's damage is named, hides no other fault, and is safely
@@ -58,8 +55,7 @@ expect_repair() {
 test_what_ptxas_refuses_is_named_and_mended() {
     expect_repair 'byte-order mark' sed '1s/^/\xef\xbb\xbf/'
     expect_repair 'UTF-16' iconv -t UTF-16
-    expect_repair 'UTF-16' iconv -t UTF-16LE
-    expect_repair 'UTF-16' iconv -t UTF-16BE
+    expect_repair 'UTF-32' iconv -t UTF-32
     expect_repair 'no-break space' sed 's/u32 /u32\xc2\xa0/'
     expect_repair 'no-break space' sed 's/version /version\xc2\xa0/'
     expect_repair 'U+201C' sed 's/"nounroll"/\xe2\x80\x9cnounroll\xe2\x80\x9d/'

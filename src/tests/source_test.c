@@ -23,8 +23,7 @@ static const struct {
     {"\tx", 2},
     {"a\r\n  x", 3},
     {"/* \xE4\xB8\xAD\xF0\x9F\x99\x82 */x", 9}, // UTF-8
-    {"/* \xD6\xD0\xCE\xC4 */x", 9},             // GBK
-    {"/* \x81\x5C\xD6\xA1 */x", 9},             // GBK that ends in a backslash, or passes for UTF-8
+    {"/* \xD6\xD0\xCE\xC4 */x", 11},            // GBK, whose bytes are no characters
     {"/* \xE9 \xE8 */x", 10},                   // Latin-1
 };
 
@@ -47,28 +46,22 @@ START_TEST(counts_columns_on_a_long_line)
 }
 END_TEST
 
-START_TEST(decodes_gbk)
-{
-    Source *source = read_saved(slice_of("\xD6\xD0\xCE\xC4"));
-    ck_assert_int_eq(source_character(source, source_text(source)).code, 0x4E2D);
-}
-END_TEST
-
-START_TEST(utf16_survives_a_round_trip)
+START_TEST(unicode_survives_a_round_trip)
 {
     const Slice saved[] = {BYTES("\xFF\xFE/\0/\0\x3D\xD8\x42\xDE"),
-                           BYTES("\0/\0/\xD8\x3D\xDE\x42")};
+                           BYTES("\xFE\xFF\0/\0/\xD8\x3D\xDE\x42"),
+                           BYTES("\xFF\xFE\0\0/\0\0\0/\0\0\0\x42\xF6\1\0")};
     Source *source = read_saved(saved[_i]);
     ck_assert(slice_ends_with(source_text(source), "//\xF0\x9F\x99\x82"));
-    ck_assert(!source->is_damaged);
+    ck_assert(!source->problem);
     ck_assert(slice_equals(source_encode(source), saved[_i]));
 }
 END_TEST
 
 START_TEST(notices_damaged_utf16)
 {
-    ck_assert(read_saved(BYTES("\xFF\xFE/\0/"))->is_damaged);
-    ck_assert(read_saved(BYTES("\xFF\xFE\x3D\xD8/\0"))->is_damaged);
+    ck_assert(read_saved(BYTES("\xFF\xFE/\0/"))->problem);
+    ck_assert(read_saved(BYTES("\xFF\xFE\x3D\xD8/\0"))->problem);
 }
 END_TEST
 
@@ -84,8 +77,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, counts_columns_in_characters, 0, COUNT_OF(COLUMNS));
     tcase_add_test(tests, counts_columns_on_a_long_line);
-    tcase_add_test(tests, decodes_gbk);
-    tcase_add_loop_test(tests, utf16_survives_a_round_trip, 0, 2);
+    tcase_add_loop_test(tests, unicode_survives_a_round_trip, 0, 3);
     tcase_add_test(tests, notices_damaged_utf16);
     tcase_add_test(tests, takes_no_stray_nul_for_utf16);
 }

@@ -125,12 +125,12 @@ static void mark_asm(CFile *file)
     }
 }
 
-// Whether the file is in GBK, where that matters: the second byte of a character is a backslash.
+// In GBK, Big5 and Shift JIS, the second byte of a character can be a backslash.
 static bool hides_backslash(const Source *source)
 {
     for (const char *at = source->bytes; (at = strchr(at, '\\')); at++)
         if (at > source->bytes && (unsigned char)at[-1] > INT8_MAX)
-            return gbk_detect(source->arena, source_text(source));
+            return !utf8_is_valid(source_text(source));
     return false;
 }
 
@@ -139,6 +139,7 @@ static CFile *cut_file(Files *files, Arena *arena, Source *source, const Name *i
     CFile *file = ARENA_NEW(arena, CFile);
     file->arena = arena;
     file->source = source;
+    source_unify_line_ends(source);
     file->identity = identity;
     file->folder = (Slice){identity->text, (size_t)(path_name(identity->text) - identity->text)};
     file->is_gbk = hides_backslash(source);
@@ -203,7 +204,8 @@ static PathEntry load(Files *files, const Name *path)
         if (!status.st_size || !(entry.problem = file_read(identity->text, &saved))) {
             Source *source =
                 source_from_saved(path_real_shown(files->arena, identity->text), saved);
-            entry.file = cut_file(files, files->arena, source, identity);
+            entry.problem = source->problem;
+            entry.file = source->problem ? NULL : cut_file(files, files->arena, source, identity);
         }
         files->size += saved.length;
     }
