@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "cli/console.h"
 #include "driver/analysis.h"
+#include "host/cuda/reader.h"
 
 // One source in one build.
 typedef struct {
@@ -20,6 +21,7 @@ typedef struct {
     Builds builds;
     uint64_t digest;
     const Visit *last_visit;
+    bool is_part; // of the files that include it, and checked through each of them
 } Included;
 
 typedef struct {
@@ -83,12 +85,14 @@ static Included *entry_for(Survey *survey, const char *real_path, bool *is_new)
     return *slot;
 }
 
-// Whoever gives a folder has asked for what is in it, and not for what that includes.
+// Whoever gives one folder of a project has asked for what is in it, and not for what that
+// includes.
 static void add_finding(Survey *survey, const Visit *visit, const ForeignFinding *finding)
 {
     Arena *arena = survey->arena;
     const char *real = path_absolute(arena, finding->path);
-    if (visit->file->origin == ORIGIN_FOLDER && !map_find(&survey->included, key_of_string(real)))
+    if (visit->file->origin == ORIGIN_FOLDER && visit->build.command &&
+        !map_find(&survey->included, key_of_string(real)))
         return;
     map_add(arena, &survey->findings, finding->key);
     bool is_new;
@@ -124,16 +128,15 @@ static void finish_visit(void *task, bool is_done, void *context)
             add_finding(survey, visit, finding);
 }
 
-// Without a command, a folder's headers are better checked by themselves, under all their guards.
+// Without a command, headers are better checked by themselves, under all their guards.
 // A pipe can be read only once.
 static bool is_surveyed(const PlannedFile *file, Arena *arena)
 {
     const Builds *builds = &file->options.builds;
     if (file->origin < ORIGIN_NAMED || (builds->count && builds->items->includer))
         return false;
-    bool is_named_source =
-        file->origin == ORIGIN_NAMED && language_of_name(file->path) == LANGUAGE_SOURCE;
-    return (builds->count || is_named_source) && !file_check_regular(arena, file->path);
+    return (builds->count || language_of_name(file->path) == LANGUAGE_SOURCE) &&
+           !file_check_regular(arena, file->path);
 }
 
 static void add_visits(Survey *survey, PlannedFile *file)
@@ -171,7 +174,7 @@ static void give_builds(Arena *arena, const Included *included)
 {
     PlannedFile *file = included->file;
     Builds *builds = &file->options.builds;
-    if (file->is_clean || file->origin == ORIGIN_INCLUDE) {
+    if (file->is_clean || (file->origin == ORIGIN_INCLUDE && !included->is_part)) {
         *builds = (Builds){0};
         file->digest = included->digest;
     } else if (!builds->count) {
@@ -180,6 +183,67 @@ static void give_builds(Arena *arena, const Included *included)
     VECTOR_EACH (const Build, build, &included->builds)
         VECTOR_PUSH(arena, builds, *build);
     file->is_clean = false;
+}
+
+static bool has_unlisted_extension(const char *name)
+{
+    return !language_of_name(name);
+}
+
+// No search of a folder lists a file such as body.inc, and it may mean little by itself. So it is
+// checked through the file that includes it, or that includes `path`, which does.
+static void add_parts(Survey *survey, CudaReader *reader, const char *path, const Build *build,
+                      Map *seen)
+{
+    Arena *scratch = arena_create_child(survey->arena);
+    Text saved = {.arena = scratch};
+    Strings parts = {0};
+    if (!file_read_regular(path, &saved))
+        parts = cuda_find_includes(reader, source_from_saved(path, saved), &build->toolchain,
+                                   has_unlisted_extension);
+    VECTOR_EACH (const char *, real, &parts) {
+        if (!map_add(survey->arena, seen, key_of_string(*real)))
+            continue;
+        bool is_new;
+        Included *part = entry_for(survey, *real, &is_new);
+        if (is_new) {
+            const char *shown = path_shown(survey->arena, string_copy(survey->arena, *real));
+            *part = (Included){plan_add_header(survey->plan, shown), .is_part = true};
+        }
+        if (part->is_part && part->file)
+            VECTOR_PUSH(survey->arena, &part->file->options.builds, *build);
+        add_parts(survey, reader, *real, build, seen);
+    }
+    arena_destroy(scratch);
+}
+
+static bool is_cuda(const PlannedFile *file)
+{
+    Language language = language_of_name(file->path);
+    return file->origin >= ORIGIN_NAMED &&
+           (language == LANGUAGE_SOURCE || language == LANGUAGE_HEADER);
+}
+
+// A file that is in the plan already keeps its place.
+static void plan_parts(Survey *survey)
+{
+    Arena *arena = survey->arena, *scratch = arena_create_child(arena);
+    CudaReader *reader = NULL;
+    for (uint32_t i = 0, count = survey->plan->files.count; i < count; i++) {
+        const PlannedFile *file = survey->plan->files.items[i];
+        if (!is_cuda(file))
+            continue;
+        reader = reader ? reader : cuda_reader_create(scratch);
+        Builds builds = file->options.builds;
+        if (!builds.count)
+            VECTOR_PUSH(arena, &builds, options_build(&file->options, arena, NULL));
+        VECTOR_EACH (const Build, each, &builds) {
+            Build build = *each;
+            build.includer = build.includer ? build.includer : file->path;
+            add_parts(survey, reader, file->path, &build, &(Map){0});
+        }
+    }
+    arena_destroy(scratch);
 }
 
 void survey_spare_includers(const PlannedFile *file, Source *source, Options *options)
@@ -207,11 +271,12 @@ void survey_run(Plan *plan, Pool *pool, Census *census)
     VECTOR_EACH (PlannedFile *const, file, &plan->files)
         if (is_surveyed(*file, survey.arena))
             add_visits(&survey, *file);
-    if (!survey.visits.count)
-        return;
     VECTOR_EACH (PlannedFile *const, file, &plan->files)
         if ((*file)->origin >= ORIGIN_NAMED && language_of_name((*file)->path) != LANGUAGE_PTX)
             add_planned(&survey, *file);
+    plan_parts(&survey);
+    if (!survey.visits.count)
+        return;
 
     Batch batch = {"Reading sources", survey.visits.items, sizeof(Visit), survey.visits.count,
                    visit_source,      keep_visit,          finish_visit,  &survey};

@@ -206,7 +206,12 @@ static void read_switch(Flags *flags, const char *word)
     for (size_t i = 0; i < COUNT_OF(SWITCHES); i++)
         if (is_among(word, SWITCHES[i].names))
             flags->switches |= SWITCHES[i].value;
-    if (is_among(word, (const char *[]){"-dc", "--device-c", "-fgpu-rdc", "-fcuda-rdc", NULL}))
+    const char *name = word + strspn(word, "-");
+    if (is_among(name, (const char *[]){"extended-lambda", "expt-extended-lambda", NULL}))
+        define_macro(flags, "__CUDACC_EXTENDED_LAMBDA__");
+    else if (string_equals(name, "expt-relaxed-constexpr"))
+        define_macro(flags, "__CUDACC_RELAXED_CONSTEXPR__");
+    else if (is_among(word, (const char *[]){"-dc", "--device-c", "-fgpu-rdc", "-fcuda-rdc", NULL}))
         set_relocatable(flags, "true");
     else if (is_among(word, (const char *[]){"-dw", "--device-w", "-fno-gpu-rdc", NULL}))
         set_relocatable(flags, "false");

@@ -2,6 +2,7 @@
 // the toolkit's headers.
 #include <stdlib.h>
 
+#include "base/path.h"
 #include "host/cuda/lex.h"
 #include "host/cuda/preprocessor.h"
 
@@ -9,6 +10,7 @@ static const struct {
     const char *definition;
     Builtin builtin;
 } BUILTINS[] = {
+    {"__FILE__", BUILTIN_FILE},
     {"__LINE__", BUILTIN_LINE},
     {"__COUNTER__", BUILTIN_COUNTER},
     {"_Pragma(text)", BUILTIN_PRAGMA},
@@ -101,6 +103,16 @@ static CTokens number_of(Preprocessor *pp, uint32_t number, CToken use)
     return tokens;
 }
 
+// The name without its folder is enough for #include, and the same wherever the run starts.
+static CTokens file_name_of(Preprocessor *pp, CToken use)
+{
+    CTokens tokens = {0};
+    const char *name = path_name(pp->unit->files.items[use.file].real_path);
+    const char *literal = string_format(pp->scratch, "\"%s\"", strpbrk(name, "\"\\\n") ? "" : name);
+    VECTOR_PUSH(pp->scratch, &tokens, token_spelt(pp, slice_of(literal), use));
+    return tokens;
+}
+
 static CTokens pragma_of(Preprocessor *pp, CTokens argument, CToken use)
 {
     CTokens words = {0}, result = {0};
@@ -122,6 +134,8 @@ CTokens builtin_expand(Preprocessor *pp, const Macro *macro, CToken use, const C
                        uint32_t count)
 {
     switch (macro->builtin) {
+    case BUILTIN_FILE:
+        return file_name_of(pp, use);
     case BUILTIN_LINE:
         return number_of(pp, source_line(unit_source(pp->unit, &use), use.offset), use);
     case BUILTIN_COUNTER:

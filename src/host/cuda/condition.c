@@ -83,6 +83,7 @@ static void replace_names(Preprocessor *pp, CTokens *tokens)
         CToken token = tokens->items[i];
         if (token.flags & TOKEN_NAME && !is_operator(token.word)) {
             token = truth(pp, token.word == WORD_TRUE, token);
+            pp->condition->is_in_doubt |= i + 1 < tokens->count && tokens->items[i + 1].word == '(';
             for (int depth = 0;
                  i + 1 < tokens->count && (depth || tokens->items[i + 1].word == '('); i++)
                 depth += (tokens->items[i + 1].word == '(') - (tokens->items[i + 1].word == ')');
@@ -112,7 +113,7 @@ void condition_evaluate(Preprocessor *pp, const Piece *piece, CTokens tokens, Co
     condition->setting = pp->setting;
     condition->questions.count = 0;
     condition->search_path = NULL;
-    condition->depends_on_target = false;
+    condition->depends_on_target = condition->is_in_doubt = false;
     condition->holds = holds_for_target(pp, piece, tokens) ? ~(TargetSet)0 : 0;
     for (pp->target = 0; condition->depends_on_target && pp->target < pp->request->target_count;
          pp->target++) {
@@ -145,6 +146,38 @@ static bool is_about_architecture(Preprocessor *pp, const Question *question)
     return question->is_value_used || !string_equals(question->name->text, "__CUDA_ARCH__");
 }
 
+// Whether the compiler may know something about the name that is not known here.
+static bool is_in_doubt(Preprocessor *pp, const Question *question)
+{
+    const NameState *state = name_state(pp, question->name);
+    if (state->is_in_doubt)
+        return true;
+    if (question->serial || !question->is_identifier || state->is_accounted)
+        return false;
+    if (is_flag_macro(question->name))
+        return !pp->request->toolchain->is_complete;
+    return pp->unit->lacks_headers && !is_foreign_macro(question->name);
+}
+
+// Notes the branch that is not taken if the compiler may take it. What it defines is then in
+// doubt too.
+static void note_doubt(Preprocessor *pp, const Piece *piece, bool value)
+{
+    CFile *file = current_file(pp)->file;
+    bool has_doubt = piece->condition->is_in_doubt;
+    VECTOR_EACH (const Question, question, &piece->condition->questions)
+        has_doubt = has_doubt || is_in_doubt(pp, question);
+    if (!has_doubt || (file->guard && piece == file->pieces.items))
+        return;
+    Branch other = {file, pieces_behind(file, piece, !value)};
+    pp->steps += other.pieces.end - other.pieces.start;
+    for (uint32_t i = other.pieces.start; i < other.pieces.end; i++)
+        if (file->pieces.items[i].kind == PIECE_DEFINE)
+            name_state(pp, file->pieces.items[i].name)->is_in_doubt = true;
+    if (current_file(pp)->reads_text)
+        VECTOR_PUSH(pp->arena, &pp->branches_in_doubt, other);
+}
+
 bool condition_decide(Preprocessor *pp, Piece *piece, bool *tests_architecture)
 {
     expand_tidy(pp);
@@ -161,6 +194,7 @@ bool condition_decide(Preprocessor *pp, Piece *piece, bool *tests_architecture)
         *tests_architecture = *tests_architecture || is_about_architecture(pp, question);
     if (pp->request->explores && pp->proposals.count < MOST_PASSES * MOST_TARGETS)
         guess_other_value(pp, piece, !value);
+    note_doubt(pp, piece, value);
     pp->unit->targets &= value ? condition->holds : ~condition->holds;
     return value;
 }

@@ -297,6 +297,8 @@ static bool begin_expansion(Preprocessor *pp, CToken use)
         if (!is_complete)
             return false;
     }
+    if (state.bears_asm && !pp->reads_macro_bodies)
+        ((Macro *)macro)->used_in = pp->reading;
     if (macro->builtin)
         call.result = builtin_expand(pp, macro, use, call.arguments.items, call.arguments.count);
     else

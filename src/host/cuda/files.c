@@ -85,6 +85,11 @@ static void cut_pieces(Files *files, CFile *file)
         lex_skip_line(&cursor);
         VECTOR_LAST(&files->cut)->span.end = offset_of(&cursor);
     }
+    if (cursor.unclosed) {
+        uint32_t start = (uint32_t)(cursor.unclosed - bytes);
+        file->unclosed = *cursor.unclosed == '/' ? "comment" : "raw string";
+        file->unclosed_at = (Span){start, start + 2};
+    }
     file->pieces = files->cut;
     VECTOR_UNSHARE(file->arena, &file->pieces);
 }
@@ -106,11 +111,26 @@ static void link_branches(CFile *file)
         if (piece->kind != PIECE_ENDIF)
             VECTOR_PUSH(file->arena, &open, piece);
     }
+    if (open.count && !file->unclosed) {
+        file->unclosed = "conditional";
+        file->unclosed_at = (*VECTOR_LAST(&open))->span;
+    }
     const Piece *first = file->pieces.items;
     if (file->pieces.count && first->kind == PIECE_IFNDEF &&
         first->next_branch == file->pieces.count - 1 &&
         VECTOR_LAST(&file->pieces)->kind == PIECE_ENDIF)
         file->guard = first->name;
+}
+
+TokenRange pieces_behind(const CFile *file, const Piece *condition, bool value)
+{
+    TokenRange range = {(uint32_t)(condition - file->pieces.items), condition->next_branch};
+    if (value)
+        return range;
+    for (range.start = range.end;
+         range.end < file->pieces.count && file->pieces.items[range.end].kind != PIECE_ENDIF;)
+        range.end = file->pieces.items[range.end].next_branch;
+    return range;
 }
 
 // Looks for the letters alone, which is quick and errs on the safe side.

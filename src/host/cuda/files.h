@@ -37,8 +37,8 @@ typedef struct {
     const Name *name;            // what a #define defines, or an #ifndef tests
     struct Condition *condition; // of a conditional, once evaluated
     union {
-        const struct Macro *macro; // of a #define, once parsed
-        struct {                   // of an #include: what it found along that search path
+        struct Macro *macro; // of a #define, once parsed
+        struct {             // of an #include: what it found along that search path
             const Name *search_path;
             CFile *file;
             uint32_t folder;
@@ -58,6 +58,8 @@ struct CFile {
     Slice folder;         // with the final slash
     bool is_gbk;
     Pieces pieces;
+    const char *unclosed; // "comment" or the like, if one runs from `unclosed_at` to the end
+    Span unclosed_at;
     const Name *guard; // of a file that is all inside #ifndef
 
     uint32_t pass; // the last one that entered it; the rest is about that pass
@@ -78,8 +80,9 @@ typedef struct {
 typedef struct {
     Arena *arena;
     Lexicon lexicon;
-    Map paths;    // by the id of a path's name
-    Map preludes; // by the key of their text
+    Map paths;        // by the id of a path's name
+    Map surroundings; // by the key of a folder: where its files' headers may be
+    Map preludes;     // by the key of their text
     uint32_t macro_count;
     VECTOR(Sighted) sighted;
     size_t size;   // of all their text
@@ -99,6 +102,9 @@ CFile *files_cut_source(Files *files, Arena *arena, Source *source);
 // The tokens are in `files->lexed`, until the next piece is lexed.
 void piece_lex_once(Files *files, const CFile *file, const Piece *piece);
 void piece_lex(Files *files, const CFile *file, Piece *piece);
+
+// The pieces that are read if the conditional directive has that value.
+TokenRange pieces_behind(const CFile *file, const Piece *condition, bool value);
 
 static inline bool piece_starts_conditional(const Piece *piece)
 {

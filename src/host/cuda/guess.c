@@ -108,7 +108,7 @@ void guess_other_value(Preprocessor *pp, Piece *piece, bool value)
 
     VECTOR_EACH (const Question, question, &condition->questions)
         if (search.unknown_count < MOST_UNKNOWNS && is_unknown(pp, question) &&
-            !is_foreign_macro(question->name))
+            (!is_foreign_macro(question->name) || is_flag_macro(question->name)))
             search.unknowns[search.unknown_count++] = question->name;
     search.tokens = directive_tokens(pp, piece);
     int64_t guesses[MOST_GUESSES];

@@ -1,10 +1,15 @@
-// Finds the files that #include names. Without a compile command, the folders above the source and
-// their include/ folders are tried last, which finds most projects' own headers.
+// Finds the files that #include names. Without a compile command, the folders around the source and
+// around the including file are tried last, which finds most projects' own headers.
+#include <dirent.h>
 #include <sys/stat.h>
 
 #include "host/cuda/preprocessor.h"
 
-enum { MOST_ANCESTORS = 10 };
+enum { MOST_ANCESTORS = 10, MOST_SIBLINGS = 200 };
+
+typedef struct {
+    Strings ancestors, siblings;
+} Surroundings;
 
 typedef struct {
     Slice path;
@@ -32,22 +37,49 @@ static void add_folder(Preprocessor *pp, Slice path, bool is_system)
     VECTOR_PUSH(pp->arena, &pp->folders, folder);
 }
 
-static void guess_folders(Preprocessor *pp)
+// The folders from `folder` up to the repository's, each followed by its include/ if it has one.
+static Strings list_ancestors(Preprocessor *pp, Slice folder)
 {
-    Slice folder = pp->main->folder;
+    Strings paths = {0};
     for (int level = 0; level < MOST_ANCESTORS && folder.length > 1; level++) {
         folder.length--;
         if (slice_is(folder, "/usr"))
             break;
-        add_folder(pp, folder, false);
+        Arena *arena = pp->files->arena;
+        VECTOR_PUSH(arena, &paths, slice_copy(arena, folder));
         if (exists(pp, folder, "include"))
-            add_folder(pp, slice_of(string_format(pp->arena, "%.*s/include", SLICE_ARGS(folder))),
-                       false);
+            VECTOR_PUSH(arena, &paths, string_format(arena, "%.*s/include", SLICE_ARGS(folder)));
         if (exists(pp, folder, ".git"))
             break;
         while (folder.length && folder.bytes[folder.length - 1] != '/')
             folder.length--;
     }
+    return paths;
+}
+
+static Strings list_siblings(Preprocessor *pp, Slice folder)
+{
+    Arena *arena = pp->files->arena;
+    Strings paths = {0};
+    const char *parent = string_format(arena, "%.*s..", SLICE_ARGS(folder));
+    DIR *entries = exists(pp, folder, ".git") ? NULL : opendir(parent);
+    for (const struct dirent *entry; entries && (entry = readdir(entries));)
+        if (entry->d_name[0] != '.' && paths.count <= MOST_SIBLINGS)
+            VECTOR_PUSH(arena, &paths, string_format(arena, "%s/%s", parent, entry->d_name));
+    if (entries)
+        closedir(entries);
+    return paths.count <= MOST_SIBLINGS ? paths : (Strings){0};
+}
+
+static const Surroundings *surroundings_of(Preprocessor *pp, const CFile *file)
+{
+    Files *files = pp->files;
+    void **slot = map_slot(files->arena, &files->surroundings, key_with_text(0, file->folder));
+    if (!*slot) {
+        Surroundings found = {list_ancestors(pp, file->folder), list_siblings(pp, file->folder)};
+        *slot = arena_copy(files->arena, &found, sizeof found);
+    }
+    return *slot;
 }
 
 void include_prepare(Preprocessor *pp)
@@ -58,8 +90,10 @@ void include_prepare(Preprocessor *pp)
     VECTOR_EACH (const char *, path, &toolchain->system_folders)
         add_folder(pp, slice_of(*path), true);
     if (!toolchain->is_complete)
-        guess_folders(pp);
+        VECTOR_EACH (const char *, path, &surroundings_of(pp, pp->main)->ancestors)
+            add_folder(pp, slice_of(*path), false);
     Text all = {.arena = pp->arena};
+    text_format(&all, "%d", toolchain->is_complete);
     VECTOR_EACH (SearchFolder, folder, &pp->folders)
         text_format(&all, "%s\n", folder->path);
     pp->search_path = names_intern(&pp->files->lexicon.names, text_slice(&all));
@@ -102,36 +136,20 @@ static Found look_in(Preprocessor *pp, Slice folder, Slice name)
     return found;
 }
 
-static Found search(Preprocessor *pp, HeaderName name, uint32_t first_folder)
-{
-    Found found = {0};
-    if (!name.path.length)
-        return found;
-    if (name.path.bytes[0] == '/')
-        return look_in(pp, slice_of(""), name.path);
-    if (!name.is_angled && !first_folder)
-        found = look_in(pp, current_file(pp)->file->folder, name.path);
-    for (uint32_t i = first_folder; !found.file && !found.problem && i < pp->folders.count; i++) {
-        found = look_in(pp, slice_of(pp->folders.items[i].path), name.path);
-        found.folder = i + 1;
-    }
-    return found;
-}
-
-bool include_exists(Preprocessor *pp, CTokens header_name)
-{
-    return search(pp, read_header_name(pp, header_name), 0).file;
-}
-
-// Those of the language, the system and the toolkit, which are not expected to be found.
-static bool is_standard_header(HeaderName name)
+// Whether the language, the system or the toolkit is sure to have it.
+static bool is_known_header(HeaderName name)
 {
     // A star stands for any ending.
     static const char NAMES[] =
-        "assert.h float.h math.h stdarg.h stdbool.h stddef.h stdint.h stdio.h stdlib.h string.h "
-        "sys/* cooperative_groups* cub/* cublas* cuda.h cuda_bf16* cuda_fp* cuda_pipeline* "
-        "cuda_runtime* curand* device_atomic_functions.h device_functions.h "
-        "device_launch_parameters.h device_types.h mma.h nv/* thrust/*";
+        "assert.h float.h inttypes.h limits.h math.h stdarg.h stdbool.h stddef.h stdint.h stdio.h "
+        "stdlib.h string.h unistd.h sys/* algorithm array cassert climits cmath cstddef cstdint "
+        "cstdio cstdlib cstring limits memory optional string tuple type_traits utility vector "
+        "version builtin_types.h cooperative_groups* cub/* cublas* cuda.h cuda_awbarrier* "
+        "cuda_bf16* "
+        "cuda_fp* cuda_pipeline* cuda_runtime* cuda/std/* cuda/atomic cuda/barrier cuda/pipeline "
+        "cuda/ptx curand* device_atomic_functions.h device_functions.h "
+        "device_launch_parameters.h device_types.h driver_types.h mma.h nv/* thrust/* "
+        "vector_types.h";
     for (Slice rest = slice_of(NAMES); rest.length;) {
         Slice known = slice_split(&rest, ' '), compared = name.path;
         if (slice_ends_with(known, "*")) {
@@ -141,12 +159,90 @@ static bool is_standard_header(HeaderName name)
         if (slice_equals(compared, known))
             return true;
     }
+    return false;
+}
+
+// Whether it is likely to be one of theirs, so that it is not expected to be found.
+static bool is_standard_header(HeaderName name)
+{
     // Projects have folders named cuda too, but include from them with quotes.
-    if (name.is_angled && slice_starts_with(name.path, "cuda/"))
+    if (is_known_header(name) || (name.is_angled && slice_starts_with(name.path, "cuda/")))
         return true;
     bool has_folder = memchr(name.path.bytes, '/', name.path.length);
     bool has_ending = memchr(name.path.bytes, '.', name.path.length);
     return !has_ending || (name.is_angled && !has_folder && slice_ends_with(name.path, ".h"));
+}
+
+// Looks above the including file, and then in the folders beside its own if just one has the name.
+static Found look_around(Preprocessor *pp, const CFile *includer, Slice name)
+{
+    const Surroundings *around = surroundings_of(pp, includer);
+    name = slice_of(string_format(pp->scratch, "/%.*s", SLICE_ARGS(name)));
+    Found only = {0};
+    VECTOR_EACH (const char *, folder, &around->ancestors)
+        if ((only = look_in(pp, slice_of(*folder), name)).file)
+            return only;
+    VECTOR_EACH (const char *, folder, &around->siblings) {
+        Found found = look_in(pp, slice_of(*folder), name);
+        if (found.file && only.file && found.file != only.file)
+            return (Found){0};
+        only = found.file ? found : only;
+    }
+    return only;
+}
+
+static Found search(Preprocessor *pp, const CFile *includer, HeaderName name, uint32_t first_folder)
+{
+    Found found = {0};
+    if (!name.path.length)
+        return found;
+    if (name.path.bytes[0] == '/')
+        return look_in(pp, slice_of(""), name.path);
+    if (!name.is_angled && !first_folder)
+        found = look_in(pp, includer->folder, name.path);
+    for (uint32_t i = first_folder; !found.file && !found.problem && i < pp->folders.count; i++) {
+        found = look_in(pp, slice_of(pp->folders.items[i].path), name.path);
+        found.folder = i + 1;
+    }
+    return found;
+}
+
+static Found search_or_guess(Preprocessor *pp, const CFile *includer, HeaderName name,
+                             uint32_t first_folder)
+{
+    Found found = search(pp, includer, name, first_folder);
+    if (found.file || found.problem || first_folder || pp->request->toolchain->is_complete ||
+        !name.path.length || name.path.bytes[0] == '/' || is_standard_header(name))
+        return found;
+    return look_around(pp, includer, name.path);
+}
+
+static bool is_in_system_folder(const Preprocessor *pp, Found found)
+{
+    return found.folder && pp->folders.items[found.folder - 1].is_system;
+}
+
+bool include_exists(Preprocessor *pp, CTokens header_name)
+{
+    HeaderName name = read_header_name(pp, header_name);
+    if (search(pp, current_file(pp)->file, name, 0).file || is_known_header(name))
+        return true;
+    pp->condition->is_in_doubt |= name.is_angled || !pp->request->toolchain->is_complete;
+    return false;
+}
+
+CFile *include_peek(Preprocessor *pp, Piece *piece, bool (*wants)(const char *name))
+{
+    piece_lex(pp->files, pp->main, piece);
+    CTokens tokens = {(CToken *)piece->tokens, piece->token_count};
+    HeaderName name = is_computed(tokens) ? (HeaderName){0} : read_header_name(pp, tokens);
+    if (!name.path.length || (name.is_angled && is_standard_header(name)) ||
+        !wants(slice_copy(pp->scratch, name.path)))
+        return NULL;
+    if (!pp->search_path)
+        include_prepare(pp);
+    Found found = search_or_guess(pp, pp->main, name, 0);
+    return is_in_system_folder(pp, found) ? NULL : found.file;
 }
 
 static Location locate_directive(const Preprocessor *pp, const Piece *piece)
@@ -186,7 +282,8 @@ static Found resolve(Preprocessor *pp, Piece *piece)
     CTokens tokens = directive_tokens(pp, piece);
     HeaderName name = read_header_name(pp, tokens);
     bool is_next = piece->kind == PIECE_INCLUDE_NEXT;
-    Found found = search(pp, name, is_next ? current_file(pp)->folder : 0);
+    Found found =
+        search_or_guess(pp, current_file(pp)->file, name, is_next ? current_file(pp)->folder : 0);
     bool is_settled = found.file || report_missing(pp, piece, name, found);
     if (is_settled && !is_next && !is_computed(tokens)) {
         piece->found.search_path = pp->search_path;
@@ -222,8 +319,7 @@ void include_file(Preprocessor *pp, Piece *piece)
         gap_report(pp, GAP_LIMIT, locate_directive(pp, piece),
                    "this header is not read: the source includes more than %d files", MOST_FILES);
     } else {
-        bool is_system = current_file(pp)->is_system ||
-                         (found.folder && pp->folders.items[found.folder - 1].is_system);
+        bool is_system = current_file(pp)->is_system || is_in_system_folder(pp, found);
         preprocess_enter(pp, file, found.folder, is_system);
     }
 }

@@ -28,15 +28,16 @@ static const char *skip_line_comment(const Cursor *cursor, const char *at)
     return at;
 }
 
-static const char *skip_block_comment(const Cursor *cursor, const char *at)
+static const char *skip_block_comment(Cursor *cursor, const char *start)
 {
-    for (at += 3; at < cursor->end; at++) {
+    for (const char *at = start + 3; at < cursor->end; at++) {
         at = memchr(at, '/', (size_t)(cursor->end - at));
         if (!at)
             break;
         if (at[-1] == '*')
             return at + 1;
     }
+    cursor->unclosed = start;
     return cursor->end;
 }
 
@@ -52,7 +53,7 @@ static const char *skip_quoted(const Cursor *cursor, const char *at)
 }
 
 // `at` is the quote after R.
-static const char *skip_raw_string(const Cursor *cursor, const char *at)
+static const char *skip_raw_string(Cursor *cursor, const char *at)
 {
     const char *delimiter = at + 1;
     size_t length = 0;
@@ -63,6 +64,7 @@ static const char *skip_raw_string(const Cursor *cursor, const char *at)
     for (at = delimiter + length; at + length + 1 < cursor->end; at++)
         if (*at == ')' && at[length + 1] == '"' && memcmp(at + 1, delimiter, length) == 0)
             return at + length + 2;
+    cursor->unclosed = delimiter - 2;
     return cursor->end;
 }
 
@@ -75,7 +77,7 @@ static bool is_literal_prefix(Slice word)
 }
 
 // `word` lies directly before the quote at its end.
-static const char *skip_literal(const Cursor *cursor, Slice word)
+static const char *skip_literal(Cursor *cursor, Slice word)
 {
     const char *quote = word.bytes + word.length;
     bool is_raw = *quote == '"' && word.length && quote[-1] == 'R' && is_literal_prefix(word);
@@ -184,7 +186,7 @@ static size_t punctuator_length(const char *at)
 }
 
 // Sets the token's word and flags, as far as its first characters decide them, and returns its end.
-static const char *classify(const Cursor *cursor, CToken *token)
+static const char *classify(Cursor *cursor, CToken *token)
 {
     const char *at = cursor->at;
     if (lex_is_digit(at[0]) || (at[0] == '.' && lex_is_digit(at[1]))) {

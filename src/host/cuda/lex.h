@@ -8,6 +8,7 @@
 typedef struct {
     const char *start, *at, *end; // a NUL or a line end lies at `end`
     bool is_gbk;                  // the second byte of a character may then be a backslash
+    const char *unclosed;         // the comment or raw string that was found to have no end
 } Cursor;
 
 // Skips white space and comments, but no line end outside a comment.

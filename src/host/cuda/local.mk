@@ -21,4 +21,7 @@ libcore_la_SOURCES += \
     src/host/cuda/reader.c src/host/cuda/reader.h \
     src/host/cuda/scan.c src/host/cuda/scan.h \
     src/host/cuda/token.h \
-    src/host/cuda/unit.c src/host/cuda/unit.h
+    src/host/cuda/unit.c src/host/cuda/unit.h \
+    src/host/cuda/unread.c
+
+dist_check_SCRIPTS += src/tests/coverage_test.sh

@@ -1,21 +1,33 @@
 // The macros that are defined before a source starts: the compiler's, the target's and the flags'.
 #include "host/cuda/preprocessor.h"
 
-// Those of a 64-bit Linux host, and what the toolkit's own headers would add.
-static const char COMMON[] = "#define __CUDACC__ 1\n"
-                             "#define __GNUC__ 12\n"
-                             "#define __GNUC_MINOR__ 2\n"
-                             "#define __GNUC_PATCHLEVEL__ 0\n"
-                             "#define __linux__ 1\n"
-                             "#define __unix__ 1\n"
-                             "#define __LP64__ 1\n"
-                             "#define __CHAR_BIT__ 8\n"
-                             "#define __SIZEOF_POINTER__ 8\n"
-                             "#define __SIZEOF_LONG__ 8\n"
-                             "#define __SIZEOF_INT128__ 16\n"
-                             "#define _CG_ASM_PTR_CONSTRAINT \"l\"\n"
-                             "#define __FILE__ \"\"\n"
-                             "#define __CUDA_ARCH_HAS_FEATURE__(name) __CUDA_ARCH_FEAT_##name\n";
+// Those of g++ on x86-64 Linux, and what the headers that nvcc always includes would add. Each is
+// NAME=VALUE, or NAME for the value 1.
+static const char COMMON[] =
+    "__CUDACC__ __GNUC__=12 __GNUG__=12 __GNUC_MINOR__=2 __GNUC_PATCHLEVEL__=0 __STDC__ "
+    "__STDC_HOSTED__ __ELF__ __linux__ __linux __gnu_linux__ __unix__ __unix __x86_64__ __x86_64 "
+    "__amd64__ __amd64 __LP64__ _LP64 __WORDSIZE=64 __CHAR_BIT__=8 CHAR_BIT=8 "
+    "__ORDER_LITTLE_ENDIAN__=1234 __ORDER_BIG_ENDIAN__=4321 __BYTE_ORDER__=1234 "
+    "__SIZEOF_SHORT__=2 __SIZEOF_INT__=4 __SIZEOF_LONG__=8 __SIZEOF_LONG_LONG__=8 "
+    "__SIZEOF_INT128__=16 __SIZEOF_POINTER__=8 __SIZEOF_SIZE_T__=8 __SIZEOF_PTRDIFF_T__=8 "
+    "__SIZEOF_WCHAR_T__=4 __SIZEOF_WINT_T__=4 __SIZEOF_FLOAT__=4 __SIZEOF_DOUBLE__=8 "
+    "__SIZEOF_LONG_DOUBLE__=16 __SIZEOF_FLOAT128__=16 __cpp_lambdas=200907L "
+    "__cpp_variadic_templates=200704L __cpp_rvalue_references=200610L "
+    "_CG_ASM_PTR_CONSTRAINT=\"l\" __CUDA_ARCH_HAS_FEATURE__(name)=__CUDA_ARCH_FEAT_##name";
+
+// Each name stands for NAME_MAX of <stdint.h> or <limits.h>, and for the compiler's __NAME_MAX__.
+static const struct {
+    const char *value, *names;
+} MAXIMA[] = {
+    {"0x7f", "INT8 SCHAR"},
+    {"0xff", "UINT8 UCHAR"},
+    {"0x7fff", "INT16 SHRT"},
+    {"0xffff", "UINT16 USHRT"},
+    {"0x7fffffff", "INT32 INT"},
+    {"0xffffffffU", "UINT32 UINT"},
+    {"0x7fffffffffffffffL", "INT64 INTPTR INTMAX PTRDIFF LONG LLONG LONG_LONG"},
+    {"0xffffffffffffffffUL", "UINT64 UINTPTR UINTMAX SIZE ULONG ULLONG"},
+};
 
 static const char *const FOREIGN_PREFIXES[] = {
     "__CUDACC_", "__CUDA_ARCH", "__CUDA__", "__NVCC", "__NVCOMPILER", "_NVHPC",   "__PGI",
@@ -24,6 +36,17 @@ static const char *const FOREIGN_PREFIXES[] = {
     "__i386",    "__amd64",     "__SSE",    "__AVX",  "__aarch64",    "__arm",    "__ARM",
     "__riscv",   "__powerpc",   "__ppc",    "__PPC",  "__s390",       "__mips",   "__loong",
     "__wasm",    "__hexagon",   "__has_",   "__cpp_", "DOXYGEN",      "__DOXYGEN"};
+
+bool is_flag_macro(const Name *name)
+{
+    static const char *const NAMES[] = {"__CUDACC_EXTENDED_LAMBDA__",
+                                        "__CUDACC_RELAXED_CONSTEXPR__", "__CUDACC_RDC__",
+                                        "__CUDACC_DEBUG__"};
+    for (size_t i = 0; i < COUNT_OF(NAMES); i++)
+        if (string_equals(name->text, NAMES[i]))
+            return true;
+    return false;
+}
 
 bool is_foreign_macro(const Name *name)
 {
@@ -51,11 +74,35 @@ static const char *standard_date(unsigned standard)
     return standard < COUNT_OF(DATES) && DATES[standard] ? DATES[standard] : "201703";
 }
 
+static void write_definitions(Text *text, const char *list)
+{
+    for (Slice rest = slice_of(list); rest.length;) {
+        const char *flag = slice_copy(text->arena, slice_split(&rest, ' '));
+        text_format(text, "#define %s\n", definition_of(text->arena, flag));
+    }
+}
+
+static void write_language(Text *text, const char *date)
+{
+    write_definitions(text, COMMON);
+    for (size_t i = 0; i < COUNT_OF(MAXIMA); i++) {
+        for (Slice rest = slice_of(MAXIMA[i].names); rest.length;) {
+            Slice name = slice_split(&rest, ' ');
+            text_format(text, "#define %.*s_MAX %s\n#define __%.*s_MAX__ %s\n", SLICE_ARGS(name),
+                        MAXIMA[i].value, SLICE_ARGS(name), MAXIMA[i].value);
+        }
+    }
+    text_format(text, "#define __cplusplus %sL\n", date);
+    if (strcmp(date, "2017") > 0)
+        write_definitions(text, "__cpp_if_constexpr=201606L __cpp_constexpr=201603L "
+                                "__cpp_inline_variables=201606L __cpp_fold_expressions=201603L "
+                                "__cpp_variable_templates=201304L");
+}
+
 static void write_compiler(Text *text, const Toolchain *toolchain, const Release *release)
 {
     unsigned major = release->number / 10, minor = release->number % 10;
-    text_append_string(text, COMMON);
-    text_format(text, "#define __cplusplus %sL\n", standard_date(toolchain->standard));
+    write_language(text, standard_date(toolchain->standard));
     text_format(text, "#define CUDART_VERSION %u\n", major * 1000 + minor * 10);
     text_format(text, "#define CUDA_VERSION %u\n", major * 1000 + minor * 10);
     // CCCL's generated headers include nothing, and would otherwise be tried with any version.
@@ -67,8 +114,9 @@ static void write_compiler(Text *text, const Toolchain *toolchain, const Release
     else
         text_format(text,
                     "#define __NVCC__ 1\n#define __CUDACC_VER_MAJOR__ %u\n"
-                    "#define __CUDACC_VER_MINOR__ %u\n#define __CUDACC_VER_BUILD__ 0\n",
-                    major, minor);
+                    "#define __CUDACC_VER_MINOR__ %u\n#define __CUDACC_VER_BUILD__ 0\n"
+                    "#define __CUDA_API_VER_MAJOR__ %u\n#define __CUDA_API_VER_MINOR__ %u\n",
+                    major, minor, major, minor);
     if (toolchain->is_relocatable)
         text_append_string(text, "#define __CUDACC_RDC__ 1\n");
     if (toolchain->is_debug)

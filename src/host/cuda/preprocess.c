@@ -66,6 +66,11 @@ void preprocess_enter(Preprocessor *pp, CFile *file, uint32_t folder, bool is_sy
 {
     bool reads_text = file == pp->main || file == pp->header ||
                       (!is_system && (pp->reads_all_headers || file->wanted_in == pp->pass));
+    reads_text &= !pp->reads_macro_bodies;
+    pp->has_entered_header |= file == pp->header;
+    if (file->unclosed && reads_text)
+        gap_report(pp, GAP_LIMIT, (Location){file->source, file->unclosed_at},
+                   "this %s is never closed, so it takes in the rest of the file", file->unclosed);
     if (file->pass != pp->pass) {
         file->pass = pp->pass;
         file->index = (uint16_t)pp->unit->files.count;
@@ -148,6 +153,8 @@ static void set_macro(Preprocessor *pp, Piece *piece)
         account_for(pp, piece);
         if (!piece->macro)
             piece->macro = macro_parse(pp->files, file->arena, piece->tokens, piece->token_count);
+        if (piece->macro && piece->mentions_asm && file == own_file(pp))
+            VECTOR_PUSH(pp->arena, &pp->asm_macros, piece);
     }
     NameState *state = name_state(pp, piece->tokens->name);
     // A guess at the toolkit outranks the version that is predefined.
@@ -223,7 +230,8 @@ static void begin_text(Preprocessor *pp, Piece *piece)
         open->end = tokens.count ? tokens.items + tokens.count : tokens.items;
         pp->steps += tokens.count;
     } else if (piece->mentions_asm && piece->seen_in[true] != pp->reading && !open->is_system &&
-               pp->request->reads_headers && !pp->header && !pp->assumptions) {
+               !pp->reads_macro_bodies && pp->request->reads_headers && !pp->header &&
+               !pp->assumptions) {
         VECTOR_PUSH(pp->arena, &pp->unread, open->file);
     }
 }
@@ -351,13 +359,26 @@ static void reset_names(Preprocessor *pp)
     LIST_EACH (const Assumption, assumption, pp->assumptions)
         name_state(pp, assumption->macro->name)->macro = assumption->macro;
     if (pp->request->explores)
-        mark_tested_names(pp, pp->header ? pp->header : pp->main);
+        mark_tested_names(pp, own_file(pp));
+}
+
+static void put_macro_bodies(Preprocessor *pp)
+{
+    VECTOR_EACH (Piece *, definition, &pp->asm_macros) {
+        if (!unread_has_asm(pp, *definition))
+            continue;
+        expand_tidy(pp);
+        CTokens tokens = expand_list(pp, unread_macro_statements(pp, *definition));
+        VECTOR_EACH (const CToken, token, &tokens)
+            put(pp, *token);
+        map_add(pp->arena, &pp->macro_bodies, (uintptr_t)*definition);
+    }
 }
 
 void preprocess(Preprocessor *pp)
 {
     pp->output.count = pp->open_files.count = pp->conditionals.count = pp->unread.count = 0;
-    pp->guard_count = pp->counter = 0;
+    pp->guard_count = pp->counter = pp->asm_macros.count = 0;
     pp->pushed_macros = (Map){0};
     pp->refuses_cycles = false;
     reset_names(pp);
@@ -365,6 +386,8 @@ void preprocess(Preprocessor *pp)
     preprocess_enter(pp, pp->prelude, 0, false);
     for (CToken token; (token = expand_next(pp)).word; copy_plain_text(pp))
         put(pp, token);
+    if (pp->reads_macro_bodies)
+        put_macro_bodies(pp);
 
     // The scanner may look a little past the end without asking.
     uint32_t count = pp->output.count;

@@ -21,6 +21,7 @@ enum {
 
 typedef enum {
     BUILTIN_NONE,
+    BUILTIN_FILE,
     BUILTIN_LINE,
     BUILTIN_COUNTER,
     BUILTIN_PRAGMA,
@@ -30,7 +31,8 @@ typedef enum {
 
 typedef struct Macro {
     const Name *name;
-    uint32_t serial; // no other definition has the same
+    uint32_t serial;  // no other definition has the same
+    uint32_t used_in; // the last reading that expanded it
     Builtin builtin;
     bool is_function, is_variadic;
     bool is_assumed; // holds in conditions only, since its value is a guess
@@ -50,6 +52,7 @@ typedef struct {
     bool bears_asm : 1;     // and that one has asm in it
     bool is_default : 1;    // was defined under an #ifndef of itself
     bool is_tested : 1;     // by a conditional of the source itself
+    bool is_in_doubt : 1;   // a branch in doubt would define it
 } NameState;
 
 typedef VECTOR(const Macro *) Macros;
@@ -68,6 +71,7 @@ typedef struct Condition {
     VECTOR(Question) questions;
     const Name *search_path; // if it has a __has_include
     bool depends_on_target;
+    bool is_in_doubt; // it calls an unknown macro, or asks for a header that may be elsewhere
     TargetSet holds;
 } Condition;
 
@@ -84,6 +88,21 @@ typedef struct {
     uint32_t target;
     const Assumption *assumptions;
 } Proposal;
+
+// How a pass was set up.
+typedef struct {
+    uint32_t target;
+    TargetSet candidates;
+    const Assumption *assumptions;
+    bool is_toolkit_assumed;
+} PassSetup;
+
+typedef struct {
+    CFile *file;
+    TokenRange pieces;
+} Branch;
+
+typedef VECTOR(Location) Locations;
 
 typedef struct {
     CFile *file;
@@ -125,6 +144,11 @@ typedef struct {
     Gaps gaps;
     Map gap_places;
     VECTOR(Proposal) proposals;
+    VECTOR(Branch) branches_in_doubt;  // not taken, though the compiler may take them
+    VECTOR(PassSetup) defining_passes; // those that had `asm_macros`
+    Map macro_bodies;                  // the definitions that were read with `reads_macro_bodies`
+    bool has_entered_header;
+    bool reads_macro_bodies; // of those that nothing expands, in the place of the text
     uint64_t steps;
     bool is_stopped;
     bool is_toolkit_assumed;
@@ -135,9 +159,10 @@ typedef struct {
     const Assumption *assumptions;
     bool reads_all_headers;
     VECTOR(OpenFile) open_files;
-    VECTOR(bool) conditionals; // for each that is open: whether it tests the architecture
-    uint32_t guard_count;      // of those that do
-    VECTOR(CFile *) unread;    // headers in which it passed over asm that no pass has read
+    VECTOR(bool) conditionals;  // for each that is open: whether it tests the architecture
+    uint32_t guard_count;       // of those that do
+    VECTOR(CFile *) unread;     // headers in which it passed over asm that no pass has read
+    VECTOR(Piece *) asm_macros; // the own file's definitions that mention asm
     Map pushed_macros;
     bool refuses_cycles;
     uint32_t counter;
@@ -194,6 +219,8 @@ CTokens builtin_expand(Preprocessor *pp, const Macro *macro, CToken use, const C
 // predefined.c
 // Sets `prelude` and `target_macros`.
 void predefine(Preprocessor *pp);
+// Whether a flag of the compiler defines it, such as --extended-lambda.
+bool is_flag_macro(const Name *name);
 // Whether the name belongs to another compiler, processor or mode, so that it is surely undefined.
 bool is_foreign_macro(const Name *name);
 
@@ -213,11 +240,31 @@ const Assumption *guess_toolkit(Preprocessor *pp, unsigned number);
 // include.c
 void include_prepare(Preprocessor *pp);
 void include_file(Preprocessor *pp, Piece *piece);
+// For __has_include. Marks the condition as in doubt if the compiler may find more.
 bool include_exists(Preprocessor *pp, CTokens header_name);
+// The file that a directive of the main file names, if `wants` its name and it is not the system's.
+CFile *include_peek(Preprocessor *pp, Piece *piece, bool (*wants)(const char *name));
+
+// unread.c
+// Whether it mentions asm and no pass has read it or, for a #define, expanded it.
+bool unread_has_asm(const Preprocessor *pp, const Piece *piece);
+// The keywords of the PTX statements in such pieces.
+Locations unread_list(Preprocessor *pp, Branch branch, bool with_macros);
+void unread_report(Preprocessor *pp, Branch branch, const char *reason);
+// Whether it is a template for Jinja or the like, which only becomes C++ later.
+bool unread_is_generator_input(Preprocessor *pp, CFile *file);
+// Those of a #define of the own file that can stand alone, in `scratch`. The others are reported.
+CTokens unread_macro_statements(Preprocessor *pp, const Piece *definition);
 
 // reader.c
 // Whether a pass in which the condition has that value might show something new.
 bool is_worth_a_pass(Preprocessor *pp, CFile *file, const Piece *condition, bool value);
+
+// The file that the reading is for.
+static inline CFile *own_file(const Preprocessor *pp)
+{
+    return pp->header ? pp->header : pp->main;
+}
 
 static inline OpenFile *current_file(const Preprocessor *pp)
 {

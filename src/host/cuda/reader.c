@@ -1,6 +1,5 @@
 // Decides which passes a source needs.
 #include "base/path.h"
-#include "host/cuda/literal.h"
 #include "host/cuda/preprocessor.h"
 
 // Beyond this much the reader starts afresh, which bounds the memory of a long run.
@@ -68,21 +67,12 @@ static bool may_have_findings(Preprocessor *pp, Piece *piece)
     return false;
 }
 
-static bool is_unread_asm(const Preprocessor *pp, const Piece *piece)
+static bool includes_header(const Preprocessor *pp, const CFile *file, const Piece *piece)
 {
-    return piece->kind == PIECE_TEXT && piece->mentions_asm && piece->seen_in[true] != pp->reading;
-}
-
-// The pieces that the condition's having that value leads to.
-static TokenRange pieces_behind(const CFile *file, const Piece *condition, bool value)
-{
-    TokenRange range = {(uint32_t)(condition - file->pieces.items), condition->next_branch};
-    if (value)
-        return range;
-    for (range.start = range.end;
-         range.end < file->pieces.count && file->pieces.items[range.end].kind != PIECE_ENDIF;)
-        range.end = file->pieces.items[range.end].next_branch;
-    return range;
+    if (piece->kind != PIECE_INCLUDE || !pp->header || pp->has_entered_header)
+        return false;
+    return strstr(slice_copy(pp->scratch, source_slice(file->source, piece->span)),
+                  path_name(pp->header->identity->text));
 }
 
 bool is_worth_a_pass(Preprocessor *pp, CFile *file, const Piece *condition, bool value)
@@ -90,7 +80,7 @@ bool is_worth_a_pass(Preprocessor *pp, CFile *file, const Piece *condition, bool
     if (file->guard && condition == file->pieces.items)
         return false;
     bool is_new = condition->seen_in[value] != pp->reading;
-    bool is_own = file == (pp->header ? pp->header : pp->main);
+    bool is_own = file == own_file(pp);
     if (is_own && is_new)
         return true;
     TokenRange range = pieces_behind(file, condition, value);
@@ -99,10 +89,22 @@ bool is_worth_a_pass(Preprocessor *pp, CFile *file, const Piece *condition, bool
         const Piece *piece = &file->pieces.items[i];
         if (is_new && piece->kind == PIECE_DEFINE && name_state(pp, piece->name)->is_tested)
             return true;
-        if (is_own && is_unread_asm(pp, piece))
+        if ((is_own && piece->kind == PIECE_TEXT && unread_has_asm(pp, piece)) ||
+            includes_header(pp, file, piece))
             return true;
     }
     return false;
+}
+
+static const char *describe_assumptions(Arena *arena, const Assumption *assumptions)
+{
+    Strings all = {0};
+    LIST_EACH (const Assumption, each, assumptions)
+        VECTOR_PUSH(
+            arena, &all,
+            string_format(arena, "%s=%s", each->macro->name->text, each->macro->body->name->text));
+    strings_sort(&all);
+    return all.count ? string_join(arena, &all, "and") : NULL;
 }
 
 // Returns the targets that the pass stands for.
@@ -115,6 +117,8 @@ static TargetSet run_pass(Preprocessor *pp, uint32_t target, TargetSet candidate
                     .names = &pp->files->lexicon.names,
                     .targets = candidates,
                     .is_assumed = pp->assumptions != NULL,
+                    .assumptions = describe_assumptions(arena, pp->assumptions),
+                    .is_macro_bodies = pp->reads_macro_bodies,
                     .is_for_old_toolkit = pp->is_toolkit_assumed};
     pp->unit = unit;
     pp->target = target;
@@ -131,6 +135,9 @@ static TargetSet run_pass(Preprocessor *pp, uint32_t target, TargetSet candidate
     }
     if (is_visited)
         request->visit(request->context, unit);
+    PassSetup setup = {target, unit->targets, pp->assumptions, pp->is_toolkit_assumed};
+    if (pp->asm_macros.count && !pp->reads_macro_bodies)
+        VECTOR_PUSH(pp->arena, &pp->defining_passes, setup);
     TargetSet targets = unit->targets;
     arena_destroy(arena);
     return targets;
@@ -168,64 +175,19 @@ static void follow_proposals(Preprocessor *pp, bool visits_main)
     }
 }
 
-static bool is_if_digit(Preprocessor *pp, Piece *piece, char digit)
+static Branch whole_file(CFile *file)
 {
-    if (piece->kind != PIECE_IF)
-        return false;
-    piece_lex(pp->files, pp->main, piece);
-    return piece->token_count == 1 &&
-           piece->tokens->name == pp->files->lexicon.punctuators[(int)digit];
-}
-
-typedef VECTOR(Span) Keywords;
-
-static void list_statements(Preprocessor *pp, Piece *piece, Keywords *keywords)
-{
-    piece_lex(pp->files, pp->main, piece);
-    const CToken *tokens = piece->tokens;
-    for (uint32_t i = 0; i < piece->token_count; i++) {
-        const CToken *keyword = &tokens[i];
-        if (keyword->word != WORD_ASM)
-            continue;
-        while (i + 1 < piece->token_count &&
-               (tokens[i + 1].word == WORD_VOLATILE || tokens[i + 1].word == '('))
-            i++;
-        TokenRange literals = {i + 1, i + 1};
-        while (literals.end < piece->token_count && tokens[literals.end].word == WORD_STRING)
-            literals.end++;
-        Span span = {keyword->offset, keyword->offset + keyword->name->length};
-        if (assembly_language(literal_text(pp->scratch, tokens, literals, NULL)) == ASSEMBLY_PTX)
-            VECTOR_PUSH(pp->arena, keywords, span);
-    }
-}
-
-// Code under #if 0, or under the #else of #if 1, is as good as a comment.
-static Keywords list_unread_asm(Preprocessor *pp)
-{
-    Keywords keywords = {0};
-    Map dead_ends = {0}; // from where such an #else starts to the #if
-    for (uint32_t i = 0; i < pp->main->pieces.count; i++) {
-        Piece *piece = &pp->main->pieces.items[i];
-        const Piece *always = map_find(&dead_ends, i);
-        if (always)
-            i = pieces_behind(pp->main, always, false).end;
-        else if (is_if_digit(pp, piece, '1'))
-            *map_slot(pp->arena, &dead_ends, piece->next_branch) = piece;
-        else if (is_if_digit(pp, piece, '0'))
-            i = piece->next_branch - 1;
-        else if (is_unread_asm(pp, piece))
-            list_statements(pp, piece, &keywords);
-    }
-    return keywords;
+    return (Branch){file, {0, file->pieces.count}};
 }
 
 // Libraries keep branches for older toolkits. These are tried last, and only while asm is unread.
 static void read_remaining_asm(Preprocessor *pp)
 {
     static const unsigned OLD_TOOLKITS[] = {128, 124, 120, 118, 110, 100, 80};
-    Keywords unread = list_unread_asm(pp);
     for (size_t i = 0; pp->request->tries_old_toolkits && i < COUNT_OF(OLD_TOOLKITS); i++) {
-        if (!unread.count || pp->is_stopped || pp->steps > MOST_STEPS / 8)
+        if (pp->is_stopped || pp->steps > MOST_STEPS / 8 ||
+            (pp->header && !pp->has_entered_header) ||
+            !unread_list(pp, whole_file(own_file(pp)), false).count)
             break;
         pp->is_toolkit_assumed = true;
         pp->assumptions = guess_toolkit(pp, OLD_TOOLKITS[i]);
@@ -235,11 +197,22 @@ static void read_remaining_asm(Preprocessor *pp)
             if (left & target_bit(target))
                 left &= ~run_pass(pp, target, left, true);
         follow_proposals(pp, true);
-        unread = list_unread_asm(pp);
     }
-    VECTOR_EACH (const Span, keyword, &unread)
-        gap_report(pp, GAP_UNREAD_ASM, (Location){pp->main->source, *keyword},
-                   "no known target or toolkit enables this branch");
+}
+
+// Which macros nothing expands is known only now, so the passes that defined them are run again.
+static void read_macro_bodies(Preprocessor *pp)
+{
+    bool has_unused = false;
+    VECTOR_EACH (const Piece, piece, &own_file(pp)->pieces)
+        has_unused |= piece->kind == PIECE_DEFINE && unread_has_asm(pp, piece);
+    pp->reads_macro_bodies = true;
+    for (uint32_t i = 0; has_unused && i < pp->defining_passes.count && !pp->is_stopped; i++) {
+        PassSetup setup = pp->defining_passes.items[i];
+        pp->assumptions = setup.assumptions;
+        pp->is_toolkit_assumed = setup.is_toolkit_assumed;
+        run_pass(pp, setup.target, setup.candidates, true);
+    }
 }
 
 static void run_passes(Preprocessor *pp)
@@ -263,9 +236,16 @@ static void run_passes(Preprocessor *pp)
         follow_proposals(pp, visits_main);
         read_remaining_asm(pp);
     }
+    read_macro_bodies(pp);
+    VECTOR_EACH (const Branch, branch, &pp->branches_in_doubt)
+        unread_report(pp, *branch,
+                      "its branch depends on a macro or header that is not known here");
+    if (request->explores)
+        unread_report(pp, whole_file(own_file(pp)),
+                      "no known target or toolkit enables this branch");
 }
 
-Gaps cuda_read(CudaReader *reader, const ReadRequest *request, Arena *arena)
+static Preprocessor *begin_reading(CudaReader *reader, const ReadRequest *request, Arena *arena)
 {
     bool is_full =
         reader->files.size > MOST_KEPT_TEXT || reader->files.lexicon.names.count > MOST_KEPT_NAMES;
@@ -287,9 +267,35 @@ Gaps cuda_read(CudaReader *reader, const ReadRequest *request, Arena *arena)
     pp->main = files_cut_source(pp->files, pp->arena, request->source);
     if (request->header)
         pp->header = files_cut_source(pp->files, pp->arena, request->header);
+    return pp;
+}
+
+Strings cuda_find_includes(CudaReader *reader, Source *source, const Toolchain *toolchain,
+                           bool (*wants)(const char *name))
+{
+    ReadRequest request = {.source = source, .toolchain = toolchain};
+    Preprocessor *pp = begin_reading(reader, &request, source->arena);
+    Strings paths = {0};
+    VECTOR_EACH (Piece, piece, &pp->main->pieces) {
+        const CFile *file = piece->kind == PIECE_INCLUDE ? include_peek(pp, piece, wants) : NULL;
+        if (file && (strstr(file->source->bytes, "asm") || strstr(source->bytes, "asm")))
+            strings_add_once(source->arena, &paths,
+                             string_copy(source->arena, file->identity->text));
+    }
+    return paths;
+}
+
+Gaps cuda_read(CudaReader *reader, const ReadRequest *request, Arena *arena)
+{
+    Preprocessor *pp = begin_reading(reader, request, arena);
     builtins_define(pp);
     predefine(pp);
     include_prepare(pp);
-    run_passes(pp);
+    if (unread_is_generator_input(pp, own_file(pp)))
+        unread_report(
+            pp, whole_file(own_file(pp)),
+            "the file is a template for a generator such as Jinja; check what that writes");
+    else
+        run_passes(pp);
     return pp->gaps;
 }

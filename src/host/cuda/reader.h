@@ -31,8 +31,8 @@ typedef struct {
 
 typedef enum {
     GAP_MISSING_INCLUDE,
-    GAP_LIMIT,      // one of the reader's limits was reached
-    GAP_UNREAD_ASM, // in a branch that nothing enabled, when exploring
+    GAP_LIMIT,      // a limit was reached, or something was never closed
+    GAP_UNREAD_ASM, // a statement that may be compiled, and that no pass has led to
 } GapKind;
 
 // Something that was not read.
@@ -49,6 +49,10 @@ CudaReader *cuda_reader_create(Arena *arena);
 bool cuda_reader_is_stale(const CudaReader *reader);
 // The header with the same stem that includes `source`, or NULL. It lives in the source's arena.
 Source *cuda_find_companion(CudaReader *reader, const Source *source);
+// The real paths of the files that `source` names in an #include, in any branch, if `wants` the
+// name and one of the two files mentions asm. System headers are left out.
+Strings cuda_find_includes(CudaReader *reader, Source *source, const Toolchain *toolchain,
+                           bool (*wants)(const char *name));
 // The gaps are in `arena`. Their sources, like those of the units, last until the next call.
 Gaps cuda_read(CudaReader *reader, const ReadRequest *request, Arena *arena);
 

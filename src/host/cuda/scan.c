@@ -304,6 +304,17 @@ static uint32_t scan_braces(Scanner *scanner, const Head *head, const CScope *sc
     return skip_token(unit, head->end);
 }
 
+static bool has_asm_with_operands(CUnit *unit, TokenRange range)
+{
+    for (uint32_t at = range.start; at < range.end; at = skip_token(unit, at)) {
+        AsmStatement statement = {0};
+        if (unit->tokens[at].word == WORD_ASM && asm_read(unit, NULL, at, &statement) &&
+            (statement.has_colon || statement.is_volatile))
+            return true;
+    }
+    return false;
+}
+
 static void scan_declaration(Scanner *scanner, const Head *head, const CScope *scope)
 {
     CUnit *unit = scanner->unit;
@@ -312,8 +323,10 @@ static void scan_declaration(Scanner *scanner, const Head *head, const CScope *s
         map_add(unit->arena, &unit->symbols, unit->tokens[find_function_name(unit, head)].name->id);
     if (head->scope == scope)
         declare_all((Declarer){unit, scope, NULL, SITE_MEMBER}, range);
-    // Otherwise it is a symbol's label, or file-scope asm, which nvcc leaves out of the PTX.
-    if (head->is_initialised)
+    // Otherwise it is a symbol's label, or file-scope asm, which nvcc leaves out of the PTX. Only a
+    // function may hold a statement with operands, so there the file is meant to be included in
+    // one.
+    if (head->is_initialised || (has_asm(scanner, range) && has_asm_with_operands(unit, range)))
         keep_asm_in(scanner, scope, range);
 }
 
@@ -340,6 +353,17 @@ static bool scan_members(Scanner *scanner, const CScope *scope, TokenRange range
     return has_operator;
 }
 
+// Each statement stands for a function, since its neighbours need not be compiled with it.
+static void scan_macro_bodies(Scanner *scanner, const CScope *global)
+{
+    for (uint32_t i = 0; i < scanner->asm_keywords.count; i++) {
+        const uint32_t *keyword = &scanner->asm_keywords.items[i];
+        uint32_t end =
+            i + 1 < scanner->asm_keywords.count ? keyword[1] : scanner->unit->token_count;
+        add_function(scanner, global, (TokenRange){*keyword, end})->is_device = true;
+    }
+}
+
 void unit_scan(CUnit *unit, bool is_body)
 {
     Scanner scanner = {.unit = unit};
@@ -347,7 +371,9 @@ void unit_scan(CUnit *unit, bool is_body)
     find_asm_keywords(&scanner);
     TokenRange all = {0, unit->token_count};
     const CScope *global = scope_create(unit, NULL);
-    if (is_body)
+    if (unit->is_macro_bodies)
+        scan_macro_bodies(&scanner, global);
+    else if (is_body)
         add_function(&scanner, global, all)->is_device = true;
     else
         scan_members(&scanner, global, all);

@@ -166,6 +166,8 @@ typedef struct {
     TargetSet targets;       // those that see this code
     bool is_assumed;         // it takes a guess at some macro that nothing defines
     bool is_for_old_toolkit; // or at the toolkit's version
+    const char *assumptions; // those guesses, as "A=1 and B=2"; or NULL
+    bool is_macro_bodies;    // it is only the asm statements of macros that nothing expands
     bool lacks_headers;      // other than the standard ones
     VECTOR(UnitFile) files;
     const CToken *tokens; // UNIT_PADDING of WORD_END follow
