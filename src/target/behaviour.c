@@ -193,6 +193,11 @@ bool target_has_own_rules(const Target *target)
            target->max_threads_unbounded < target->max_threads;
 }
 
+bool target_keeps_groups(const Target *target)
+{
+    return target->warp_width > NVIDIA_WARP_WIDTH && target->port_lanes != target->warp_width;
+}
+
 bool target_applies(const Target *target, RuleId rule)
 {
     const Evidence *evidence = target_evidence(target, rule);

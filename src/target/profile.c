@@ -81,6 +81,8 @@ static void read_property(Loader *loader, Target *target)
         target->warp_width = read_width(loader, value);
     else if (string_equals(key, "lane-mask-width"))
         target->lane_mask_width = read_width(loader, value);
+    else if (string_equals(key, "port-lanes"))
+        target->port_lanes = read_width(loader, value);
     else if (string_equals(key, "base"))
         settings_refuse(&loader->settings, loader->setting->line,
                         "base must be a profile's first key");

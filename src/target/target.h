@@ -70,6 +70,7 @@ typedef struct {
     bool is_undocumented;          // ptxas takes it in .target, but it is never to be suggested
     PtxVersion first_version;      // the lowest .version that may name it
     unsigned warp_width, lane_mask_width;
+    unsigned port_lanes;          // the size of the groups that fixes port warp code to; 0 means 32
     uint32_t static_shared_limit; // in bytes, like the next
     uint32_t constant_limit;
     uint32_t max_threads, max_registers;
@@ -130,6 +131,8 @@ const char *grade_name(Grade grade);
 
 // Whether its warps, limits or instructions call for more than the checks for NVIDIA.
 bool target_has_own_rules(const Target *target);
+// Whether its warps are wider than NVIDIA's, and fixes keep the code in groups of 32 lanes.
+bool target_keeps_groups(const Target *target);
 // Whether the profile leaves a rule of the group wave64 on, and whether its toolchain was seen to
 // behave as the rule says.
 bool target_applies(const Target *target, RuleId rule);

@@ -237,10 +237,11 @@ test_many_assumptions_of_32_lanes_are_fixed_in_rounds() {
         printf '{ int lane = threadIdx.x %% 32; v += threadIdx.x / 32 + __shfl_sync(~0ull, v, %d); }\n' {1..150}
         echo 'return v; }'
     } >a.cu
-    expect_status 0 --target=dcu-wave64 a.cu
+    printf 'format = 1\n[wide]\nbase = dcu\nport-lanes = 64\n' >wide.ini
+    expect_status 0 --target=./wide.ini a.cu
     expect_text out '150 warnings'
     expect_text out '64 can be fixed'
-    expect_status 0 --target=dcu-wave64 --fix --unsafe-fixes a.cu
+    expect_status 0 --target=./wide.ini --fix --unsafe-fixes a.cu
     [ "$(grep -c '% warpSize; v += threadIdx.x / warpSize' a.cu)" -eq 150 ]
 }
 

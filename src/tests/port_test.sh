@@ -91,6 +91,32 @@ test_a_fix_for_one_target_must_hold_on_the_other() {
     expect_status 0 --target=sm_90a --fix --unsafe-fixes both.ptx
 }
 
+test_a_profile_makes_the_fixes_go_to_64_lanes() {
+    printf 'format = 1\n[wide]\nbase = dcu\nport-lanes = 64\n' >wide.ini
+    cp "$root"/testdata/check/wave/{lanes.cu,masks.cu,lanes.ptx,masks.ptx} .
+    expect_status 1 --target=./wide.ini --fix --unsafe-fixes lanes.cu masks.cu lanes.ptx masks.ptx
+    expect_text lanes.cu 'int place = id & (warpSize - 1);'
+    expect_text lanes.cu 'int warp = id / warpSize;'
+    expect_text lanes.cu 'for (int hop = warpSize / 2; hop > 0; hop >>= 1)'
+    expect_text masks.cu 'const unsigned long long odd = __ballot_sync(~0ull, v & 1);'
+    expect_text masks.cu 'other += __popcll(odd);'
+    expect_text masks.cu 'v += __shfl_sync(~0ull, v, 0);'
+    expect_text lanes.ptx '1, WARP_SZ-1, -1; //!'
+    expect_text masks.ptx 'vote.sync.any.pred %p1, %p0, 0xffffffffffffffff;'
+    ! grep -E ', 32\);|0x2000|LANE_GROUP' masks.cu masks.ptx || fail "a fix kept groups of 32"
+}
+
+test_a_port_to_groups_ends_and_names_what_it_cannot_reach() {
+    cp "$root/testdata/check/wave/groups.cu" .
+    expect_status 1 --target=dcu groups.cu
+    expect_text out 'must be ported by hand'
+    expect_status 0 --target=dcu,sm_80 --fix --unsafe-fixes -Werror groups.cu
+    echo '__device__ int later(int v) { return __shfl_sync(0xffffffff, v, 0); }' >>groups.cu
+    sed 's/0xffffffff, v, 0)/LANE_GROUP_MASK, v, 0, 32)/' groups.cu >expected
+    expect_status 0 --target=dcu --fix --unsafe-fixes -Werror groups.cu
+    diff expected groups.cu
+}
+
 test_the_ported_example_is_clean_on_both_kinds() {
     expect_status 0 --target=sm_80,dcu-wave64 -Werror "$root/examples/rows-ported.cu"
     expect_status 0 --target=sm_80 -Werror "$root/examples/rows.cu"

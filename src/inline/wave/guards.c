@@ -1,26 +1,30 @@
 // Shuffles within groups of 32 whose guards test the lane's number in the whole warp.
 #include "inline/wave/survey.h"
 
-static bool reads_lane_register(const AsmStatement *statement)
+bool asm_reads_lane(const AsmStatement *statement)
 {
     return statement->operands.count == 1 && strstr(statement->text.bytes, "%laneid") &&
            strchr(statement->text.bytes, ';') == strrchr(statement->text.bytes, ';');
 }
 
-// __lane_id(), or a function that does nothing but read %laneid.
-static bool calls_for_lane(const Survey *survey, TokenRange call)
+bool survey_is_lane_wrapper(const Survey *survey, CFunction *function)
 {
     enum { LONGEST_WRAPPER = 24 }; // in tokens
+    if (function->body.end - function->body.start > LONGEST_WRAPPER)
+        return false;
+    unit_scan_body(survey->unit, function);
+    return function->statements.count == 1 && asm_reads_lane(function->statements.items) &&
+           survey->tokens[function->body.end - 3].word == WORD_RETURN;
+}
+
+bool survey_calls_for_lane(const Survey *survey, TokenRange call)
+{
     const CToken *name = &survey->tokens[call.start];
-    if (call.end != call.start + 3 || name->word != WORD_IDENTIFIER || name[1].word != '(')
+    if (call.end != call.start + 3 || name->word != WORD_IDENTIFIER || name[1].word != '(' ||
+        name[2].word != ')')
         return false;
     CFunction *callee = map_find(&survey->unit->functions_by_name, name->name->id);
-    if (!callee)
-        return token_is(name, "__lane_id");
-    unit_scan_body(survey->unit, callee);
-    return callee->statements.count == 1 && reads_lane_register(callee->statements.items) &&
-           callee->body.end - callee->body.start <= LONGEST_WRAPPER &&
-           survey->tokens[callee->body.end - 3].word == WORD_RETURN;
+    return callee ? survey_is_lane_wrapper(survey, callee) : token_is(name, "__lane_id");
 }
 
 // threadIdx.x % warpSize, tid & 63 and the like.
@@ -44,10 +48,10 @@ bool survey_holds_lane(const Survey *survey, const CDeclaration *variable)
 {
     bool is_changed = map_find(&survey->assigned, (uintptr_t)variable);
     VECTOR_EACH (const AsmStatement, statement, &survey->function->statements)
-        if (reads_lane_register(statement) &&
+        if (asm_reads_lane(statement) &&
             survey_sole_variable(survey, statement->operands.items[0].expression) == variable)
             return !is_changed;
-    return !is_changed && (calls_for_lane(survey, variable->initializer) ||
+    return !is_changed && (survey_calls_for_lane(survey, variable->initializer) ||
                            is_remainder_by_warp(survey, variable->initializer));
 }
 

@@ -13,7 +13,7 @@ typedef struct {
     Survey *survey;
     uint32_t token;
     const char *name;
-    bool is_own;
+    uint32_t callee_shuffle; // its token, if it is in a function that this one calls
 } Witness;
 
 static bool spans_warp(const Survey *survey, const WarpCall *call)
@@ -25,7 +25,7 @@ static Witness find_witness(Survey *survey)
 {
     const WarpCall *own = survey_shuffle_of_width(survey, survey->gpu->warp_width);
     if (own)
-        return (Witness){survey, own->name, own->intrinsic->name, true};
+        return (Witness){survey, own->name, own->intrinsic->name};
     Map tried = {0};
     VECTOR_EACH (const CCall, call, &survey->function->calls) {
         CFunction *callee = unit_callee(survey->unit, call);
@@ -34,8 +34,9 @@ static Witness find_witness(Survey *survey)
             continue;
         Survey inner = *survey;
         survey_enter(&inner, callee);
-        if (survey_shuffle_of_width(&inner, survey->gpu->warp_width))
-            return (Witness){survey, call->token, callee->name->text, false};
+        const WarpCall *shuffle = survey_shuffle_of_width(&inner, survey->gpu->warp_width);
+        if (shuffle)
+            return (Witness){survey, call->token, callee->name->text, shuffle->name};
     }
     return (Witness){0};
 }
@@ -49,11 +50,13 @@ static Diagnostic *report(Witness witness, TokenRange place, const char *assumpt
         SURVEY_REPORT(survey, RULE_WAVE_ASSUMED_SIZE, place, "%s, but %s spans %u on %s",
                       assumption, witness.name, gpu->warp_width, gpu->name);
     note_at(diagnostic, unit_locate(survey->unit, &survey->tokens[witness.token]),
-            witness.is_own ? "this shuffle spans the whole warp"
-                           : "this call shuffles across the whole warp");
+            !witness.callee_shuffle ? "this shuffle spans the whole warp"
+                                    : "this call shuffles across the whole warp");
     target_grade(gpu, diagnostic);
     diag_help(diagnostic, "count in warpSize throughout, or keep two groups of 32 by giving every "
                           "shuffle a width of 32");
+    survey_request_port(survey, diagnostic,
+                        witness.callee_shuffle ? witness.callee_shuffle : witness.token);
     return diagnostic;
 }
 
@@ -70,25 +73,13 @@ static bool is_literal(const Survey *survey, TokenRange range)
 static Fix *offer_warp_size(const Survey *survey, Diagnostic *diagnostic, TokenRange number,
                             const char *text)
 {
-    if (survey->assumption_count > MOST_FIXED || !is_literal(survey, number))
+    if (target_keeps_groups(survey->gpu) || survey->assumption_count > MOST_FIXED ||
+        !is_literal(survey, number))
         return NULL;
     Fix *fix = diag_fix(diagnostic, FIX_UNSAFE, "write %s", text);
     bool is_made = survey_replace(survey, fix, number, text);
     fix_keep_if(diagnostic, is_made);
     return is_made ? fix : NULL;
-}
-
-static void offer_groups(Witness witness, Diagnostic *diagnostic)
-{
-    const Survey *survey = witness.survey;
-    if (survey->assumption_count > MOST_FIXED)
-        return;
-    Fix *fix = diag_fix(diagnostic, FIX_UNSAFE, "give the function's shuffles a width of 32");
-    bool is_complete = witness.is_own;
-    VECTOR_EACH (const WarpCall, call, &survey->calls)
-        if (spans_warp(survey, call))
-            is_complete = is_complete && survey_add_width(survey, fix, call);
-    fix_keep_if(diagnostic, is_complete);
 }
 
 static bool comes_from_thread(const Survey *survey, TokenRange range, Map *seen)
@@ -182,7 +173,6 @@ static void check_remainder(Witness witness, uint32_t sign)
         offer_warp_size(survey, diagnostic, right, is_modulo ? "warpSize" : "(warpSize - 1)");
     if (fix)
         follow_with_quotients(survey, fix, left);
-    offer_groups(witness, diagnostic);
 }
 
 // hop < 32 or hop <= 16, where hop grows. Returns the bound, or an empty range.
@@ -213,10 +203,7 @@ static void check_loop(Witness witness, const CDeclaration *hop)
         diagnostic = report(witness, bound, "distances up to 16 cover 32 lanes");
         offer_warp_size(survey, diagnostic, bound,
                         survey->tokens[bound.start - 1].word == '<' ? "warpSize" : HALF);
-    } else {
-        return;
     }
-    offer_groups(witness, diagnostic);
 }
 
 static bool is_hop(const Survey *survey, const WarpCall *call)
@@ -243,13 +230,13 @@ static void check_distances(Survey *survey)
             is_hop(survey, call) ? survey_sole_variable(survey, call->lane) : NULL;
         if (hop && map_find(&survey->assigned, (uintptr_t)hop) &&
             map_add(survey->unit->arena, &seen, (uintptr_t)hop))
-            check_loop((Witness){survey, call->name, call->intrinsic->name, true}, hop);
+            check_loop((Witness){survey, call->name, call->intrinsic->name}, hop);
     }
     // Without the nearest hop it may be a transposition, which holds in either half.
     const WarpCall *widest = find_hop(survey, HALF_OF_32);
     if (widest && find_hop(survey, HALF_OF_32 / 2) && find_hop(survey, 1)) {
-        Witness witness = {survey, widest->name, widest->intrinsic->name, true};
-        offer_groups(witness, report(witness, widest->lane, "distances up to 16 cover 32 lanes"));
+        Witness witness = {survey, widest->name, widest->intrinsic->name};
+        report(witness, widest->lane, "distances up to 16 cover 32 lanes");
     }
 }
 
@@ -265,7 +252,7 @@ static bool names_warp_size(Arena *arena, Slice name)
            slice_ends_with(plain, "threadsperwarp") || slice_ends_with(plain, "warpthreads");
 }
 
-// There is no fix: such a constant also sizes things that have nothing to do with the hardware.
+// The constant is never edited: it also sizes things that have nothing to do with the hardware.
 static void check_named_size(Witness witness)
 {
     const Survey *survey = witness.survey;
@@ -296,6 +283,6 @@ void survey_lanes(Survey *survey)
         if (survey->tokens[at].word == '%' || survey->tokens[at].word == '&')
             check_remainder(witness, at);
     check_distances(survey);
-    if (witness.is_own && !survey->assumption_count)
+    if (!witness.callee_shuffle && !survey->assumption_count)
         check_named_size(witness);
 }

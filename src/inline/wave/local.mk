@@ -1,4 +1,5 @@
 libcore_la_SOURCES += \
+    src/inline/wave/groups.c \
     src/inline/wave/guards.c \
     src/inline/wave/lanes.c \
     src/inline/wave/launch.c \

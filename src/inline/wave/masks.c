@@ -4,6 +4,7 @@
 enum { DEEPEST_PARENTHESES = 16 };
 
 typedef struct {
+    uint32_t origin;     // the token of the intrinsic that gave it
     uint32_t shifted_at; // the token from which on it holds the half that its author wants, or 0
 } MaskVariable;
 
@@ -47,10 +48,26 @@ static uint32_t find_mask(const Survey *survey, TokenRange range, unsigned depth
     return found;
 }
 
-static Diagnostic *report_truncation(Survey *survey, TokenRange place, uint32_t call,
+// The token of the intrinsic behind what find_mask() found.
+static uint32_t origin_of(const Survey *survey, uint32_t mask)
+{
+    const MaskVariable *variable =
+        map_find(&survey->masks, (uintptr_t)survey_variable(survey, mask));
+    return variable ? variable->origin : mask;
+}
+
+// Whether the mask still has all its lanes. A narrow variable was reported where it got its value.
+static bool is_whole(const Survey *survey, uint32_t mask)
+{
+    const CDeclaration *variable = survey_variable(survey, mask);
+    return mask && (!variable || !is_narrow(survey, variable->value.type));
+}
+
+static Diagnostic *report_truncation(Survey *survey, TokenRange place, uint32_t mask,
                                      const char *holder, CType type)
 {
     const Target *gpu = survey->gpu;
+    uint32_t call = origin_of(survey, mask);
     Diagnostic *diagnostic = SURVEY_REPORT(survey, RULE_WAVE_BALLOT_VARIABLE, place,
                                            "%s gives a mask of %u lanes on %s, but %s has %u bits",
                                            survey->tokens[call].name->text, gpu->lane_mask_width,
@@ -58,6 +75,7 @@ static Diagnostic *report_truncation(Survey *survey, TokenRange place, uint32_t 
     target_grade(gpu, diagnostic);
     diag_help(diagnostic, "a wider variable does not port a 32-lane algorithm; a group of 32 takes "
                           "its own half with mask >> (lane & 32)");
+    survey_request_port(survey, diagnostic, call);
     return diagnostic;
 }
 
@@ -87,14 +105,16 @@ static void check_store(Survey *survey, TokenRange place, TokenRange value)
         return;
     const CDeclaration *variable = survey_sole_variable(survey, place);
     CType type = variable ? variable->value.type : survey_evaluate(survey, place).type;
+    uint32_t origin = origin_of(survey, mask);
     if (variable && type.kind != CTYPE_BOOL)
-        MAP_OBTAIN(survey->unit->arena, &survey->masks, (uintptr_t)variable, MaskVariable);
-    if (!is_narrow(survey, type) || !gives_mask(survey, mask))
+        MAP_OBTAIN(survey->unit->arena, &survey->masks, (uintptr_t)variable, MaskVariable)->origin =
+            origin;
+    if (!is_narrow(survey, type) || !is_whole(survey, mask))
         return;
     Diagnostic *diagnostic =
         report_truncation(survey, place, mask, survey_spell(survey, place), type);
     TokenRange words = variable ? own_type(survey, variable) : (TokenRange){0};
-    if (words.start == words.end)
+    if (words.start == words.end || target_keeps_groups(survey->gpu))
         return;
     Fix *fix = diag_fix(diagnostic, FIX_UNSAFE, "declare %s as unsigned long long",
                         survey->tokens[variable->token].name->text);
@@ -131,7 +151,7 @@ static void check_return(Survey *survey, uint32_t keyword)
     const CFunction *function = survey->function;
     uint32_t mask = find_mask(survey, survey_expression_from(survey, keyword + 1), 0);
     CType type;
-    if (mask && gives_mask(survey, mask) && function->name &&
+    if (is_whole(survey, mask) && function->name &&
         read_type(survey->unit, function->scope,
                   (TokenRange){function->start, function->parameters.start - 2}, &type) &&
         is_narrow(survey, type))
@@ -183,7 +203,7 @@ static void check_stores(Survey *survey)
     }
 }
 
-static void offer_full_mask(const Survey *survey, Diagnostic *diagnostic, const WarpCall *call)
+static void offer_full_mask(Survey *survey, Diagnostic *diagnostic, const WarpCall *call)
 {
     TokenRange mask = call->arguments.items[0];
     bool spans_warp = call->width == survey->gpu->warp_width;
@@ -192,13 +212,10 @@ static void offer_full_mask(const Survey *survey, Diagnostic *diagnostic, const 
               : call->intrinsic->traits & INTRINSIC_SHUFFLES
                   ? "; each group must count its own lanes, as in lane % 32"
                   : "; 0xffffffffull << (lane & 32) keeps two groups of 32");
+    if (target_keeps_groups(survey->gpu))
+        return;
     Fix *fix = diag_fix(diagnostic, FIX_UNSAFE, "name all 64 lanes with ~0ull");
     fix_keep_if(diagnostic, survey_replace(survey, fix, mask, "~0ull"));
-    if (!spans_warp)
-        return;
-    fix = diag_fix(diagnostic, FIX_UNSAFE, "name all lanes, and keep groups of 32 with a width");
-    fix_keep_if(diagnostic,
-                survey_replace(survey, fix, mask, "~0ull") && survey_add_width(survey, fix, call));
 }
 
 static void check_member_mask(Survey *survey, const WarpCall *call)
@@ -216,6 +233,7 @@ static void check_member_mask(Survey *survey, const WarpCall *call)
         "%s needs a %u-bit member mask on %s, but %s has only 32 bits", call->intrinsic->name,
         gpu->lane_mask_width, gpu->name, survey_spell(survey, mask));
     target_grade(gpu, diagnostic);
+    survey_request_port(survey, diagnostic, call->name);
     if (is_full)
         offer_full_mask(survey, diagnostic, call);
     else
@@ -226,7 +244,8 @@ static void check_member_mask(Survey *survey, const WarpCall *call)
 static void check_bit_function(Survey *survey, const WarpCall *call)
 {
     const Target *gpu = survey->gpu;
-    if (!find_mask(survey, call->arguments.items[0], 0))
+    uint32_t mask = find_mask(survey, call->arguments.items[0], 0);
+    if (!mask)
         return;
     Diagnostic *diagnostic = SURVEY_REPORT(survey, RULE_WAVE_BALLOT_BITS, one_token(call->name),
                                            "%s takes 32 bits, but this is a mask of %u lanes on %s",
@@ -236,7 +255,7 @@ static void check_bit_function(Survey *survey, const WarpCall *call)
               "a wider function does not port a 32-lane algorithm; a group of 32 passes "
               "its own half, mask >> (lane & 32)");
     const char *wide = call->intrinsic->wide_name;
-    if (wide)
+    if (!survey_request_port(survey, diagnostic, origin_of(survey, mask)) && wide)
         fix_keep_if(diagnostic,
                     survey_replace(survey, diag_fix(diagnostic, FIX_UNSAFE, "call %s", wide),
                                    one_token(call->name), wide));

@@ -18,6 +18,8 @@ static const Intrinsic INTRINSICS[] = {
     {"__shfl_up_sync", TAKES | RELATIVE_SHUFFLE},
     {"__shfl_down_sync", TAKES | RELATIVE_SHUFFLE},
     {"__shfl_xor_sync", TAKES | RELATIVE_SHUFFLE},
+    {"__any", INTRINSIC_ASKS_ANY},
+    {"__all", INTRINSIC_ASKS_ALL},
     {"__all_sync", TAKES},
     {"__any_sync", TAKES},
     {"__uni_sync", TAKES},
@@ -205,13 +207,6 @@ bool survey_insert(const Survey *survey, Fix *fix, uint32_t before, const char *
     return true;
 }
 
-bool survey_add_width(const Survey *survey, Fix *fix, const WarpCall *shuffle)
-{
-    if (!shuffle->has_width)
-        return survey_insert(survey, fix, shuffle->close, ", 32");
-    return survey_replace(survey, fix, (TokenRange){shuffle->lane.end + 1, shuffle->close}, "32");
-}
-
 static void add_call(Survey *survey, const Intrinsic *intrinsic, uint32_t name)
 {
     TokenRange list = inside(survey->unit, name + 1);
@@ -274,13 +269,18 @@ static bool may_use_warp(const Survey *survey, const CFunction *function)
     for (uint32_t at = function->body.start; at < function->body.end; at++)
         if (survey->tokens[at].word == WORD_THREAD_INDEX)
             return true;
-    return survey_has_intrinsic(survey, function);
+    // Any function of the file itself may have a lane index to port.
+    return survey_has_intrinsic(survey, function) ||
+           (target_keeps_groups(survey->gpu) &&
+            unit_source(survey->unit, &survey->tokens[function->body.start]) ==
+                survey->inspection->focus);
 }
 
 static void survey_target(Inspection *inspection, const Target *gpu)
 {
     CUnit *unit = inspection->unit;
     Survey survey = {inspection, unit, unit->tokens, gpu, {.arena = inspection->arena}};
+    survey.port.edits = (Fix){.arena = inspection->arena, .source = inspection->focus};
     for (size_t i = 0; i < COUNT_OF(INTRINSICS); i++) {
         const Name *name = names_find(unit->names, slice_of(INTRINSICS[i].name));
         if (name)
@@ -296,7 +296,11 @@ static void survey_target(Inspection *inspection, const Target *gpu)
             survey_lanes(&survey);
             survey_guards(&survey);
         }
+        if (target_keeps_groups(gpu))
+            groups_port_function(&survey);
     }
+    if (target_keeps_groups(gpu))
+        groups_offer_port(&survey);
     if (gpu->max_threads_unbounded < gpu->max_threads)
         survey_launches(&survey);
     VECTOR_EACH (Diagnostic *const, diagnostic, &survey.found.found)

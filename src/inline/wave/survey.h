@@ -13,6 +13,8 @@ enum {
     INTRINSIC_SHUFFLES = 1 << 2,
     INTRINSIC_IS_RELATIVE = 1 << 3, // a shuffle whose lane argument is a distance
     INTRINSIC_READS_32_BITS = 1 << 4,
+    INTRINSIC_ASKS_ANY = 1 << 5, // a vote of the whole warp, with no member mask
+    INTRINSIC_ASKS_ALL = 1 << 6,
 };
 
 typedef struct {
@@ -38,6 +40,23 @@ typedef struct {
     int64_t width; // 0 if it is not known
 } WarpCall;
 
+// A finding, and the token of the intrinsic whose port resolves it.
+typedef struct {
+    Diagnostic *diagnostic;
+    uint32_t call;
+} PortRequest;
+
+// The one fix that keeps a whole file in groups of 32 lanes. See groups.c.
+typedef struct {
+    Fix edits;
+    Map ported; // the offsets of the calls and names that have their edits
+    VECTOR(PortRequest) requests;
+    VECTOR(uint32_t) auto_ballots; // the tokens of variables that are right only for 64 lanes
+    uint32_t first_site, unreachable_site; // tokens, or 0
+    bool needs_macros;
+    bool counts_in_32; // some function takes a thread's index modulo 32
+} GroupPort;
+
 typedef struct {
     Inspection *inspection;
     CUnit *unit;
@@ -45,6 +64,7 @@ typedef struct {
     const Target *gpu;
     Diagnostics found;
     Map intrinsics; // by the id of a name
+    GroupPort port;
 
     // Of the function at hand.
     CFunction *function;
@@ -82,7 +102,6 @@ const char *survey_spell(const Survey *survey, TokenRange range);
 // These return false if the place is not the user's to edit. A macro's use can be replaced whole.
 bool survey_replace(const Survey *survey, Fix *fix, TokenRange range, const char *text);
 bool survey_insert(const Survey *survey, Fix *fix, uint32_t before, const char *text);
-bool survey_add_width(const Survey *survey, Fix *fix, const WarpCall *shuffle);
 
 #define SURVEY_REPORT(survey, rule, range, ...)                                                    \
     diag_report(survey_at(survey, range), rule, unit_locate_range((survey)->unit, range).span,     \
@@ -115,6 +134,26 @@ static inline bool is_comparison(const CToken *token)
 // Whether the variable is the lane's number in the whole warp.
 bool survey_holds_lane(const Survey *survey, const CDeclaration *variable);
 void survey_guards(Survey *survey);
+// Whether the statement does nothing but read %laneid into its operand.
+bool asm_reads_lane(const AsmStatement *statement);
+// Whether the function does nothing but return %laneid.
+bool survey_is_lane_wrapper(const Survey *survey, CFunction *function);
+// Whether the tokens call such a function, or __lane_id().
+bool survey_calls_for_lane(const Survey *survey, TokenRange call);
+
+// groups.c
+// Adds the edits for the function at hand, once its findings are made.
+void groups_port_function(Survey *survey);
+// Gives the findings their fix, once all functions are ported.
+void groups_offer_port(Survey *survey);
+
+// Asks for that fix. Returns false if the target's strategy is to go to 64 lanes instead.
+static inline bool survey_request_port(Survey *survey, Diagnostic *diagnostic, uint32_t call)
+{
+    if (target_keeps_groups(survey->gpu))
+        VECTOR_PUSH(survey->unit->arena, &survey->port.requests, (PortRequest){diagnostic, call});
+    return target_keeps_groups(survey->gpu);
+}
 
 // masks.c, lanes.c and launch.c
 void survey_masks(Survey *survey);

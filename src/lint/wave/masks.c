@@ -23,7 +23,33 @@ static const char *synchronising_name(const Wave *wave)
                          isa_text(wave->step->instruction->match->op->name));
 }
 
-static void offer_full_mask(const Wave *wave, Diagnostic *diagnostic, const Operand *mask)
+static void offer_grouped_shuffle(Wave *wave, Diagnostic *diagnostic, const Operand *mask,
+                                  const char *control)
+{
+    Fix *fix = diag_fix(diagnostic, FIX_UNSAFE, "name all lanes, and keep groups of 32 with c = %s",
+                        control);
+    Span written = shuffle_control(wave->step)->span;
+    if (!slice_is(source_slice(fix->source, written), control))
+        fix_replace(fix, written, control);
+    fix_replace(fix, mask->span, FULL_MASK);
+    wave_keep_groups(wave, fix);
+}
+
+// A vote has no width, so only its mask can keep the groups apart.
+static void offer_group_mask(Wave *wave, Diagnostic *diagnostic, const Operand *mask)
+{
+    Span statement = wave->step->instruction->span;
+    Fix *fix = diag_fix(diagnostic, FIX_UNSAFE, "name the 32 lanes of the thread's own group");
+    fix_replace(
+        fix, span_at(statement.start),
+        "{ .reg .b32 group_start; .reg .b64 group_mask; mov.u32 group_start, %laneid; "
+        "and.b32 group_start, group_start, 32; shl.b64 group_mask, 0xffffffff, group_start; ");
+    fix_replace(fix, mask->span, "group_mask");
+    fix_replace(fix, span_at(statement.end), " }");
+    wave_keep_groups(wave, fix);
+}
+
+static void offer_full_mask(Wave *wave, Diagnostic *diagnostic, const Operand *mask)
 {
     const char *control = shuffle_grouped_control(wave);
     if (control)
@@ -38,14 +64,13 @@ static void offer_full_mask(const Wave *wave, Diagnostic *diagnostic, const Oper
         diag_help(diagnostic,
                   "a wider mask does not port a 32-lane algorithm, since all 64 lanes then take "
                   "part; for groups of 32, pass 0xffffffff << (%%laneid & 32) in a .b64 register");
-    fix_replace(diag_fix(diagnostic, FIX_UNSAFE, "name all 64 lanes with %s", FULL_MASK),
-                mask->span, FULL_MASK);
-    if (!control)
-        return;
-    Fix *fix = diag_fix(diagnostic, FIX_UNSAFE, "name all lanes, and keep groups of 32 with c = %s",
-                        control);
-    fix_replace(fix, shuffle_control(wave->step)->span, control);
-    fix_replace(fix, mask->span, FULL_MASK);
+    if (!target_keeps_groups(wave->gpu))
+        fix_replace(diag_fix(diagnostic, FIX_UNSAFE, "name all 64 lanes with %s", FULL_MASK),
+                    mask->span, FULL_MASK);
+    else if (control)
+        offer_grouped_shuffle(wave, diagnostic, mask, control);
+    else if (!shuffle_control(wave->step))
+        offer_group_mask(wave, diagnostic, mask);
 }
 
 static RuleId member_mask_rule(const Wave *wave, const Operand *mask)
@@ -55,7 +80,7 @@ static RuleId member_mask_rule(const Wave *wave, const Operand *mask)
     return mask->kind == OPERAND_INTEGER ? RULE_WAVE_SHUFFLE_MASK : RULE_WAVE_MASK_REGISTER;
 }
 
-static void check_member_mask(const Wave *wave, const Operand *mask)
+static void check_member_mask(Wave *wave, const Operand *mask)
 {
     const Target *gpu = wave->gpu;
     RuleId rule = member_mask_rule(wave, mask);
@@ -167,7 +192,7 @@ static void check_bit_search(const Wave *wave)
     diag_help(diagnostic, "keep the mask in 64 bits, and count with __popcll or __ffsll");
 }
 
-void wave_check_masks(const Wave *wave)
+void wave_check_masks(Wave *wave)
 {
     const Instruction *instruction = wave->step->instruction;
     const Signature *signature = instruction->match->signature;

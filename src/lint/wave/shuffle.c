@@ -24,12 +24,12 @@ const char *shuffle_grouped_control(const Wave *wave)
     const Operand *operand = shuffle_control(wave->step);
     uint64_t control;
     if (!operand || wave->gpu->warp_width == NVIDIA_WARP_WIDTH ||
-        !wave_constant(wave, operand, &control) || control > LAST_OF_32)
+        !wave_constant(wave, operand, &control))
         return NULL;
-    return grouped(wave, control);
+    return grouped(wave, control & (SEGMENT_FIELD | LAST_OF_32));
 }
 
-static void report_clamp(const Wave *wave, const Operand *operand, uint64_t control)
+static void report_clamp(Wave *wave, const Operand *operand, uint64_t control)
 {
     const Target *gpu = wave->gpu;
     Diagnostic *diagnostic =
@@ -42,13 +42,17 @@ static void report_clamp(const Wave *wave, const Operand *operand, uint64_t cont
     diag_help(diagnostic,
               "a higher clamp does not port a 32-lane algorithm; %s keeps it, in two groups of 32",
               in_groups);
-    fix_replace(diag_fix(diagnostic, FIX_UNSAFE, "span the whole warp with WARP_SZ-1"),
-                operand->span, "WARP_SZ-1");
-    fix_replace(diag_fix(diagnostic, FIX_UNSAFE, "keep groups of 32 lanes with %s", in_groups),
-                operand->span, in_groups);
+    if (target_keeps_groups(gpu)) {
+        Fix *fix = diag_fix(diagnostic, FIX_UNSAFE, "keep groups of 32 lanes with %s", in_groups);
+        fix_replace(fix, operand->span, in_groups);
+        wave_keep_groups(wave, fix);
+    } else {
+        fix_replace(diag_fix(diagnostic, FIX_UNSAFE, "span the whole warp with WARP_SZ-1"),
+                    operand->span, "WARP_SZ-1");
+    }
 }
 
-static void report_segment(const Wave *wave, const Operand *operand, uint64_t control)
+static void report_segment(Wave *wave, const Operand *operand, uint64_t control)
 {
     Diagnostic *diagnostic = diag_report(
         wave->diagnostics, RULE_WAVE_SHUFFLE_SEGMENT, operand->span,
@@ -62,7 +66,7 @@ static void report_segment(const Wave *wave, const Operand *operand, uint64_t co
     fix_replace(diag_fix(diagnostic, FIX_UNSAFE, "write %s", widened), operand->span, widened);
 }
 
-void wave_check_shuffle(const Wave *wave)
+void wave_check_shuffle(Wave *wave)
 {
     const Operand *operand = shuffle_control(wave->step);
     uint64_t control;

@@ -29,6 +29,33 @@ void wave_note_origin(const Wave *wave, Diagnostic *diagnostic, const Operand *o
                      wave_quote(wave, operand));
 }
 
+static bool is_masked_next(const Step *step)
+{
+    const Instruction *next = step[1].instruction;
+    return next && step[1].operation == ISA_ANDS &&
+           next->operands->next->name == step->instruction->operands->name;
+}
+
+void wave_keep_groups(Wave *wave, Fix *fix)
+{
+    // In inline asm the C++ holds the lane numbers, and its rules port them.
+    if (wave->has_ported_lanes || wave->flow->is_template)
+        return;
+    wave->has_ported_lanes = true;
+    FLOW_EACH_STEP (step, wave->flow) {
+        if (step->operation != ISA_COPIES || step->instruction->guard)
+            continue;
+        const Operand *result = step->instruction->operands, *value = result->next;
+        Slice written = source_slice(fix->source, value->span);
+        if (slice_is(written, "WARP_SZ"))
+            fix_replace(fix, value->span, "32");
+        else if (slice_is(written, "%laneid") && result->name && !is_masked_next(step))
+            lint_insert_after(fix, step,
+                              string_format(fix->arena, "and.b32 %s, %s, 31;", result->name->text,
+                                            result->name->text));
+    }
+}
+
 static void check_barrier(const Wave *wave)
 {
     const Target *gpu = wave->gpu;

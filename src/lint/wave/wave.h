@@ -10,8 +10,9 @@ typedef struct {
     Flow *flow;
     const Target *gpu;
     Diagnostics *diagnostics;
-    const Step *step; // being checked; it has a match
-    Map noted;        // the entries of the profile that already have their note
+    const Step *step;      // being checked; it has a match
+    bool has_ported_lanes; // a fix already has the edits of wave_keep_groups()
+    Map noted;             // the entries of the profile that already have their note
 } Wave;
 
 // wave.c
@@ -21,15 +22,17 @@ bool wave_constant(const Wave *wave, const Operand *operand, uint64_t *number);
 // Shows where a register got its constant.
 void wave_note_origin(const Wave *wave, Diagnostic *diagnostic, const Operand *operand);
 const char *wave_quote(const Wave *wave, const Operand *operand);
+// Adds to a fix that keeps groups of 32: the function's lane numbers must count within the group.
+void wave_keep_groups(Wave *wave, Fix *fix);
 
 // masks.c
-void wave_check_masks(const Wave *wave);
+void wave_check_masks(Wave *wave);
 
 // shuffle.c
-void wave_check_shuffle(const Wave *wave);
+void wave_check_shuffle(Wave *wave);
 // The operand c of a shuffle, or NULL for any other instruction.
 const Operand *shuffle_control(const Step *step);
-// If the shuffle spans the whole warp: the c that confines it to groups of 32. Otherwise NULL.
+// The c that confines the shuffle to groups of 32. NULL if it is no shuffle, or c is not known.
 const char *shuffle_grouped_control(const Wave *wave);
 
 #endif
