@@ -2,6 +2,7 @@
  * strings and reports faults, and the parser's builders give words and numbers their values. */
 
 %top{
+#include "isa/isa.h"
 #include "syntax/scan.h"
 }
 
@@ -32,6 +33,12 @@ static int refill(Lexer *lexer, char *buffer, int room)
     lexer->position += (uint32_t)count;
     return (int)count;
 }
+
+// To ptxas the name of an op, such as mul.lo, is one name, which a label or register may have too.
+static TokenKind kind_of_dotted(Slice text)
+{
+    return isa_find_op(text) ? TOKEN_NAME : TOKEN_DOTTED_NAME;
+}
 %}
 
 %option reentrant prefix="ptx_yy" extra-type="Lexer *"
@@ -40,7 +47,7 @@ static int refill(Lexer *lexer, char *buffer, int room)
 
 follower    [A-Za-z0-9_$]
 name        [A-Za-z]{follower}*|[_$%]{follower}+
-word        \.{follower}+(::{follower}+)*
+word        \.{follower}+(::{follower}+|::[0-9]+:[0-9]+)*
 hex         [0-9A-Fa-f]
 exponent    [eE][+-]?[0-9]+
 blank       [ \t]
@@ -74,20 +81,26 @@ blank       [ \t]
 ".extern"               return TOKEN_EXTERN;
 ".file"                 return TOKEN_FILE;
 ".func"                 return TOKEN_FUNC;
+".language"             return TOKEN_LANGUAGE;
 ".loc"                  return TOKEN_LOC;
+".loc_intermediate"     return TOKEN_LOC_INTERMEDIATE;
 ".managed"              return TOKEN_MANAGED;
 ".maxclusterrank"       return TOKEN_MAXCLUSTERRANK;
 ".maxnctapersm"         return TOKEN_MAXNCTAPERSM;
 ".maxnreg"              return TOKEN_MAXNREG;
 ".maxntid"              return TOKEN_MAXNTID;
+".metadata_section"     return TOKEN_METADATA_SECTION;
 ".minnctapersm"         return TOKEN_MINNCTAPERSM;
+".minperctamemory"      return TOKEN_MINPERCTAMEMORY;
 ".noreturn"             return TOKEN_NORETURN;
+".nv_intermediate_source_section" return TOKEN_SOURCE_SECTION;
 ".pragma"               return TOKEN_PRAGMA;
 ".ptr"                  return TOKEN_PTR;
 ".reg"                  return TOKEN_REG;
 ".reqnctapercluster"    return TOKEN_REQNCTAPERCLUSTER;
 ".reqntid"              return TOKEN_REQNTID;
 ".section"              return TOKEN_SECTION;
+".source_begin"         return TOKEN_SOURCE_TEXT;
 ".target"               return TOKEN_TARGET;
 ".unified"              return TOKEN_UNIFIED;
 ".visible"              return TOKEN_VISIBLE;
@@ -111,7 +124,7 @@ blank       [ \t]
 "call"                  return TOKEN_CALL;
 "call"{word}+           return TOKEN_DOTTED_CALL;
 {name}                  return TOKEN_NAME;
-{name}{word}+           return TOKEN_DOTTED_NAME;
+{name}{word}+           return kind_of_dotted((Slice){yytext, (size_t)yyleng});
 {word}                  return TOKEN_WORD;
 
 "_"                     return TOKEN_SINK;

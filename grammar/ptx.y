@@ -42,17 +42,21 @@ const char *token_name(TokenKind kind);
     INTEGER "an integer"  SINGLE "a 0f constant"  DOUBLE "a floating-point constant"
     STRING "a string"  VERSION "a .version directive"  DWARF "@@DWARF"
     FUNCTION_NAME "function_name"  INLINED_AT "inlined_at"  SINK "_"
+    SOURCE_TEXT ".source_begin"
 
     ADDRESS_SIZE ".address_size"  ALIAS ".alias"  ALIGN ".align"  ATTRIBUTE ".attribute"
     BRANCHTARGETS ".branchtargets"  CALLPROTOTYPE ".callprototype"  CALLTARGETS ".calltargets"
     COMMON ".common"  ENTRY ".entry"  EXTERN ".extern"  FILE ".file"  FUNC ".func"  LOC ".loc"
     MANAGED ".managed"  PRAGMA ".pragma"  PTR ".ptr"  REG ".reg"  SECTION ".section"
     TARGET ".target"  UNIFIED ".unified"  VISIBLE ".visible"  WEAK ".weak"
+    LOC_INTERMEDIATE ".loc_intermediate"  METADATA_SECTION ".metadata_section"
+    SOURCE_SECTION ".nv_intermediate_source_section"
 
     ABI_PRESERVE ".abi_preserve"  ABI_PRESERVE_CONTROL ".abi_preserve_control"
     BLOCKSARECLUSTERS ".blocksareclusters"  EXPLICITCLUSTER ".explicitcluster"
     MAXCLUSTERRANK ".maxclusterrank"  MAXNCTAPERSM ".maxnctapersm"  MAXNREG ".maxnreg"
     MAXNTID ".maxntid"  MINNCTAPERSM ".minnctapersm"  NORETURN ".noreturn"
+    LANGUAGE ".language"  MINPERCTAMEMORY ".minperctamemory"
     REQNCTAPERCLUSTER ".reqnctapercluster"  REQNTID ".reqntid"
 
 %token
@@ -90,7 +94,7 @@ const char *token_name(TokenKind kind);
 %type <Span> function_attribute unified
 %type <Prototype *> signature
 %type <TuningList> tunings kernel_tunings
-%type <Tuning *> tuning
+%type <Tuning *> tuning languages
 %type <VariableList> declarators parameters parameter_list results
 %type <Variable *> qualifiers spaced typed declarator parameter parameter_type
 %type <Attributes> attributes
@@ -125,6 +129,9 @@ directive
     | ".section" section_name "{"           { $$ = build_named(parser, NODE_SECTION, $2, @$); }
     | position                              { $$ = build_loc(parser, &$1, @$); }
     | "@@DWARF"                             { $$ = build_dwarf_line(parser, @$); }
+    | ".metadata_section" annotation_block  { $$ = build_annotation(parser, $1, @1); }
+    | ".nv_intermediate_source_section" annotation_block
+                                            { $$ = build_annotation(parser, $1, @1); build_feature(parser, SYNTAX_SOURCE_SECTION, @1); }
     | linkage typed declarators ";"         { $$ = build_variables(parser, $1, @1, $2, $3, @$); }
     | linkage typed ";"                     { $$ = NULL; }
     | head ";"                              { $$ = build_prototype(parser, $1, @$); }
@@ -137,6 +144,7 @@ directive
 next_directive
     : END | VERSION | ".pragma" | ".alias" | ".file" | ".section" | "@@DWARF" | ".entry" | ".func"
     | ".visible" | ".extern" | ".weak" | ".common" | ".align" | ".attribute" | SPACE
+    | ".metadata_section" | ".nv_intermediate_source_section"
     ;
 
 name
@@ -332,6 +340,14 @@ kernel_tunings
 tuning
     : plain_tuning                          { $$ = build_tuning(parser, $1, (Numbers){0}, @$); }
     | counted_tuning numbers                { $$ = build_tuning(parser, $1, $2, @$); }
+    | languages
+    ;
+
+languages
+    : ".language" string                    { $$ = build_language_name(parser, build_tuning(parser, $1, (Numbers){0}, @1), $2); }
+    | ".language" small_number              { $$ = build_language_code(parser, build_tuning(parser, $1, (Numbers){0}, @1), $2); }
+    | languages "," string                  { $$ = build_language_name(parser, $1, $3); }
+    | languages "," small_number            { $$ = build_language_code(parser, $1, $3); }
     ;
 
 plain_tuning
@@ -340,7 +356,7 @@ plain_tuning
 
 counted_tuning
     : ".abi_preserve" | ".abi_preserve_control" | ".maxclusterrank" | ".maxnctapersm" | ".maxnreg"
-    | ".maxntid" | ".minnctapersm" | ".reqnctapercluster" | ".reqntid"
+    | ".maxntid" | ".minnctapersm" | ".minperctamemory" | ".reqnctapercluster" | ".reqntid"
     ;
 
 /* Debug information */
@@ -369,6 +385,19 @@ data_label
     | section_name "+" number               { $$ = $1; }
     ;
 
+/* Text for profilers and debuggers, which no instruction depends on. Only its braces are checked. */
+annotation_block
+    : "{" annotations "}"
+    ;
+
+annotations
+    : %empty | annotations annotation
+    ;
+
+annotation
+    : annotation_block | WORD | TYPE | STRING | INTEGER | SOURCE_TEXT | ":" | "," | "-"
+    ;
+
 section_name
     : WORD                                  { $$ = build_section_name(parser, $1, @1); }
     ;
@@ -394,6 +423,7 @@ data_numbers
 statement
     : instruction
     | guard instruction                     { $$ = build_guarded($1, $2, @$); }
+    | ".loc_intermediate" place             { $$ = build_feature(parser, SYNTAX_INTERMEDIATE_LOC, @$); }
     | "{"                                   { $$ = build_node(parser, NODE_OPEN_SCOPE, @$); }
     | "}"                                   { $$ = build_node(parser, NODE_CLOSE_SCOPE, @$); }
     | name ":"                              { $$ = build_named(parser, NODE_LABEL, $1, @$); }
@@ -538,11 +568,12 @@ index
     | expression                            { $$ = build_index(parser, $1, @1); }
     ;
 
-/* A texture, surface or tensor map, perhaps a sampler, and the place in it. */
+/* A texture, surface, tensor map or fabric endpoint, and the parts that name a place in it. */
 coordinates
     : plain "," plain                       { $$ = operands_add(operands_of($1), $3); }
     | plain "," vector                      { $$ = operands_add(operands_of($1), $3); }
-    | plain "," plain "," vector            { $$ = operands_add(operands_add(operands_of($1), $3), $5); }
+    | coordinates "," plain                 { $$ = operands_add($1, $3); }
+    | coordinates "," vector                { $$ = operands_add($1, $3); }
     ;
 
 /* One flat rule: a ladder of precedence levels costs a reduction for each level. */

@@ -121,13 +121,13 @@ static void check_branch_targets(Checker *checker, Node *list)
 }
 
 // Returns whether any of them is something other than a register or a label.
-static bool resolve(Checker *checker, Operand *operands)
+static bool resolve(Checker *checker, const Instruction *instruction, Operand *operands)
 {
     bool has_other = false;
     LIST_EACH (Operand, operand, operands) {
         if (operand->name) {
             Symbol *symbol = scopes_find(&checker->scopes, operand->name, operand->span.start);
-            if (!symbol)
+            if (!symbol && !matcher_is_event_label(checker_matcher(checker), instruction, operand))
                 symbol = checker_resolve(checker, reference_name(checker, operand));
             operand->symbol = symbol;
             if (symbol && symbol->kind == SYMBOL_LABEL)
@@ -136,7 +136,7 @@ static bool resolve(Checker *checker, Operand *operands)
                 has_other |= symbol && symbol->kind != SYMBOL_REGISTER;
         }
         if (operand->items)
-            has_other |= resolve(checker, operand->items);
+            has_other |= resolve(checker, instruction, operand->items);
     }
     return has_other;
 }
@@ -145,8 +145,8 @@ static void check_instruction(Checker *checker, Instruction *instruction)
 {
     checker->function->instruction_count++;
     if (instruction->guard)
-        resolve(checker, instruction->guard);
-    bool has_references = resolve(checker, instruction->operands);
+        resolve(checker, instruction, instruction->guard);
+    bool has_references = resolve(checker, instruction, instruction->operands);
     Diagnostic *mismatch =
         matcher_check(checker_matcher(checker), instruction, checker->function->is_kernel);
     const CheckHooks *hooks = &checker->options->hooks;

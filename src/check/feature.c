@@ -77,10 +77,13 @@ bool feature_require_before(Checker *checker, Span span, const char *feature, Pt
     return false;
 }
 
-void feature_excuse_unknown(const Checker *checker, Diagnostic *diagnostic)
+bool feature_excuse_unknown(const Checker *checker, Diagnostic *diagnostic)
 {
-    if (checker->dialect.is_newer_than_tables)
-        diagnostic->severity = SEVERITY_WARNING;
+    if (!checker->dialect.is_newer_than_tables)
+        return false;
+    diagnostic->severity = SEVERITY_WARNING;
+    diagnostic->fixes.count = 0;
+    return true;
 }
 
 void feature_check_syntax(Checker *checker, const Node *node)
@@ -101,6 +104,12 @@ void feature_check_syntax(Checker *checker, const Node *node)
         break;
     case SYNTAX_DATA_DIFFERENCE:
         feature_require(checker, node->span, "a difference of labels in a .section", 75, 0);
+        break;
+    case SYNTAX_INTERMEDIATE_LOC:
+        feature_require(checker, node->span, ".loc_intermediate", 94, 0);
+        break;
+    case SYNTAX_SOURCE_SECTION:
+        feature_require(checker, node->span, ".nv_intermediate_source_section", 94, 0);
         break;
     case SYNTAX_FEATURE_COUNT:
         break;

@@ -19,7 +19,8 @@ void feature_offer_version(Checker *checker, Diagnostic *diagnostic, PtxVersion 
 void feature_offer_target(Checker *checker, Diagnostic *diagnostic, const Target *target,
                           PtxVersion version);
 // For something that the tables do not know: it is only a warning in a module newer than they are.
-void feature_excuse_unknown(const Checker *checker, Diagnostic *diagnostic);
+// Returns whether it is excused, and then it must get no fix.
+bool feature_excuse_unknown(const Checker *checker, Diagnostic *diagnostic);
 void feature_check_syntax(Checker *checker, const Node *node);
 
 #endif

@@ -42,6 +42,8 @@ void header_begin(Checker *checker)
                                  .gpu_is_given = options->gpu != NULL,
                                  .is_template = options->is_template,
                                  .address_size = 64};
+    checker->dialect.is_newer_than_tables =
+        target->is_future || (options->release && options->release->is_future);
     checker->dialect.version = feature_newest_version(&checker->dialect);
 }
 
@@ -88,7 +90,7 @@ static void check_version(Checker *checker, const Node *node)
         dialect->is_preview = listed == PREVIEW_VERSION;
     if (next == listed || checker->options->assumed_version)
         return;
-    if (is_newer && !dialect->release) {
+    if (is_newer && (!dialect->release || dialect->release->is_future)) {
         warn_of_newer(checker, span, ".version", next_text);
         return;
     }
@@ -147,7 +149,7 @@ static bool check_option(Checker *checker, Identifier option)
 // sm_130, or any architecture in a module whose .version is already newer than the tables.
 static bool is_future_target(const Dialect *dialect, const char *name)
 {
-    if (dialect->release || !is_architecture_name(name))
+    if ((dialect->release && !dialect->release->is_future) || !is_architecture_name(name))
         return false;
     return dialect->is_newer_than_tables ||
            strtoul(strchr(name, '_') + 1, NULL, 10) >
@@ -167,7 +169,8 @@ static void report_unknown_target(Checker *checker, Identifier word)
     Diagnostic *diagnostic =
         diag_report(checker->diagnostics, RULE_MODULE_HEADER, word.span,
                     "%s is neither an architecture nor an option of .target", word.name->text);
-    feature_excuse_unknown(checker, diagnostic);
+    if (feature_excuse_unknown(checker, diagnostic))
+        return;
     Nearest nearest = {.written = name_slice(word.name)};
     const Target *in_other_case = targets_find(&catalog->targets, nearest.written);
     for (size_t i = 0; i < COUNT_OF(OPTIONS); i++)

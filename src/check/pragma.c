@@ -22,6 +22,7 @@ static const BodyPragma BODY_PRAGMAS[] = {
     {"used_bytes_mask", 83, 50, ARGUMENT_INTEGER, false},
     {"frequency", 90, 0, ARGUMENT_POSITIVE, false},
     {"enable_smem_spilling", 87, 75, ARGUMENT_NONE, true},
+    {"mma_throughput", 93, 0, ARGUMENT_NONE, false},
 };
 
 static const char NO_UNROLLING[] = "nounroll";
@@ -88,7 +89,7 @@ static void check_pragma(Checker *checker, Identifier string, PragmaPlace place)
         return;
     else if (pragma->spills_to_shared)
         check_spilling(checker, string);
-    else
+    else if (pragma->argument != ARGUMENT_NONE)
         check_argument(checker, string, pragma);
 }
 

@@ -1,6 +1,7 @@
 #include "check/tuning.h"
 
 #include <inttypes.h>
+#include <strings.h>
 
 #include "check/checker.h"
 #include "check/edits.h"
@@ -35,6 +36,8 @@ static const struct {
     [TUNING_NORETURN] = {64, 30, false},
     [TUNING_ABI_PRESERVE] = {90, 80, false},
     [TUNING_ABI_PRESERVE_CONTROL] = {90, 80, false},
+    [TUNING_MINPERCTAMEMORY] = {94, 80, false},
+    [TUNING_LANGUAGE] = {92, 0, false},
     [TUNING_PRAGMA] = {20, 0, false},
 };
 
@@ -136,10 +139,43 @@ static void record_preserved(Checker *checker, const Tuning *tuning, Number *rec
     *record = count;
 }
 
+static bool is_language(const char *name)
+{
+    static const char *const LANGUAGES[] = {"unknown",       "ptx",           "nvvm",
+                                            "cuda c++",      "cuda c++ tile", "tile ir",
+                                            "python-cutile", "fortran",       "optix"};
+    for (size_t i = 0; i < COUNT_OF(LANGUAGES); i++)
+        if (strcasecmp(name, LANGUAGES[i]) == 0)
+            return true;
+    return false;
+}
+
+static void check_languages(Checker *checker, const Tuning *tuning)
+{
+    enum { HIGHEST_CODE = 10 };
+    // A version that no ptxas has confirmed may know more languages.
+    if (checker->dialect.version >= checker->dialect.catalog->first_unconfirmed)
+        return;
+    VECTOR_EACH (const Identifier, name, &tuning->strings)
+        if (!is_language(name->name->text))
+            feature_excuse_unknown(
+                checker,
+                REPORT(checker, name->span,
+                       "\"%s\" is no language that ptxas knows, such as \"ptx\" or \"cuda c++\"",
+                       name->name->text));
+    VECTOR_EACH (const Number, code, &tuning->values)
+        if (code->value > HIGHEST_CODE)
+            feature_excuse_unknown(
+                checker,
+                REPORT(checker, code->span, "the code of a language is at most %d", HIGHEST_CODE));
+}
+
 static void record(Checker *checker, const Tuning *tuning, Interface *interface)
 {
     if (tuning->kind == TUNING_PRAGMA) {
         pragmas_check(checker, &tuning->strings, PRAGMA_ON_KERNEL);
+    } else if (tuning->kind == TUNING_LANGUAGE) {
+        check_languages(checker, tuning);
     } else if (tuning->kind == TUNING_ABI_PRESERVE) {
         record_preserved(checker, tuning, &interface->preserved, MOST_PRESERVED);
     } else if (tuning->kind == TUNING_ABI_PRESERVE_CONTROL) {

@@ -126,8 +126,8 @@ static void report_unknown(Checker *checker, Identifier use, Mystery *mystery)
     if (!mystery->unexplained.count)
         mystery->first_item = checker->item->span;
     VECTOR_PUSH(checker->arena, &mystery->unexplained, diagnostic);
-    if (name->text[0] == '%')
-        feature_excuse_unknown(checker, diagnostic); // it may be a new special register
+    if (name->text[0] == '%' && feature_excuse_unknown(checker, diagnostic))
+        return; // it may be a new special register
     mystery->replacement = suggest_name(checker, name);
     if (mystery->replacement)
         mystery->renaming = diag_fix(diagnostic, FIX_UNSAFE, "write %s", mystery->replacement);

@@ -91,6 +91,8 @@ static const char *add_target(Options *options, Arena *arena, Slice name)
     if (names_profile_file(name))
         return add_profile_file(options, arena, slice_copy(arena, name));
     const Target *target = catalog_find_target(options->catalog, name);
+    if (!target)
+        target = catalog_future_target(options->catalog, arena, name);
     if (target) {
         keep_target(options, arena, target);
         return NULL;
@@ -110,9 +112,10 @@ static const char *set_release(Options *options, Arena *arena, Slice name)
     const char *plain = string_format(arena, "%.*s.%.*s", SLICE_ARGS(major), SLICE_ARGS(minor));
     const Release *release = catalog_find_release(catalog, slice_of(plain));
     if (!release)
-        return string_format(arena, "unknown CUDA release \"%.*s\"; give one from %s to %s, as X.Y",
-                             SLICE_ARGS(name), catalog->releases.items[0]->name,
-                             catalog_newest_release(catalog)->name);
+        release = catalog_future_release(catalog, arena, slice_of(plain));
+    if (!release)
+        return string_format(arena, "unknown CUDA release \"%.*s\"; give one from %s on, as X.Y",
+                             SLICE_ARGS(name), catalog->releases.items[0]->name);
     options->release = release;
     return NULL;
 }
@@ -247,6 +250,8 @@ const char *options_conflict(const Options *options, Arena *arena)
             continue;
         if (target->is_undocumented)
             return string_format(arena, "no CUDA release generates code for %s", target->name);
+        if (target->is_future)
+            return string_format(arena, "CUDA %s does not know %s", release->name, target->name);
         if (release_knows(release, target))
             return string_format(arena, "CUDA %s generates no code for %s, which CUDA %s dropped",
                                  release->name, target->name, target->dropped->name);

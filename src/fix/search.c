@@ -225,10 +225,10 @@ void fix_mismatch(void *context, Checker *checker, const Instruction *instructio
     }
     complete(&search, written, diagnosis);
 
-    // Respelling would lose a comment between the modifiers.
+    // Respelling would lose a comment between the modifiers, or a word that is merely too new.
     Slice spelt = source_slice(search.source, instruction->opcode_span);
     Variants first_steps = {0};
-    if (!memchr(spelt.bytes, '/', spelt.length)) {
+    if (!memchr(spelt.bytes, '/', spelt.length) && !diagnosis_is_unconfirmed(diagnosis)) {
         if (instruction->attached_length == instruction->opcode->length)
             is_new(&search, written.text);
         try_spellings(&search, diagnosis, written, &first_steps);

@@ -87,6 +87,14 @@ static Scalar opaque_type_read(Cursor *cursor)
     return type;
 }
 
+// A part whose only kind has a `when` is present for just those modifiers.
+static IsaKind part_read(Cursor *cursor, Scope *scope)
+{
+    IsaKind kind = kind_read(cursor, scope);
+    bool is_conditional = kind.shape == ISA_SHAPE_CHOICE && kind.items.count == 1;
+    return is_conditional ? isa.kinds.items[kind.items.first] : kind;
+}
+
 static void arguments_read(IsaKind *kind, Cursor *cursor, Scope *scope)
 {
     Kinds items = {0};
@@ -105,7 +113,7 @@ static void arguments_read(IsaKind *kind, Cursor *cursor, Scope *scope)
     case ISA_SHAPE_TUPLE:
     case ISA_SHAPE_GROUP:
         do
-            VECTOR_PUSH(isagen_arena, &items, kind_read(cursor, scope));
+            VECTOR_PUSH(isagen_arena, &items, part_read(cursor, scope));
         while (cursor_accept(cursor, ","));
         break;
     default:

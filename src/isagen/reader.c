@@ -25,6 +25,8 @@ static size_t word_length(const char *text)
             at++;
         else if (at > text && at[0] == ':' && at[1] == ':')
             at += 2;
+        else if (at > text && *at == ':' && isdigit((unsigned char)at[1])) // .sp::2:4
+            at++;
         else if (*at == '{' && strchr(at, '}'))
             at = strchr(at, '}') + 1;
         else

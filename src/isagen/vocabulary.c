@@ -252,20 +252,21 @@ static void declare_order(const Line *line, uint8_t order)
     }
 }
 
-static void declare_repeatable(const Line *line)
+static bool is_marking(const Line *line)
 {
-    Cursor cursor = cursor_on(line);
-    WordIds words = words_read(&cursor, true);
-    VECTOR_EACH (IsaWordId, word, &words)
-        isa.words.items[*word].is_repeatable = true;
+    return line_is(line, "repeatable") || line_is(line, "decisive") || line_is(line, "unconfirmed");
 }
 
-static void declare_decisive(const Line *line)
+static void mark_words(const Line *line)
 {
     Cursor cursor = cursor_on(line);
     WordIds words = words_read(&cursor, true);
-    VECTOR_EACH (IsaWordId, word, &words)
-        isa.words.items[*word].is_decisive = true;
+    VECTOR_EACH (IsaWordId, id, &words) {
+        IsaWord *word = &isa.words.items[*id];
+        word->is_repeatable |= line_is(line, "repeatable");
+        word->is_decisive |= line_is(line, "decisive");
+        word->is_unconfirmed |= line_is(line, "unconfirmed");
+    }
 }
 
 static void declare_ignored(const Line *line, uint8_t group)
@@ -352,10 +353,8 @@ void vocabulary_declare(const Lines *lines)
             declare_word(line);
         else if (line_is(line, "ordered"))
             declare_order(line, ++last_order);
-        else if (line_is(line, "repeatable"))
-            declare_repeatable(line);
-        else if (line_is(line, "decisive"))
-            declare_decisive(line);
+        else if (is_marking(line))
+            mark_words(line);
         else if (line_is(line, "ignored"))
             declare_ignored(line, ++last_ignored);
         else if (line_is(line, "effect"))

@@ -286,6 +286,14 @@ const Operand *match_operand(const Instruction *instruction, const char *name)
     return NULL;
 }
 
+bool matcher_is_event_label(Matcher *matcher, const Instruction *instruction,
+                            const Operand *operand)
+{
+    Instruction matched = *instruction;
+    matched.match = operand->next ? NULL : matcher_find(matcher, instruction, false);
+    return matched.match && match_operand(&matched, "event_label") == operand;
+}
+
 Symbol *special_symbol_create(Arena *arena, const Name *name)
 {
     const IsaSpecial *special = isa_find_special(name_slice(name));

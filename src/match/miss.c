@@ -208,3 +208,31 @@ Diagnosis *diagnose(Arena *arena, const Dialect *dialect, const Instruction *ins
     VECTOR_SORT(&diagnosis->misses, compare_misses);
     return diagnosis;
 }
+
+static bool need_is_unconfirmed(const IsaNeed *need, const Catalog *catalog)
+{
+    ISA_EACH (IsaOption, option, options, need->options)
+        if (option->version < catalog->first_unconfirmed)
+            return false;
+    return !need->is_removal;
+}
+
+bool diagnosis_is_unconfirmed(const Diagnosis *diagnosis)
+{
+    const Opcode *opcode = &diagnosis->opcode;
+    if (!opcode->op)
+        return false;
+    for (unsigned i = 0; i < opcode->count; i++)
+        if (isa_word(opcode->modifiers[i].word)->is_unconfirmed)
+            return true;
+    // A misspelt old instruction may be nearest to a new form by chance. New forms come last.
+    const Miss *nearest = diagnosis->misses.items[0];
+    bool fills_form = !nearest->faults.count || nearest->faults.items[0].kind >= FAULT_BROKEN_RULE;
+    bool is_first_form = nearest->form == isa_op_form(opcode->op, 0);
+    Needs needs = miss_needs(diagnosis, nearest);
+    VECTOR_EACH (const IsaNeed *, need, &needs)
+        if (need_is_unconfirmed(*need, diagnosis->dialect->catalog) &&
+            (fills_form || (is_first_form && !(*need)->condition)))
+            return true;
+    return false;
+}

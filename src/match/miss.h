@@ -32,5 +32,7 @@ Diagnosis *diagnose(Arena *arena, const Dialect *dialect, const Instruction *ins
 IsaContext miss_context(const Diagnosis *diagnosis, const Miss *miss);
 // The needs that apply to the statement in this form, with those of its special registers.
 Needs miss_needs(const Diagnosis *diagnosis, const Miss *miss);
+// Whether the statement rests on an entry of the tables that no ptxas has confirmed.
+bool diagnosis_is_unconfirmed(const Diagnosis *diagnosis);
 
 #endif

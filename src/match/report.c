@@ -157,10 +157,16 @@ Diagnostic *report_nearest_miss(Diagnostics *diagnostics, const Diagnosis *diagn
     } else {
         diagnostic = report_unknown_op(diagnostics, diagnosis);
     }
-    if (diagnosis->dialect->is_newer_than_tables && diagnostic->rule != RULE_OPERAND_WIDTH &&
+    const Dialect *dialect = diagnosis->dialect;
+    if (dialect->is_newer_than_tables && diagnostic->rule != RULE_OPERAND_WIDTH &&
         diagnostic->rule != RULE_OPERAND_TYPE) {
         diagnostic->severity = SEVERITY_WARNING;
-        diag_note(diagnostic, "the module is newer than ptx-tidy's tables, so this may be valid");
+        diag_note(diagnostic, "the .version, target or toolkit is newer than ptx-tidy's tables, so "
+                              "this may be valid");
+    } else if (dialect->version >= dialect->catalog->first_unconfirmed &&
+               diagnosis_is_unconfirmed(diagnosis)) {
+        diagnostic->severity = SEVERITY_WARNING;
+        diag_note(diagnostic, "this follows the PTX manual; no ptxas has confirmed it");
     }
     return diagnostic;
 }

@@ -143,6 +143,8 @@ static void add_gpu(Reading *reading, const char *name)
     Arena *arena = reading->flags.arena;
     name = plain_name(arena, name);
     const Target *target = catalog_find_target(reading->catalog, slice_of(name));
+    if (!target)
+        target = catalog_future_target(reading->catalog, arena, slice_of(name));
     if (target)
         add_target(reading, target);
     else if (string_equals(name, "all") || string_equals(name, "all-major"))

@@ -91,6 +91,8 @@ typedef enum {
     TUNING_NORETURN,
     TUNING_ABI_PRESERVE,
     TUNING_ABI_PRESERVE_CONTROL,
+    TUNING_MINPERCTAMEMORY,
+    TUNING_LANGUAGE,
     TUNING_PRAGMA,
     TUNING_COUNT,
 } TuningKind;
@@ -103,7 +105,7 @@ struct Tuning {
     TuningKind kind;
     Span span;
     Numbers values;
-    Identifiers strings; // of a .pragma, without their quotes
+    Identifiers strings; // of a .pragma or .language, without their quotes
     Tuning *next;
 };
 
@@ -131,11 +133,13 @@ typedef struct {
 
 // Syntax that leaves no other trace in the tree, and that not every .version has.
 typedef enum {
-    SYNTAX_CONSTANT_BANK,   // .const[2]
-    SYNTAX_DWARF_LINE,      // @@DWARF
-    SYNTAX_DATA_NEGATIVE,   // .b8 -1, in a section
-    SYNTAX_DATA_OFFSET,     // .b32 label+4
-    SYNTAX_DATA_DIFFERENCE, // .b32 end-start
+    SYNTAX_CONSTANT_BANK,    // .const[2]
+    SYNTAX_DWARF_LINE,       // @@DWARF
+    SYNTAX_DATA_NEGATIVE,    // .b8 -1, in a section
+    SYNTAX_DATA_OFFSET,      // .b32 label+4
+    SYNTAX_DATA_DIFFERENCE,  // .b32 end-start
+    SYNTAX_INTERMEDIATE_LOC, // .loc_intermediate
+    SYNTAX_SOURCE_SECTION,   // .nv_intermediate_source_section
     SYNTAX_FEATURE_COUNT,
 } SyntaxFeature;
 

@@ -26,6 +26,7 @@ Number build_small_number(Parser *parser, Number number);
 Numbers build_numbers(Parser *parser, Numbers numbers, Number number);
 Node *build_named(Parser *parser, NodeKind kind, Identifier name, Span span);
 Node *build_list(Parser *parser, NodeKind kind, Identifiers names, Span span);
+Node *build_annotation(Parser *parser, Slice keyword, Span span);
 Node *build_feature(Parser *parser, SyntaxFeature feature, Span span);
 Node *build_dwarf_line(Parser *parser, Span span);
 Node *build_version(Parser *parser, Slice text, Span span);
@@ -88,6 +89,8 @@ Variable *build_pointer_alignment(Parser *parser, Variable *parameter, Number al
 Variable *build_parameter(Parser *parser, Variable *parameter, Identifier name, Numbers dimensions,
                           Span span);
 Tuning *build_tuning(Parser *parser, Slice keyword, Numbers values, Span span);
+Tuning *build_language_name(Parser *parser, Tuning *languages, Identifier name);
+Tuning *build_language_code(Parser *parser, Tuning *languages, Number code);
 Tuning *build_pragma(Parser *parser, Identifiers strings, Span span);
 TuningList build_tuning_list(TuningList list, Tuning *tuning);
 Prototype *build_signature(Parser *parser, const VariableList *parameters);

@@ -97,6 +97,14 @@ Node *build_dwarf_line(Parser *parser, Span span)
     return NULL;
 }
 
+Node *build_annotation(Parser *parser, Slice keyword, Span span)
+{
+    if (parser->place != TOKEN_IN_MODULE)
+        diag_report(&parser->faults, RULE_SYNTAX, span, "%.*s belongs outside functions",
+                    SLICE_ARGS(keyword));
+    return NULL;
+}
+
 Node *build_version(Parser *parser, Slice text, Span span)
 {
     while (*text.bytes < '0' || *text.bytes > '9')

@@ -82,6 +82,8 @@ const char *tuning_name(TuningKind kind)
         [TUNING_NORETURN] = ".noreturn",
         [TUNING_ABI_PRESERVE] = ".abi_preserve",
         [TUNING_ABI_PRESERVE_CONTROL] = ".abi_preserve_control",
+        [TUNING_MINPERCTAMEMORY] = ".minperctamemory",
+        [TUNING_LANGUAGE] = ".language",
         [TUNING_PRAGMA] = ".pragma",
     };
     return NAMES[kind];
@@ -102,6 +104,20 @@ Tuning *build_tuning(Parser *parser, Slice keyword, Numbers values, Span span)
                     "%s takes %s, but has %u", tuning_name(tuning->kind),
                     is_shape ? "at most three numbers" : "one number", values.count);
     return tuning;
+}
+
+Tuning *build_language_name(Parser *parser, Tuning *languages, Identifier name)
+{
+    languages->strings = build_names(parser, languages->strings, name);
+    languages->span.end = name.span.end;
+    return languages;
+}
+
+Tuning *build_language_code(Parser *parser, Tuning *languages, Number code)
+{
+    languages->values = build_numbers(parser, languages->values, code);
+    languages->span.end = code.span.end;
+    return languages;
 }
 
 Tuning *build_pragma(Parser *parser, Identifiers strings, Span span)
@@ -129,7 +145,10 @@ static Tuning *fitting_tunings(Parser *parser, Tuning *first, bool is_kernel)
 {
     for (Tuning **link = &first; *link;) {
         Tuning *tuning = *link;
-        if (is_for_kernels(tuning->kind) == is_kernel) {
+        if (tuning->kind == TUNING_LANGUAGE || is_for_kernels(tuning->kind) == is_kernel) {
+            if (tuning->kind == TUNING_LANGUAGE && tuning->next && !is_kernel)
+                diag_report(&parser->faults, RULE_SYNTAX, tuning->span,
+                            ".language must come last, directly before the body");
             if (tuning->kind == TUNING_NORETURN && tuning != first)
                 diag_report(&parser->faults, RULE_SYNTAX, tuning->span,
                             ".noreturn must directly follow the parameters");

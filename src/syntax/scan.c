@@ -287,6 +287,22 @@ static void finish_string(Scanner *scanner, Token *token)
     report_lookalikes(scanner, quote);
 }
 
+// The text from .source_begin to .source_end is another language's, and is one token.
+static void finish_source_text(Scanner *scanner, Token *token)
+{
+    static const char CLOSING[] = ".source_end";
+    uint32_t dot = find_byte(scanner, token->span.end, '.');
+    while (dot < scanner->end && !slice_starts_with(rest_from(scanner, dot), CLOSING))
+        dot = find_byte(scanner, dot + 1, '.');
+    if (dot == scanner->end) {
+        scanner->is_cut_short = true;
+        if (is_first_reading(scanner, token->span))
+            diag_report(scanner->diagnostics, RULE_SYNTAX, token->span,
+                        "this text is never closed; it needs %s", CLOSING);
+    }
+    token->span.end = MIN(dot + (uint32_t)strlen(CLOSING), scanner->end);
+}
+
 // Returns the end of the directive, which backslashes may continue.
 static uint32_t skip_preprocessor_line(Scanner *scanner, Span hash)
 {
@@ -352,6 +368,9 @@ Token scanner_token(Scanner *scanner, uint32_t offset)
             break;
         case TOKEN_STRING:
             finish_string(scanner, &token);
+            return token;
+        case TOKEN_SOURCE_TEXT:
+            finish_source_text(scanner, &token);
             return token;
         case TOKEN_PLACEHOLDER:
             token.kind = scanner->is_template ? TOKEN_INTEGER : TOKEN_STRAY;

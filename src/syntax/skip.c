@@ -29,7 +29,8 @@ static bool starts_module_item(TokenKind kind)
 {
     return is_linkage(kind) || is_function_keyword(kind) || kind == TOKEN_SECTION ||
            kind == TOKEN_FILE || kind == TOKEN_VERSION || kind == TOKEN_TARGET ||
-           kind == TOKEN_ADDRESS_SIZE || kind == TOKEN_ALIAS || kind == TOKEN_END;
+           kind == TOKEN_ADDRESS_SIZE || kind == TOKEN_ALIAS || kind == TOKEN_END ||
+           kind == TOKEN_METADATA_SECTION || kind == TOKEN_SOURCE_SECTION;
 }
 
 static bool starts_instruction(Parser *parser, Token token)
@@ -67,6 +68,7 @@ bool token_starts_statement(Parser *parser, Token token)
     case TOKEN_REG:
     case TOKEN_SPACE:
     case TOKEN_LOC:
+    case TOKEN_LOC_INTERMEDIATE:
     case TOKEN_PRAGMA:
         return true;
     case TOKEN_OPEN_BRACE:

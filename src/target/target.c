@@ -82,7 +82,7 @@ const Release *catalog_newest_release(const Catalog *catalog)
 const Release *catalog_first_release(const Catalog *catalog, PtxVersion version)
 {
     VECTOR_EACH (const Release *const, release, &catalog->releases)
-        if ((*release)->highest_version >= version)
+        if ((*release)->highest_version >= version && !(*release)->is_driver_only)
             return *release;
     return NULL;
 }
@@ -160,7 +160,8 @@ bool target_runs_on(const Target *target, const Target *gpu)
 
 bool release_knows(const Release *release, const Target *target)
 {
-    return release->highest_version >= target->first_version;
+    return target->is_future ? release->is_future
+                             : release->highest_version >= target->first_version;
 }
 
 bool release_generates(const Release *release, const Target *target)

@@ -9,6 +9,8 @@ typedef struct {
     const char *name; // "13.2"
     unsigned number;  // major * 10 + minor, to compare releases by
     PtxVersion highest_version;
+    bool is_driver_only; // no toolkit has this number, so it is never advised
+    bool is_future;      // it is newer than the tables, and `highest_version` is only their last
 } Release;
 
 enum { NVIDIA_WARP_WIDTH = 32 };
@@ -68,7 +70,8 @@ typedef struct {
     unsigned other_number;         // of a chip that was renamed, or 0
     const Release *dropped;        // the first that generates no code for it, or NULL
     bool is_undocumented;          // ptxas takes it in .target, but it is never to be suggested
-    PtxVersion first_version;      // the lowest .version that may name it
+    bool is_future;           // it is newer than the tables, and has the facts of their last target
+    PtxVersion first_version; // the lowest .version that may name it
     unsigned warp_width, lane_mask_width;
     unsigned port_lanes;          // the size of the groups that fixes port warp code to; 0 means 32
     uint32_t static_shared_limit; // in bytes, like the next
@@ -92,6 +95,7 @@ typedef struct {
     Targets profiles;                 // the others, which only --target can name
     VECTOR(const Release *) releases; // oldest first
     VECTOR(PtxVersion) versions;      // every .version that exists, oldest first
+    PtxVersion first_unconfirmed;     // from this version on, no ptxas has confirmed the tables
 } Catalog;
 
 // The built-in profiles and releases.
@@ -109,6 +113,10 @@ Targets catalog_listed_targets(const Catalog *catalog, Arena *arena);
 // Whether the value of --target is a path rather than a name.
 bool names_profile_file(Slice value);
 const Release *catalog_find_release(const Catalog *catalog, Slice name);
+// These stand in for what is newer than the catalog, such as "sm_130a" and "14.0". NULL for any
+// other name.
+const Target *catalog_future_target(const Catalog *catalog, Arena *arena, Slice name);
+const Release *catalog_future_release(const Catalog *catalog, Arena *arena, Slice name);
 const Release *catalog_newest_release(const Catalog *catalog);
 // The oldest release that takes `version`. NULL if there is none.
 const Release *catalog_first_release(const Catalog *catalog, PtxVersion version);

@@ -24,7 +24,7 @@ static const Example EXAMPLES[] = {
     {"nvcc -arch=lto_90 -dc -G -std=c++20 a.cu", "nvcc sm_90 c++20 rdc debug"},
     {"nvcc -arch=all-major a.cu", "nvcc sm_75 sm_80 sm_90 sm_100 sm_110 sm_120"},
     {"nvcc -arch=all a.cu",
-     "nvcc sm_75 sm_80 sm_86 sm_87 sm_88 sm_89 sm_90 sm_100 sm_103 sm_110 sm_120 sm_121"},
+     "nvcc sm_75 sm_80 sm_86 sm_87 sm_88 sm_89 sm_90 sm_100 sm_103 sm_107 sm_110 sm_120 sm_121"},
     {"nvcc -arch=native a.cu", "nvcc ?"},
     {"nvcc -arch=sm_80 -gencode arch=compute_990,code=sm_990 a.cu", "nvcc sm_80 ?"},
     {"nvcc -I\"a b\" -I /c,d --include-path=e -isystem=f -isystem g -include h.h a.cu",
