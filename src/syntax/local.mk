@@ -18,7 +18,7 @@ libcore_la_SOURCES += \
     src/syntax/parser.h \
     src/syntax/prefetch.h \
     src/syntax/recover.c src/syntax/recover.h \
-    src/syntax/repair_signs.c \
+    src/syntax/repair_signs.c src/syntax/repair_spelling.c \
     src/syntax/repair_words.c \
     src/syntax/scan.c src/syntax/scan.h \
     src/syntax/shortcut.c src/syntax/shortcut.h \

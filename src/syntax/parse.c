@@ -29,6 +29,22 @@ const Token *parser_next_token(Parser *parser)
     return token;
 }
 
+// .target has no sign at its end, so the grammar would end it early and take the rest of its line
+// for another unit.
+static bool leaves_rest_of_line(Parser *parser)
+{
+    Attempt *attempt = &parser->attempt;
+    const Node *unit = attempt->unit;
+    if (!unit || parser->place != TOKEN_IN_MODULE || unit->kind != NODE_TARGET)
+        return false;
+    Token next = parser->trail[(attempt->token_count - 1) % TRAIL_LENGTH];
+    if (next.kind == TOKEN_END || next.kind == TOKEN_SEMICOLON || next.kind == TOKEN_DWARF ||
+        token_has_dot(next) || is_line_break_between(parser, (Token){.span = unit->span}, next))
+        return false;
+    token_set_add(&attempt->expected, TOKEN_COMMA);
+    return true;
+}
+
 Outcome parser_attempt(Parser *parser, const TokenPatch *patches, size_t patch_count)
 {
     static const Outcome outcomes[] = {ATTEMPT_PARSED, ATTEMPT_STUCK, ATTEMPT_TOO_DEEP};
@@ -36,7 +52,10 @@ Outcome parser_attempt(Parser *parser, const TokenPatch *patches, size_t patch_c
         (Attempt){.patch = patches, .patches_end = patches ? patches + patch_count : NULL};
     parser->faults.found.count = 0;
     parser->spares = NULL;
-    return parser->attempt.outcome = outcomes[ptx_yyparse(parser)];
+    Outcome outcome = outcomes[ptx_yyparse(parser)];
+    if (outcome == ATTEMPT_PARSED && leaves_rest_of_line(parser))
+        outcome = ATTEMPT_STUCK;
+    return parser->attempt.outcome = outcome;
 }
 
 // Items

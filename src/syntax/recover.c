@@ -126,7 +126,9 @@ static TokenRepair *choose_repair(const Impasse *impasse, const Repairs *chosen)
 {
     Parser *parser = impasse->parser;
     Repairs candidates = {0};
+    propose_opcode(impasse, &candidates);
     propose_second_colon(impasse, &candidates);
+    propose_header_value(impasse, &candidates);
     propose_rename(impasse, &candidates);
     propose_semicolon(impasse, &candidates);
     propose_words(impasse, &candidates);
@@ -224,7 +226,7 @@ static void take_repairs(Parser *parser, Arena *arena, const Repairs *repairs)
 static bool takes_no_semicolon(TokenKind kind)
 {
     return kind == TOKEN_VERSION || kind == TOKEN_TARGET || kind == TOKEN_ADDRESS_SIZE ||
-           kind == TOKEN_FILE || kind == TOKEN_LOC;
+           kind == TOKEN_FILE || kind == TOKEN_LOC || kind == TOKEN_LOC_INTERMEDIATE;
 }
 
 // A sign between units is dropped without a look at what follows, which has its own faults.

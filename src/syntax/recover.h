@@ -47,6 +47,8 @@ void impasse_patch(const Impasse *impasse, TokenRepair *repair, Span span, Token
 void impasse_edit(const Impasse *impasse, TokenRepair *repair, Span span, const char *text);
 
 void propose_second_colon(const Impasse *impasse, Repairs *repairs);
+void propose_opcode(const Impasse *impasse, Repairs *repairs);
+void propose_header_value(const Impasse *impasse, Repairs *repairs);
 void propose_rename(const Impasse *impasse, Repairs *repairs);
 void propose_words(const Impasse *impasse, Repairs *repairs);
 void propose_semicolon(const Impasse *impasse, Repairs *repairs);

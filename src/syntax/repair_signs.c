@@ -285,6 +285,9 @@ static void propose_surplus(const Impasse *impasse, Repairs *repairs)
                      propose_removal(impasse, repairs, REPAIR_CERTAIN, token,
                                      ": only spaces separate the numbers of .loc"),
                      token.span, token.span.end == impasse->next.span.start ? " " : "");
+    else if (token.kind == TOKEN_STRAY && slice_starts_with(impasse->next.text, ".") &&
+             slice_is(token.text, ".") && token.span.end == impasse->next.span.start)
+        propose_removal(impasse, repairs, REPAIR_CERTAIN, token, ": it is written twice");
     else if (token.kind == previous.kind && slice_equals(token.text, previous.text))
         propose_removal(impasse, repairs, REPAIR_LIKELY, token, ": it is written twice");
     else if (token.kind == TOKEN_COMMA || token.kind == TOKEN_CLOSE_PAREN ||
