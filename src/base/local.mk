@@ -1,5 +1,6 @@
 libcore_la_SOURCES += \
     src/base/arena.c src/base/arena.h \
+    src/base/ascii.h \
     src/base/clock.c src/base/clock.h \
     src/base/common.h \
     src/base/encoding.c src/base/encoding.h \

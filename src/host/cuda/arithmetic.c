@@ -1,8 +1,7 @@
+// C++'s rules for numbers: literals, promotions, conversions and binary operators.
 #include "host/cuda/arithmetic.h"
 
 #include <stdlib.h>
-
-#include "host/cuda/lex.h"
 
 bool type_is_integral(CType type)
 {
@@ -36,13 +35,13 @@ CValue cvalue_of_number(const Name *spelling)
     size_t length = 0;
     for (const char *at = spelling->text; *at && length + 1 < sizeof digits; at++)
         if (*at != '\'')
-            digits[length++] = (char)(lex_is_letter(*at) ? *at | 0x20 : *at);
+            digits[length++] = (char)(ascii_is_letter(*at) ? *at | 0x20 : *at);
     digits[length] = '\0';
     CValue number = {.is_rvalue = true};
     bool is_binary = strncmp(digits, "0b", 2) == 0;
     if (strpbrk(digits, strncmp(digits, "0x", 2) == 0 ? ".p" : ".e")) {
         char last = digits[length - 1];
-        if (!strchr(digits, '_') && (last == 'f' || !lex_is_letter(last)))
+        if (!strchr(digits, '_') && (last == 'f' || !ascii_is_letter(last)))
             number.type = (CType){.kind = CTYPE_FLOAT, .size = last == 'f' ? 4 : 8};
         return number;
     }

@@ -6,7 +6,7 @@
 typedef struct {
     CUnit *unit;
     CFunction *function;
-    bool may_have_left; // a jump that may be taken at compile time lies behind
+    bool may_have_jumped; // a jump that may be taken at compile time lies behind
 } Scanner;
 
 // What holds for the statements being scanned.
@@ -27,14 +27,14 @@ static Context nested(Scanner *scanner, Context context)
     return context;
 }
 
-static Declarer declarer_of(const Scanner *scanner, Context context, Site site)
+static DeclarationContext declaration_context(const Scanner *scanner, Context context, Site site)
 {
-    return (Declarer){scanner->unit, context.scope, scanner->function, site};
+    return (DeclarationContext){scanner->unit, context.scope, scanner->function, site};
 }
 
 static Presence presence_of(const Scanner *scanner, Context context)
 {
-    context.presence.is_conditional |= scanner->may_have_left;
+    context.presence.is_conditional |= scanner->may_have_jumped;
     return context.presence;
 }
 
@@ -77,7 +77,8 @@ static void scan_inner_braces(Scanner *scanner, Context context, TokenRange intr
         if (token->word == WORD_IDENTIFIER && token[1].word == '=' && at > introduction.start)
             scope_declare(unit, context.scope, at, DECLARED_OPAQUE);
         if (token->word == '(' && unit_partner(unit, at) < introduction.end) {
-            declare_parameters(declarer_of(scanner, context, SITE_PARAMETER), inside(unit, at));
+            declare_parameters(declaration_context(scanner, context, SITE_PARAMETER),
+                               inside(unit, at));
             at = unit_partner(unit, at);
         }
     }
@@ -85,9 +86,9 @@ static void scan_inner_braces(Scanner *scanner, Context context, TokenRange intr
         context.is_device = true;
         context.is_host = is_host;
     }
-    bool had_left = scanner->may_have_left;
+    bool had_jumped = scanner->may_have_jumped;
     scan_block(scanner, context, inside(unit, introduction.end));
-    scanner->may_have_left = had_left;
+    scanner->may_have_jumped = had_jumped;
 }
 
 static void scan_call(Scanner *scanner, Context context, uint32_t name, uint32_t end)
@@ -103,7 +104,7 @@ static void scan_call(Scanner *scanner, Context context, uint32_t name, uint32_t
     CCall call = {name, open, context.scope, presence, context.is_device, context.is_host};
     VECTOR_PUSH(unit->arena, &scanner->function->calls, call);
     if (string_equals(unit->tokens[name].name->text, "__trap"))
-        scanner->may_have_left |= context.presence.is_conditional || !context.is_branch;
+        scanner->may_have_jumped |= context.presence.is_conditional || !context.is_branch;
 }
 
 static void scan_expression(Scanner *scanner, Context context, TokenRange range)
@@ -149,12 +150,12 @@ static TokenRange scan_header(Scanner *scanner, Context context, uint32_t open, 
     TokenRange condition = all;
     uint32_t semicolon = find_word(scanner->unit, all, ';');
     if (semicolon < all.end || is_for) {
-        declare_all(declarer_of(scanner, context, SITE_STATEMENT),
+        declare_all(declaration_context(scanner, context, SITE_STATEMENT),
                     (TokenRange){all.start, semicolon});
         condition.start = MIN(semicolon + 1, all.end);
         condition.end = find_word(scanner->unit, condition, ';');
     }
-    declare_all(declarer_of(scanner, context, SITE_CONDITION), condition);
+    declare_all(declaration_context(scanner, context, SITE_CONDITION), condition);
     scan_expression(scanner, context, all);
     return condition;
 }
@@ -237,17 +238,17 @@ static uint32_t find_statement_end(const CUnit *unit, TokenRange range)
 }
 
 // A class or enumeration within a function only hides outer names.
-static void declare_local_type(Declarer declarer, TokenRange range, uint32_t brace)
+static void declare_local_type(DeclarationContext context, TokenRange range, uint32_t brace)
 {
-    CUnit *unit = declarer.unit;
+    CUnit *unit = context.unit;
     TokenRange declarators = {skip_token(unit, brace), range.end};
     if (unit->tokens[range.start + 1].word == WORD_IDENTIFIER)
-        scope_declare(unit, declarer.scope, range.start + 1, DECLARED_OPAQUE);
+        scope_declare(unit, context.scope, range.start + 1, DECLARED_OPAQUE);
     if (unit->tokens[range.start].word == WORD_ENUM)
-        declare_enumerators(unit, declarer.scope, inside(unit, brace));
+        declare_enumerators(unit, context.scope, inside(unit, brace));
     else if (brace == range.start + 1 && declarators.start >= declarators.end)
-        ((CScope *)declarer.scope)->is_opaque = true; // an anonymous union
-    declare_with_type(declarer, (CType){0}, false, declarators);
+        ((CScope *)context.scope)->is_opaque = true; // an anonymous union
+    declare_with_type(context, (CType){0}, false, declarators);
 }
 
 static uint32_t scan_simple_statement(Scanner *scanner, Context context, TokenRange range)
@@ -255,16 +256,16 @@ static uint32_t scan_simple_statement(Scanner *scanner, Context context, TokenRa
     CUnit *unit = scanner->unit;
     range.end = find_statement_end(unit, range);
     uint8_t word = unit->tokens[range.start].word;
-    Declarer declarer = declarer_of(scanner, context, SITE_STATEMENT);
+    DeclarationContext where = declaration_context(scanner, context, SITE_STATEMENT);
     uint32_t brace =
         word == WORD_CLASS || word == WORD_ENUM ? find_word(unit, range, '{') : range.end;
     if (brace < range.end)
-        declare_local_type(declarer, range, brace);
+        declare_local_type(where, range, brace);
     else
-        declare_all(declarer, range);
+        declare_all(where, range);
     scan_expression(scanner, context, range);
     if (word == WORD_RETURN || word == WORD_GOTO || word == WORD_BREAK)
-        scanner->may_have_left |= context.presence.is_conditional || !context.is_branch;
+        scanner->may_have_jumped |= context.presence.is_conditional || !context.is_branch;
     return range.end + (unit->tokens[range.end].word == ';');
 }
 
@@ -319,6 +320,7 @@ void unit_scan_body(CUnit *unit, CFunction *function)
     Scanner scanner = {unit, function, false};
     Context context = {
         .scope = scope, .is_device = function->is_device, .is_host = function->is_host};
-    declare_parameters(declarer_of(&scanner, context, SITE_PARAMETER), function->parameters);
+    declare_parameters(declaration_context(&scanner, context, SITE_PARAMETER),
+                       function->parameters);
     scan_block(&scanner, context, function->body);
 }

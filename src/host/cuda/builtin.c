@@ -6,28 +6,6 @@
 #include "host/cuda/lex.h"
 #include "host/cuda/preprocessor.h"
 
-static const struct {
-    const char *definition;
-    Builtin builtin;
-} BUILTINS[] = {
-    {"__FILE__", BUILTIN_FILE},
-    {"__LINE__", BUILTIN_LINE},
-    {"__COUNTER__", BUILTIN_COUNTER},
-    {"_Pragma(text)", BUILTIN_PRAGMA},
-    {"NV_IF_TARGET(query, yes, ...)", BUILTIN_IF_TARGET},
-    {"NV_IF_ELSE_TARGET(query, yes, ...)", BUILTIN_IF_TARGET},
-    {"NV_DISPATCH_TARGET(query, code)", BUILTIN_DISPATCH_TARGET},
-};
-
-void builtins_define(Preprocessor *pp)
-{
-    for (size_t i = 0; i < COUNT_OF(BUILTINS); i++) {
-        Macro *macro = macro_from_text(pp, BUILTINS[i].definition);
-        macro->builtin = BUILTINS[i].builtin;
-        VECTOR_PUSH(pp->arena, &pp->builtins, macro);
-    }
-}
-
 static const Macro *macro_named(Preprocessor *pp, const char *spelling, uint32_t target)
 {
     const Name *name = names_find(&pp->files->lexicon.names, slice_of(spelling));
@@ -86,37 +64,47 @@ static CTokens block_of(Preprocessor *pp, CTokens code, CToken use)
     uint32_t wrapping =
         code.count >= 2 && code.items->word == '(' && VECTOR_LAST(&code)->word == ')';
     CTokens block = {0};
-    VECTOR_PUSH(pp->scratch, &block, token_spelt(pp, slice_of("{"), use));
+    VECTOR_PUSH(pp->scratch, &block, token_from_text(pp, slice_of("{"), use));
     for (uint32_t i = wrapping; i < code.count - wrapping; i++) {
         code.items[i].flags |= use.flags & TOKEN_GUARDED;
         VECTOR_PUSH(pp->scratch, &block, code.items[i]);
     }
-    VECTOR_PUSH(pp->scratch, &block, token_spelt(pp, slice_of("}"), use));
+    VECTOR_PUSH(pp->scratch, &block, token_from_text(pp, slice_of("}"), use));
     return block;
 }
 
-static CTokens number_of(Preprocessor *pp, uint32_t number, CToken use)
+static CTokens one_token(Preprocessor *pp, const char *spelling, CToken use)
 {
-    CTokens tokens = {0};
-    CToken token = token_spelt(pp, slice_of(string_format(pp->scratch, "%u", number)), use);
-    VECTOR_PUSH(pp->scratch, &tokens, token);
-    return tokens;
+    CToken token = token_from_text(pp, slice_of(spelling), use);
+    return (CTokens){arena_copy(pp->scratch, &token, sizeof token), 1, 1};
 }
 
 // The name without its folder is enough for #include, and the same wherever the run starts.
-static CTokens file_name_of(Preprocessor *pp, CToken use)
+static CTokens expand_file(Preprocessor *pp, CToken use, MacroArguments arguments)
 {
-    CTokens tokens = {0};
+    (void)arguments;
     const char *name = path_name(pp->unit->files.items[use.file].real_path);
-    const char *literal = string_format(pp->scratch, "\"%s\"", strpbrk(name, "\"\\\n") ? "" : name);
-    VECTOR_PUSH(pp->scratch, &tokens, token_spelt(pp, slice_of(literal), use));
-    return tokens;
+    return one_token(pp, string_format(pp->scratch, "\"%s\"", strpbrk(name, "\"\\\n") ? "" : name),
+                     use);
 }
 
-static CTokens pragma_of(Preprocessor *pp, CTokens argument, CToken use)
+static CTokens expand_line(Preprocessor *pp, CToken use, MacroArguments arguments)
+{
+    (void)arguments;
+    uint32_t line = source_line(unit_source(pp->unit, &use), use.offset);
+    return one_token(pp, string_format(pp->scratch, "%u", line), use);
+}
+
+static CTokens expand_counter(Preprocessor *pp, CToken use, MacroArguments arguments)
+{
+    (void)arguments;
+    return one_token(pp, string_format(pp->scratch, "%u", pp->counter++), use);
+}
+
+static CTokens expand_pragma(Preprocessor *pp, CToken use, MacroArguments arguments)
 {
     CTokens words = {0}, result = {0};
-    argument = expand_list(pp, argument);
+    CTokens argument = expand_list(pp, arguments.items[0]);
     if (argument.count != 1 || !slice_starts_with(name_slice(argument.items->name), "\"unroll"))
         return result;
     const Name *literal = argument.items->name;
@@ -130,26 +118,37 @@ static CTokens pragma_of(Preprocessor *pp, CTokens argument, CToken use)
     return result;
 }
 
-CTokens builtin_expand(Preprocessor *pp, const Macro *macro, CToken use, const CTokens *arguments,
-                       uint32_t count)
+static CTokens expand_if_target(Preprocessor *pp, CToken use, MacroArguments arguments)
 {
-    switch (macro->builtin) {
-    case BUILTIN_FILE:
-        return file_name_of(pp, use);
-    case BUILTIN_LINE:
-        return number_of(pp, source_line(unit_source(pp->unit, &use), use.offset), use);
-    case BUILTIN_COUNTER:
-        return number_of(pp, pp->counter++, use);
-    case BUILTIN_PRAGMA:
-        return pragma_of(pp, arguments[0], use);
-    case BUILTIN_IF_TARGET: {
-        bool holds = decide_query(pp, arguments[0], &use);
-        return block_of(pp, arguments[holds ? 1 : 2], use);
-    }
-    default:
-        for (uint32_t i = 0; i + 1 < count; i += 2)
-            if (decide_query(pp, arguments[i], &use))
-                return block_of(pp, arguments[i + 1], use);
-        return (CTokens){0};
+    bool holds = decide_query(pp, arguments.items[0], &use);
+    return block_of(pp, arguments.items[holds ? 1 : 2], use);
+}
+
+static CTokens expand_dispatch(Preprocessor *pp, CToken use, MacroArguments arguments)
+{
+    for (uint32_t i = 0; i + 1 < arguments.count; i += 2)
+        if (decide_query(pp, arguments.items[i], &use))
+            return block_of(pp, arguments.items[i + 1], use);
+    return (CTokens){0};
+}
+
+void builtins_define(Preprocessor *pp)
+{
+    static const struct {
+        const char *definition;
+        Builtin *expand;
+    } BUILTINS[] = {
+        {"__FILE__", expand_file},
+        {"__LINE__", expand_line},
+        {"__COUNTER__", expand_counter},
+        {"_Pragma(text)", expand_pragma},
+        {"NV_IF_TARGET(query, yes, ...)", expand_if_target},
+        {"NV_IF_ELSE_TARGET(query, yes, ...)", expand_if_target},
+        {"NV_DISPATCH_TARGET(query, code)", expand_dispatch},
+    };
+    for (size_t i = 0; i < COUNT_OF(BUILTINS); i++) {
+        Macro *macro = macro_from_text(pp, BUILTINS[i].definition);
+        macro->builtin = BUILTINS[i].expand;
+        VECTOR_PUSH(pp->arena, &pp->builtins, macro);
     }
 }

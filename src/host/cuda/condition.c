@@ -22,17 +22,17 @@ static uint32_t serial_of(Preprocessor *pp, const Name *name)
 static void note_name(Preprocessor *pp, const CToken *token, bool is_value_used)
 {
     Condition *condition = pp->condition;
-    VECTOR_EACH (Question, question, &condition->questions) {
-        if (question->name == token->name) {
-            question->is_value_used |= is_value_used;
+    VECTOR_EACH (Dependency, dependency, &condition->dependencies) {
+        if (dependency->name == token->name) {
+            dependency->is_value_used |= is_value_used;
             return;
         }
     }
-    Question question = {token->name, serial_of(pp, token->name), is_value_used,
-                         token->word == WORD_IDENTIFIER};
-    condition->depends_on_target |= question.serial == PER_TARGET;
-    pp->steps += condition->questions.count;
-    VECTOR_PUSH(condition->arena, &condition->questions, question);
+    Dependency dependency = {token->name, serial_of(pp, token->name), is_value_used,
+                             token->word == WORD_IDENTIFIER};
+    condition->depends_on_target |= dependency.serial == PER_TARGET;
+    pp->steps += condition->dependencies.count;
+    VECTOR_PUSH(condition->arena, &condition->dependencies, dependency);
 }
 
 static bool is_defined(Preprocessor *pp, const CToken *token)
@@ -56,7 +56,7 @@ static CTokens read_operand(Preprocessor *pp)
     return operand;
 }
 
-void condition_see_name(Preprocessor *pp, CToken *token)
+static void see_name(Preprocessor *pp, CToken *token)
 {
     if (token->word == WORD_DEFINED) {
         CTokens operand = read_operand(pp);
@@ -109,9 +109,11 @@ static bool holds_for_target(Preprocessor *pp, const Piece *piece, CTokens token
 void condition_evaluate(Preprocessor *pp, const Piece *piece, CTokens tokens, Condition *condition)
 {
     uint32_t own = pp->target;
+    assert(!pp->condition);
     pp->condition = condition;
+    pp->see_name = see_name;
     condition->setting = pp->setting;
-    condition->questions.count = 0;
+    condition->dependencies.count = 0;
     condition->search_path = NULL;
     condition->depends_on_target = condition->is_in_doubt = false;
     condition->holds = holds_for_target(pp, piece, tokens) ? ~(TargetSet)0 : 0;
@@ -130,33 +132,33 @@ void condition_evaluate(Preprocessor *pp, const Piece *piece, CTokens tokens, Co
 
 static bool is_current(Preprocessor *pp, const Condition *condition)
 {
-    pp->steps += condition->questions.count;
-    VECTOR_EACH (const Question, question, &condition->questions)
-        if (serial_of(pp, question->name) != question->serial)
+    pp->steps += condition->dependencies.count;
+    VECTOR_EACH (const Dependency, dependency, &condition->dependencies)
+        if (serial_of(pp, dependency->name) != dependency->serial)
             return false;
     return condition->setting == pp->setting &&
            (!condition->search_path || condition->search_path == pp->search_path);
 }
 
 // That __CUDA_ARCH__ is defined says only that this is device code.
-static bool is_about_architecture(Preprocessor *pp, const Question *question)
+static bool is_about_architecture(Preprocessor *pp, const Dependency *dependency)
 {
-    if (question->serial != PER_TARGET)
-        return name_state(pp, question->name)->is_guarded;
-    return question->is_value_used || !string_equals(question->name->text, "__CUDA_ARCH__");
+    if (dependency->serial != PER_TARGET)
+        return name_state(pp, dependency->name)->is_guarded;
+    return dependency->is_value_used || !string_equals(dependency->name->text, "__CUDA_ARCH__");
 }
 
 // Whether the compiler may know something about the name that is not known here.
-static bool is_in_doubt(Preprocessor *pp, const Question *question)
+static bool is_in_doubt(Preprocessor *pp, const Dependency *dependency)
 {
-    const NameState *state = name_state(pp, question->name);
+    const NameState *state = name_state(pp, dependency->name);
     if (state->is_in_doubt)
         return true;
-    if (question->serial || !question->is_identifier || state->is_accounted)
+    if (dependency->serial || !dependency->is_identifier || state->has_definition)
         return false;
-    if (is_flag_macro(question->name))
+    if (is_flag_macro(dependency->name))
         return !pp->request->toolchain->is_complete;
-    return pp->unit->lacks_headers && !is_foreign_macro(question->name);
+    return pp->unit->lacks_headers && !is_foreign_macro(dependency->name);
 }
 
 // Notes the branch that is not taken if the compiler may take it. What it defines is then in
@@ -165,8 +167,8 @@ static void note_doubt(Preprocessor *pp, const Piece *piece, bool value)
 {
     CFile *file = current_file(pp)->file;
     bool has_doubt = piece->condition->is_in_doubt;
-    VECTOR_EACH (const Question, question, &piece->condition->questions)
-        has_doubt = has_doubt || is_in_doubt(pp, question);
+    VECTOR_EACH (const Dependency, dependency, &piece->condition->dependencies)
+        has_doubt = has_doubt || is_in_doubt(pp, dependency);
     if (!has_doubt || (file->guard && piece == file->pieces.items))
         return;
     Branch other = {file, pieces_behind(file, piece, !value)};
@@ -180,7 +182,7 @@ static void note_doubt(Preprocessor *pp, const Piece *piece, bool value)
 
 bool condition_decide(Preprocessor *pp, Piece *piece, bool *tests_architecture)
 {
-    expand_tidy(pp);
+    expand_release_scratch(pp);
     if (!piece->condition) {
         Arena *arena = current_file(pp)->file->arena;
         piece->condition = arena_copy(arena, &(Condition){.arena = arena}, sizeof(Condition));
@@ -190,11 +192,8 @@ bool condition_decide(Preprocessor *pp, Piece *piece, bool *tests_architecture)
         condition_evaluate(pp, piece, directive_tokens(pp, piece), condition);
     bool value = condition->holds & target_bit(pp->target);
     piece->seen_in[value] = pp->reading;
-    VECTOR_EACH (const Question, question, &condition->questions)
-        *tests_architecture = *tests_architecture || is_about_architecture(pp, question);
-    if (pp->request->explores && pp->proposals.count < MOST_PASSES * MOST_TARGETS)
-        guess_other_value(pp, piece, !value);
+    VECTOR_EACH (const Dependency, dependency, &condition->dependencies)
+        *tests_architecture = *tests_architecture || is_about_architecture(pp, dependency);
     note_doubt(pp, piece, value);
-    pp->unit->targets &= value ? condition->holds : ~condition->holds;
     return value;
 }

@@ -6,11 +6,11 @@
 typedef struct {
     const Macro *macro;
     CToken use;
-    VECTOR(CTokens) arguments;
+    MacroArguments arguments;
     CTokens *expanded; // for each argument; no items until it is needed
     CTokens result;
-    bool is_pasting;    // the next part is pasted onto the last token
-    bool last_was_void; // the last part had no tokens
+    bool is_pasting;     // the next part is pasted onto the last token
+    bool last_was_empty; // the last part had no tokens
 } Call;
 
 // Gives the expansion up, so that the text after its outermost macro is read as usual.
@@ -22,7 +22,7 @@ static void abandon(Preprocessor *pp, CToken use, const char *what, int limit)
     pp->is_abandoned = true;
 }
 
-static bool spend(Preprocessor *pp, CToken use, size_t tokens)
+static bool charge_tokens(Preprocessor *pp, CToken use, size_t tokens)
 {
     pp->steps += tokens;
     pp->expansion_length += tokens;
@@ -50,7 +50,7 @@ CToken expand_next_unexpanded(Preprocessor *pp)
             return (CToken){0};
         pp->names.items[expansion->macro->id].is_expanding = false;
     }
-    return preprocess_next_in_file(pp);
+    return pp->next_in_file(pp);
 }
 
 static void push_expansion(Preprocessor *pp, CTokens tokens, const Name *macro)
@@ -76,12 +76,13 @@ CTokens expand_list(Preprocessor *pp, CTokens tokens)
     VECTOR_RESERVE(pp->scratch, &result, tokens.count);
     for (CToken token; (token = expand_next(pp)).word;)
         VECTOR_PUSH(pp->scratch, &result, token);
+    assert(!VECTOR_LAST(&pp->expansions)->macro);
     pp->expansions.count--;
     pp->depth--;
     return result;
 }
 
-void expand_tidy(Preprocessor *pp)
+void expand_release_scratch(Preprocessor *pp)
 {
     if (pp->expansions.count || pp->depth)
         return;
@@ -100,7 +101,7 @@ static bool read_arguments(Preprocessor *pp, Call *call)
         if (!token.word && !pp->is_abandoned && !pp->is_stopped && !pp->expansions.count)
             gap_report(pp, GAP_LIMIT, unit_locate(pp->unit, &call->use),
                        "the rest of the source is not read: this macro's arguments never end");
-        if (!token.word || !spend(pp, call->use, 1))
+        if (!token.word || !charge_tokens(pp, call->use, 1))
             return false;
         if (token.word == ')' && !depth)
             break;
@@ -113,7 +114,7 @@ static bool read_arguments(Preprocessor *pp, Call *call)
     }
     VECTOR_RESERVE(pp->scratch, &call->arguments, macro->parameter_count);
     call->expanded = ARENA_NEW_ARRAY(pp->scratch, CTokens, macro->parameter_count);
-    return spend(pp, call->use, macro->parameter_count);
+    return charge_tokens(pp, call->use, macro->parameter_count);
 }
 
 static CTokens expanded_argument(Preprocessor *pp, Call *call, uint32_t index)
@@ -126,9 +127,9 @@ static CTokens expanded_argument(Preprocessor *pp, Call *call, uint32_t index)
 // Long spellings count as many tokens, or # and ## could double one without end.
 static CToken make_token(Preprocessor *pp, const Call *call, Text *spelling)
 {
-    if (!spend(pp, call->use, spelling->length))
+    if (!charge_tokens(pp, call->use, spelling->length))
         return (CToken){0};
-    return token_spelt(pp, (Slice){text_string(spelling), spelling->length}, call->use);
+    return token_from_text(pp, (Slice){text_string(spelling), spelling->length}, call->use);
 }
 
 static CToken stringify(Preprocessor *pp, const Call *call, CTokens argument)
@@ -171,10 +172,10 @@ static bool paste(Preprocessor *pp, const Call *call, CToken *left, const CToken
 static void append_part(Preprocessor *pp, Call *call, const CToken *tokens, uint32_t count,
                         uint8_t spacing)
 {
-    bool pastes = call->is_pasting && !call->last_was_void && call->result.count;
-    call->last_was_void = !count && (!call->is_pasting || call->last_was_void);
+    bool pastes = call->is_pasting && !call->last_was_empty && call->result.count;
+    call->last_was_empty = !count && (!call->is_pasting || call->last_was_empty);
     call->is_pasting = false;
-    if (!count || !spend(pp, call->use, count))
+    if (!count || !charge_tokens(pp, call->use, count))
         return;
     uint32_t first = pastes && paste(pp, call, VECTOR_LAST(&call->result), tokens);
     VECTOR_RESERVE(pp->scratch, &call->result, (size_t)call->result.count + count);
@@ -200,7 +201,7 @@ static bool is_long_block_without_asm(CTokens tokens)
 }
 
 // Nested dispatch macros make thousands of copies of a lambda. In a long expansion, one will do.
-static bool is_needless_copy(const Preprocessor *pp, const Call *call, uint32_t index)
+static bool is_redundant_copy(const Preprocessor *pp, const Call *call, uint32_t index)
 {
     return call->expanded[index].items && pp->expansion_length > LONGEST_EXPANSION / 100 &&
            is_long_block_without_asm(call->expanded[index]);
@@ -212,9 +213,9 @@ static void append_argument(Preprocessor *pp, Call *call, uint32_t at, uint8_t s
     uint32_t index = macro->parameter_at[at] - 1;
     bool is_pasted =
         call->is_pasting || (at + 1 < macro->length && macro->body[at + 1].word == WORD_PASTE);
-    CTokens tokens = is_pasted                           ? call->arguments.items[index]
-                     : is_needless_copy(pp, call, index) ? (CTokens){0}
-                                                         : expanded_argument(pp, call, index);
+    CTokens tokens = is_pasted                            ? call->arguments.items[index]
+                     : is_redundant_copy(pp, call, index) ? (CTokens){0}
+                                                          : expanded_argument(pp, call, index);
     // In `, ## __VA_ARGS__` the comma goes with the arguments.
     if (call->is_pasting && macro->is_variadic && index + 1 == macro->parameter_count && at >= 2 &&
         macro->body[at - 2].word == ',' && call->result.count) {
@@ -240,7 +241,7 @@ static void substitute(Preprocessor *pp, Call *call)
     const Macro *macro = call->macro;
     uint32_t option_end = UINT32_MAX;
     VECTOR_RESERVE(pp->scratch, &call->result, macro->length);
-    for (uint32_t i = 0; i < macro->length && spend(pp, call->use, 1); i++) {
+    for (uint32_t i = 0; i < macro->length && charge_tokens(pp, call->use, 1); i++) {
         CToken token = macro->body[i];
         uint8_t spacing = (i ? token.flags : call->use.flags) & TOKEN_SPACED;
         if (i == option_end) {
@@ -297,13 +298,13 @@ static bool begin_expansion(Preprocessor *pp, CToken use)
         if (!is_complete)
             return false;
     }
-    if (state.bears_asm && !pp->reads_macro_bodies)
+    if (state.has_asm && !pp->reads_macro_bodies)
         ((Macro *)macro)->used_in = pp->reading;
     if (macro->builtin)
-        call.result = builtin_expand(pp, macro, use, call.arguments.items, call.arguments.count);
+        call.result = macro->builtin(pp, use, call.arguments);
     else
         substitute(pp, &call);
-    spend(pp, use, 1);
+    charge_tokens(pp, use, 1);
     push_expansion(pp, call.result, use.name);
     return true;
 }
@@ -313,10 +314,10 @@ CToken expand_next(Preprocessor *pp)
     for (;;) {
         CToken token = expand_next_unexpanded(pp);
         if (pp->condition && token.flags & TOKEN_NAME)
-            condition_see_name(pp, &token);
+            pp->see_name(pp, &token);
         if (!may_be_macro(pp, &token) || token.flags & TOKEN_PAINTED)
             return token;
-        expand_tidy(pp);
+        expand_release_scratch(pp);
         if (pp->steps > MOST_STEPS || !begin_expansion(pp, token))
             return token;
     }

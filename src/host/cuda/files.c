@@ -1,3 +1,4 @@
+// Loads source files, and cuts each into directives and the text between them.
 #include "host/cuda/files.h"
 
 #include <limits.h>
@@ -35,8 +36,7 @@ static Slice read_name(Cursor *cursor)
 {
     lex_skip_blanks(cursor);
     const char *start = cursor->at;
-    while (cursor->at < cursor->end && lex_is_name_character(*cursor->at))
-        cursor->at++;
+    cursor->at = ascii_skip_name(start);
     return (Slice){start, (size_t)(cursor->at - start)};
 }
 
@@ -196,8 +196,8 @@ static uint64_t stamp_of(const Name *path, struct stat *status)
 bool files_are_stale(const Files *files)
 {
     struct stat status;
-    VECTOR_EACH (const Sighted, sighted, &files->sighted)
-        if (stamp_of(sighted->path, &status) != sighted->stamp)
+    VECTOR_EACH (const PathStamp, seen, &files->stamps)
+        if (stamp_of(seen->path, &status) != seen->stamp)
             return true;
     return false;
 }
@@ -207,9 +207,9 @@ static PathEntry load(Files *files, const Name *path)
 {
     PathEntry entry = {.is_tried = true};
     struct stat status;
-    Sighted sighted = {path, stamp_of(path, &status)};
-    VECTOR_PUSH(files->arena, &files->sighted, sighted);
-    if (!sighted.stamp)
+    PathStamp seen = {path, stamp_of(path, &status)};
+    VECTOR_PUSH(files->arena, &files->stamps, seen);
+    if (!seen.stamp)
         return entry;
     const Name *identity = real_path(files, path->text);
     if (entry_of(files, identity)->is_tried)

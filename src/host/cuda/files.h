@@ -74,17 +74,17 @@ struct CFile {
 typedef struct {
     const Name *path;
     uint64_t stamp; // 0 for nothing
-} Sighted;
+} PathStamp;
 
 // The headers that one thread has read.
 typedef struct {
     Arena *arena;
     Lexicon lexicon;
-    Map paths;        // by the id of a path's name
-    Map surroundings; // by the key of a folder: where its files' headers may be
-    Map preludes;     // by the key of their text
+    Map paths;          // by the id of a path's name
+    Map nearby_folders; // by the key of a folder: where its files' headers may be
+    Map preludes;       // by the key of their text
     uint32_t macro_count;
-    VECTOR(Sighted) sighted;
+    VECTOR(PathStamp) stamps;
     size_t size;   // of all their text
     CTokens lexed; // room to lex a piece in
     Pieces cut;    // and to cut a file in

@@ -1,6 +1,8 @@
-// When exploring, looks for macros and a target that would give a condition its other value.
+// With no target chosen, every branch of a source should be checked. This file looks for a target
+// and values of unknown macros that would give an #if its other value, and queues a pass with them.
 #include <inttypes.h>
 
+#include "base/path.h"
 #include "host/cuda/arithmetic.h"
 #include "host/cuda/preprocessor.h"
 
@@ -8,31 +10,60 @@ enum { MOST_UNKNOWNS = 8, MOST_GUESSES = 12 };
 
 typedef struct {
     Preprocessor *pp;
-    Proposal proposal;
+    QueuedPass queued;
     CTokens tokens;
     const Name *unknowns[MOST_UNKNOWNS];
     uint32_t unknown_count;
 } Search;
 
-// Whether a compile command might define it.
-static bool is_unknown(Preprocessor *pp, const Question *question)
+static bool includes_header(const Preprocessor *pp, const CFile *file, const Piece *piece)
 {
-    const NameState *state = name_state(pp, question->name);
-    bool is_open = !state->macro && !state->is_per_target && !state->is_accounted;
-    return question->is_identifier && (is_open || state->is_default);
+    if (piece->kind != PIECE_INCLUDE || !pp->header || pp->has_entered_header)
+        return false;
+    return strstr(slice_copy(pp->scratch, source_slice(file->source, piece->span)),
+                  path_name(pp->header->identity->text));
+}
+
+bool is_worth_a_pass(Preprocessor *pp, CFile *file, const Piece *condition, bool value)
+{
+    if (file->guard && condition == file->pieces.items)
+        return false;
+    bool is_new = condition->seen_in[value] != pp->reading;
+    bool is_own = file == own_file(pp);
+    if (is_own && is_new)
+        return true;
+    TokenRange range = pieces_behind(file, condition, value);
+    pp->steps += range.end - range.start;
+    for (uint32_t i = range.start; i < range.end; i++) {
+        const Piece *piece = &file->pieces.items[i];
+        if (is_new && piece->kind == PIECE_DEFINE && name_state(pp, piece->name)->is_tested)
+            return true;
+        if ((is_own && piece->kind == PIECE_TEXT && unread_has_asm(pp, piece)) ||
+            includes_header(pp, file, piece))
+            return true;
+    }
+    return false;
+}
+
+// Whether a compile command might define it.
+static bool is_unknown(Preprocessor *pp, const Dependency *dependency)
+{
+    const NameState *state = name_state(pp, dependency->name);
+    bool is_open = !state->macro && !state->is_per_target && !state->has_definition;
+    return dependency->is_identifier && (is_open || state->is_default);
 }
 
 // Prefers the pass's own target, and then those that have seen the same code so far.
-static bool propose_among(Preprocessor *pp, Proposal proposal, TargetSet targets)
+static bool queue_for_one_of(Preprocessor *pp, QueuedPass queued, TargetSet targets)
 {
     if (!targets)
         return false;
     if (targets & pp->unit->targets)
         targets &= pp->unit->targets;
-    if (!(targets & target_bit(proposal.target)))
-        for (proposal.target = 0; !(targets & target_bit(proposal.target));)
-            proposal.target++;
-    VECTOR_PUSH(pp->arena, &pp->proposals, proposal);
+    if (!(targets & target_bit(queued.target)))
+        for (queued.target = 0; !(targets & target_bit(queued.target));)
+            queued.target++;
+    VECTOR_PUSH(pp->arena, &pp->queue, queued);
     return true;
 }
 
@@ -58,23 +89,23 @@ const Assumption *guess_toolkit(Preprocessor *pp, unsigned number)
     return assume(pp, "CUDA_VERSION", major * 1000 + minor * 10, all);
 }
 
-// Proposes a pass in which those unknowns are all `guess`, if that gives the wanted value.
+// Queues a pass in which those unknowns are all `guess`, if that gives the wanted value.
 static bool try_guess(const Search *search, uint32_t first, uint32_t count, int64_t guess)
 {
     Preprocessor *pp = search->pp;
-    Proposal proposal = search->proposal;
+    QueuedPass queued = search->queued;
     const Macro *saved[MOST_UNKNOWNS];
     for (uint32_t i = first; i < first + count; i++) {
         const Name *name = search->unknowns[i];
-        proposal.assumptions = assume(pp, name->text, guess, proposal.assumptions);
+        queued.assumptions = assume(pp, name->text, guess, queued.assumptions);
         saved[i] = name_state(pp, name)->macro;
-        name_state(pp, name)->macro = proposal.assumptions->macro;
+        name_state(pp, name)->macro = queued.assumptions->macro;
     }
     Condition condition = {.arena = pp->scratch};
-    condition_evaluate(pp, proposal.condition, search->tokens, &condition);
+    condition_evaluate(pp, queued.condition, search->tokens, &condition);
     for (uint32_t i = first; i < first + count; i++)
         name_state(pp, search->unknowns[i])->macro = saved[i];
-    return propose_among(pp, proposal, targets_giving(pp, &condition, proposal.value));
+    return queue_for_one_of(pp, queued, targets_giving(pp, &condition, queued.value));
 }
 
 // 1, the condition's own numbers and their successors, and 0 for a macro that has a default.
@@ -98,18 +129,18 @@ void guess_other_value(Preprocessor *pp, Piece *piece, bool value)
     const Condition *condition = piece->condition;
     Search search = {pp, {current_file(pp)->file, piece, value, pp->target, pp->assumptions}};
     bool has_unknown = false;
-    VECTOR_EACH (const Question, question, &condition->questions)
-        has_unknown = has_unknown || is_unknown(pp, question);
+    VECTOR_EACH (const Dependency, dependency, &condition->dependencies)
+        has_unknown = has_unknown || is_unknown(pp, dependency);
     // Without assumptions, every target has its pass anyway.
     TargetSet others = pp->assumptions ? targets_giving(pp, condition, value) : 0;
-    if ((!has_unknown && !others) || !is_worth_a_pass(pp, search.proposal.file, piece, value) ||
-        propose_among(pp, search.proposal, others))
+    if ((!has_unknown && !others) || !is_worth_a_pass(pp, search.queued.file, piece, value) ||
+        queue_for_one_of(pp, search.queued, others))
         return;
 
-    VECTOR_EACH (const Question, question, &condition->questions)
-        if (search.unknown_count < MOST_UNKNOWNS && is_unknown(pp, question) &&
-            (!is_foreign_macro(question->name) || is_flag_macro(question->name)))
-            search.unknowns[search.unknown_count++] = question->name;
+    VECTOR_EACH (const Dependency, dependency, &condition->dependencies)
+        if (search.unknown_count < MOST_UNKNOWNS && is_unknown(pp, dependency) &&
+            (!is_foreign_macro(dependency->name) || is_flag_macro(dependency->name)))
+            search.unknowns[search.unknown_count++] = dependency->name;
     search.tokens = directive_tokens(pp, piece);
     int64_t guesses[MOST_GUESSES];
     uint32_t guess_count = list_guesses(&search, guesses);

@@ -9,7 +9,7 @@ enum { MOST_ANCESTORS = 10, MOST_SIBLINGS = 200 };
 
 typedef struct {
     Strings ancestors, siblings;
-} Surroundings;
+} NearbyFolders;
 
 typedef struct {
     Slice path;
@@ -71,12 +71,12 @@ static Strings list_siblings(Preprocessor *pp, Slice folder)
     return paths.count <= MOST_SIBLINGS ? paths : (Strings){0};
 }
 
-static const Surroundings *surroundings_of(Preprocessor *pp, const CFile *file)
+static const NearbyFolders *nearby_folders_of(Preprocessor *pp, const CFile *file)
 {
     Files *files = pp->files;
-    void **slot = map_slot(files->arena, &files->surroundings, key_with_text(0, file->folder));
+    void **slot = map_slot(files->arena, &files->nearby_folders, key_with_text(0, file->folder));
     if (!*slot) {
-        Surroundings found = {list_ancestors(pp, file->folder), list_siblings(pp, file->folder)};
+        NearbyFolders found = {list_ancestors(pp, file->folder), list_siblings(pp, file->folder)};
         *slot = arena_copy(files->arena, &found, sizeof found);
     }
     return *slot;
@@ -90,7 +90,7 @@ void include_prepare(Preprocessor *pp)
     VECTOR_EACH (const char *, path, &toolchain->system_folders)
         add_folder(pp, slice_of(*path), true);
     if (!toolchain->is_complete)
-        VECTOR_EACH (const char *, path, &surroundings_of(pp, pp->main)->ancestors)
+        VECTOR_EACH (const char *, path, &nearby_folders_of(pp, pp->main)->ancestors)
             add_folder(pp, slice_of(*path), false);
     Text all = {.arena = pp->arena};
     text_format(&all, "%d", toolchain->is_complete);
@@ -139,7 +139,6 @@ static Found look_in(Preprocessor *pp, Slice folder, Slice name)
 // Whether the language, the system or the toolkit is sure to have it.
 static bool is_known_header(HeaderName name)
 {
-    // A star stands for any ending.
     static const char NAMES[] =
         "assert.h float.h inttypes.h limits.h math.h stdarg.h stdbool.h stddef.h stdint.h stdio.h "
         "stdlib.h string.h unistd.h sys/* algorithm array cassert climits cmath cstddef cstdint "
@@ -150,16 +149,7 @@ static bool is_known_header(HeaderName name)
         "cuda/ptx curand* device_atomic_functions.h device_functions.h "
         "device_launch_parameters.h device_types.h driver_types.h mma.h nv/* thrust/* "
         "vector_types.h";
-    for (Slice rest = slice_of(NAMES); rest.length;) {
-        Slice known = slice_split(&rest, ' '), compared = name.path;
-        if (slice_ends_with(known, "*")) {
-            known.length--;
-            compared.length = MIN(compared.length, known.length);
-        }
-        if (slice_equals(compared, known))
-            return true;
-    }
-    return false;
+    return words_match(NAMES, name.path);
 }
 
 // Whether it is likely to be one of theirs, so that it is not expected to be found.
@@ -176,7 +166,7 @@ static bool is_standard_header(HeaderName name)
 // Looks above the including file, and then in the folders beside its own if just one has the name.
 static Found look_around(Preprocessor *pp, const CFile *includer, Slice name)
 {
-    const Surroundings *around = surroundings_of(pp, includer);
+    const NearbyFolders *around = nearby_folders_of(pp, includer);
     name = slice_of(string_format(pp->scratch, "/%.*s", SLICE_ARGS(name)));
     Found only = {0};
     VECTOR_EACH (const char *, folder, &around->ancestors)
@@ -278,7 +268,7 @@ static Found resolve(Preprocessor *pp, Piece *piece)
 {
     if (piece->found.search_path == pp->search_path)
         return (Found){piece->found.file, piece->found.folder, NULL};
-    expand_tidy(pp);
+    expand_release_scratch(pp);
     CTokens tokens = directive_tokens(pp, piece);
     HeaderName name = read_header_name(pp, tokens);
     bool is_next = piece->kind == PIECE_INCLUDE_NEXT;
@@ -320,6 +310,6 @@ void include_file(Preprocessor *pp, Piece *piece)
                    "this header is not read: the source includes more than %d files", MOST_FILES);
     } else {
         bool is_system = current_file(pp)->is_system || is_in_system_folder(pp, found);
-        preprocess_enter(pp, file, found.folder, is_system);
+        file_enter(pp, file, found.folder, is_system);
     }
 }

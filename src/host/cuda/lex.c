@@ -1,3 +1,4 @@
+// The C++ lexer. It skips comments and literals for the cutting of files, and makes tokens.
 #include "host/cuda/lex.h"
 
 #include "base/lookalike.h"
@@ -109,10 +110,10 @@ void lex_skip_line(Cursor *cursor)
     while ((at += strcspn(at, "\n\"'/\\")) < cursor->end && *at != '\n') {
         if (*at == '"' || *at == '\'') {
             const char *word = at;
-            while (word > plain && lex_is_name_character(word[-1]))
+            while (word > plain && ascii_is_in_name(word[-1]))
                 word--;
-            if (*at == '\'' && lex_is_digit(*word)) {
-                for (plain = word; *at == '\'' || lex_is_name_character(*at);)
+            if (*at == '\'' && ascii_is_digit(*word)) {
+                for (plain = word; *at == '\'' || ascii_is_in_name(*at);)
                     at++;
             } else {
                 plain = at = skip_literal(cursor, (Slice){word, (size_t)(at - word)});
@@ -132,8 +133,8 @@ static const char *skip_number(const char *at)
 {
     for (at++;; at++) {
         bool is_sign = (*at == '+' || *at == '-') && strchr("eEpP", at[-1]);
-        bool is_separator = *at == '\'' && lex_is_name_character(at[1]);
-        if (!lex_is_name_character(*at) && *at != '.' && !is_sign && !is_separator)
+        bool is_separator = *at == '\'' && ascii_is_in_name(at[1]);
+        if (!ascii_is_in_name(*at) && *at != '.' && !is_sign && !is_separator)
             return at;
     }
 }
@@ -146,8 +147,7 @@ static Lookalike lookalike_in(const Cursor *cursor, const char *at)
 static const char *skip_name(const Cursor *cursor, const char *at)
 {
     for (;;) {
-        while (lex_is_name_character(*at))
-            at++;
+        at = ascii_skip_name(at);
         if (!is_high(*at) || lookalike_in(cursor, at).length)
             return at;
         at = step(cursor, at);
@@ -189,7 +189,7 @@ static size_t punctuator_length(const char *at)
 static const char *classify(Cursor *cursor, CToken *token)
 {
     const char *at = cursor->at;
-    if (lex_is_digit(at[0]) || (at[0] == '.' && lex_is_digit(at[1]))) {
+    if (ascii_is_digit(at[0]) || (at[0] == '.' && ascii_is_digit(at[1]))) {
         token->word = WORD_NUMBER;
         return skip_number(at);
     }
@@ -222,7 +222,7 @@ static Slice join_spliced_name(Cursor *cursor, Arena *arena, Slice first_part)
     text_append(&name, first_part);
     for (size_t splice; (splice = lex_splice_length(cursor->at));) {
         const char *part = cursor->at + splice;
-        if (!lex_is_name_character(*part))
+        if (!ascii_is_in_name(*part))
             break;
         cursor->at = skip_name(cursor, part);
         text_append(&name, (Slice){part, (size_t)(cursor->at - part)});

@@ -27,20 +27,8 @@ static inline size_t lex_splice_length(const char *at)
     return at[length] == '\n' ? length + 1 : 0;
 }
 
-static inline bool lex_is_digit(char character)
-{
-    return character >= '0' && character <= '9';
-}
-
-static inline bool lex_is_letter(char character)
-{
-    return (character | 0x20) >= 'a' && (character | 0x20) <= 'z';
-}
-
-static inline bool lex_is_name_character(char character)
-{
-    return lex_is_letter(character) || lex_is_digit(character) || character == '_' ||
-           character == '$';
-}
+#define lex_is_digit ascii_is_digit
+#define lex_is_letter ascii_is_letter
+#define lex_is_name_character ascii_is_in_name
 
 #endif

@@ -1,4 +1,4 @@
-// The spellings that have a word.
+// The table of keywords and operators, which gives each spelling its Word.
 #include "host/cuda/token.h"
 
 static const struct {
@@ -90,8 +90,8 @@ void lexicon_init(Lexicon *lexicon, Arena *arena)
 {
     *lexicon = (Lexicon){.names = {.arena = arena}};
     for (size_t i = 0; i < COUNT_OF(WORDS); i++) {
-        for (Slice rest = slice_of(WORDS[i].spellings); rest.length;) {
-            const Name *name = names_intern(&lexicon->names, slice_split(&rest, ' '));
+        WORDS_EACH (spelling, WORDS[i].spellings) {
+            const Name *name = names_intern(&lexicon->names, spelling);
             VECTOR_RESERVE(arena, &lexicon->words, (size_t)name->id + 1);
             lexicon->words.items[name->id] = (uint8_t)WORDS[i].word;
             lexicon->words.count = lexicon->names.count;

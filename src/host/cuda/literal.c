@@ -1,3 +1,4 @@
+// Decodes string literals, and tells PTX from the assembly of other processors.
 #include "host/cuda/literal.h"
 
 #include "host/cuda/lex.h"
@@ -27,9 +28,9 @@ Span literal_contents(const CToken *token)
 
 static int digit_value(char character)
 {
-    if (lex_is_digit(character))
+    if (ascii_is_digit(character))
         return character - '0';
-    return lex_is_letter(character) ? (character | 0x20) - 'a' + 10 : INT8_MAX;
+    return ascii_is_letter(character) ? (character | 0x20) - 'a' + 10 : INT8_MAX;
 }
 
 // `*at` is after the backslash, and moves past the escape.
@@ -105,20 +106,10 @@ Slice literal_text(Arena *arena, const CToken *tokens, TokenRange range, ByteOri
     return (Slice){text, (size_t)(end - text)};
 }
 
-static bool starts_with_any(Slice text, const char *prefixes)
-{
-    for (Slice rest = slice_of(prefixes); rest.length;) {
-        Slice prefix = slice_split(&rest, ' ');
-        if (text.length >= prefix.length && memcmp(text.bytes, prefix.bytes, prefix.length) == 0)
-            return true;
-    }
-    return false;
-}
-
 // Whether the word has a suffix that the assembly languages of hosts lack.
 static bool has_ptx_suffix(Slice word)
 {
-    if (starts_with_any(word, ".globl .global"))
+    if (words_match(".globl* .global*", word))
         return false;
     // ARM's vector instructions end in the same types.
     bool may_be_arm = word.length && word.bytes[0] == 'v';
@@ -126,8 +117,9 @@ static bool has_ptx_suffix(Slice word)
     while (word.length) {
         Slice suffix = slice_split(&word, '.');
         if ((scalar_find(suffix) && !may_be_arm) ||
-            starts_with_any(suffix, "sync aligned async global shared cta cluster gl sys gpu bf16 "
-                                    "proxy arrive wait commit launch tensormap reg fence"))
+            words_match("sync* aligned* async* global* shared* cta* cluster* gl* sys* gpu* bf16* "
+                        "proxy* arrive* wait* commit* launch* tensormap* reg* fence*",
+                        suffix))
             return true;
     }
     return false;
@@ -149,7 +141,7 @@ AssemblyLanguage assembly_language(Slice text)
     for (const char *at = text.bytes + strspn(text.bytes, BREAKS); *at; at += strspn(at, BREAKS)) {
         Slice word = {at, strcspn(at, BREAKS)};
         if (is_opcode(text, at) && !memchr(at, ':', word.length) &&
-            starts_with_any(word, "v_ s_ ds_ buffer_ global_ flat_ image_ scratch_"))
+            words_match("v_* s_* ds_* buffer_* global_* flat_* image_* scratch_*", word))
             language = ASSEMBLY_AMDGCN;
         if (has_semicolon && has_ptx_suffix(word))
             return ASSEMBLY_PTX;

@@ -2,7 +2,6 @@ libcore_la_SOURCES += \
     src/host/cuda/arithmetic.c src/host/cuda/arithmetic.h \
     src/host/cuda/asm.c \
     src/host/cuda/body.c \
-    src/host/cuda/brackets.c src/host/cuda/brackets.h \
     src/host/cuda/builtin.c \
     src/host/cuda/condition.c \
     src/host/cuda/declaration.c \
@@ -17,10 +16,11 @@ libcore_la_SOURCES += \
     src/host/cuda/macro.c \
     src/host/cuda/predefined.c \
     src/host/cuda/preprocess.c \
-    src/host/cuda/preprocessor.h \
+    src/host/cuda/preprocessor.c src/host/cuda/preprocessor.h \
     src/host/cuda/reader.c src/host/cuda/reader.h \
     src/host/cuda/scan.c src/host/cuda/scan.h \
     src/host/cuda/token.h \
+    src/host/cuda/type.c \
     src/host/cuda/unit.c src/host/cuda/unit.h \
     src/host/cuda/unread.c
 

@@ -1,4 +1,4 @@
-// Macro definitions.
+// Parses the definition of a macro, and finds the one that a name has for a target.
 #include "host/cuda/lex.h"
 #include "host/cuda/preprocessor.h"
 

@@ -29,31 +29,21 @@ static const struct {
     {"0xffffffffffffffffUL", "UINT64 UINTPTR UINTMAX SIZE ULONG ULLONG"},
 };
 
-static const char *const FOREIGN_PREFIXES[] = {
-    "__CUDACC_", "__CUDA_ARCH", "__CUDA__", "__NVCC", "__NVCOMPILER", "_NVHPC",   "__PGI",
-    "__clang",   "__INTEL",     "_MSC_",    "_WIN",   "_M_",          "__APPLE",  "__ANDROID",
-    "__HIP",     "__AMDGCN",    "__gfx",    "__GFX",  "__SYCL",       "__MUSA",   "__x86",
-    "__i386",    "__amd64",     "__SSE",    "__AVX",  "__aarch64",    "__arm",    "__ARM",
-    "__riscv",   "__powerpc",   "__ppc",    "__PPC",  "__s390",       "__mips",   "__loong",
-    "__wasm",    "__hexagon",   "__has_",   "__cpp_", "DOXYGEN",      "__DOXYGEN"};
-
 bool is_flag_macro(const Name *name)
 {
-    static const char *const NAMES[] = {"__CUDACC_EXTENDED_LAMBDA__",
-                                        "__CUDACC_RELAXED_CONSTEXPR__", "__CUDACC_RDC__",
-                                        "__CUDACC_DEBUG__"};
-    for (size_t i = 0; i < COUNT_OF(NAMES); i++)
-        if (string_equals(name->text, NAMES[i]))
-            return true;
-    return false;
+    return words_match("__CUDACC_EXTENDED_LAMBDA__ __CUDACC_RELAXED_CONSTEXPR__ __CUDACC_RDC__ "
+                       "__CUDACC_DEBUG__",
+                       name_slice(name));
 }
 
 bool is_foreign_macro(const Name *name)
 {
-    for (size_t i = 0; i < COUNT_OF(FOREIGN_PREFIXES); i++)
-        if (slice_starts_with(name_slice(name), FOREIGN_PREFIXES[i]))
-            return true;
-    return false;
+    return words_match(
+        "__CUDACC_* __CUDA_ARCH* __CUDA__* __NVCC* __NVCOMPILER* _NVHPC* __PGI* __clang* __INTEL* "
+        "_MSC_* _WIN* _M_* __APPLE* __ANDROID* __HIP* __AMDGCN* __gfx* __GFX* __SYCL* __MUSA* "
+        "__x86* __i386* __amd64* __SSE* __AVX* __aarch64* __arm* __ARM* __riscv* __powerpc* __ppc* "
+        "__PPC* __s390* __mips* __loong* __wasm* __hexagon* __has_* __cpp_* DOXYGEN* __DOXYGEN*",
+        name_slice(name));
 }
 
 // As it would follow #define.
@@ -76,22 +66,18 @@ static const char *standard_date(unsigned standard)
 
 static void write_definitions(Text *text, const char *list)
 {
-    for (Slice rest = slice_of(list); rest.length;) {
-        const char *flag = slice_copy(text->arena, slice_split(&rest, ' '));
-        text_format(text, "#define %s\n", definition_of(text->arena, flag));
-    }
+    WORDS_EACH (flag, list)
+        text_format(text, "#define %s\n",
+                    definition_of(text->arena, slice_copy(text->arena, flag)));
 }
 
 static void write_language(Text *text, const char *date)
 {
     write_definitions(text, COMMON);
-    for (size_t i = 0; i < COUNT_OF(MAXIMA); i++) {
-        for (Slice rest = slice_of(MAXIMA[i].names); rest.length;) {
-            Slice name = slice_split(&rest, ' ');
+    for (size_t i = 0; i < COUNT_OF(MAXIMA); i++)
+        WORDS_EACH (name, MAXIMA[i].names)
             text_format(text, "#define %.*s_MAX %s\n#define __%.*s_MAX__ %s\n", SLICE_ARGS(name),
                         MAXIMA[i].value, SLICE_ARGS(name), MAXIMA[i].value);
-        }
-    }
     text_format(text, "#define __cplusplus %sL\n", date);
     if (strcmp(date, "2017") > 0)
         write_definitions(text, "__cpp_if_constexpr=201606L __cpp_constexpr=201603L "

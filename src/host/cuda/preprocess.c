@@ -1,6 +1,5 @@
-// One pass: walks the pieces of the open files, obeys the directives and collects the tokens.
-#include "host/cuda/arithmetic.h"
-#include "host/cuda/lex.h"
+// One pass of the preprocessor: walks through the open files, runs their directives, and collects
+// the expanded tokens into a unit.
 #include "host/cuda/preprocessor.h"
 
 typedef struct PushedMacro {
@@ -8,88 +7,9 @@ typedef struct PushedMacro {
     struct PushedMacro *next;
 } PushedMacro;
 
-NameState *name_state(Preprocessor *pp, const Name *name)
-{
-    VECTOR_RESERVE(pp->files->arena, &pp->names, (size_t)name->id + 1);
-    NameState *state = &pp->names.items[name->id];
-    if (!state->is_touched)
-        VECTOR_PUSH(pp->files->arena, &pp->touched, name->id);
-    state->is_touched = true;
-    return state;
-}
-
-void gap_report(Preprocessor *pp, GapKind kind, Location location, const char *format, ...)
-{
-    if (location.source == pp->prelude->source)
-        location = (Location){pp->main->source, span_at(0)};
-    uint64_t place = key_with_number((uintptr_t)location.source, location.span.start);
-    if (!map_add(pp->arena, &pp->gap_places, place))
-        return;
-    va_list arguments;
-    va_start(arguments, format);
-    Gap gap = {kind, location, string_vformat(pp->gap_arena, format, arguments)};
-    va_end(arguments);
-    VECTOR_PUSH(pp->gap_arena, &pp->gaps, gap);
-}
-
-CTokens directive_tokens(Preprocessor *pp, Piece *piece)
-{
-    const CFile *file = current_file(pp)->file;
-    piece_lex(pp->files, file, piece);
-    CTokens tokens = {arena_copy(pp->scratch, piece->tokens, piece->token_count * sizeof(CToken)),
-                      piece->token_count, piece->token_count};
-    VECTOR_EACH (CToken, token, &tokens)
-        token->file = file->index;
-    return tokens;
-}
-
-CToken token_spelt(Preprocessor *pp, Slice spelling, CToken use)
-{
-    CTokens tokens = {0};
-    Cursor cursor = {spelling.bytes, spelling.bytes, spelling.bytes + spelling.length, false};
-    lex_tokens(&pp->files->lexicon, cursor, pp->scratch, &tokens);
-    if (tokens.count != 1)
-        return (CToken){0};
-    uint8_t flags = tokens.items->flags | TOKEN_FROM_MACRO | (use.flags & TOKEN_GUARDED);
-    return (CToken){tokens.items->name, use.offset, use.file, tokens.items->word, flags};
-}
-
-bool pragma_unrolls(const CToken *tokens, uint32_t count)
-{
-    if (!count || !string_equals(tokens[0].name->text, "unroll"))
-        return false;
-    return count == 1 ||
-           (tokens[1].word == WORD_NUMBER && cvalue_of_number(tokens[1].name).value > 1);
-}
-
-void preprocess_enter(Preprocessor *pp, CFile *file, uint32_t folder, bool is_system)
-{
-    bool reads_text = file == pp->main || file == pp->header ||
-                      (!is_system && (pp->reads_all_headers || file->wanted_in == pp->pass));
-    reads_text &= !pp->reads_macro_bodies;
-    pp->has_entered_header |= file == pp->header;
-    if (file->unclosed && reads_text)
-        gap_report(pp, GAP_LIMIT, (Location){file->source, file->unclosed_at},
-                   "this %s is never closed, so it takes in the rest of the file", file->unclosed);
-    if (file->pass != pp->pass) {
-        file->pass = pp->pass;
-        file->index = (uint16_t)pp->unit->files.count;
-        file->open_count = 0;
-        file->is_once = false;
-        VECTOR_PUSH(pp->unit->arena, &pp->unit->files,
-                    (UnitFile){file->source, file->identity->text, reads_text});
-    }
-    file->open_count++;
-    OpenFile open = {.file = file,
-                     .first_conditional = pp->conditionals.count,
-                     .folder = folder,
-                     .is_system = is_system,
-                     .reads_text = reads_text};
-    VECTOR_PUSH(pp->arena, &pp->open_files, open);
-}
-
 static void close_conditional(Preprocessor *pp)
 {
+    assert(pp->conditionals.count > current_file(pp)->first_conditional);
     pp->guard_count -= pp->conditionals.items[--pp->conditionals.count];
 }
 
@@ -101,11 +21,11 @@ static void leave_file(Preprocessor *pp)
     pp->open_files.count--;
 }
 
-static void account_for(Preprocessor *pp, const Piece *definition)
+static void note_definition(Preprocessor *pp, const Piece *definition)
 {
     NameState *state = name_state(pp, definition->name);
-    state->is_accounted = true;
-    state->bears_asm |= definition->mentions_asm;
+    state->has_definition = true;
+    state->has_asm |= definition->mentions_asm;
 }
 
 // Goes on at the piece with that index.
@@ -114,8 +34,18 @@ static void skip_to(Preprocessor *pp, uint32_t index)
     OpenFile *open = current_file(pp);
     for (uint32_t i = open->next_piece; pp->request->explores && i < index; i++, pp->steps++)
         if (open->file->pieces.items[i].kind == PIECE_DEFINE)
-            account_for(pp, &open->file->pieces.items[i]);
+            note_definition(pp, &open->file->pieces.items[i]);
     open->next_piece = index;
+}
+
+// Takes the targets that would decide otherwise out of the unit's.
+static bool decide(Preprocessor *pp, Piece *piece, bool *tests_architecture)
+{
+    bool value = condition_decide(pp, piece, tests_architecture);
+    if (pp->request->explores && pp->queue.count < MOST_PASSES * MOST_TARGETS)
+        guess_other_value(pp, piece, !value);
+    pp->unit->targets &= value ? piece->condition->holds : ~piece->condition->holds;
+    return value;
 }
 
 // Goes to the first branch whose condition holds.
@@ -123,7 +53,7 @@ static void open_conditional(Preprocessor *pp, Piece *piece)
 {
     OpenFile *open = current_file(pp);
     bool is_guard = false;
-    while (piece->kind != PIECE_ELSE && !condition_decide(pp, piece, &is_guard)) {
+    while (piece->kind != PIECE_ELSE && !decide(pp, piece, &is_guard)) {
         skip_to(pp, piece->next_branch);
         if (open->next_piece == open->file->pieces.count)
             return;
@@ -150,7 +80,7 @@ static void set_macro(Preprocessor *pp, Piece *piece)
     if (!piece->token_count || is_protected(piece->tokens, macro_find(pp, piece->tokens->name)))
         return;
     if (piece->kind == PIECE_DEFINE) {
-        account_for(pp, piece);
+        note_definition(pp, piece);
         if (!piece->macro)
             piece->macro = macro_parse(pp->files, file->arena, piece->tokens, piece->token_count);
         if (piece->macro && piece->mentions_asm && file == own_file(pp))
@@ -190,7 +120,7 @@ static void push_or_pop_macro(Preprocessor *pp, const Name *literal, bool pushes
 }
 
 // Returns the token that stands for the pragma, if any.
-static CToken obey_pragma(Preprocessor *pp, Piece *piece)
+static CToken run_pragma(Preprocessor *pp, Piece *piece)
 {
     OpenFile *open = current_file(pp);
     piece_lex(pp->files, open->file, piece);
@@ -236,7 +166,7 @@ static void begin_text(Preprocessor *pp, Piece *piece)
     }
 }
 
-static CToken obey(Preprocessor *pp, Piece *piece)
+static CToken run_piece(Preprocessor *pp, Piece *piece)
 {
     switch ((PieceKind)piece->kind) {
     case PIECE_TEXT:
@@ -251,7 +181,7 @@ static CToken obey(Preprocessor *pp, Piece *piece)
         include_file(pp, piece);
         break;
     case PIECE_PRAGMA:
-        return obey_pragma(pp, piece);
+        return run_pragma(pp, piece);
     case PIECE_IF:
     case PIECE_IFDEF:
     case PIECE_IFNDEF:
@@ -284,7 +214,7 @@ static bool is_within_limits(Preprocessor *pp)
     return false;
 }
 
-CToken preprocess_next_in_file(Preprocessor *pp)
+static CToken next_in_file(Preprocessor *pp)
 {
     enum { STEPS_OF_A_PIECE = 4 };
     while (pp->open_files.count && is_within_limits(pp)) {
@@ -300,7 +230,7 @@ CToken preprocess_next_in_file(Preprocessor *pp)
             continue;
         }
         pp->steps += STEPS_OF_A_PIECE;
-        CToken token = obey(pp, &open->file->pieces.items[open->next_piece++]);
+        CToken token = run_piece(pp, &open->file->pieces.items[open->next_piece++]);
         if (token.word)
             return token;
     }
@@ -367,7 +297,7 @@ static void put_macro_bodies(Preprocessor *pp)
     VECTOR_EACH (Piece *, definition, &pp->asm_macros) {
         if (!unread_has_asm(pp, *definition))
             continue;
-        expand_tidy(pp);
+        expand_release_scratch(pp);
         CTokens tokens = expand_list(pp, unread_macro_statements(pp, *definition));
         VECTOR_EACH (const CToken, token, &tokens)
             put(pp, *token);
@@ -381,9 +311,10 @@ void preprocess(Preprocessor *pp)
     pp->guard_count = pp->counter = pp->asm_macros.count = 0;
     pp->pushed_macros = (Map){0};
     pp->refuses_cycles = false;
+    pp->next_in_file = next_in_file;
     reset_names(pp);
-    preprocess_enter(pp, pp->main, 0, false);
-    preprocess_enter(pp, pp->prelude, 0, false);
+    file_enter(pp, pp->main, 0, false);
+    file_enter(pp, pp->prelude, 0, false);
     for (CToken token; (token = expand_next(pp)).word; copy_plain_text(pp))
         put(pp, token);
     if (pp->reads_macro_bodies)

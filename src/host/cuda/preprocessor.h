@@ -5,6 +5,8 @@
 #ifndef PTXTIDY_HOST_CUDA_PREPROCESSOR_H
 #define PTXTIDY_HOST_CUDA_PREPROCESSOR_H
 
+#include <assert.h>
+
 #include "host/cuda/files.h"
 #include "host/cuda/reader.h"
 
@@ -19,21 +21,18 @@ enum {
     MOST_PASSES = 256,
 };
 
-typedef enum {
-    BUILTIN_NONE,
-    BUILTIN_FILE,
-    BUILTIN_LINE,
-    BUILTIN_COUNTER,
-    BUILTIN_PRAGMA,
-    BUILTIN_IF_TARGET,
-    BUILTIN_DISPATCH_TARGET,
-} Builtin;
+typedef struct Preprocessor Preprocessor;
+
+typedef VECTOR(CTokens) MacroArguments;
+
+// Computes what a use of a built-in macro expands to.
+typedef CTokens Builtin(Preprocessor *pp, CToken use, MacroArguments arguments);
 
 typedef struct Macro {
     const Name *name;
     uint32_t serial;  // no other definition has the same
     uint32_t used_in; // the last reading that expanded it
-    Builtin builtin;
+    Builtin *builtin;
     bool is_function, is_variadic;
     bool is_assumed; // holds in conditions only, since its value is a guess
     uint32_t parameter_count, length;
@@ -46,29 +45,29 @@ typedef struct {
     const Macro *macro;
     bool is_touched : 1;
     bool is_expanding : 1;
-    bool is_per_target : 1; // `macro` is not used: each target has its own, or none
-    bool is_guarded : 1;    // was defined under a test of the architecture
-    bool is_accounted : 1;  // some #define names it, if only in a skipped group
-    bool bears_asm : 1;     // and that one has asm in it
-    bool is_default : 1;    // was defined under an #ifndef of itself
-    bool is_tested : 1;     // by a conditional of the source itself
-    bool is_in_doubt : 1;   // a branch in doubt would define it
+    bool is_per_target : 1;  // `macro` is not used: each target has its own, or none
+    bool is_guarded : 1;     // was defined under a test of the architecture
+    bool has_definition : 1; // some #define names it, if only in a skipped group
+    bool has_asm : 1;        // and that one has asm in it
+    bool is_default : 1;     // was defined under an #ifndef of itself
+    bool is_tested : 1;      // by a conditional of the source itself
+    bool is_in_doubt : 1;    // a branch in doubt would define it
 } NameState;
 
 typedef VECTOR(const Macro *) Macros;
 
-// A name that a condition asked about.
+// A name that a condition's value depends on.
 typedef struct {
     const Name *name;
     uint32_t serial; // of its macro then
     bool is_value_used, is_identifier;
-} Question;
+} Dependency;
 
 // The last evaluation of a conditional directive.
 typedef struct Condition {
     Arena *arena;
     uint64_t setting;
-    VECTOR(Question) questions;
+    VECTOR(Dependency) dependencies;
     const Name *search_path; // if it has a __has_include
     bool depends_on_target;
     bool is_in_doubt; // it calls an unknown macro, or asks for a header that may be elsewhere
@@ -80,14 +79,14 @@ typedef struct Assumption {
     const struct Assumption *next;
 } Assumption;
 
-// A pass that would give a condition its other value.
+// A pass that is still to run, to give a condition its other value.
 typedef struct {
     CFile *file;
     Piece *condition;
     bool value;
     uint32_t target;
     const Assumption *assumptions;
-} Proposal;
+} QueuedPass;
 
 // How a pass was set up.
 typedef struct {
@@ -123,7 +122,12 @@ typedef struct {
     bool is_system;
 } SearchFolder;
 
-typedef struct {
+struct Preprocessor {
+    // The expander calls back through these: for more of the file, and for each name in a
+    // condition, which may read on and replace the token.
+    CToken (*next_in_file)(Preprocessor *pp);
+    void (*see_name)(Preprocessor *pp, CToken *token);
+
     Files *files;
     VECTOR(NameState) names; // by id; like the next two, kept between readings
     VECTOR(uint32_t) touched;
@@ -143,7 +147,7 @@ typedef struct {
     Arena *gap_arena;
     Gaps gaps;
     Map gap_places;
-    VECTOR(Proposal) proposals;
+    VECTOR(QueuedPass) queue;
     VECTOR(Branch) branches_in_doubt;  // not taken, though the compiler may take them
     VECTOR(PassSetup) defining_passes; // those that had `asm_macros`
     Map macro_bodies;                  // the definitions that were read with `reads_macro_bodies`
@@ -175,13 +179,12 @@ typedef struct {
     uint64_t expansion_length;
     bool is_abandoned;
     Condition *condition; // being evaluated, or NULL
-} Preprocessor;
+};
 
-// preprocess.c
-// Fills in the unit's tokens and files, and leaves it the targets that would see the same.
-void preprocess(Preprocessor *pp);
-CToken preprocess_next_in_file(Preprocessor *pp);
-void preprocess_enter(Preprocessor *pp, CFile *file, uint32_t folder, bool is_system);
+// The parts follow from the lowest up. Each calls only those before it.
+
+// preprocessor.c
+void file_enter(Preprocessor *pp, CFile *file, uint32_t folder, bool is_system);
 NameState *name_state(Preprocessor *pp, const Name *name);
 // One for each place is kept.
 void gap_report(Preprocessor *pp, GapKind kind, Location location, const char *format, ...)
@@ -189,7 +192,7 @@ void gap_report(Preprocessor *pp, GapKind kind, Location location, const char *f
 // The tokens of a directive of the current file, with their places, in `scratch`.
 CTokens directive_tokens(Preprocessor *pp, Piece *piece);
 // A token of that spelling, as if `use` had expanded to it. WORD_END if it is not one token.
-CToken token_spelt(Preprocessor *pp, Slice spelling, CToken use);
+CToken token_from_text(Preprocessor *pp, Slice spelling, CToken use);
 // Whether a pragma of these tokens has the next loop unrolled.
 bool pragma_unrolls(const CToken *tokens, uint32_t count);
 
@@ -209,12 +212,10 @@ CToken expand_next_unexpanded(Preprocessor *pp);
 // The result is in `scratch`.
 CTokens expand_list(Preprocessor *pp, CTokens tokens);
 // Frees `scratch`, unless an expansion is under way.
-void expand_tidy(Preprocessor *pp);
+void expand_release_scratch(Preprocessor *pp);
 
 // builtin.c
 void builtins_define(Preprocessor *pp);
-CTokens builtin_expand(Preprocessor *pp, const Macro *macro, CToken use, const CTokens *arguments,
-                       uint32_t count);
 
 // predefined.c
 // Sets `prelude` and `target_macros`.
@@ -224,19 +225,6 @@ bool is_flag_macro(const Name *name);
 // Whether the name belongs to another compiler, processor or mode, so that it is surely undefined.
 bool is_foreign_macro(const Name *name);
 
-// condition.c
-// Takes the targets that would decide otherwise out of the unit's.
-bool condition_decide(Preprocessor *pp, Piece *piece, bool *tests_architecture);
-void condition_evaluate(Preprocessor *pp, const Piece *piece, CTokens tokens, Condition *condition);
-// The expander calls this for each name in a condition. It may read on, and replace the token.
-void condition_see_name(Preprocessor *pp, CToken *token);
-
-// guess.c
-// Proposes a pass in which the decided condition has that value, if one is worth while.
-void guess_other_value(Preprocessor *pp, Piece *piece, bool value);
-// The version macros of that toolkit, such as 118.
-const Assumption *guess_toolkit(Preprocessor *pp, unsigned number);
-
 // include.c
 void include_prepare(Preprocessor *pp);
 void include_file(Preprocessor *pp, Piece *piece);
@@ -244,6 +232,11 @@ void include_file(Preprocessor *pp, Piece *piece);
 bool include_exists(Preprocessor *pp, CTokens header_name);
 // The file that a directive of the main file names, if `wants` its name and it is not the system's.
 CFile *include_peek(Preprocessor *pp, Piece *piece, bool (*wants)(const char *name));
+
+// condition.c
+// The directive's value for the pass's target. `piece->condition` then has it for all targets.
+bool condition_decide(Preprocessor *pp, Piece *piece, bool *tests_architecture);
+void condition_evaluate(Preprocessor *pp, const Piece *piece, CTokens tokens, Condition *condition);
 
 // unread.c
 // Whether it mentions asm and no pass has read it or, for a #define, expanded it.
@@ -256,9 +249,17 @@ bool unread_is_generator_input(Preprocessor *pp, CFile *file);
 // Those of a #define of the own file that can stand alone, in `scratch`. The others are reported.
 CTokens unread_macro_statements(Preprocessor *pp, const Piece *definition);
 
-// reader.c
+// guess.c
+// Queues a pass in which the decided condition has that value, if one is worth while.
+void guess_other_value(Preprocessor *pp, Piece *piece, bool value);
+// The version macros of that toolkit, such as 118.
+const Assumption *guess_toolkit(Preprocessor *pp, unsigned number);
 // Whether a pass in which the condition has that value might show something new.
 bool is_worth_a_pass(Preprocessor *pp, CFile *file, const Piece *condition, bool value);
+
+// preprocess.c
+// Fills in the unit's tokens and files, and leaves it the targets that would see the same.
+void preprocess(Preprocessor *pp);
 
 // The file that the reading is for.
 static inline CFile *own_file(const Preprocessor *pp)

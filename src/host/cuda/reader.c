@@ -1,4 +1,6 @@
-// Decides which passes a source needs.
+// Runs the preprocessor over a source as often as it takes: once for each class of targets and, if
+// no target was chosen, for guessed macros and older toolkits until every asm statement has been
+// seen.
 #include "base/path.h"
 #include "host/cuda/preprocessor.h"
 
@@ -58,39 +60,10 @@ static bool may_have_findings(Preprocessor *pp, Piece *piece)
         return false;
     piece_lex(pp->files, pp->main, piece);
     for (const CToken *token = piece->tokens; token < piece->tokens + piece->token_count; token++) {
-        bool bears_asm =
-            token->name->id < pp->names.capacity && pp->names.items[token->name->id].bears_asm;
-        if (token->word == WORD_ASM || token->flags & TOKEN_LOOKALIKE || bears_asm ||
+        bool has_asm =
+            token->name->id < pp->names.capacity && pp->names.items[token->name->id].has_asm;
+        if (token->word == WORD_ASM || token->flags & TOKEN_LOOKALIKE || has_asm ||
             (token->word == WORD_DEVICE_SYNCHRONIZE && piece->seen_in[true] != pp->reading))
-            return true;
-    }
-    return false;
-}
-
-static bool includes_header(const Preprocessor *pp, const CFile *file, const Piece *piece)
-{
-    if (piece->kind != PIECE_INCLUDE || !pp->header || pp->has_entered_header)
-        return false;
-    return strstr(slice_copy(pp->scratch, source_slice(file->source, piece->span)),
-                  path_name(pp->header->identity->text));
-}
-
-bool is_worth_a_pass(Preprocessor *pp, CFile *file, const Piece *condition, bool value)
-{
-    if (file->guard && condition == file->pieces.items)
-        return false;
-    bool is_new = condition->seen_in[value] != pp->reading;
-    bool is_own = file == own_file(pp);
-    if (is_own && is_new)
-        return true;
-    TokenRange range = pieces_behind(file, condition, value);
-    pp->steps += range.end - range.start;
-    for (uint32_t i = range.start; i < range.end; i++) {
-        const Piece *piece = &file->pieces.items[i];
-        if (is_new && piece->kind == PIECE_DEFINE && name_state(pp, piece->name)->is_tested)
-            return true;
-        if ((is_own && piece->kind == PIECE_TEXT && unread_has_asm(pp, piece)) ||
-            includes_header(pp, file, piece))
             return true;
     }
     return false;
@@ -144,7 +117,7 @@ static TargetSet run_pass(Preprocessor *pp, uint32_t target, TargetSet candidate
 }
 
 // Whether other targets or macros could lead to anything of interest in the source itself.
-static bool is_main_of_interest(Preprocessor *pp)
+static bool main_may_have_findings(Preprocessor *pp)
 {
     VECTOR_EACH (CToken, token, &pp->output)
         if (token->word == WORD_ASM && token->file == pp->main->index)
@@ -155,23 +128,23 @@ static bool is_main_of_interest(Preprocessor *pp)
     return false;
 }
 
-static void follow_proposals(Preprocessor *pp, bool visits_main)
+static void run_queued_passes(Preprocessor *pp, bool visits_main)
 {
     Map tried = {0};
-    for (uint32_t i = 0, passes = 0; i < pp->proposals.count && !pp->is_stopped; i++) {
-        Proposal proposal = pp->proposals.items[i];
-        uint64_t key = proposal.target;
-        LIST_EACH (const Assumption, assumption, proposal.assumptions)
+    for (uint32_t i = 0, passes = 0; i < pp->queue.count && !pp->is_stopped; i++) {
+        QueuedPass queued = pp->queue.items[i];
+        uint64_t key = queued.target;
+        LIST_EACH (const Assumption, assumption, queued.assumptions)
             key = key_with_number(key_with_number(key, assumption->macro->name->id),
                                   assumption->macro->body->name->id);
-        if ((!visits_main && proposal.file == pp->main) ||
-            !is_worth_a_pass(pp, proposal.file, proposal.condition, proposal.value) ||
+        if ((!visits_main && queued.file == pp->main) ||
+            !is_worth_a_pass(pp, queued.file, queued.condition, queued.value) ||
             !map_add(pp->arena, &tried, key))
             continue;
         if (++passes > MOST_PASSES || pp->steps > MOST_STEPS / 2)
             return;
-        pp->assumptions = proposal.assumptions;
-        run_pass(pp, proposal.target, all_targets(pp->request->target_count), visits_main);
+        pp->assumptions = queued.assumptions;
+        run_pass(pp, queued.target, all_targets(pp->request->target_count), visits_main);
     }
 }
 
@@ -191,12 +164,12 @@ static void read_remaining_asm(Preprocessor *pp)
             break;
         pp->is_toolkit_assumed = true;
         pp->assumptions = guess_toolkit(pp, OLD_TOOLKITS[i]);
-        pp->proposals.count = 0;
+        pp->queue.count = 0;
         TargetSet left = all_targets(pp->request->target_count);
         for (uint32_t target = 0; target < pp->request->target_count && !pp->is_stopped; target++)
             if (left & target_bit(target))
                 left &= ~run_pass(pp, target, left, true);
-        follow_proposals(pp, true);
+        run_queued_passes(pp, true);
     }
 }
 
@@ -227,13 +200,13 @@ static void run_passes(Preprocessor *pp)
         left &= ~run_pass(pp, target, left, visits_main);
         if (request->explores && !target) {
             pp->reads_all_headers = false;
-            visits_main = pp->header || is_main_of_interest(pp);
+            visits_main = pp->header || main_may_have_findings(pp);
             if (!visits_main && !request->reads_headers)
                 return;
         }
     }
     if (request->explores) {
-        follow_proposals(pp, visits_main);
+        run_queued_passes(pp, visits_main);
         read_remaining_asm(pp);
     }
     read_macro_bodies(pp);
@@ -288,6 +261,7 @@ Strings cuda_find_includes(CudaReader *reader, Source *source, const Toolchain *
 Gaps cuda_read(CudaReader *reader, const ReadRequest *request, Arena *arena)
 {
     Preprocessor *pp = begin_reading(reader, request, arena);
+    assert(request->target_count > 0 && request->target_count <= MOST_TARGETS);
     builtins_define(pp);
     predefine(pp);
     include_prepare(pp);

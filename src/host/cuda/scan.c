@@ -21,12 +21,32 @@ typedef struct {
 
 static bool scan_members(Scanner *scanner, const CScope *scope, TokenRange range);
 
-static void find_asm_keywords(Scanner *scanner)
+// Matches the brackets and lists the asm keywords. A brace closes whatever other brackets are open,
+// and they close nothing beyond a brace. One that stays open is its own partner, but a brace
+// reaches to the end.
+static void index_tokens(Scanner *scanner)
 {
-    const CUnit *unit = scanner->unit;
-    for (uint32_t i = 0; i < unit->token_count; i++)
-        if (unit->tokens[i].word == WORD_ASM)
+    CUnit *unit = scanner->unit;
+    const CToken *tokens = unit->tokens;
+    unit->lengths = ARENA_NEW_ARRAY(unit->arena, uint32_t, unit->token_count + UNIT_PADDING);
+    VECTOR(uint32_t) open = {0};
+    for (uint32_t i = 0; i < unit->token_count; i++) {
+        uint8_t word = tokens[i].word;
+        if (word == WORD_ASM) {
             VECTOR_PUSH(unit->arena, &scanner->asm_keywords, i);
+        } else if (is_opening(&tokens[i])) {
+            unit->lengths[i] = word == '{' ? unit->token_count - i : 0;
+            VECTOR_PUSH(unit->arena, &open, i);
+        } else if (word == ')' || word == ']' || word == '}') {
+            uint8_t wanted = word == ')' ? '(' : word == ']' ? '[' : '{';
+            while (word == '}' && open.count && tokens[*VECTOR_LAST(&open)].word != wanted)
+                open.count--;
+            if (open.count && tokens[*VECTOR_LAST(&open)].word == wanted) {
+                uint32_t start = open.items[--open.count];
+                unit->lengths[start] = i - start;
+            }
+        }
+    }
 }
 
 // Must be asked in the order of the text.
@@ -52,7 +72,7 @@ static CFunction *add_function(Scanner *scanner, const CScope *scope, TokenRange
 }
 
 // No asm is lost in code that is not understood, such as a lambda in an initialiser.
-static void keep_asm_in(Scanner *scanner, const CScope *scope, TokenRange range)
+static void add_unparsed_code(Scanner *scanner, const CScope *scope, TokenRange range)
 {
     if (!has_asm(scanner, range))
         return;
@@ -277,7 +297,7 @@ static uint32_t scan_class(Scanner *scanner, const Head *head, const CScope *sco
         declarators.end = skip_token(unit, declarators.end);
     if (tokens[declarators.end].word != ';')
         return declarators.start;
-    declare_with_type((Declarer){unit, scope, NULL, SITE_MEMBER}, type,
+    declare_with_type((DeclarationContext){unit, scope, NULL, SITE_MEMBER}, type,
                       tokens[head->start].word == WORD_TYPEDEF, declarators);
     return declarators.end + 1;
 }
@@ -297,9 +317,9 @@ static uint32_t scan_braces(Scanner *scanner, const Head *head, const CScope *sc
     else if (before->word == WORD_STRING)
         scan_members(scanner, scope, inside(unit, head->end));
     else {
-        declare_all((Declarer){unit, scope, NULL, SITE_MEMBER},
+        declare_all((DeclarationContext){unit, scope, NULL, SITE_MEMBER},
                     (TokenRange){head->start, MIN(skip_token(unit, head->end), end)});
-        keep_asm_in(scanner, scope, inside(unit, head->end));
+        add_unparsed_code(scanner, scope, inside(unit, head->end));
     }
     return skip_token(unit, head->end);
 }
@@ -322,19 +342,19 @@ static void scan_declaration(Scanner *scanner, const Head *head, const CScope *s
     if (head->parameters && !head->is_operator)
         map_add(unit->arena, &unit->symbols, unit->tokens[find_function_name(unit, head)].name->id);
     if (head->scope == scope)
-        declare_all((Declarer){unit, scope, NULL, SITE_MEMBER}, range);
+        declare_all((DeclarationContext){unit, scope, NULL, SITE_MEMBER}, range);
     // Otherwise it is a symbol's label, or file-scope asm, which nvcc leaves out of the PTX. Only a
     // function may hold a statement with operands, so there the file is meant to be included in
     // one.
     if (head->is_initialised || (has_asm(scanner, range) && has_asm_with_operands(unit, range)))
-        keep_asm_in(scanner, scope, range);
+        add_unparsed_code(scanner, scope, range);
 }
 
 // Returns whether there is an operator among the members.
 static bool scan_members(Scanner *scanner, const CScope *scope, TokenRange range)
 {
     if (scanner->depth >= DEEPEST_NESTING) {
-        keep_asm_in(scanner, scope, range);
+        add_unparsed_code(scanner, scope, range);
         return true;
     }
     bool has_operator = false;
@@ -367,8 +387,7 @@ static void scan_macro_bodies(Scanner *scanner, const CScope *global)
 void unit_scan(CUnit *unit, bool is_body)
 {
     Scanner scanner = {.unit = unit};
-    unit->brackets = brackets_match(unit->arena, unit->tokens, unit->token_count);
-    find_asm_keywords(&scanner);
+    index_tokens(&scanner);
     TokenRange all = {0, unit->token_count};
     const CScope *global = scope_create(unit, NULL);
     if (unit->is_macro_bodies)

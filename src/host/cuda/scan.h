@@ -15,7 +15,19 @@ typedef struct {
     const CScope *scope;
     CFunction *function; // NULL outside one
     Site site;
-} Declarer;
+} DeclarationContext;
+
+// What comes before the declarators of a declaration.
+typedef struct {
+    CType type;
+    TokenRange range;
+    bool has_type;
+    bool is_certainly_type; // and not a name that might be a variable's
+    bool is_auto, is_typedef, is_const, is_constexpr;
+    bool is_shared, is_in_device_memory;
+} Specifiers;
+
+// The parts follow from the lowest up. Each calls only those before it.
 
 // unit.c
 CScope *scope_create(CUnit *unit, const CScope *parent);
@@ -28,20 +40,28 @@ uint32_t skip_angles(const CUnit *unit, uint32_t open, uint32_t end);
 // The next comma that separates items, or `end`.
 uint32_t find_comma(const CUnit *unit, uint32_t at, uint32_t end);
 
-// declaration.c
-// Declares the names in `range`, if it is a declaration.
-void declare_all(Declarer declarer, TokenRange range);
-// For the names that follow the body of a class.
-void declare_with_type(Declarer declarer, CType type, bool is_typedef, TokenRange declarators);
-// They only hide outer names.
-void declare_enumerators(CUnit *unit, const CScope *scope, TokenRange list);
-// So do these. Returns what skip_angles() does.
-uint32_t declare_template_parameters(CUnit *unit, const CScope *scope, uint32_t open, uint32_t end);
-void declare_parameters(Declarer declarer, TokenRange parameters);
+// type.c
+Specifiers read_specifiers(const CUnit *unit, const CScope *scope, TokenRange range);
+// Reads the stars and qualifiers before a name, and returns where they end.
+uint32_t read_indirection(const CUnit *unit, uint32_t at, uint32_t end, CType *type);
+// One of the standard library's or CUDA's, such as uint32_t or float4.
+CType type_named(const Name *name);
 // Whether `range` is certainly a type, as in a cast.
 bool read_type(const CUnit *unit, const CScope *scope, TokenRange range, CType *type);
 // Of `.x` in one of CUDA's vector types.
 CType type_of_component(const Name *vector);
+
+// declaration.c
+// Declares the names in `range`, if it is a declaration.
+void declare_all(DeclarationContext context, TokenRange range);
+// For the names that follow the body of a class.
+void declare_with_type(DeclarationContext context, CType type, bool is_typedef,
+                       TokenRange declarators);
+// They only hide outer names.
+void declare_enumerators(CUnit *unit, const CScope *scope, TokenRange list);
+// So do these. Returns what skip_angles() does.
+uint32_t declare_template_parameters(CUnit *unit, const CScope *scope, uint32_t open, uint32_t end);
+void declare_parameters(DeclarationContext context, TokenRange parameters);
 // Whether it depends on the thread or a kernel's arguments, so that no constant part decides it.
 bool is_runtime_expression(const CUnit *unit, const CScope *scope, TokenRange range);
 

@@ -2,6 +2,7 @@
 #ifndef PTXTIDY_HOST_CUDA_TOKEN_H
 #define PTXTIDY_HOST_CUDA_TOKEN_H
 
+#include "base/ascii.h"
 #include "base/names.h"
 #include "base/source.h"
 
@@ -112,6 +113,11 @@ typedef struct {
 } CToken;
 
 typedef VECTOR(CToken) CTokens;
+
+static inline bool is_opening(const CToken *token)
+{
+    return token->word == '(' || token->word == '[' || token->word == '{';
+}
 
 // Indexes into an array of tokens. `end` is exclusive.
 typedef struct {

@@ -1,5 +1,5 @@
-// Questions about a unit: its scopes, its calls and the places of its tokens.
-#include "host/cuda/lex.h"
+// Looks things up in a scanned unit: names in their scopes, the function that a call names, and the
+// place of a token in its file.
 #include "host/cuda/scan.h"
 
 // Longer template arguments are taken for a comparison, which keeps the scan linear.
@@ -127,13 +127,10 @@ static bool line_has_any(const char *text, const char *place, const char *words)
     const char *at = place;
     while (at > text && at[-1] != '\n' && place - at < REACH)
         at--;
-    for (; at < place; at++) {
-        for (Slice rest = slice_of(words); rest.length;) {
-            Slice word = slice_split(&rest, ' ');
+    for (; at < place; at++)
+        WORDS_EACH (word, words)
             if (strncmp(at, word.bytes, word.length) == 0)
                 return true;
-        }
-    }
     return false;
 }
 
@@ -143,8 +140,8 @@ bool unit_headers_mention(const CUnit *unit, const char *name, const char *after
     VECTOR_EACH (const UnitFile, file, &unit->files) {
         const char *text = file->source->bytes;
         for (const char *at = text; !file->is_read && (at = strstr(at, name)); at++)
-            if ((at == text || !lex_is_name_character(at[-1])) &&
-                !lex_is_name_character(at[length]) && (!after || line_has_any(text, at, after)))
+            if ((at == text || !ascii_is_in_name(at[-1])) && !ascii_is_in_name(at[length]) &&
+                (!after || line_has_any(text, at, after)))
                 return true;
     }
     return false;
@@ -158,12 +155,9 @@ Source *unit_source(const CUnit *unit, const CToken *token)
 Location unit_locate(const CUnit *unit, const CToken *token)
 {
     Source *source = unit_source(unit, token);
-    uint32_t end = token->offset;
-    if (token->flags & TOKEN_FROM_MACRO)
-        while (lex_is_name_character(source->bytes[end]))
-            end++;
-    else
-        end = MIN(end + token->name->length, source->size);
+    uint32_t end = token->flags & TOKEN_FROM_MACRO
+                       ? (uint32_t)(ascii_skip_name(source->bytes + token->offset) - source->bytes)
+                       : MIN(token->offset + token->name->length, source->size);
     return (Location){source, {token->offset, end}};
 }
 

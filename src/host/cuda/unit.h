@@ -6,7 +6,7 @@
 
 #include "base/map.h"
 #include "diag/diagnostic.h"
-#include "host/cuda/brackets.h"
+#include "host/cuda/token.h"
 
 // A bit for each target of the request.
 typedef uint64_t TargetSet;
@@ -173,7 +173,7 @@ typedef struct {
     const CToken *tokens; // UNIT_PADDING of WORD_END follow
     uint32_t token_count;
 
-    Brackets brackets;
+    uint32_t *lengths; // for each opening bracket: how far on its partner is. Otherwise 0
     VECTOR(CFunction *) functions; // that have a body, in order
     Map declarations;              // by scope and name
     Map functions_by_name;
@@ -198,7 +198,7 @@ bool unit_headers_mention(const CUnit *unit, const char *name, const char *after
 // The index of the bracket that closes the one at `at`. Any other token is its own partner.
 static inline uint32_t unit_partner(const CUnit *unit, uint32_t at)
 {
-    return is_opening(&unit->tokens[at]) ? *brackets_partner(&unit->brackets, at) : at;
+    return at + unit->lengths[at];
 }
 
 Source *unit_source(const CUnit *unit, const CToken *token);

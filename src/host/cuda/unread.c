@@ -1,7 +1,6 @@
 // Accounts for the asm statements that preprocessing does not lead to, so that none is passed over
 // in silence. Those in a branch that might be compiled are counted as skipped. Those in a macro
 // that nothing expands are taken out to be checked by themselves, if they can stand alone.
-#include "host/cuda/lex.h"
 #include "host/cuda/literal.h"
 #include "host/cuda/preprocessor.h"
 #include "isa/isa.h"
@@ -125,16 +124,13 @@ void unread_report(Preprocessor *pp, Branch branch, const char *reason)
 // Whether `at` starts a tag of Jinja and its kin, {% if x %} or {{ x }}, or CMake's @X@.
 static bool starts_tag(const char *at)
 {
-    if (at[0] == '@' && lex_is_letter(at[1])) {
-        while (lex_is_name_character(*++at))
-            continue;
-        return *at == '@';
-    }
+    if (at[0] == '@' && ascii_is_letter(at[1]))
+        return *ascii_skip_name(at + 1) == '@';
     if (at[0] != '{' || (at[1] != '{' && at[1] != '%'))
         return false;
     const char *inside = at + 2 + strspn(at + 2, " -");
     const char *end = inside + strcspn(inside, "%{};\n");
-    return (lex_is_letter(*inside) || *inside == '_') && end[0] == (at[1] == '%' ? '%' : '}') &&
+    return (ascii_is_letter(*inside) || *inside == '_') && end[0] == (at[1] == '%' ? '%' : '}') &&
            end[1] == '}';
 }
 
