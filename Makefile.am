@@ -27,6 +27,7 @@ include src/diag/local.mk
 include src/isa/local.mk
 include src/target/local.mk
 include src/syntax/local.mk
+include src/binary/local.mk
 include src/match/local.mk
 include src/check/local.mk
 include src/host/cuda/local.mk

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -89,6 +90,31 @@ const char *file_read_text(Arena *arena, const char *path, Slice *text)
     if (!source->problem)
         *text = without_byte_order_mark(source_text(source));
     return source->problem;
+}
+
+const char *file_map(Arena *arena, const char *path, Slice *contents)
+{
+    struct stat status;
+    const char *cause = check_regular(arena, path, &status);
+    *contents = slice_of("");
+    if (cause || !status.st_size)
+        return cause;
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return file_error_cause(arena, errno);
+    void *bytes = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+    int error_number = errno;
+    close(descriptor);
+    if (bytes == MAP_FAILED)
+        return file_error_cause(arena, error_number);
+    *contents = (Slice){bytes, (size_t)status.st_size};
+    return NULL;
+}
+
+void file_unmap(Slice contents)
+{
+    if (contents.length)
+        munmap((void *)contents.bytes, contents.length);
 }
 
 uint64_t file_stamp(const struct stat *status)

@@ -17,6 +17,10 @@ const char *file_read_regular(const char *path, Text *contents);
 // As UTF-8 with no byte-order mark, however it was saved.
 const char *file_read_text(Arena *arena, const char *path, Slice *text);
 
+// For a file that may be huge, and of which little is read. It must be regular too.
+const char *file_map(Arena *arena, const char *path, Slice *contents);
+void file_unmap(Slice contents);
+
 // Changes when the file does, and is never 0.
 uint64_t file_stamp(const struct stat *status);
 

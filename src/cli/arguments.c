@@ -9,6 +9,7 @@ enum {
     OPTION_OF_CHECK = 256, // one that options_set() takes by its name
     OPTION_ASM,
     OPTION_BASELINE,
+    OPTION_BINARIES,
     OPTION_COLOR,
     OPTION_CONFIG,
     OPTION_DIFF,
@@ -31,6 +32,7 @@ static const struct option LONG_OPTIONS[] = {
     {"arch", required_argument, NULL, OPTION_GPU_NAME},
     {"asm", required_argument, NULL, OPTION_ASM},
     {"baseline", required_argument, NULL, OPTION_BASELINE},
+    {"binaries", no_argument, NULL, OPTION_BINARIES},
     {"color", required_argument, NULL, OPTION_COLOR},
     {"config", required_argument, NULL, OPTION_CONFIG},
     {"cuda", required_argument, NULL, OPTION_OF_CHECK},
@@ -142,6 +144,9 @@ static void note_option(Request *request, int option)
         request->snippet = request->snippet
                                ? string_format(request->arena, "%s\n%s", request->snippet, optarg)
                                : optarg;
+        break;
+    case OPTION_BINARIES:
+        request->takes_binaries = true;
         break;
     case 'v':
         request->is_verbose = true;

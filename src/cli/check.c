@@ -194,6 +194,7 @@ ExitStatus command_check(const Request *request)
     run_jobs(&session, &plan, &pool);
     pool_destroy(&pool);
     plan_conclude(&plan);
+    session.summary.files += session.summary.modules ? plan.binaries : 0;
     if (!session.summary.files && !plan.leaves_some_out && !plan.status && !session.status)
         plan.status =
             console_complain(request->arena, "none of the files could be checked; -v says why");

@@ -27,6 +27,7 @@ struct Request {
     uint32_t max_errors;
     uint32_t jobs; // 0: one for each core
     bool warnings_fail, is_verbose;
+    bool takes_binaries; // from folders
     bool fixes, allows_unsafe_fixes, prints_diff;
     const char *stdin_name;
     const char *new_baseline;

@@ -10,6 +10,8 @@ static Report make_report(Job *job, const Diagnostics *diagnostics)
 {
     Report report = report_create(diagnostics, job->request->max_errors);
     job->summary = report.summary;
+    if (job->file->module)
+        summary_count_as_module(&job->summary);
     job->fails |= report.summary.errors || (job->request->warnings_fail && report.summary.warnings);
     return report;
 }

@@ -93,6 +93,60 @@ static PlannedFile *admit(Plan *plan, const char *path, Origin origin, const Fil
     return file;
 }
 
+// A program with no device code is no news in a folder.
+static void skip_binary(Plan *plan, const Binary *binary, Origin origin)
+{
+    Arena *arena = plan->request->arena;
+    bool has_problems = binary->problems.count;
+    plan->files_skipped += origin == ORIGIN_NAMED || binary->other_images || has_problems;
+    if (origin == ORIGIN_NAMED && !has_problems)
+        complain(plan, string_format(arena, "cannot check %s: %s", binary->path,
+                                     binary_skip_cause(binary)));
+    else if (binary->other_images && plan->request->is_verbose)
+        console_note(arena, "%s is not checked: %s", binary->path, binary_skip_cause(binary));
+}
+
+// Each module is a file of the plan. It was built for its own target, whatever is configured.
+static void add_modules(Plan *plan, const Binary *binary, Origin origin, FileSetup setup)
+{
+    setup.options.language = LANGUAGE_PTX;
+    setup.options.targets = plan->request->options.targets;
+    plan->binaries++;
+    plan_cover(plan, binary->path);
+    VECTOR_EACH (const Embedded, module, &binary->modules) {
+        if (!module_set_add(&plan->modules, &module->entry))
+            continue;
+        PlannedFile *file = admit(plan, module->path, origin, &setup);
+        file->binary = binary;
+        file->module = &module->entry;
+        file->options.is_relocatable |= module->entry.is_relocatable;
+    }
+}
+
+static void add_binary(Plan *plan, const char *path, Origin origin)
+{
+    Arena *arena = plan->request->arena;
+    FileSetup setup = workspace_configure(plan->workspace, path);
+    if (setup.problem || setup.is_excluded) {
+        admit(plan, path, origin, &setup); // to say why not
+        return;
+    }
+    if (plan->request->fixes || plan->request->prints_diff) {
+        complain(plan,
+                 string_format(arena, "cannot fix %s: it is a binary; fix its sources", path));
+        plan->files_skipped++;
+        return;
+    }
+    Binary *binary = ARENA_NEW(arena, Binary);
+    *binary = binary_read_file(arena, path);
+    VECTOR_EACH (const char *const, problem, &binary->problems)
+        complain(plan, *problem);
+    if (binary->modules.count)
+        add_modules(plan, binary, origin, setup);
+    else
+        skip_binary(plan, binary, origin);
+}
+
 static void add_file(Plan *plan, const char *path, Origin origin, HeaderCache *cache)
 {
     FileSetup setup = workspace_lookup(plan->workspace, path, cache);
@@ -122,7 +176,8 @@ static void add_operands(Plan *plan, HeaderCache *cache)
     Inputs inputs = {.arena = request->arena,
                      .is_excluded = leaves_out,
                      .context = plan,
-                     .threads = pool_size(request->jobs)};
+                     .threads = pool_size(request->jobs),
+                     .takes_binaries = request->takes_binaries};
     VECTOR_EACH (const char *const, operand, &request->operands)
         if (path_holds(request->arena, *operand, "."))
             VECTOR_PUSH(request->arena, &plan->barren, *operand);
@@ -134,10 +189,13 @@ static void add_operands(Plan *plan, HeaderCache *cache)
         VECTOR_PUSH(request->arena, &plan->folders, path_real(request->arena, *folder));
     VECTOR_EACH (Input *const, each, &inputs.files) {
         const Input *input = *each;
+        Origin origin = input->is_named ? ORIGIN_NAMED : ORIGIN_FOLDER;
         if (string_equals(input->path, "-"))
             add_file(plan, request->stdin_name, ORIGIN_STDIN, cache);
+        else if (!language_of_name(input->path) && binary_is_at(request->arena, input->path))
+            add_binary(plan, input->path, origin);
         else
-            add_file(plan, input->path, input->is_named ? ORIGIN_NAMED : ORIGIN_FOLDER, cache);
+            add_file(plan, input->path, origin, cache);
     }
 }
 
@@ -196,6 +254,7 @@ static void add_project(Plan *plan, HeaderCache *cache)
 Plan plan_create(const Request *request)
 {
     Plan plan = {request, workspace_create(request->arena, &request->setup)};
+    plan.modules.arena = request->arena;
     Arena *scratch = arena_create_child(request->arena);
     HeaderCache *cache = header_cache_create(scratch);
     if (request->snippet)
@@ -212,7 +271,9 @@ Source *plan_read(const Plan *plan, const PlannedFile *file, Arena *arena, const
 {
     Text saved = {.arena = arena};
     const char *cause = NULL;
-    if (file->origin == ORIGIN_ARGUMENT)
+    if (file->module)
+        cause = fatbin_unpack(file->module, &saved);
+    else if (file->origin == ORIGIN_ARGUMENT)
         text_format(&saved, "%s\n", plan->request->snippet);
     else if (file->origin == ORIGIN_STDIN)
         cause = file_read_descriptor(STDIN_FILENO, &saved);

@@ -2,6 +2,7 @@
 #ifndef PTXTIDY_CLI_PLAN_H
 #define PTXTIDY_CLI_PLAN_H
 
+#include "binary/binary.h"
 #include "cli/command.h"
 
 // From ORIGIN_NAMED on, a file is on the disk.
@@ -20,7 +21,9 @@ typedef struct {
     Options options;
     uint64_t digest; // if only its includers check it: the sum of the keys of what they found
     bool is_clean;   // a survey has found nothing in it
-    bool leads_to_excluded; // through a link; known only in a run that fixes
+    bool leads_to_excluded;    // through a link; known only in a run that fixes
+    const Binary *binary;      // that it is a module of, or NULL
+    const FatbinEntry *module; // with that
 } PlannedFile;
 
 typedef struct {
@@ -30,8 +33,10 @@ typedef struct {
     Strings folders; // the real paths of those that were given, with the project's
     bool leaves_some_out;
     size_t files_skipped; // so far
-    Strings barren;       // the named folders that have given nothing to check
-    Map said;             // the problems and notes so far
+    size_t binaries;      // that have modules
+    ModuleSet modules;
+    Strings barren; // the named folders that have given nothing to check
+    Map said;       // the problems and notes so far
     ExitStatus status;
 } Plan;
 

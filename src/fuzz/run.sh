@@ -44,6 +44,7 @@ run_target() {
         ;;
     commands) print_strings project/{flags,compile_command,database}.c >commands.dict ;;
     configuration) print_strings project/config.c target >configuration.dict ;;
+    binary) print_strings binary >binary.dict ;;
     lsp) print_strings lsp >lsp.dict ;;
     esac
     FUZZ_TARGET=$target ./fuzzer -dict="$target.dict" -max_total_time=600 -max_len=2048 \

@@ -1,3 +1,4 @@
+#include "binary/binary.h"
 #include "fuzz/fuzz.h"
 
 // Taking the choice from the size leaves every input a file that the command can be run on.
@@ -23,10 +24,27 @@ static void fuzz_cuda(FuzzInput *input)
     fuzz_analyse(&input->options, fuzz_source(input->arena, "input.cu", input->bytes));
 }
 
+static void fuzz_binary(FuzzInput *input)
+{
+    Binary binary = binary_read(input->arena, "/nonexistent/input.a", input->bytes);
+    ModuleSet seen = {input->arena};
+    VECTOR_EACH (const Embedded, module, &binary.modules) {
+        Text text = {.arena = arena_create_child(input->arena)};
+        if (module_set_add(&seen, &module->entry) && !fatbin_unpack(&module->entry, &text))
+            fuzz_require(text.length <= module->entry.size, "a module keeps to its size");
+        fuzz_require(!module_set_add(&seen, &module->entry), "a module is new only once");
+        arena_destroy(text.arena);
+    }
+}
+
 const FuzzTarget FUZZ_TARGETS[] = {
-    {"ptx", fuzz_ptx},           {"cuda", fuzz_cuda},
-    {"commands", fuzz_commands}, {"configuration", fuzz_configuration},
-    {"lsp", fuzz_lsp},           {0},
+    {"ptx", fuzz_ptx},
+    {"cuda", fuzz_cuda},
+    {"commands", fuzz_commands},
+    {"configuration", fuzz_configuration},
+    {"lsp", fuzz_lsp},
+    {"binary", fuzz_binary},
+    {0},
 };
 
 void fuzz_run(const FuzzTarget *target, const Catalog *catalog, Slice bytes)

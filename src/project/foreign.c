@@ -2,7 +2,7 @@
 
 enum { SAMPLE_SIZE = 4096, ELF_MACHINE_OFFSET = 18, ELF_MACHINE_CUDA = 190 };
 
-#define EXTRACT "`cuobjdump -ptx FILE | ptx-tidy -` checks the PTX that it holds"
+#define EXTRACT "`ptx-tidy FILE` checks the PTX that it holds, unless FILE is named like PTX"
 #define COMPILE_IR "`llc -march=nvptx64 -mcpu=sm_80 FILE -o - | ptx-tidy -` checks the PTX for it"
 #define RECOMPILE "machine code cannot be turned back; compile the source with `nvcc -ptx`"
 

@@ -7,6 +7,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/threads.h"
+#include "binary/binary.h"
 #include "project/language.h"
 
 enum { SHARE = 64 }; // of entries, that repays a thread
@@ -82,6 +83,12 @@ static Strings list_folder(Inputs *inputs, const char *path)
     return entries;
 }
 
+static bool is_wanted(const Inputs *inputs, const char *path)
+{
+    return language_is_wanted(inputs->arena, path) ||
+           (inputs->takes_binaries && binary_is_at(inputs->arena, path));
+}
+
 static void search(Inputs *inputs, const char *folder);
 
 static void enter(Inputs *inputs, const Entry *folder)
@@ -104,7 +111,7 @@ static void search(Inputs *inputs, const char *folder)
         } else if (S_ISDIR(entry->mode)) {
             if (!inputs->is_excluded(inputs->context, entry->path))
                 enter(inputs, entry);
-        } else if (S_ISREG(entry->mode) && language_is_wanted(inputs->arena, entry->path)) {
+        } else if (S_ISREG(entry->mode) && is_wanted(inputs, entry->path)) {
             add_file(inputs, entry->path, entry->identity, false);
         }
     }

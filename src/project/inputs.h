@@ -9,12 +9,13 @@ typedef struct {
     bool is_named;    // rather than found in a folder
 } Input;
 
-// Start with the first four set.
+// Start with the first five set.
 typedef struct {
     Arena *arena;
     bool (*is_excluded)(void *context, const char *path); // a search stays out of such a folder
     void *context;
-    unsigned threads; // that may be used
+    unsigned threads;    // that may be used
+    bool takes_binaries; // from folders
 
     VECTOR(Input *) files;
     Strings folders;    // that were named

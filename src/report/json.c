@@ -86,11 +86,12 @@ static void write_json_summary(Text *out, const Summary *summary, Style style)
                 "],\n \"summary\": {\"files\": %zu, \"errors\": %zu, \"warnings\": %zu, "
                 "\"omitted\": %zu, \"safe_fixes\": %zu, \"unsafe_fixes\": %zu, \"fixed\": %zu, "
                 "\"asm_statements\": %zu, \"asm_skipped\": %zu, "
-                "\"missing_includes\": %zu, \"baselined\": %zu, \"files_skipped\": %zu}}\n",
+                "\"missing_includes\": %zu, \"baselined\": %zu, \"files_skipped\": %zu, "
+                "\"modules\": %zu}}\n",
                 summary->files, summary->errors, summary->warnings, summary->omitted,
                 summary->safe_fixes, summary->unsafe_fixes, summary->fixed, summary->asm_statements,
                 summary->asm_skipped, summary->missing_includes, summary->baselined,
-                summary->files_skipped);
+                summary->files_skipped, summary->modules);
 }
 
 const Format FORMAT_JSON = {

@@ -41,8 +41,15 @@ Slice format_admit(const Format *format, Slice part, Summary *total)
     return admitted;
 }
 
+void summary_count_as_module(Summary *summary)
+{
+    summary->modules = 1;
+    summary->files = summary->safe_fixes = summary->unsafe_fixes = 0;
+}
+
 void summary_add(Summary *total, const Summary *part)
 {
+    total->modules += part->modules;
     total->files += part->files;
     total->files_skipped += part->files_skipped;
     total->errors += part->errors;

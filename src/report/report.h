@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     size_t files, errors, warnings;
     size_t files_skipped;            // that were named, or hold asm, and were not read
+    size_t modules;                  // in binaries, each of which is one file
     size_t omitted;                  // by the limit on each file, or on the run
     size_t safe_fixes, unsafe_fixes; // diagnostics that have one; the safe ones count first
     size_t fixed;
@@ -61,6 +62,8 @@ enum { REPORT_DEFAULT_LIMIT = 20 };
 
 // Folds repeats, then keeps at most `limit` findings, errors first. 0 keeps all, unfolded.
 Report report_create(const Diagnostics *diagnostics, uint32_t limit);
+// For the summary of a module in a binary, which is no file and cannot be fixed.
+void summary_count_as_module(Summary *summary);
 // Adds the counts that belong to one file. Those of asm statements, includes and the baseline are
 // the caller's to keep.
 void summary_add(Summary *total, const Summary *part);

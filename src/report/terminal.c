@@ -221,6 +221,9 @@ static void write_text_summary(Text *out, const Summary *summary, Style style)
         return;
     }
     write_coverage(out, summary);
+    if (summary->modules)
+        text_format(out, "Checked %zu compiled module%s.\n", summary->modules,
+                    plural(summary->modules));
     if (summary->baselined)
         text_format(out, "The baseline hides %zu finding%s.\n", summary->baselined,
                     plural(summary->baselined));

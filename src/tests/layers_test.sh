@@ -6,7 +6,7 @@
 declare -A layer=(
     [base]=0
     [diag]=1 [isa]=1
-    [target]=2 [syntax]=2 [isagen]=2
+    [target]=2 [syntax]=2 [isagen]=2 [binary]=2
     [match]=3 [host]=3 [project]=3 [report]=3
     [check]=4
     [flow]=5 [fix]=5 [manual]=5

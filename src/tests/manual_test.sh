@@ -32,7 +32,7 @@ make_project() {
     echo '#pragma once' >include/sum.cuh
     printf '[{"directory": "%s", "file": "src/sum.cu", "command": "nvcc -arch=sm_80 -c src/sum.cu"}]' \
         "$PWD" >build/compile_commands.json
-    printf '#!/bin/sh\ncat kernel.ptx\n' >bin/cuobjdump
+    cp testdata/binary/zstd.fatbin libmine.so
     printf '#!/bin/sh\necho release 13.2, V13.2.51\n' | tee bin/ptxas >bin/nvcc
     chmod +x bin/*
     ln -s "$tidy" bin/ptx-tidy
