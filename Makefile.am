@@ -37,7 +37,9 @@ include src/fix/local.mk
 include src/flow/local.mk
 include src/lint/local.mk
 include src/manual/local.mk
-include src/inline/local.mk
+include src/asm/local.mk
+include src/host/cuda/inline/local.mk
+include src/cudalint/local.mk
 include src/port/local.mk
 include src/driver/local.mk
 include src/api/local.mk

@@ -98,7 +98,7 @@ void job_work(void *task, Arena *arena, HeaderCache *cache)
 
     Diagnostics found = analysis_run_counting(options, source, &job->counts);
     if (job->file->digest)
-        job->counts.of_sources = (InlineOutcome){0}; // the survey has counted them
+        job->counts.of_sources = (AsmOutcome){0}; // the survey has counted them
     job->skip_cause = found.skip_cause;
     if (job->skip_cause)
         job->product =

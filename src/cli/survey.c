@@ -12,7 +12,7 @@ typedef struct {
     PlannedFile *file;
     Build build;
     bool has_findings;
-    InlineOutcome outcome;
+    AsmOutcome outcome;
 } Visit;
 
 // What the visits have found in a file that they include.
@@ -35,7 +35,7 @@ typedef struct {
     Map findings;
 } Survey;
 
-void census_add(Census *census, Arena *arena, const InlineOutcome *outcome)
+void census_add(Census *census, Arena *arena, const AsmOutcome *outcome)
 {
     VECTOR_EACH (const Tally, tally, &outcome->tallies) {
         void **slot = map_slot(arena, &census->kinds, tally->key);
@@ -63,7 +63,7 @@ static void visit_source(void *task, Arena *arena, HeaderCache *cache)
     visit->has_findings = !source || analysis_survey(&options, source, &visit->outcome);
 }
 
-void survey_keep_outcome(InlineOutcome *outcome, Arena *arena)
+void survey_keep_outcome(AsmOutcome *outcome, Arena *arena)
 {
     VECTOR_UNSHARE(arena, &outcome->tallies);
     VECTOR_UNSHARE(arena, &outcome->elsewhere);
@@ -255,7 +255,7 @@ void survey_spare_includers(const PlannedFile *file, Source *source, Options *op
     VECTOR_UNSHARE(arena, &alone.builds);
     VECTOR_EACH (Build, build, &alone.builds)
         build->includer = NULL;
-    InlineOutcome outcome = {0};
+    AsmOutcome outcome = {0};
     analysis_survey(&alone, source, &outcome);
     Map seen = {0};
     uint64_t digest = 0;

@@ -4,9 +4,9 @@
 #ifndef PTXTIDY_CLI_SURVEY_H
 #define PTXTIDY_CLI_SURVEY_H
 
+#include "asm/results.h"
 #include "cli/plan.h"
 #include "cli/pool.h"
-#include "inline/inline.h"
 
 // Counts each asm statement and missing header once, however often it is reached.
 typedef struct {
@@ -14,10 +14,10 @@ typedef struct {
     size_t counts[TALLY_CHECKED + 1];
 } Census;
 
-void census_add(Census *census, Arena *arena, const InlineOutcome *outcome);
+void census_add(Census *census, Arena *arena, const AsmOutcome *outcome);
 
 // Moves it to `arena`.
-void survey_keep_outcome(InlineOutcome *outcome, Arena *arena);
+void survey_keep_outcome(AsmOutcome *outcome, Arena *arena);
 
 // Trying out a header's fixes would read each includer again and again. So the includers are taken
 // out of `options` if the header gives the same findings without them.

@@ -21,6 +21,15 @@ Diagnostic *diag_report(Diagnostics *diagnostics, RuleId rule, Span span, const 
     return diagnostic;
 }
 
+Diagnostic *diag_report_at(Diagnostics *diagnostics, RuleId rule, Location location,
+                           const char *format, ...)
+{
+    Diagnostic *diagnostic = diag_report(diagnostics, rule, location.span, "%s", "");
+    diagnostic->location = location;
+    FORMAT_ARGUMENTS(diagnostic->message, diagnostics->arena, format);
+    return diagnostic;
+}
+
 void diag_mark(Diagnostic *diagnostic, Span span)
 {
     VECTOR_PUSH(diagnostic->arena, &diagnostic->marks, span);
@@ -38,6 +47,12 @@ void diag_note_at(Diagnostic *diagnostic, Span span, const char *format, ...)
     Note note = {.location = {diagnostic->location.source, span}};
     FORMAT_ARGUMENTS(note.message, diagnostic->arena, format);
     VECTOR_PUSH(diagnostic->arena, &diagnostic->notes, note);
+}
+
+void note_at(Diagnostic *diagnostic, Location location, const char *message)
+{
+    diag_note(diagnostic, "%s", message);
+    VECTOR_LAST(&diagnostic->notes)->location = location;
 }
 
 void diag_help(Diagnostic *diagnostic, const char *format, ...)
@@ -76,4 +91,9 @@ void fix_replace(Fix *fix, Span span, const char *text)
 {
     Edit edit = {{fix->source, span}, string_copy(fix->arena, text)};
     VECTOR_PUSH(fix->arena, &fix->edits, edit);
+}
+
+void fix_keep_if(Diagnostic *diagnostic, bool is_complete)
+{
+    diagnostic->fixes.count -= !is_complete;
 }

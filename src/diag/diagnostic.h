@@ -75,9 +75,13 @@ typedef struct {
 // A message names what was found and what is needed, in lower case and with no full stop.
 Diagnostic *diag_report(Diagnostics *diagnostics, RuleId rule, Span span, const char *format, ...)
     PRINTF_LIKE(4);
+// Likewise in any file.
+Diagnostic *diag_report_at(Diagnostics *diagnostics, RuleId rule, Location location,
+                           const char *format, ...) PRINTF_LIKE(4);
 void diag_mark(Diagnostic *diagnostic, Span span);
 void diag_note(Diagnostic *diagnostic, const char *format, ...) PRINTF_LIKE(2);
 void diag_note_at(Diagnostic *diagnostic, Span span, const char *format, ...) PRINTF_LIKE(3);
+void note_at(Diagnostic *diagnostic, Location location, const char *message); // in any file
 void diag_help(Diagnostic *diagnostic, const char *format, ...) PRINTF_LIKE(2);
 
 // "kernel.cu:12:5, inlined at main.cu:40:9": the first and the last of `frames`, which has some.
@@ -86,5 +90,7 @@ const char *frames_describe(Arena *arena, const SourceFrames *frames);
 Fix *diag_fix(Diagnostic *diagnostic, FixSafety safety, const char *format, ...) PRINTF_LIKE(3);
 // Copies `text`. An empty span inserts it. The edits of one fix must not overlap.
 void fix_replace(Fix *fix, Span span, const char *text);
+// Takes the diagnostic's last fix back unless all its edits could be made.
+void fix_keep_if(Diagnostic *diagnostic, bool is_complete);
 
 #endif

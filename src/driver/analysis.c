@@ -176,7 +176,7 @@ static void check_ptx(Analysis *analysis)
 }
 
 static Diagnostics find(const Options *options, Source *source, Language language, bool wants_fixes,
-                        InlineOutcome *outcome)
+                        AsmOutcome *outcome)
 {
     Analysis analysis = {options, wants_fixes, {.arena = source->arena, .source = source}, {0}};
     CheckOptions check = check_options(&analysis);
@@ -211,7 +211,7 @@ static Diagnostics analyse(const Options *options, Source *source, bool wants_fi
     return diagnostics;
 }
 
-bool analysis_survey(const Options *options, Source *source, InlineOutcome *outcome)
+bool analysis_survey(const Options *options, Source *source, AsmOutcome *outcome)
 {
     Diagnostics diagnostics = find(options, source, LANGUAGE_SOURCE, false, outcome);
     return diagnostics.found.count || diagnostics.skip_cause;
@@ -225,7 +225,7 @@ Diagnostics analysis_run_verdict(const Options *options, Source *source)
 Diagnostics analysis_run_counting(const Options *options, Source *source, AnalysisCounts *counts)
 {
     Diagnostics diagnostics = analyse(options, source, true, counts);
-    recheck_fixes(options, &diagnostics);
+    recheck_fixes(options, analysis_run_verdict, &diagnostics);
     return diagnostics;
 }
 

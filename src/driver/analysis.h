@@ -2,9 +2,9 @@
 #ifndef PTXTIDY_DRIVER_ANALYSIS_H
 #define PTXTIDY_DRIVER_ANALYSIS_H
 
+#include "asm/results.h"
 #include "diag/diagnostic.h"
 #include "driver/options.h"
-#include "inline/inline.h"
 
 // The findings of the enabled rules for all targets, in the order of the text. They live in the
 // source's arena. Every fix among them has been checked. A source that cannot be checked gets one
@@ -12,7 +12,7 @@
 Diagnostics analysis_run(const Options *options, Source *source);
 
 typedef struct {
-    InlineOutcome of_sources;
+    AsmOutcome of_sources;
     uint32_t baselined; // findings that the baseline hid
 } AnalysisCounts;
 
@@ -23,6 +23,6 @@ Diagnostics analysis_run_counting(const Options *options, Source *source, Analys
 Diagnostics analysis_run_verdict(const Options *options, Source *source);
 
 // Whether a CUDA source has any finding of its own, even a suppressed one. Adds to `outcome`.
-bool analysis_survey(const Options *options, Source *source, InlineOutcome *outcome);
+bool analysis_survey(const Options *options, Source *source, AsmOutcome *outcome);
 
 #endif

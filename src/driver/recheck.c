@@ -1,7 +1,6 @@
 #include "driver/recheck.h"
 
 #include "diag/patch.h"
-#include "driver/analysis.h"
 
 // Only alternatives and colliding fixes need another pass. What is left then is not offered.
 enum { MOST_PASSES = 12, LONGEST_STATEMENT = 2048 };
@@ -9,14 +8,14 @@ enum { MOST_PASSES = 12, LONGEST_STATEMENT = 2048 };
 typedef struct {
     Diagnostic *diagnostic;
     Fix *fix;
-} Trial;
+} Candidate;
 
-typedef VECTOR(Trial) Trials;
+typedef VECTOR(Candidate) Candidates;
 
 // One copy of the text with many fixes in it, and what checking it gave.
 typedef struct {
     Arena *arena;
-    Trials running; // in the order of the text
+    Candidates running; // in the order of the text
     Runs kept;
     Diagnostics edited;
     bool *is_old; // for each of the edited text's diagnostics
@@ -59,11 +58,11 @@ static void mark_old_errors(Pass *pass, const Diagnostics *original)
 {
     const Diagnostics *edited = &pass->edited;
     pass->is_old = ARENA_NEW_ARRAY(pass->arena, bool, edited->found.count);
-    uint32_t next_trial = 0;
+    uint32_t next_candidate = 0;
     VECTOR_EACH (Diagnostic *const, old, &original->found) {
-        if (next_trial < pass->running.count &&
-            pass->running.items[next_trial].diagnostic == *old) {
-            next_trial++;
+        if (next_candidate < pass->running.count &&
+            pass->running.items[next_candidate].diagnostic == *old) {
+            next_candidate++;
             continue;
         }
         uint32_t start = moved_span(pass, *old).start;
@@ -102,17 +101,17 @@ static Span statement_around(const Source *source, Span span)
 
 static void judge_in_place(const Pass *pass)
 {
-    VECTOR_EACH (const Trial, trial, &pass->running) {
+    VECTOR_EACH (const Candidate, candidate, &pass->running) {
         const Source *edited = pass->edited.source;
-        Span statement = span_is_empty(trial->fix->reach)
-                             ? statement_around(edited, moved_span(pass, trial->diagnostic))
-                             : runs_follow(&pass->kept, trial->fix->reach, edited->size);
+        Span statement = span_is_empty(candidate->fix->reach)
+                             ? statement_around(edited, moved_span(pass, candidate->diagnostic))
+                             : runs_follow(&pass->kept, candidate->fix->reach, edited->size);
         // A statement that could not be read may have further faults, which are not the fix's
         // doing.
-        bool only_uncovers =
-            trial->diagnostic->rule == RULE_SYNTAX || trial->diagnostic->rule == RULE_ASM_SYNTAX;
-        trial->fix->is_rechecked = !persists(pass, trial->diagnostic) &&
-                                   (only_uncovers || !find_new_error(pass, statement));
+        bool only_uncovers = candidate->diagnostic->rule == RULE_SYNTAX ||
+                             candidate->diagnostic->rule == RULE_ASM_SYNTAX;
+        candidate->fix->is_rechecked = !persists(pass, candidate->diagnostic) &&
+                                       (only_uncovers || !find_new_error(pass, statement));
     }
 }
 
@@ -120,40 +119,41 @@ static void judge_in_place(const Pass *pass)
 static void judge_dialect(const Pass *pass)
 {
     const Diagnostic *harm = find_new_error(pass, (Span){0, pass->edited.source->size});
-    VECTOR_EACH (const Trial, trial, &pass->running) {
-        trial->fix->is_rechecked = !harm;
+    VECTOR_EACH (const Candidate, candidate, &pass->running) {
+        candidate->fix->is_rechecked = !harm;
         if (harm)
-            diag_note(trial->diagnostic, "the fix \"%s\" would bring out another error: %s",
-                      trial->fix->title, harm->message);
+            diag_note(candidate->diagnostic, "the fix \"%s\" would bring out another error: %s",
+                      candidate->fix->title, harm->message);
     }
 }
 
-static bool belongs_in(const Pass *pass, const Trial *trial)
+static bool belongs_in(const Pass *pass, const Candidate *candidate)
 {
     if (!pass->running.count)
         return true;
-    const Trial *last = VECTOR_LAST(&pass->running);
-    return last->diagnostic != trial->diagnostic &&
-           (!trial->fix->changes_dialect ||
-            string_equals(last->fix->edits.items->text, trial->fix->edits.items->text));
+    const Candidate *last = VECTOR_LAST(&pass->running);
+    return last->diagnostic != candidate->diagnostic &&
+           (!candidate->fix->changes_dialect ||
+            string_equals(last->fix->edits.items->text, candidate->fix->edits.items->text));
 }
 
 // Tries as many as fit together, and leaves the others in `waiting`.
-static void run_pass(const Options *options, const Diagnostics *original, Trials *waiting)
+static void run_pass(const Options *options, Analyser *analyse, const Diagnostics *original,
+                     Candidates *waiting)
 {
     Pass pass = {.arena = arena_create_child(original->source->arena)};
     Patch patch = {.arena = pass.arena, .source = original->source};
     uint32_t left = 0;
-    VECTOR_EACH (const Trial, trial, waiting) {
-        if (belongs_in(&pass, trial) && patch_add(&patch, trial->fix))
-            VECTOR_PUSH(pass.arena, &pass.running, *trial);
+    VECTOR_EACH (const Candidate, candidate, waiting) {
+        if (belongs_in(&pass, candidate) && patch_add(&patch, candidate->fix))
+            VECTOR_PUSH(pass.arena, &pass.running, *candidate);
         else
-            waiting->items[left++] = *trial;
+            waiting->items[left++] = *candidate;
     }
     waiting->count = left;
 
     if (pass.running.count) {
-        pass.edited = analysis_run_verdict(options, patch_apply(&patch, &pass.kept));
+        pass.edited = analyse(options, patch_apply(&patch, &pass.kept));
         mark_old_errors(&pass, original);
         if (pass.running.items->fix->changes_dialect)
             judge_dialect(&pass);
@@ -163,10 +163,11 @@ static void run_pass(const Options *options, const Diagnostics *original, Trials
     arena_destroy(pass.arena);
 }
 
-static void run_trials(const Options *options, const Diagnostics *original, Trials *waiting)
+static void try_all(const Options *options, Analyser *analyse, const Diagnostics *original,
+                    Candidates *waiting)
 {
     for (int pass = 0; waiting->count && pass < MOST_PASSES; pass++)
-        run_pass(options, original, waiting);
+        run_pass(options, analyse, original, waiting);
 }
 
 static void keep_rechecked(Diagnostic *diagnostic)
@@ -178,23 +179,23 @@ static void keep_rechecked(Diagnostic *diagnostic)
     diagnostic->fixes.count = kept;
 }
 
-void recheck_fixes(const Options *options, Diagnostics *diagnostics)
+void recheck_fixes(const Options *options, Analyser *analyse, Diagnostics *diagnostics)
 {
-    Trials in_place = {0};
-    Trials dialects = {0};
+    Candidates in_place = {0};
+    Candidates dialects = {0};
     VECTOR_EACH (Diagnostic *const, diagnostic, &diagnostics->found) {
         VECTOR_EACH (Fix *const, fix, &(*diagnostic)->fixes) {
             // Its maker saw one statement and one target only.
             if ((*fix)->changes_dialect || (*diagnostic)->targets.count > 1 ||
                 options->targets.count > 1)
                 (*fix)->is_rechecked = false;
-            Trials *kind = (*fix)->changes_dialect ? &dialects : &in_place;
+            Candidates *kind = (*fix)->changes_dialect ? &dialects : &in_place;
             if (!(*fix)->is_rechecked)
-                VECTOR_PUSH(diagnostics->arena, kind, (Trial){*diagnostic, *fix});
+                VECTOR_PUSH(diagnostics->arena, kind, (Candidate){*diagnostic, *fix});
         }
     }
-    run_trials(options, diagnostics, &in_place);
-    run_trials(options, diagnostics, &dialects);
+    try_all(options, analyse, diagnostics, &in_place);
+    try_all(options, analyse, diagnostics, &dialects);
     VECTOR_EACH (Diagnostic *const, diagnostic, &diagnostics->found)
         keep_rechecked(*diagnostic);
 }

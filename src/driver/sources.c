@@ -1,11 +1,13 @@
 #include "driver/sources.h"
 
+#include "asm/snippet.h"
 #include "base/file.h"
 #include "base/path.h"
+#include "cudalint/cudalint.h"
 
 struct HeaderCache {
     Arena *parent, *arena;
-    InlineCache *headers; // NULL until the first need
+    CudaCache headers; // has no reader until the first need
     const Release *release;
     RuleSet rules;
 };
@@ -25,41 +27,36 @@ static void forget(HeaderCache *cache)
 
 bool header_cache_refresh(HeaderCache *cache)
 {
-    bool is_stale = cache->headers && inline_cache_is_stale(cache->headers);
+    bool is_stale = cache->headers.reader && cuda_reader_is_stale(cache->headers.reader);
     if (is_stale)
         forget(cache);
     return is_stale;
 }
 
 // It also holds verdicts, which are good for one release and one set of rules.
-static InlineCache *open_cache(const Options *options, Arena *scratch)
+static CudaCache *open_cache(const Options *options, Arena *scratch)
 {
     HeaderCache *cache = options->cache ? options->cache : header_cache_create(scratch);
     if (cache->release != options->release ||
         memcmp(&cache->rules, &options->rules, sizeof cache->rules) != 0)
         forget(cache);
-    if (!cache->headers) {
+    if (!cache->headers.reader) {
         cache->arena = arena_create_child(cache->parent);
-        cache->headers = inline_cache_create(cache->arena);
+        cache->headers = cuda_cache_create(cache->arena);
         cache->release = options->release;
         cache->rules = options->rules;
     }
-    return cache->headers;
+    return &cache->headers;
 }
 
-static InlineRequest request_for(const Options *options, const CheckOptions *check,
-                                 const Build *build)
+static CudaRequest request_for(const Options *options, const CheckOptions *check,
+                               const Build *build, Source *source)
 {
-    return (InlineRequest){
-        .check = *check,
-        .rules = &options->rules,
-        .toolchain = &build->toolchain,
-        .targets = build->targets.items,
-        .target_count = build->targets.count,
-        .checks_headers = options->checks_headers,
-        .reaches_all = options->reaches_all,
-        .explains_gaps = options->is_verbose,
-    };
+    AsmRequest request = asm_request(source, check, &options->rules, build->targets);
+    request.checks_headers = options->checks_headers;
+    request.reaches_all = options->reaches_all;
+    request.explains_gaps = options->is_verbose;
+    return (CudaRequest){request, &build->toolchain};
 }
 
 // If the includer has gone, the header is still checked with its flags.
@@ -72,27 +69,27 @@ static Source *read_includer(Arena *arena, const Build *build)
 }
 
 void sources_check(const Options *options, Language language, const CheckOptions *check,
-                   Diagnostics *diagnostics, InlineOutcome *outcome)
+                   Diagnostics *diagnostics, AsmOutcome *outcome)
 {
     Arena *arena = diagnostics->arena;
     Builds builds = options->builds;
     if (!builds.count)
         VECTOR_PUSH(arena, &builds, options_build(options, arena, NULL));
-    InlineCache *cache = open_cache(options, arena);
+    CudaCache *cache = open_cache(options, arena);
     VECTOR_EACH (const Build, build, &builds) {
-        InlineRequest request = request_for(options, check, build);
+        CudaRequest request = request_for(options, check, build, diagnostics->source);
         request.includer = read_includer(arena, build);
         request.is_pasted = language == LANGUAGE_STATEMENTS;
         if (language == LANGUAGE_INSTRUCTIONS)
-            inline_check_snippet(&request, diagnostics);
+            asm_check_snippet(&request.base, diagnostics);
         else
-            inline_check(cache, &request, diagnostics, outcome);
+            cuda_check(cache, &request, &CUDALINT_RULES, diagnostics, outcome);
     }
 }
 
 Strings sources_list_headers(const Options *options, const Build *build, Source *source)
 {
     CheckOptions check = {.catalog = options->catalog, .release = options->release};
-    InlineRequest request = request_for(options, &check, build);
-    return inline_list_headers(open_cache(options, source->arena), &request, source);
+    CudaRequest request = request_for(options, &check, build, source);
+    return cuda_list_headers(open_cache(options, source->arena), &request);
 }

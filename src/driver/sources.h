@@ -2,8 +2,8 @@
 #ifndef PTXTIDY_DRIVER_SOURCES_H
 #define PTXTIDY_DRIVER_SOURCES_H
 
+#include "asm/results.h"
 #include "driver/options.h"
-#include "inline/inline.h"
 
 // Keeps the headers that one thread has read. Checks allocate in children of `arena`, so a jump for
 // lack of memory starts from its root, and leaves the cache unfit for further use.
@@ -13,7 +13,7 @@ bool header_cache_refresh(HeaderCache *cache);
 
 // Checks `diagnostics->source` in each of the options' builds. Findings may repeat.
 void sources_check(const Options *options, Language language, const CheckOptions *check,
-                   Diagnostics *diagnostics, InlineOutcome *outcome);
+                   Diagnostics *diagnostics, AsmOutcome *outcome);
 
 // The real paths of the files that `source` includes when it is compiled in that way.
 Strings sources_list_headers(const Options *options, const Build *build, Source *source);

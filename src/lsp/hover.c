@@ -1,5 +1,5 @@
 // Says what an instruction, a name or an operand of inline assembly is.
-#include "inline/inline.h"
+#include "host/cuda/inline/letters.h"
 #include "lsp/session.h"
 
 enum { MOST_FORMS = 6, LONGEST_QUOTE = 600 };
@@ -54,7 +54,7 @@ static Hover describe_operand(Arena *arena, const View *view, const Declaration 
                                               : "read";
 
     char letter = letters[strspn(letters, "=+&")];
-    Scalar type = inline_register_type(letter);
+    Scalar type = letter_register_type(letter, false);
     const char *meaning =
         type ? string_format(arena, "a .%s register that is %s", scalar_name(type), access)
         : letter == 'n' ? "an integer constant"

@@ -3,6 +3,7 @@ libcore_la_SOURCES += \
     src/target/catalog.c \
     src/target/loader.c src/target/loader.h \
     src/target/profile.c \
+    src/target/set.h \
     src/target/target.c src/target/target.h \
     src/target/toolchain.h
 check_PROGRAMS += src/tests/target_test

@@ -7,11 +7,13 @@ declare -A layer=(
     [base]=0
     [diag]=1 [isa]=1
     [target]=2 [syntax]=2 [isagen]=2 [binary]=2
-    [match]=3 [host]=3 [project]=3 [report]=3
+    [match]=3 [project]=3 [report]=3
     [check]=4
     [flow]=5 [fix]=5 [manual]=5
     [lint]=6
-    [inline]=7 [port]=7
+    [asm]=7
+    [host]=8
+    [cudalint]=9 [port]=9
     [driver]=10
     [api]=11
     [lsp]=12
@@ -29,6 +31,27 @@ test_folders_include_only_lower_layers() {
                 fail "src/$folder includes $included: $(grep -rl "include \"$included/" "$path")"
         done < <(find "$path" -name '*.[ch]' -exec sed -n 's|^#include "\([a-z]*\)/.*|\1|p' {} + | sort -u)
     done
+}
+
+# print_includes FILE...: a line for each include, with the two paths less their extensions.
+print_includes() {
+    awk -F'"' '/^#include "/ { from = FILENAME; sub(/\.[ch]$/, "", from); sub(/\.h$/, "", $2); print from, $2 }' "$@"
+}
+
+test_no_headers_include_each_other() {
+    cd "$root/src"
+    # shellcheck disable=SC2046 # the paths have no blanks
+    print_includes $(find -- * -name '*.h') | tsort >/dev/null
+}
+
+# Here a .c file and its header count as one. The other folders have files that share a private
+# header with the one that leads them, and so cannot be held to this.
+test_the_files_that_check_sources_form_no_circle() {
+    cd "$root/src"
+    # shellcheck disable=SC2046
+    print_includes $(find asm cudalint host -name '*.[ch]' ! -regex 'host/cuda/[^/]*') >"$scratch/includes"
+    expect_text "$scratch/includes" 'asm/check asm/translate'
+    tsort "$scratch/includes" >/dev/null
 }
 
 # A header that no local.mk lists still compiles in a clone, but not from the tarball.

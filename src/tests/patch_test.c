@@ -117,7 +117,7 @@ START_TEST(a_fix_that_does_not_work_is_dropped)
     fix_replace(diag_fix(diagnostic, FIX_SAFE, "writes it again"), diagnostic->location.span,
                 " \xC2\xA0");
 
-    recheck_fixes(&options, &diagnostics);
+    recheck_fixes(&options, analysis_run_verdict, &diagnostics);
     ck_assert_uint_eq(diagnostic->fixes.count, 1);
     ck_assert_str_eq(diagnostic->fixes.items[0]->title, "works");
 }

@@ -7,7 +7,7 @@ typedef enum { PART_TEMPLATE, PART_OUTPUTS, PART_INPUTS, PART_CLOBBERS, PART_LAB
 
 typedef struct {
     CUnit *unit;
-    AsmStatement *statement;
+    CAsm *statement;
     uint32_t at;
 } Reader;
 
@@ -36,8 +36,8 @@ static bool read_literals(Reader *reader, const char *what, TokenRange *range, S
 static bool read_operand(Reader *reader, bool is_output)
 {
     CUnit *unit = reader->unit;
-    AsmOperand operand = {.is_output = is_output,
-                          .lacks_comma = unit->tokens[reader->at - 1].word == ')'};
+    CAsmOperand operand = {.is_output = is_output,
+                           .lacks_comma = unit->tokens[reader->at - 1].word == ')'};
     if (peek(reader) == '[') {
         operand.label = unit->tokens[reader->at + 1].name;
         reader->at = skip_token(unit, reader->at);
@@ -55,7 +55,7 @@ static bool read_operand(Reader *reader, bool is_output)
 
 static bool read_clobber(Reader *reader)
 {
-    AsmClobber clobber;
+    CAsmClobber clobber;
     if (!read_literals(reader, "a clobber in quotes", &clobber.literals, &clobber.text))
         return false;
     VECTOR_PUSH(reader->unit->arena, &reader->statement->clobbers, clobber);
@@ -81,7 +81,7 @@ static bool read_list(Reader *reader, Part part)
 }
 
 // A matrix instruction has hundreds, so the vector is not left to grow.
-static void reserve_operands(CUnit *unit, AsmStatement *statement)
+static void reserve_operands(CUnit *unit, CAsm *statement)
 {
     uint32_t count = 0;
     for (uint32_t at = statement->open + 1; at < statement->close; at = skip_token(unit, at))
@@ -91,7 +91,7 @@ static void reserve_operands(CUnit *unit, AsmStatement *statement)
 
 static void read_parts(Reader *reader)
 {
-    AsmStatement *statement = reader->statement;
+    CAsm *statement = reader->statement;
     if (!read_literals(reader, "the template in quotes", &statement->literals, &statement->text))
         return;
     if (!ends_part(peek(reader))) {
@@ -112,7 +112,7 @@ static void read_parts(Reader *reader)
     }
 }
 
-bool asm_read(CUnit *unit, const CScope *scope, uint32_t keyword, AsmStatement *statement)
+bool asm_read(CUnit *unit, const CScope *scope, uint32_t keyword, CAsm *statement)
 {
     uint32_t open = keyword + 1;
     for (; unit->tokens[open].flags & TOKEN_NAME && unit->tokens[open].word != WORD_ASM; open++) {

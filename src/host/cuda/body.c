@@ -41,8 +41,7 @@ static Presence presence_of(const Scanner *scanner, Context context)
 // Returns the index after the statement's parenthesis.
 static uint32_t scan_asm(Scanner *scanner, Context context, uint32_t keyword)
 {
-    AsmStatement statement = {.presence = presence_of(scanner, context),
-                              .is_device = context.is_device};
+    CAsm statement = {.presence = presence_of(scanner, context), .is_device = context.is_device};
     if (!asm_read(scanner->unit, context.scope, keyword, &statement))
         return keyword + 1;
     VECTOR_PUSH(scanner->unit->arena, &scanner->function->statements, statement);

@@ -327,7 +327,7 @@ static uint32_t scan_braces(Scanner *scanner, const Head *head, const CScope *sc
 static bool has_asm_with_operands(CUnit *unit, TokenRange range)
 {
     for (uint32_t at = range.start; at < range.end; at = skip_token(unit, at)) {
-        AsmStatement statement = {0};
+        CAsm statement = {0};
         if (unit->tokens[at].word == WORD_ASM && asm_read(unit, NULL, at, &statement) &&
             (statement.has_colon || statement.is_volatile))
             return true;

@@ -67,7 +67,7 @@ bool is_runtime_expression(const CUnit *unit, const CScope *scope, TokenRange ra
 
 // asm.c
 // Returns false if the keyword does not begin a statement.
-bool asm_read(CUnit *unit, const CScope *scope, uint32_t keyword, AsmStatement *statement);
+bool asm_read(CUnit *unit, const CScope *scope, uint32_t keyword, CAsm *statement);
 
 // Past the token, or past the brackets that it opens.
 static inline uint32_t skip_token(const CUnit *unit, uint32_t at)

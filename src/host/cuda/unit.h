@@ -7,24 +7,12 @@
 #include "base/map.h"
 #include "diag/diagnostic.h"
 #include "host/cuda/token.h"
+#include "target/set.h"
 
-// A bit for each target of the request.
-typedef uint64_t TargetSet;
-
-enum { MOST_TARGETS = 64, UNIT_PADDING = 8 };
+enum { UNIT_PADDING = 8 };
 
 // Among a unit's files, the source itself and the compiler's macros come before it.
 enum { FIRST_HEADER = 2 };
-
-static inline TargetSet target_bit(uint32_t index)
-{
-    return (TargetSet)1 << index;
-}
-
-static inline TargetSet all_targets(uint32_t count)
-{
-    return count < MOST_TARGETS ? target_bit(count) - 1 : ~(TargetSet)0;
-}
 
 typedef enum {
     CTYPE_UNKNOWN,
@@ -104,10 +92,10 @@ typedef struct {
     bool is_output;
     bool lacks_comma; // before it, which nvcc does not mind
     CValue value;
-} AsmOperand;
+} CAsmOperand;
 
 // From its constraint to its closing parenthesis.
-static inline TokenRange operand_tokens(const AsmOperand *operand)
+static inline TokenRange operand_tokens(const CAsmOperand *operand)
 {
     return (TokenRange){operand->constraint.start, operand->expression.end + 1};
 }
@@ -115,7 +103,7 @@ static inline TokenRange operand_tokens(const AsmOperand *operand)
 typedef struct {
     TokenRange literals;
     Slice text;
-} AsmClobber;
+} CAsmClobber;
 
 typedef struct {
     uint32_t keyword, open, close;
@@ -126,12 +114,12 @@ typedef struct {
     bool is_device; // it is certainly device code
     TokenRange literals;
     Slice text; // of the template
-    VECTOR(AsmOperand) operands;
-    VECTOR(AsmClobber) clobbers;
+    VECTOR(CAsmOperand) operands;
+    VECTOR(CAsmClobber) clobbers;
     // What was expected at the token where reading stopped. NULL if it was read whole.
     const char *expected;
     uint32_t stopped_at;
-} AsmStatement;
+} CAsm;
 
 typedef struct {
     const Name *name; // NULL for an operator, and for braces that are no function's
@@ -149,7 +137,7 @@ typedef struct {
     // Filled in by unit_scan_body().
     bool is_scanned;
     bool has_while;
-    VECTOR(AsmStatement) statements;
+    VECTOR(CAsm) statements;
     VECTOR(CCall) calls;
     VECTOR(CDeclaration *) variables; // parameters first
 } CFunction;

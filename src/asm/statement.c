@@ -1,0 +1,146 @@
+#include "asm/statement.h"
+
+#include <assert.h>
+#include <inttypes.h>
+
+#include "asm/code.h"
+
+void asm_copy(AsmStatement *statement, Span written)
+{
+    assert(written.end <= statement->template.length);
+    AsmPtx *ptx = &statement->ptx;
+    VECTOR_RESERVE(statement->arena, &ptx->written, statement->template.length);
+    text_append(&ptx->text,
+                (Slice){statement->template.bytes + written.start, written.end - written.start});
+    for (uint32_t at = written.start; at < written.end; at++)
+        VECTOR_PUSH(statement->arena, &ptx->written, (Span){at, at + 1});
+}
+
+static Span emit(AsmStatement *statement, Slice text, Span written)
+{
+    AsmPtx *ptx = &statement->ptx;
+    text_append(&ptx->text, text);
+    for (size_t i = 0; i < text.length; i++)
+        VECTOR_PUSH(statement->arena, &ptx->written, written);
+    return (Span){ptx->written.count - (uint32_t)text.length, ptx->written.count};
+}
+
+void asm_emit(AsmStatement *statement, Slice text, Span written)
+{
+    emit(statement, text, written);
+}
+
+// snprintf() would take a tenth of the time that a file of matrix instructions needs.
+static Slice spell_placeholder(char *end, uint32_t number, bool is_constant)
+{
+    char *start = end;
+    do
+        *--start = (char)('0' + number % 10);
+    while (number /= 10);
+    if (is_constant)
+        *--start = '#';
+    *--start = '%';
+    return (Slice){start, (size_t)(end - start)};
+}
+
+void asm_emit_operand(AsmStatement *statement, uint32_t number, Span written)
+{
+    AsmOperand *operand =
+        number < statement->operands.count ? &statement->operands.items[number] : NULL;
+    bool is_constant = operand && operand->kind == ASM_CONSTANT;
+    char room[sizeof "%#4294967295"];
+    Slice text = is_constant && operand->is_known
+                     ? slice_of(string_format(statement->arena, "%" PRId64, operand->value))
+                     : spell_placeholder(room + sizeof room, number, is_constant);
+    OperandUse use = {number, written, emit(statement, text, written)};
+    VECTOR_PUSH(statement->arena, &statement->ptx.uses, use);
+    if (operand)
+        operand->is_used = true;
+}
+
+void asm_emit_unique(AsmStatement *statement, uint32_t number, Span written)
+{
+    Span span = emit(statement, slice_of(string_format(statement->arena, "%u", number)), written);
+    VECTOR_PUSH(statement->arena, &statement->ptx.unique_numbers, span);
+}
+
+// Whether the operand is part of a longer word.
+static bool is_glued(const AsmStatement *statement, const OperandUse *use)
+{
+    Slice before = {statement->ptx.text.bytes, use->span.start};
+    char last = before.length ? before.bytes[before.length - 1] : ' ';
+    char next = statement->ptx.text.bytes[use->span.end];
+    return ascii_is_in_name(last) || last == '.' || last == '%' || slice_ends_with(before, "::") ||
+           ascii_is_in_name(next) || next == '.' || next == '%';
+}
+
+// Whether only the compiler can spell the instruction that the operand is used in.
+static bool hides_text(const AsmStatement *statement, const char *code, const OperandUse *use)
+{
+    if (use->operand >= statement->operands.count)
+        return is_glued(statement, use);
+    const AsmOperand *operand = &statement->operands.items[use->operand];
+    if (operand->kind == ASM_REGISTER || (operand->kind == ASM_CONSTANT && operand->is_known))
+        return false;
+    return operand->kind == ASM_TEXT || is_glued(statement, use) ||
+           (operand->kind == ASM_CONSTANT &&
+            code[code_instruction_at(code, use->span.start).start] == '.');
+}
+
+void asm_end_ptx(AsmStatement *statement)
+{
+    AsmPtx *ptx = &statement->ptx;
+    assert(ptx->written.count == ptx->text.length);
+    char *code = code_without_comments(statement->arena, text_slice(&ptx->text));
+    ptx->code = code;
+    VECTOR_EACH (const OperandUse, use, &ptx->uses) {
+        if (code[use->span.start] == ' ' || !hides_text(statement, code, use))
+            continue;
+        Span hidden = code_instruction_at(code, use->span.start);
+        size_t length = hidden.end - hidden.start;
+        statement->scoping.hides_names |= code[hidden.start] == '.' ||
+                                          hidden.start == use->span.start ||
+                                          memchr(code + hidden.start, ':', length);
+        statement->skipped = "an operand of unknown value is part of an opcode, name or directive";
+        memset(code + hidden.start, ' ', length);
+        memset(ptx->text.bytes + hidden.start, ' ', length);
+    }
+}
+
+void asm_give_up(AsmStatement *statement, const char *reason)
+{
+    statement->ptx = (AsmPtx){.text = {.arena = statement->arena}, .code = ""};
+    statement->has_fault = statement->scoping.hides_names = true;
+    if (reason)
+        statement->skipped = reason;
+}
+
+const char *asm_operand_name(const AsmStatement *statement, uint32_t number)
+{
+    Slice placeholder = slice_of(string_format(statement->arena, "%%%u", number));
+    return slice_copy(statement->arena, statement->host->spell(statement, placeholder));
+}
+
+int asm_operand_of(const AsmStatement *statement, const Symbol *symbol)
+{
+    const Name *name = symbol ? symbol->name : NULL;
+    bool is_bound = name && name->stem && name->number < statement->operands.count &&
+                    symbol == &statement->operands.items[name->number].symbol;
+    return is_bound ? (int)name->number : -1;
+}
+
+int asm_operand_at(const AsmStatement *statement, Span span)
+{
+    VECTOR_EACH (const OperandUse, use, &statement->ptx.uses)
+        if (span_compare(use->span, span) == 0 && use->operand < statement->operands.count)
+            return (int)use->operand;
+    return -1;
+}
+
+bool asm_is_numbered(const AsmStatement *statement, Span span)
+{
+    VECTOR_EACH (const Span, number, &statement->ptx.unique_numbers)
+        if (number->start < span.end && span.start < number->end)
+            return true;
+    return false;
+}

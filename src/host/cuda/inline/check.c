@@ -1,0 +1,135 @@
+#include "host/cuda/inline/check.h"
+
+#include "asm/scopes.h"
+#include "host/cuda/inline/advice.h"
+#include "host/cuda/inline/constraints.h"
+
+typedef struct {
+    const CudaRequest *request;
+    const CudaRules *rules;
+    AsmChecker checker;
+    bool lacks_macros;
+} Visitor;
+
+CudaCache cuda_cache_create(Arena *arena)
+{
+    return (CudaCache){cuda_reader_create(arena), {arena}};
+}
+
+// Returns whether the block bears on others.
+static bool check_block(Visitor *visitor, AsmBlock *block)
+{
+    block->on_flow = visitor->rules->on_flow;
+    asm_check_block(&visitor->checker, block);
+    VECTOR_EACH (AsmStatement *const, statement, &block->statements)
+        constraints_offer_directions(cuda_statement(*statement));
+    visitor->rules->on_block(block);
+    asm_block_release(block);
+    return block->bears_on_others;
+}
+
+static void check_unit(void *context, CUnit *syntax)
+{
+    Visitor *visitor = context;
+    AsmResults *results = visitor->checker.results;
+    CudaUnit unit = cuda_unit_create(visitor->request, syntax, results->diagnostics->arena);
+    bool needs_all_blocks = false;
+    VECTOR_EACH (CFunction *const, function, &syntax->functions)
+        if ((*function)->has_asm && cuda_unit_reports_on(&unit, *function) &&
+            cuda_unit_block(&unit, *function))
+            needs_all_blocks |= check_block(visitor, cuda_unit_block(&unit, *function));
+    if (needs_all_blocks) {
+        cuda_unit_complete(&unit);
+        asm_check_braces(&unit.base, syntax->lacks_headers || syntax->is_assumed ||
+                                         unit_headers_mention(syntax, "asm", NULL));
+    }
+    visitor->rules->on_unit(&unit, results);
+    asm_check_bare_names(&unit.base);
+    VECTOR_EACH (Diagnostic *const, diagnostic, &unit.base.found.found)
+        advice_qualify(syntax, *diagnostic);
+    results_add_all(results, &unit.base.found, syntax->targets);
+    visitor->lacks_macros |= unit.lacks_macros;
+}
+
+static void add_gap(AsmResults *results, const Gap *gap)
+{
+    Location location = gap->location;
+    if (gap->kind != GAP_LIMIT) {
+        TallyKind kind = gap->kind == GAP_UNREAD_ASM ? TALLY_SKIPPED : TALLY_MISSING_INCLUDE;
+        results_count(results, (Tally){results_key(results, location), kind}, location,
+                      gap->message);
+        return;
+    }
+    Diagnostics list = {.arena = results->diagnostics->arena, .source = results->request->source};
+    results_add(results,
+                location.source == list.source
+                    ? diag_report(&list, RULE_SOURCE_LIMIT, location.span, "%s", gap->message)
+                    : diag_report(&list, RULE_SOURCE_LIMIT, span_at(0), "in %s:%u, %s",
+                                  location.source->path,
+                                  source_line(location.source, location.span.start), gap->message),
+                NULL);
+}
+
+static ReadRequest reading_for(const CudaRequest *request, void (*visit)(void *, CUnit *),
+                               void *context)
+{
+    return (ReadRequest){.source = request->base.source,
+                         .toolchain = request->toolchain,
+                         .release = asm_release(&request->base.check),
+                         .targets = request->base.targets.items,
+                         .target_count = request->base.targets.count,
+                         .visit = visit,
+                         .context = context};
+}
+
+void cuda_check(CudaCache *cache, const CudaRequest *request, const CudaRules *rules,
+                Diagnostics *diagnostics, AsmOutcome *outcome)
+{
+    Source *source = request->base.source;
+    AsmResults results = results_create(&request->base, diagnostics, outcome);
+    Visitor visitor = {request, rules, {&results, &cache->clean}};
+    ReadRequest reading = reading_for(request, check_unit, &visitor);
+    reading.explores = request->base.explores;
+    reading.tries_old_toolkits = !request->base.check.release;
+    reading.reads_headers = request->base.checks_headers || request->includer ||
+                            (request->base.reaches_all && strstr(source->bytes, "__global__"));
+    if (request->includer) {
+        reading.source = request->includer;
+        reading.header = source;
+    }
+    Gaps gaps = cuda_read(cache->reader, &reading, diagnostics->arena);
+    VECTOR_EACH (const Gap, gap, &gaps)
+        add_gap(&results, gap);
+
+    // name.hpp or name.inl often holds the definitions for a name.h, which has their macros.
+    if (visitor.lacks_macros && !request->includer &&
+        (reading.source = cuda_find_companion(cache->reader, source))) {
+        reading.header = source;
+        reading.reads_headers = false;
+        reading.keeps_files = true;
+        cuda_read(cache->reader, &reading, diagnostics->arena);
+    }
+    asm_check_finish(&visitor.checker);
+}
+
+typedef struct {
+    Arena *arena;
+    Strings paths;
+} Listing;
+
+static void list_files(void *context, CUnit *unit)
+{
+    Listing *listing = context;
+    for (uint32_t i = FIRST_HEADER; i < unit->files.count; i++)
+        VECTOR_PUSH(listing->arena, &listing->paths,
+                    string_copy(listing->arena, unit->files.items[i].real_path));
+}
+
+Strings cuda_list_headers(CudaCache *cache, const CudaRequest *request)
+{
+    Listing listing = {.arena = request->base.source->arena};
+    ReadRequest reading = reading_for(request, list_files, &listing);
+    reading.target_count = 1;
+    cuda_read(cache->reader, &reading, listing.arena);
+    return listing.paths;
+}
