@@ -74,6 +74,9 @@ static void declare(Scanner *scanner, const char *end, bool is_label)
     const Name *name =
         names_intern(&statement->block->unit->names, (Slice){scanner->at, span.end - span.start});
     bool is_numbered = asm_is_numbered(statement, span);
+    if (is_numbered)
+        *map_slot(statement->arena, &statement->block->numbered_names, key_of_string(name->text)) =
+            statement;
     VECTOR_PUSH(statement->arena, &scanner->in_scope, (OpenName){name, scanner->depth});
     VECTOR_PUSH(statement->arena, &statement->scoping.names,
                 (AsmName){name, span, is_label, is_numbered, scanner->depth <= 0 && !is_numbered});

@@ -30,14 +30,15 @@ struct AsmBlock {
     // The host may set these.
     uint64_t dialect;     // differs wherever the same templates would give other findings
     bool is_whole_kernel; // no other asm runs before, between or after its statements
+    bool is_partial;      // its braces or names may cross into code that is not seen
     void (*on_flow)(const struct AsmFlow *flow); // for rules of the host's own
 
     // asm_block_join() sets these.
     Text module;
+    Map numbered_names;      // by their text, to the statements that declare them
     int opened, closed;      // the braces that it leaves open, and those of others that it closes
     bool bears_on_others;    // it leaves a brace or a name to them, or takes a brace from them
     bool has_open_statement; // one that leaves a brace open
-    bool is_partial;         // its braces or names may cross into other functions
 };
 
 AsmUnit asm_unit_create(Arena *arena, Arena *findings_arena, TargetSet targets);

@@ -81,20 +81,16 @@ static void check_link(const AsmFlow *flow, const Step *setter, const Step *read
     asm_advise(finding, -1);
 }
 
-static bool lacks_carry(const Lint *lint, const Step *reader)
-{
-    VECTOR_EACH (Diagnostic *const, found, &lint->diagnostics->found)
-        if ((*found)->rule == RULE_MISSING_CARRY &&
-            (*found)->location.span.start == reader->instruction->opcode_span.start)
-            return true;
-    return false;
-}
-
 void asm_check_carries(const AsmFlow *flow)
 {
+    Map without_carry = {0}; // where the readers start that have been told so
+    VECTOR_EACH (Diagnostic *const, found, &flow->lint.diagnostics->found)
+        if ((*found)->rule == RULE_MISSING_CARRY)
+            map_add(flow->lint.arena, &without_carry, (*found)->location.span.start);
     const Step *setter = NULL;
     FLOW_EACH_STEP (step, flow->lint.flow) {
-        if (step_does(step, EFFECT(READS_CARRY)) && (setter || !lacks_carry(&flow->lint, step)))
+        if (step_does(step, EFFECT(READS_CARRY)) &&
+            (setter || !map_find(&without_carry, step->instruction->opcode_span.start)))
             check_link(flow, setter, step);
         if (step_does(step, EFFECT(SETS_CARRY)))
             setter = step;

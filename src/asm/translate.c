@@ -30,11 +30,8 @@ static const char *with_operand_names(const AsmStatement *statement, Arena *aren
 // A unique number is made up, so a name that has one can only be mended around that number.
 static bool spells_out_number(const AsmStatement *statement, Span span, const char *text)
 {
-    VECTOR_EACH (AsmStatement *const, owner, &statement->block->statements)
-        VECTOR_EACH (const AsmName, name, &(*owner)->scoping.names)
-            if (name->is_numbered && string_equals(name->name->text, text))
-                return *owner != statement || !asm_is_numbered(statement, span);
-    return false;
+    const AsmStatement *owner = map_find(&statement->block->numbered_names, key_of_string(text));
+    return owner && (owner != statement || !asm_is_numbered(statement, span));
 }
 
 static void translate_fixes(const Diagnostic *found, AsmFinding *finding)

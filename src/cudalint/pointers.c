@@ -247,7 +247,7 @@ static void report_store(const AsmFlow *flow, const CUnit *unit, const Step *ste
     const char *fence = lint_opcode_that_does(flow->lint.arena, EFFECT(FENCES_PROXY), 0);
     Diagnostic *diagnostic = ASM_FLOW_REPORT(flow, RULE_MISSING_PROXY_FENCE, source->span,
                                              "%s reads %s through the async proxy, and may miss an "
-                                             "earlier store: the kernel has no %s",
+                                             "earlier store: no %s lies between them",
                                              step_name(step), unit->tokens[store].name->text, fence)
                                  .diagnostic;
     note_at(diagnostic, unit_locate(unit, &unit->tokens[store]), "this stores to it");
@@ -262,6 +262,37 @@ static void report_store(const AsmFlow *flow, const CUnit *unit, const Step *ste
                                               "; asm volatile(\"%s;\" ::: \"memory\");", fence)));
 }
 
+// Whether a `for`, `while` or `do` has both tokens in its block.
+static bool share_a_loop(const CUnit *unit, TokenRange body, uint32_t first, uint32_t second)
+{
+    for (uint32_t at = body.start; at < MIN(first, second); at++) {
+        uint8_t word = unit->tokens[at].word;
+        uint32_t open = word == WORD_DO ? at + 1 : skip_token(unit, at + 1);
+        if ((word == WORD_FOR || word == WORD_WHILE || word == WORD_DO) &&
+            unit_partner(unit, open) > MAX(first, second))
+            return true;
+    }
+    return false;
+}
+
+// A fence before the store orders nothing. One after the read serves the next turn of a loop.
+static bool is_fenced(const AsmFlow *flow, uint32_t store, const CudaStatement *reader,
+                      const Step *read)
+{
+    FLOW_EACH_STEP (step, flow->lint.flow) {
+        if (!step_does(step, EFFECT(FENCES_PROXY)))
+            continue;
+        uint32_t fence =
+            cuda_statement(asm_block_statement_at(flow->block, step->instruction->span.start))
+                ->syntax->keyword;
+        TokenRange body = cuda_block(flow->block)->function->body;
+        if (fence > store &&
+            (step < read || share_a_loop(reader->unit, body, reader->syntax->keyword, fence)))
+            return true;
+    }
+    return false;
+}
+
 static void check_stores(const AsmFlow *flow, const Step *step)
 {
     const Operand *source = match_operand(step->instruction, "source");
@@ -274,7 +305,7 @@ static void check_stores(const AsmFlow *flow, const Step *step)
     uint32_t store = find_store(
         reader->unit, ((const SharedVariable *)array)->declaration,
         (TokenRange){cuda_block(flow->block)->function->body.start, reader->syntax->keyword});
-    if (store)
+    if (store && !is_fenced(flow, store, reader, step))
         report_store(flow, reader->unit, step, source, store);
 }
 
@@ -286,10 +317,9 @@ void pointers_check(const AsmFlow *flow)
             give_values(&flow->lint, cuda_statement(*statement), &symbols, &changes);
     if (!symbols.count)
         return;
-    bool lacks_fence = flow->is_whole_kernel && !(flow->lint.flow->effects & EFFECT(FENCES_PROXY));
     FLOW_EACH_STEP (step, flow->lint.flow) {
         check_addresses(flow, step);
-        if (lacks_fence && step_does(step, EFFECT(READS_THROUGH_PROXY)))
+        if (flow->is_whole_kernel && step_does(step, EFFECT(READS_THROUGH_PROXY)))
             check_stores(flow, step);
     }
 }

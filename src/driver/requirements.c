@@ -26,6 +26,13 @@ static uint64_t key_of(const Diagnostic *error)
     return (uint64_t)error->location.span.start + 1;
 }
 
+// What no ptxas has confirmed gives only warnings, but its needs are as good as any.
+static bool is_blocker(const Diagnostic *diagnostic)
+{
+    return diagnostic->severity == SEVERITY_ERROR || diagnostic->rule == RULE_NEEDS_TARGET ||
+           diagnostic->rule == RULE_NEEDS_VERSION;
+}
+
 // Without a target, a module keeps its own.
 static Blockers try_with(Inquiry *inquiry, const Target *target, PtxVersion version)
 {
@@ -47,7 +54,7 @@ static Blockers try_with(Inquiry *inquiry, const Target *target, PtxVersion vers
                                                         source_text(inquiry->source)));
     Blockers blockers = {0};
     VECTOR_EACH (Diagnostic *const, each, &diagnostics.found)
-        if ((*each)->severity == SEVERITY_ERROR && !map_find(&inquiry->other_errors, key_of(*each)))
+        if (is_blocker(*each) && !map_find(&inquiry->other_errors, key_of(*each)))
             VECTOR_PUSH(inquiry->scratch, &blockers, *each);
     return blockers;
 }
@@ -161,7 +168,7 @@ Requirements requirements_find(const Options *options, Source *source)
                        .found = {.is_module = options->language == LANGUAGE_PTX,
                                  .has_chosen_targets = options->targets.count}};
     Requirements *found = &inquiry.found;
-    inquiry.options.hides_warnings = true;
+    inquiry.options.hides_warnings = false;
     inquiry.options.reaches_all = true;
     inquiry.options.baseline = NULL;
     list_candidates(&inquiry);

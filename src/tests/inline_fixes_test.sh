@@ -97,6 +97,30 @@ test_a_fault_in_a_macro_shows_the_asm_text() {
     expect_no_text out 'the asm text is'
 }
 
+test_a_fault_in_a_guessed_branch_names_the_macro() {
+    printf '#ifdef FAST\nasm("popc.u32 %%0, %%0;" : "+r"(x));\n#endif\n' | print_cuda_kernel >a.cu
+    expect_status 1 a.cu
+    expect_text out 'this branch is compiled with FAST=1'
+}
+
+test_only_a_fence_after_the_store_orders_it() {
+    local fence='asm volatile("fence.proxy.async;" ::: "memory");' store='tile[0] = x;'
+    local copy='asm volatile("cp.async.bulk.global.shared::cta.bulk_group [%0], [%1], 16;" ::
+        "l"(p), "r"((unsigned)__cvta_generic_to_shared(tile)) : "memory");'
+    echo "__shared__ int tile[4]; $fence $store $copy" | print_cuda_kernel >a.cu
+    expect_status 0 --target=sm_90 a.cu
+    expect_text out missing-proxy-fence
+    echo "__shared__ int tile[4]; $store $fence $copy" | print_cuda_kernel >a.cu
+    expect_status 0 --target=sm_90 a.cu
+    expect_no_text out missing-proxy-fence
+}
+
+test_requires_counts_what_only_an_unconfirmed_version_has() {
+    echo '__device__ void f(float x) { asm("sin.approx.2pi.ftz.f32 %0, %0;" : "+f"(x)); }' >a.cuh
+    expect_status 0 requires a.cuh
+    expect_text out 'CUDA      13.5 or later'
+}
+
 test_requires_counts_wrappers_and_what_kernels_reach() {
     echo '__device__ inline void fence() { asm volatile("wgmma.fence.sync.aligned;"); }' >a.cuh
     expect_status 0 requires a.cuh

@@ -13,6 +13,20 @@ static Location locate_token(const CUnit *unit, uint32_t token)
 
 void advice_qualify(const CUnit *unit, Diagnostic *diagnostic)
 {
+    if (unit->assumptions)
+        diag_note(diagnostic, "this branch is compiled with %s", unit->assumptions);
+    // A line break would end the #define.
+    if (unit->is_macro_bodies) {
+        uint32_t kept = 0;
+        VECTOR_EACH (Fix *const, fix, &diagnostic->fixes) {
+            bool breaks_line = false;
+            VECTOR_EACH (const Edit, edit, &(*fix)->edits)
+                breaks_line |= strchr(edit->text, '\n') != NULL;
+            if (!breaks_line)
+                diagnostic->fixes.items[kept++] = *fix;
+        }
+        diagnostic->fixes.count = kept;
+    }
     if (!unit->is_for_old_toolkit || diagnostic->severity != SEVERITY_ERROR)
         return;
     diagnostic->severity = SEVERITY_WARNING;
@@ -132,7 +146,7 @@ static void advise_on_ptx(const CudaStatement *statement, const AsmFinding *find
 {
     Diagnostic *diagnostic = finding->diagnostic;
     if (may_be_newer(finding) && statement->base.template.length &&
-        guard_is_newer_than_tables(statement->unit,
+        guard_is_newer_than_tables(statement->newer_guards, statement->unit,
                                    asm_origin(finding->statement, finding->written.start)->literal,
                                    statement->request->base.check.catalog)) {
         diagnostic->severity = SEVERITY_WARNING;
@@ -152,7 +166,6 @@ static void advise_on_ptx(const CudaStatement *statement, const AsmFinding *find
                                   statement->syntax->operands.items[*index].letters.bytes,
                                   cuda_spell_operand(statement, *index)));
     offer_rebindings(statement, finding);
-    advice_qualify(statement->unit, diagnostic);
 }
 
 static void advise_on_operand(const CudaStatement *statement, Diagnostic *diagnostic,
@@ -226,4 +239,7 @@ void advice_add(const AsmFinding *finding)
                                     (!finding->touches_memory ||
                                      edit_add_memory_clobber(unit, statement->syntax, fix)));
     }
+    // That one is among the findings of the unit, which are all qualified together.
+    if (diagnostic->rule != RULE_ASM_UNUSED_OPERAND)
+        advice_qualify(unit, diagnostic);
 }

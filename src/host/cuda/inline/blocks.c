@@ -84,6 +84,7 @@ static void add_statement(CudaUnit *unit, CudaBlock *block, const CAsm *syntax)
     CudaStatement *statement = cuda_statement(base);
     statement->request = unit->request;
     statement->unit = unit->syntax;
+    statement->newer_guards = &unit->newer_guards;
     statement->syntax = syntax;
 
     base->location = unit_locate(unit->syntax, &tokens[syntax->keyword]);
@@ -129,6 +130,7 @@ static AsmBlock *create_block(CudaUnit *unit, CFunction *function)
     block->base.dialect = 2U * is_clang(unit->request) + (block->root != NULL);
     block->base.is_whole_kernel =
         function->is_kernel && reach_has_only_plain_calls(unit->syntax, function);
+    block->base.is_partial = unit->syntax->is_macro_bodies;
     asm_block_join(&block->base);
     return &block->base;
 }

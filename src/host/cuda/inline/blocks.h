@@ -11,6 +11,7 @@ typedef struct {
     CUnit *syntax;
     Reach reach;
 
+    NewerGuards newer_guards;
     Map blocks;        // by their functions
     Map ordinals;      // how many statements each place has had
     bool is_complete;  // it has the blocks of all its files

@@ -38,13 +38,16 @@ static void check_unit(void *context, CUnit *syntax)
         if ((*function)->has_asm && cuda_unit_reports_on(&unit, *function) &&
             cuda_unit_block(&unit, *function))
             needs_all_blocks |= check_block(visitor, cuda_unit_block(&unit, *function));
-    if (needs_all_blocks) {
+    if (needs_all_blocks && !syntax->is_macro_bodies) {
         cuda_unit_complete(&unit);
         asm_check_braces(&unit.base, syntax->lacks_headers || syntax->is_assumed ||
                                          unit_headers_mention(syntax, "asm", NULL));
     }
-    visitor->rules->on_unit(&unit, results);
-    asm_check_bare_names(&unit.base);
+    // What stands around a macro's statements is known only where it is used.
+    if (!syntax->is_macro_bodies) {
+        visitor->rules->on_unit(&unit, results);
+        asm_check_bare_names(&unit.base);
+    }
     VECTOR_EACH (Diagnostic *const, diagnostic, &unit.base.found.found)
         advice_qualify(syntax, *diagnostic);
     results_add_all(results, &unit.base.found, syntax->targets);

@@ -52,9 +52,7 @@ static bool asks_for_newer(const Catalog *catalog, Arena *arena, Slice condition
     unsigned long major = 0;
     bool is_negated = false;
     for (const char *at = text; *at;) {
-        Slice word = {at, 0};
-        while (ascii_is_in_name(at[word.length]))
-            word.length++;
+        Slice word = {at, (size_t)(ascii_skip_name(at) - at)};
         is_negated |= at[0] == '!' && at[1] != '=';
         at += MAX(word.length, 1);
         if (!word.length || slice_is(word, "defined"))
@@ -88,66 +86,85 @@ static Slice directive_on(Source *source, uint32_t line)
     return (Slice){start, (size_t)(cursor.at - start)};
 }
 
-static bool is_under_newer_directive(const Catalog *catalog, Arena *arena, Location location)
+// In these lists, a stretch that lies within another is left out.
+static bool is_within(const Spans *stretches, uint32_t offset)
 {
-    unsigned depth = 0;
-    bool is_own_branch = true; // of the chain at hand, as against one that was passed over
-    for (uint32_t line = source_line(location.source, location.span.start); --line;) {
-        Slice directive = directive_on(location.source, line);
-        bool opens = slice_starts_with(directive, "if");
-        if (slice_starts_with(directive, "endif")) {
-            depth++;
-        } else if (depth) {
-            depth -= opens;
-        } else if (opens || slice_starts_with(directive, "el")) {
-            if (asks_for_newer(catalog, arena, directive, is_own_branch))
-                return true;
-            is_own_branch = opens;
+    uint32_t started;
+    BISECT(started, stretches->count, i, stretches->items[i].start <= offset);
+    return started && offset < stretches->items[started - 1].end;
+}
+
+static Spans *find_newer_branches(const Catalog *catalog, Arena *arena, Source *source)
+{
+    Spans *branches = ARENA_NEW(arena, Spans);
+    VECTOR(bool) chains = {0}; // for each open #if: whether passing over its branches has asked
+    uint32_t depth = 0;        // of the chain whose branch is the last of `branches`, if it is open
+    for (uint32_t line = 1, last = source_line(source, source->size); line <= last; line++) {
+        Slice directive = directive_on(source, line);
+        if (slice_starts_with(directive, "if"))
+            VECTOR_PUSH(arena, &chains, false);
+        bool ends = slice_starts_with(directive, "endif");
+        if (!chains.count ||
+            !(ends || slice_starts_with(directive, "if") || slice_starts_with(directive, "el")))
+            continue;
+        uint32_t offset = (uint32_t)(directive.bytes - source->bytes);
+        if (depth == chains.count) {
+            VECTOR_LAST(branches)->end = offset;
+            depth = 0;
+        }
+        if (!depth && !ends &&
+            (*VECTOR_LAST(&chains) || asks_for_newer(catalog, arena, directive, true))) {
+            VECTOR_PUSH(arena, branches, (Span){offset, source->size});
+            depth = chains.count;
+        }
+        *VECTOR_LAST(&chains) |= asks_for_newer(catalog, arena, directive, false);
+        chains.count -= ends;
+    }
+    return branches;
+}
+
+// The text of the condition that starts at that token, and in `end` the end of what it governs.
+static Slice condition_at(const CUnit *unit, uint32_t at, uint32_t *end)
+{
+    const CToken *token = &unit->tokens[at];
+    // NV_IF_TARGET and its kin leave only a block, whose braces have the place of the macro's name.
+    if (token->word == '{' && token->flags & TOKEN_FROM_MACRO) {
+        const char *use = unit_source(unit, token)->bytes + token->offset;
+        *end = unit_partner(unit, at);
+        return (Slice){use, string_starts_with(use, "NV_IF_") ? strcspn(use, ",") : 0};
+    }
+    if (token->word != WORD_IF)
+        return slice_of("");
+    uint32_t open = at + 1 + (token[1].word == WORD_CONSTEXPR), close = unit_partner(unit, open);
+    for (*end = close; *end < unit->token_count && !strchr(";{", unit->tokens[*end].word);)
+        ++*end;
+    *end = unit_partner(unit, *end);
+    Location condition =
+        unit_locate_range(unit, (TokenRange){open, MIN(close + 1, unit->token_count)});
+    return source_slice(condition.source, condition.span);
+}
+
+static Spans *find_newer_statements(const Catalog *catalog, const CUnit *unit)
+{
+    Spans *statements = ARENA_NEW(unit->arena, Spans);
+    for (uint32_t at = 0, end = 0; at + 2 < unit->token_count; at++) {
+        Slice condition = condition_at(unit, at, &end);
+        if (condition.length && asks_for_newer(catalog, unit->arena, condition, true)) {
+            VECTOR_PUSH(unit->arena, statements, (Span){at, end});
+            at = MAX(at, end);
         }
     }
-    return false;
+    return statements;
 }
 
-// Looks outward for `if (...)` and `if constexpr (...)`.
-static bool is_under_newer_if(const CUnit *unit, uint32_t token, const Catalog *catalog)
+bool guard_is_newer_than_tables(NewerGuards *known, const CUnit *unit, uint32_t token,
+                                const Catalog *catalog)
 {
-    for (uint32_t at = token; at-- > 0;) {
-        if (unit->tokens[at].word != WORD_IF)
-            continue;
-        uint32_t open = at + 1 + (unit->tokens[at + 1].word == WORD_CONSTEXPR);
-        uint32_t close = unit_partner(unit, open);
-        uint32_t end = close + 1;
-        while (end < token && unit->tokens[end].word != ';' && unit->tokens[end].word != '{')
-            end++;
-        if (close >= token || unit_partner(unit, end) < token)
-            continue;
-        Location condition = unit_locate_range(unit, (TokenRange){open, close + 1});
-        if (asks_for_newer(catalog, unit->arena, source_slice(condition.source, condition.span),
-                           true))
-            return true;
-    }
-    return false;
-}
-
-// NV_IF_TARGET and its kin leave only a block, whose braces have the place of the macro's name.
-static bool is_under_newer_query(const CUnit *unit, uint32_t token, const Catalog *catalog)
-{
-    for (uint32_t at = token; at-- > 0;) {
-        const CToken *brace = &unit->tokens[at];
-        if (brace->word != '{' || !(brace->flags & TOKEN_FROM_MACRO) ||
-            unit_partner(unit, at) < token)
-            continue;
-        const char *use = unit_source(unit, brace)->bytes + brace->offset;
-        if (string_starts_with(use, "NV_IF_") &&
-            asks_for_newer(catalog, unit->arena, (Slice){use, strcspn(use, ",")}, true))
-            return true;
-    }
-    return false;
-}
-
-bool guard_is_newer_than_tables(const CUnit *unit, uint32_t token, const Catalog *catalog)
-{
-    return is_under_newer_directive(catalog, unit->arena,
-                                    unit_locate(unit, &unit->tokens[token])) ||
-           is_under_newer_if(unit, token, catalog) || is_under_newer_query(unit, token, catalog);
+    Location location = unit_locate(unit, &unit->tokens[token]);
+    void **branches = map_slot(unit->arena, &known->of_sources, (uintptr_t)location.source);
+    if (!*branches)
+        *branches = find_newer_branches(catalog, unit->arena, location.source);
+    if (!known->of_tokens)
+        known->of_tokens = find_newer_statements(catalog, unit);
+    return is_within(*branches, location.span.start) || is_within(known->of_tokens, token);
 }

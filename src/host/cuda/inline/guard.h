@@ -5,8 +5,14 @@
 #include "host/cuda/unit.h"
 #include "target/target.h"
 
-// Whether an #if, an `if` or an NV_IF_TARGET around the token asks for one. It reads the file's
-// text, so it is for the rare statement that has an error.
-bool guard_is_newer_than_tables(const CUnit *unit, uint32_t token, const Catalog *catalog);
+// The stretches of a unit that such guards enclose. Each is found at the first need.
+typedef struct {
+    Map of_sources; // from a source to its Spans of bytes
+    Spans *of_tokens;
+} NewerGuards;
+
+// Whether an #if, an `if` or an NV_IF_TARGET around the token asks for one.
+bool guard_is_newer_than_tables(NewerGuards *known, const CUnit *unit, uint32_t token,
+                                const Catalog *catalog);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "asm/block.h"
 #include "asm/request.h"
-#include "host/cuda/unit.h"
+#include "host/cuda/inline/guard.h"
 #include "target/toolchain.h"
 
 typedef struct {
@@ -26,6 +26,7 @@ typedef struct {
     AsmStatement base;
     const CudaRequest *request;
     CUnit *unit;
+    NewerGuards *newer_guards; // the unit's
     const CAsm *syntax;
     bool substitutes;        // % has its meaning; otherwise the template is copied
     Diagnostic **undirected; // for each output with neither = nor +: the error that says so
