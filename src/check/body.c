@@ -127,7 +127,7 @@ static bool resolve(Checker *checker, const Instruction *instruction, Operand *o
     LIST_EACH (Operand, operand, operands) {
         if (operand->name) {
             Symbol *symbol = scopes_find(&checker->scopes, operand->name, operand->span.start);
-            if (!symbol && !matcher_is_event_label(checker_matcher(checker), instruction, operand))
+            if (!symbol && !operand_is_event_label(instruction, operand))
                 symbol = checker_resolve(checker, reference_name(checker, operand));
             operand->symbol = symbol;
             if (symbol && symbol->kind == SYMBOL_LABEL)

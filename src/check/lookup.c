@@ -46,7 +46,9 @@ Symbol *checker_lookup(Checker *checker, const Name *name)
 Symbol *checker_resolve(Checker *checker, Identifier use)
 {
     Symbol *symbol = look_up(checker, use);
-    if (!symbol)
+    bool is_excused = !symbol && checker->function &&
+                      syntax_may_declare(checker->diagnostics->source, checker->function, use.name);
+    if (!symbol && !is_excused)
         undeclared_report(checker, use);
     return symbol;
 }

@@ -78,8 +78,7 @@ bool guard_fits(const Operand *guard);
 const Match *matcher_find(Matcher *matcher, const Instruction *instruction, bool in_kernel);
 
 // Whether `operand` is one that the tables call event_label: a name that needs no declaration.
-bool matcher_is_event_label(Matcher *matcher, const Instruction *instruction,
-                            const Operand *operand);
+bool operand_is_event_label(const Instruction *instruction, const Operand *operand);
 
 // The records behind the last diagnostic of matcher_check(), valid until the next.
 const struct Diagnosis *matcher_diagnosis(const Matcher *matcher);

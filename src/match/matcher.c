@@ -286,12 +286,15 @@ const Operand *match_operand(const Instruction *instruction, const char *name)
     return NULL;
 }
 
-bool matcher_is_event_label(Matcher *matcher, const Instruction *instruction,
-                            const Operand *operand)
+bool operand_is_event_label(const Instruction *instruction, const Operand *operand)
 {
-    Instruction matched = *instruction;
-    matched.match = operand->next ? NULL : matcher_find(matcher, instruction, false);
-    return matched.match && match_operand(&matched, "event_label") == operand;
+    const IsaOp *op = isa_longest_op(name_slice(instruction->opcode));
+    if (!op || operand->next || operand == instruction->operands || operand == instruction->guard)
+        return false;
+    IsaRange operands = isa.signatures.items[isa_op_form(op, 0)->signatures.first];
+    return operands.count && *operand->name->text != '%' &&
+           string_equals(isa_text(isa.operands.items[operands.first + operands.count - 1].name),
+                         "event_label");
 }
 
 Symbol *special_symbol_create(Arena *arena, const Name *name)

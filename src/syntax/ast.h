@@ -207,6 +207,7 @@ struct Function {
     bool is_signature_broken, is_body_broken; // a syntax error was reported there
     bool is_body_skipped;                     // it is nested too deep
     Span body_span;
+    Spans damaged_lines; // those of the body that have a syntax error
     Node *body;
     VECTOR(Node *) outline; // the body's labels and braces
     // Resolved, so that a graph of the body can be sized without a walk.

@@ -45,6 +45,20 @@ static bool leaves_rest_of_line(Parser *parser)
     return true;
 }
 
+// A prototype needs no semicolon, but one that a .local follows is a head that has lost its '{'.
+static bool is_bodiless_head(Parser *parser)
+{
+    Attempt *attempt = &parser->attempt;
+    Token last = parser->trail[(attempt->token_count - 1) % TRAIL_LENGTH];
+    if (!attempt->unit || attempt->unit->kind != NODE_FUNCTION ||
+        parser->place != TOKEN_IN_MODULE || !slice_is(last.text, ".local") ||
+        attempt->unit->function->linkage == LINKAGE_EXTERN ||
+        !skip_finds_surplus_brace(parser, last.span.start))
+        return false;
+    token_set_add(&attempt->expected, TOKEN_OPEN_BRACE);
+    return true;
+}
+
 Outcome parser_attempt(Parser *parser, const TokenPatch *patches, size_t patch_count)
 {
     static const Outcome outcomes[] = {ATTEMPT_PARSED, ATTEMPT_STUCK, ATTEMPT_TOO_DEEP};
@@ -53,7 +67,7 @@ Outcome parser_attempt(Parser *parser, const TokenPatch *patches, size_t patch_c
     parser->faults.found.count = 0;
     parser->spares = NULL;
     Outcome outcome = outcomes[ptx_yyparse(parser)];
-    if (outcome == ATTEMPT_PARSED && leaves_rest_of_line(parser))
+    if (outcome == ATTEMPT_PARSED && (leaves_rest_of_line(parser) || is_bodiless_head(parser)))
         outcome = ATTEMPT_STUCK;
     return parser->attempt.outcome = outcome;
 }
@@ -141,7 +155,8 @@ static void refuse_in_body(Parser *parser, const Node *node, const char *what)
 static void place_in_body(Parser *parser, Node *node)
 {
     if (node->kind == NODE_CLOSE_SCOPE && !parser->depth) {
-        finish_item(parser, node->span.end);
+        if (!recover_early_close(parser, node->span))
+            finish_item(parser, node->span.end);
     } else if (node->kind == NODE_FILE || node->kind == NODE_ADDRESS_SIZE) {
         refuse_in_body(parser, node, node->kind == NODE_FILE ? ".file" : ".address_size");
     } else if (node->kind == NODE_FUNCTION && node->function->is_kernel) {
@@ -212,10 +227,27 @@ static bool is_nested(Parser *parser, const Node *unit)
     return false;
 }
 
-static void parse_unit(Parser *parser)
+// Remembers the line on which a unit of a body got its first report.
+static void note_damage(Parser *parser, uint32_t first_report)
+{
+    enum { MOST_LINES = 8 };
+    if (parser->place != TOKEN_IN_BODY || parser->diagnostics->found.count == first_report ||
+        parser->item->function->damaged_lines.count == MOST_LINES)
+        return;
+    Spans *lines = &parser->item->function->damaged_lines;
+    const char *bytes = parser->scanner.source->bytes;
+    uint32_t start = parser->diagnostics->found.items[first_report]->location.span.start;
+    Slice indentation = source_indentation(parser->scanner.source, start);
+    Span line = {(uint32_t)(indentation.bytes + indentation.length - bytes),
+                 start + (uint32_t)strcspn(bytes + start, "\n")};
+    VECTOR_PUSH(parser->tree, lines, line);
+}
+
+static void parse_unit(Parser *parser, uint32_t first_report)
 {
     if (parser_attempt(parser, NULL, 0) != ATTEMPT_PARSED)
         recover_unit(parser);
+    note_damage(parser, first_report);
     Node *unit = parser->attempt.unit;
     if (ends_open_item(parser, unit) && is_nested(parser, unit)) {
         refuse_in_body(parser, unit,
@@ -268,8 +300,12 @@ void syntax_parse_module(const ParseRequest *request)
 {
     Parser parser;
     start(&parser, request, TOKEN_IN_MODULE);
-    while (has_more(&parser))
-        parse_unit(&parser);
+    for (;;) {
+        uint32_t first_report = request->diagnostics->found.count;
+        if (!has_more(&parser))
+            break;
+        parse_unit(&parser, first_report);
+    }
     if (parser.item)
         report_open_item(&parser, parser.position);
     header_admits(&parser, NULL);

@@ -21,6 +21,9 @@ typedef struct {
 // Where the modules of `source` are: all of it, unless it is the output of `cuobjdump -ptx`.
 Spans syntax_find_modules(Arena *arena, const Source *source);
 
+// Whether a line of `function` that has a syntax error may have been meant to declare `name`.
+bool syntax_may_declare(const Source *source, const Function *function, const Name *name);
+
 // Also reports a header that is missing, repeated or out of order. A repeated one is not visited.
 void syntax_parse_module(const ParseRequest *request);
 

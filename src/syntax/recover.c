@@ -88,6 +88,14 @@ static bool uses_patches(const Attempt *attempt, const Patches *patches)
     return last->kind == TOKEN_BLANK || last->span.end <= attempt->end;
 }
 
+// A repaired head has a body exactly if the text after it closes one.
+static bool agrees_with_braces(Parser *parser)
+{
+    const Node *unit = parser->attempt.unit;
+    return parser->place != TOKEN_IN_MODULE || !unit || unit->kind != NODE_FUNCTION ||
+           unit->function->has_body == skip_finds_surplus_brace(parser, parser->attempt.end);
+}
+
 // Whether the unit parses with `extra` added. Keeps nothing that the attempt builds.
 static bool try_repair(Parser *parser, Arena *arena, const Repairs *chosen,
                        const TokenRepair *extra)
@@ -98,7 +106,8 @@ static bool try_repair(Parser *parser, Arena *arena, const Repairs *chosen,
     parser->tree = arena_create_child(arena);
     parser->faults = (Diagnostics){.arena = parser->tree, .source = faults.source};
     Outcome outcome = parser_attempt(parser, patches.items, patches.count);
-    bool is_parsed = outcome == ATTEMPT_PARSED && uses_patches(&parser->attempt, &patches);
+    bool is_parsed = outcome == ATTEMPT_PARSED && uses_patches(&parser->attempt, &patches) &&
+                     agrees_with_braces(parser);
     arena_destroy(parser->tree);
     parser->tree = tree;
     parser->faults = faults;
@@ -276,6 +285,28 @@ static bool skip_homeless_statements(const Impasse *impasse)
     else if (span_is_empty(parser->header.version))
         diag_help(diagnostic, "to check instructions on their own, pass them with --asm");
     skip_to_function(parser);
+    return true;
+}
+
+bool recover_early_close(Parser *parser, Span brace)
+{
+    Token next = scanner_token(&parser->scanner, brace.end);
+    bool is_statement = token_has_dot(next)
+                            ? token_starts_body(next)
+                            : next.kind != TOKEN_CLOSE_BRACE && next.kind != TOKEN_END &&
+                                  token_starts_statement(parser, next);
+    bool is_amid_line = next.span.start == brace.end && next.kind == TOKEN_NAME;
+    if (!(is_statement || is_amid_line) || !skip_finds_surplus_brace(parser, brace.end))
+        return false;
+    Function *function = parser->item->function;
+    // An earlier fault may have taken the '{'.
+    if (!function->damaged_lines.count) {
+        Diagnostic *diagnostic =
+            diag_report(parser->diagnostics, RULE_SYNTAX, brace,
+                        "this '}' ends the function, but more of its statements follow");
+        diag_help(diagnostic, "remove it, or add the '{' that it was meant to close");
+    }
+    function->is_body_broken = true;
     return true;
 }
 

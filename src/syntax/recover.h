@@ -37,6 +37,8 @@ typedef VECTOR(TokenRepair *) Repairs; // best first
 
 // After an attempt that failed: reports why, and leaves a unit and its end in the attempt.
 void recover_unit(Parser *parser);
+// Whether the '}' that would end the open function is one too many. If so, it is reported.
+bool recover_early_close(Parser *parser, Span brace);
 // Marks a unit with a fault in it, so that no second report follows from the first.
 void recover_distrust(Node *unit);
 
@@ -65,6 +67,8 @@ void skip_to_function(Parser *parser);
 
 // Likewise for the function or section that the attempt has opened within a body.
 void skip_nested_item(Parser *parser);
+// Whether a '}' that nothing opens comes after `offset` and before the next function.
+bool skip_finds_surplus_brace(Parser *parser, uint32_t offset);
 // How many more braces the rest of the module opens than it closes.
 int64_t skip_count_braces(Parser *parser);
 
@@ -106,6 +110,12 @@ static inline bool token_is_name(TokenKind kind)
 static inline bool token_has_dot(Token token)
 {
     return token.text.length && *token.text.bytes == '.' && token.kind != TOKEN_STRING;
+}
+
+// A directive that is at home only in a body.
+static inline bool token_starts_body(Token token)
+{
+    return token.kind == TOKEN_REG || token.kind == TOKEN_LOC || slice_is(token.text, ".local");
 }
 
 static inline bool impasse_is_in_instruction(const Impasse *impasse)

@@ -329,7 +329,8 @@ static uint32_t skip_preprocessor_line(Scanner *scanner, Span hash)
 static bool starts_preprocessor_line(const Scanner *scanner, Span hash)
 {
     char next = scanner->source->bytes[hash.end];
-    return !next || !strchr("0123456789-", next);
+    bool is_within_word = hash.start && is_follower(scanner->source->bytes[hash.start - 1]);
+    return !is_within_word && (!next || !strchr("0123456789-", next));
 }
 
 static Token match(Scanner *scanner, uint32_t offset)

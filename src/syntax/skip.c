@@ -2,6 +2,7 @@
 // their uses are not reported too.
 #include "isa/isa.h"
 #include "syntax/build.h"
+#include "syntax/bytes.h"
 #include "syntax/recover.h"
 
 // What `%r<N>` is taken to declare when N cannot be read.
@@ -42,6 +43,13 @@ static bool starts_instruction(Parser *parser, Token token)
     bool has_modifiers = token.kind == TOKEN_DOTTED_NAME && *token.text.bytes != '%';
     return next == TOKEN_COLON || isa_longest_op(token.text) ||
            (has_modifiers && next != TOKEN_SEMICOLON);
+}
+
+static bool ends_line(Parser *parser, Token token)
+{
+    Token next = token_after(parser, token);
+    return next.kind == TOKEN_END || next.kind == TOKEN_CLOSE_BRACE ||
+           is_line_break_between(parser, token, next);
 }
 
 // As opposed to a vector or an initialiser.
@@ -142,6 +150,16 @@ static bool is_one_line(const Wreck *wreck)
            kind == TOKEN_TARGET || kind == TOKEN_ADDRESS_SIZE;
 }
 
+// Whether the body of the function starts at `token`, though its '{' is missing.
+static bool starts_body(const Wreck *wreck, Token token)
+{
+    bool may_be_parameter =
+        token.kind == TOKEN_REG && wreck->parentheses &&
+        (wreck->last.kind == TOKEN_COMMA || wreck->last.kind == TOKEN_OPEN_PAREN) &&
+        !wreck->function->is_kernel;
+    return token_starts_body(token) && !may_be_parameter;
+}
+
 // Whether `token`, which comes at or after the fault, belongs to the next unit.
 static bool ends_before(const Wreck *wreck, Token token)
 {
@@ -150,13 +168,15 @@ static bool ends_before(const Wreck *wreck, Token token)
     if (token.kind == TOKEN_END || (starts_line && is_one_line(wreck)))
         return true;
     if (wreck->function)
-        return starts_line && starts_module_item(token.kind);
+        return starts_line && (starts_module_item(token.kind) || starts_body(wreck, token));
     if (parser->place == TOKEN_IN_MODULE)
         return starts_line &&
                (starts_module_item(token.kind) ||
                 (token.kind == TOKEN_SPACE && !wreck->braces && !wreck->parentheses));
     if (token.kind == TOKEN_CLOSE_BRACE)
-        return wreck->braces ? starts_line && !wreck->is_initializer : closes_block(parser, token);
+        return wreck->braces
+                   ? starts_line && !wreck->is_initializer
+                   : (starts_line || ends_line(parser, token)) && closes_block(parser, token);
     if (token.kind == TOKEN_OPEN_BRACE)
         return !wreck->is_initializer &&
                (wreck->last.kind == TOKEN_CLOSE_PAREN || opens_block(parser, token));
@@ -168,7 +188,7 @@ static bool has_ended(const Wreck *wreck)
     Parser *parser = wreck->parser;
     Token last = wreck->last;
     if (wreck->function && last.kind == TOKEN_OPEN_BRACE)
-        return true;
+        return skip_finds_surplus_brace(parser, last.span.end) || opens_block(parser, last);
     if (parser->place == TOKEN_IN_MODULE && !wreck->function && !wreck->is_initializer &&
         (wreck->braces || last.kind == TOKEN_CLOSE_BRACE))
         return !wreck->braces;
@@ -176,7 +196,7 @@ static bool has_ended(const Wreck *wreck)
         return false;
     Token next = token_after(parser, last);
     if (wreck->function)
-        return !wreck->parentheses && next.kind != TOKEN_OPEN_BRACE;
+        return !wreck->parentheses && next.kind != TOKEN_OPEN_BRACE && !starts_body(wreck, next);
     // The clauses of a C `for`.
     return !wreck->parentheses || is_line_break_between(parser, last, next) ||
            token_starts_statement(parser, next);
@@ -189,7 +209,8 @@ static Node *salvage(const Wreck *wreck, Span span)
     if (function) {
         function->span = span;
         function->prototype.parameters = wreck->names.first;
-        return wreck->last.kind == TOKEN_OPEN_BRACE
+        return wreck->last.kind == TOKEN_OPEN_BRACE ||
+                       token_starts_body(token_after(parser, wreck->last))
                    ? build_definition(parser, function, wreck->last.span)
                    : build_prototype(parser, function, span);
     }
@@ -241,6 +262,29 @@ void skip_nested_item(Parser *parser)
     } else {
         unit->kind = NODE_BROKEN;
     }
+}
+
+bool skip_finds_surplus_brace(Parser *parser, uint32_t offset)
+{
+    uint32_t reported_end = parser->scanner.reported_end;
+    parser->scanner.reported_end = UINT32_MAX;
+    int64_t depth = 0;
+    for (Token token = scanner_token(&parser->scanner, offset);
+         depth >= 0 && token.kind != TOKEN_END && !is_function_keyword(token.kind);
+         token = token_after(parser, token))
+        depth += brace_step(token);
+    parser->scanner.reported_end = reported_end;
+    return depth < 0;
+}
+
+// Single names are saved from a skipped unit, so this is about what is left of a range: %r<9>.
+bool syntax_may_declare(const Source *source, const Function *function, const Name *name)
+{
+    VECTOR_EACH (const Span, line, &function->damaged_lines)
+        for (uint32_t i = line->start; name->stem && i < line->end; i++)
+            if (is_digit(source->bytes[i]) && source->bytes[i + 1] == '>')
+                return true;
+    return false;
 }
 
 int64_t skip_count_braces(Parser *parser)
