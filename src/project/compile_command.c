@@ -7,7 +7,15 @@
 #include "project/flags.h"
 #include "project/language.h"
 
-typedef enum { DRIVER_UNKNOWN, DRIVER_NVCC, DRIVER_CLANG, DRIVER_HIPCC, DRIVER_DCC } Driver;
+typedef enum {
+    DRIVER_UNKNOWN,
+    DRIVER_NVCC,
+    DRIVER_NVCC_WRAPPER, // Kokkos's, which hands C++ files to nvcc as CUDA
+    DRIVER_NVHPC,        // nvc++
+    DRIVER_CLANG,
+    DRIVER_HIPCC,
+    DRIVER_DCC,
+} Driver;
 
 typedef struct {
     Flags flags;
@@ -17,13 +25,15 @@ typedef struct {
     Strings gpus;
 } Reading;
 
-// A name may go on with a version or an extension, as clang++-19 and nvcc_wrapper do.
+// A name may go on with a version or an extension, as clang++-19 and nvcc.exe do.
 static Driver driver_of(const char *word)
 {
     static const struct {
         const char *name;
         Driver driver;
-    } DRIVERS[] = {{"nvcc", DRIVER_NVCC},
+    } DRIVERS[] = {{"nvcc_wrapper", DRIVER_NVCC_WRAPPER},
+                   {"nvcc", DRIVER_NVCC},
+                   {"nvc++", DRIVER_NVHPC},
                    {"clang", DRIVER_CLANG},
                    {"amdclang", DRIVER_CLANG},
                    {"hipcc", DRIVER_HIPCC},
@@ -162,9 +172,12 @@ static void add_nvidia_targets(Reading *reading)
 {
     VECTOR_EACH (const char *const, gpu, &reading->gpus)
         add_gpu(reading, *gpu);
-    if (reading->gpus.count)
+    // The wrapper's default differs from one copy of the script to the next.
+    if (reading->gpus.count || reading->driver == DRIVER_NVCC_WRAPPER)
         return;
-    if (reading->flags.command->toolchain.compiler == COMPILER_CLANG)
+    if (reading->driver == DRIVER_NVHPC)
+        add_gpu(reading, "native");
+    else if (reading->flags.command->toolchain.compiler == COMPILER_CLANG)
         add_gpu(reading, "sm_52");
     else
         add_set(reading, SET_OLDEST);
@@ -181,6 +194,18 @@ static void add_dcu_targets(Reading *reading, bool is_hip)
         flags_read(&reading->flags, (const char *[]){"-D__HIPCC__", "-D__HIP_PLATFORM_AMD__"}, 2);
 }
 
+// mpicxx and Kokkos's launcher hide the wrapper, and only nvcc's flags give it away.
+static bool takes_cpp_for_cuda(const Reading *reading)
+{
+    const Flags *flags = &reading->flags;
+    if (reading->driver == DRIVER_NVHPC)
+        return flags->switches & SWITCH_NVHPC_GPU;
+    bool names_gpu =
+        flags->generated.count ||
+        (flags->last_arch && catalog_find_target(reading->catalog, slice_of(flags->last_arch)));
+    return reading->driver == DRIVER_NVCC_WRAPPER || (!reading->driver && names_gpu);
+}
+
 // What -x would say.
 static const char *language_of(const Reading *reading, const char *file)
 {
@@ -189,14 +214,16 @@ static const char *language_of(const Reading *reading, const char *file)
     if (string_ends_with(file, ".hip") ||
         (reading->driver >= DRIVER_HIPCC && language_of_name(file) == LANGUAGE_SOURCE))
         return "hip";
-    return string_ends_with(file, ".cu") ? "cu" : "c++";
+    bool is_cpp = language_of_name(file) == LANGUAGE_SOURCE || string_ends_with(file, ".C");
+    return string_ends_with(file, ".cu") || (is_cpp && takes_cpp_for_cuda(reading)) ? "cu" : "c++";
 }
 
 // hipcc is nvcc on NVIDIA's platform, and a script with any name may be either compiler.
 static Compiler compiler_of(const Reading *reading, const char *language)
 {
     const Flags *flags = &reading->flags;
-    if (reading->driver == DRIVER_NVCC || flags->last_arch || flags->generated.count)
+    if ((reading->driver && reading->driver < DRIVER_CLANG) || flags->last_arch ||
+        flags->generated.count)
         return COMPILER_NVCC;
     return reading->driver || flags->offloaded.count || !string_equals(language, "cu")
                ? COMPILER_CLANG
@@ -238,7 +265,9 @@ CompileCommand compile_command_read(Arena *arena, const Catalog *catalog, const 
 
     const char *language = language_of(&reading, file);
     command.toolchain.compiler = compiler_of(&reading, language);
-    command.toolchain.is_debug = reading.flags.switches & SWITCH_DEBUG;
+    command.toolchain.is_debug =
+        (reading.flags.switches & (SWITCH_DEBUG | SWITCH_OPTIMIZED)) == SWITCH_DEBUG;
+    command.toolchain.keeps_functions = reading.flags.switches & SWITCH_KEEPS_FUNCTIONS;
     choose_targets(&reading, language);
     return command;
 }

@@ -4,7 +4,9 @@
 
 #include <ctype.h>
 #include <jansson.h>
+#include <limits.h>
 
+#include "base/encoding.h"
 #include "base/path.h"
 #include "project/config.h"
 #include "project/words.h"
@@ -15,6 +17,40 @@ typedef struct {
     Slice rest;
     uint32_t line;
 } Reader;
+
+// Build tools write paths and flags as the bytes that they are, and jansson takes only UTF-8. So
+// each other byte goes through it as a private character, this far above its value.
+enum { ESCAPED_BYTES = 0x10FE00 };
+
+// Python writes such a byte as half of a surrogate pair, from \udc80 to \udcff. Returns it, or 0.
+static int32_t python_escape(Slice text)
+{
+    if (text.length < strlen("\\udc80") || !slice_starts_with(text, "\\udc"))
+        return 0;
+    long byte = strtol((char[]){text.bytes[4], text.bytes[5], '\0'}, NULL, 16);
+    return byte > INT8_MAX ? (int32_t)byte : 0;
+}
+
+static Slice escape_bytes(Arena *arena, Slice text)
+{
+    Text escaped = {.arena = arena};
+    while (text.length) {
+        Character character = utf8_character(text);
+        int32_t byte = character.code == NOT_A_CHARACTER ? (uint8_t)*text.bytes : 0;
+        if (character.code == '\\' && (byte = python_escape(text)))
+            character.length = strlen("\\udc80");
+        else if (slice_starts_with(text, "\\\\"))
+            character.length = 2;
+        else if (slice_starts_with(text, "\\ud8")) // a whole pair, whose second half is no byte
+            character.length = (uint32_t)MIN(text.length, strlen("\\ud83d\\udc80"));
+        if (byte)
+            utf8_append(&escaped, ESCAPED_BYTES + byte);
+        else
+            text_append(&escaped, (Slice){text.bytes, character.length});
+        text = slice_after(text, character.length);
+    }
+    return text_slice(&escaped);
+}
 
 static void advance(Reader *reader, size_t length)
 {
@@ -42,7 +78,19 @@ static bool take(Reader *reader, const char *sign)
 // NULL unless it is a string.
 static const char *copy_string(Arena *arena, const json_t *value)
 {
-    return json_is_string(value) ? string_copy(arena, json_string_value(value)) : NULL;
+    if (!json_is_string(value))
+        return NULL;
+    char *copy = string_copy(arena, json_string_value(value)), *end = copy;
+    for (Slice rest = slice_of(json_string_value(value)); rest.length;) {
+        Character character = utf8_character(rest);
+        if (character.code >> CHAR_BIT == ESCAPED_BYTES >> CHAR_BIT)
+            *end++ = (char)character.code;
+        else
+            end = (char *)memcpy(end, rest.bytes, character.length) + character.length;
+        rest = slice_after(rest, character.length);
+    }
+    *end = '\0';
+    return copy;
 }
 
 // Like the rest, returns NULL or the cause.
@@ -118,7 +166,7 @@ static const char *read_entries(Reader *reader)
 const char *database_read(Database *database, Slice text)
 {
     Arena *arena = database->arena;
-    Reader reader = {database, path_folder(arena, database->path), text, 1};
+    Reader reader = {database, path_folder(arena, database->path), escape_bytes(arena, text), 1};
     const char *cause = read_entries(&reader);
     if (cause) {
         database->entries.count = 0;

@@ -1,5 +1,6 @@
 #include "project/flags.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -40,9 +41,27 @@ static void undefine_macro(Flags *flags, const char *name)
     VECTOR_PUSH(flags->arena, &flags->command->toolchain.macros, (MacroFlag){name, true});
 }
 
+static bool is_among(const char *word, const char *const *names)
+{
+    while (*names && !string_equals(word, *names))
+        names++;
+    return *names;
+}
+
+// Intel's -xHost and the like name a processor.
 static void set_language(Flags *flags, const char *name)
 {
-    flags->language = name;
+    if (is_among(name, (const char *[]){"c", "c++", "cu", "cuda", "hip", NULL}) ||
+        string_starts_with(name, "assembler") || string_ends_with(name, "-header"))
+        flags->language = name;
+    else if (string_equals(name, "none"))
+        flags->language = NULL;
+}
+
+static void set_optimized(Flags *flags, const char *kind)
+{
+    (void)kind; // there is only "on"
+    flags->switches |= SWITCH_OPTIMIZED;
 }
 
 static void set_standard(Flags *flags, const char *name)
@@ -111,6 +130,23 @@ static void remove_offloaded(Flags *flags, const char *names)
     }
 }
 
+// nvc++'s -gpu=cc80,cc90,rdc,managed.
+static void read_gpu_options(Flags *flags, const char *list)
+{
+    flags->switches |= SWITCH_NVHPC_GPU;
+    for (Slice rest = slice_of(list); rest.length;) {
+        const char *item = slice_copy(flags->arena, slice_split(&rest, ','));
+        if (string_starts_with(item, "sm_"))
+            VECTOR_PUSH(flags->arena, &flags->generated, item);
+        else if (string_starts_with(item, "cc"))
+            VECTOR_PUSH(flags->arena, &flags->generated,
+                        string_format(flags->arena, "%s%s",
+                                      isdigit((unsigned char)item[2]) ? "sm_" : "", item + 2));
+        else if (string_ends_with(item, "rdc"))
+            flags->command->toolchain.is_relocatable = string_equals(item, "rdc");
+    }
+}
+
 static void read_response_file(Flags *flags, const char *name)
 {
     Arena *arena = flags->arena;
@@ -152,6 +188,18 @@ static void pass_to_host(Flags *flags, const char *list)
     flags_read(&host, words.items, words.count);
 }
 
+static void pass_to_preprocessor(Flags *flags, const char *list)
+{
+    Strings words = {0};
+    for (Slice rest = slice_of(list); rest.length;) {
+        const char *word = slice_copy(flags->arena, slice_split(&rest, ','));
+        VECTOR_PUSH(flags->arena, &words, word);
+    }
+    Flags preprocessor = {
+        .arena = flags->arena, .folder = flags->folder, .command = flags->command};
+    flags_read(&preprocessor, words.items, words.count);
+}
+
 // The value of each follows as the next word or after "=", and may follow directly if it `joins`.
 typedef struct {
     const char *names[5];
@@ -163,10 +211,16 @@ static const Flag FLAGS[] = {
     {{"-I", "--include-path", "--include-directory", "-iquote"}, add_include_folder, true, true},
     {{"-D", "--define-macro"}, define_macro, true, true},
     {{"-U", "--undefine-macro"}, undefine_macro, true, true},
-    {{"-isystem", "--system-include", "-idirafter"}, add_system_folder, true, true},
+    {{"-isystem-after", "-isystem", "--system-include", "-idirafter"},
+     add_system_folder,
+     true,
+     true},
     {{"-include", "--pre-include", "--include", "-imacros"}, force_include, false, true},
     {{"-optf", "--options-file"}, read_response_file, false, true},
     {{"-Xcompiler", "--compiler-options"}, pass_to_host},
+    {{"-Wp,"}, pass_to_preprocessor, true},
+    {{"-dopt", "--dopt"}, set_optimized},
+    {{"-gpu"}, read_gpu_options},
     {{"-x", "--x", "--language"}, set_language, true},
     {{"-std", "--std"}, set_standard},
     {{"-rdc", "--relocatable-device-code"}, set_relocatable},
@@ -178,7 +232,9 @@ static const Flag FLAGS[] = {
     {{"--no-offload-arch", "--no-cuda-gpu-arch"}, remove_offloaded},
     {{"-Xptxas", "--ptxas-options", "-Xcuda-ptxas", "-Xcudafe"}},
     {{"-Xlinker", "--linker-options", "-Xnvlink", "--nvlink-options"}},
-    {{"-Xfatbin", "-Xarch_host", "-mllvm"}},
+    {{"-Xfatbin", "-Xarch_host", "-mllvm", "-Xassembler"}},
+    {{"-Xarchive", "--archive-options", "-run-args", "--run-args"}},
+    {{"-Xcicc", "-Xcuda-fatbinary", "-Xopenmp-target"}},
     {{"-ccbin", "--compiler-bindir", "-o", "--output-file"}},
     {{"-MF", "-MT", "-MQ"}},
 };
@@ -187,19 +243,15 @@ static const struct {
     const char *names[5];
     Switch value;
 } SWITCHES[] = {
-    {{"--cuda-host-only", "--offload-host-only", "-cc1"}, SWITCH_NO_DEVICE_CODE},
+    {{"--cuda-host-only", "--offload-host-only", "-cc1", "--host-only"}, SWITCH_NO_DEVICE_CODE},
     {{"-ptx", "--ptx", "-cubin", "--cubin"}, SWITCH_ONE_IMAGE},
-    {{"-optix-ir", "--optix-ir"}, SWITCH_ONE_IMAGE},
+    {{"-optix-ir", "--optix-ir", "-ltoir", "--ltoir"}, SWITCH_ONE_IMAGE},
     {{"-G", "--device-debug"}, SWITCH_DEBUG},
+    {{"-keep-device-functions", "--keep-device-functions"}, SWITCH_KEEPS_FUNCTIONS},
+    {{"-cuda", "-stdpar", "-acc", "-Mcuda"}, SWITCH_NVHPC_GPU},
+    {{"-stdpar=gpu", "-acc=gpu", "-mp=gpu", "-target=gpu"}, SWITCH_NVHPC_GPU},
     {{"-dcccuda12", "-finline-asm-ptx"}, SWITCH_OF_DTK},
 };
-
-static bool is_among(const char *word, const char *const *names)
-{
-    while (*names && !string_equals(word, *names))
-        names++;
-    return *names;
-}
 
 static void read_switch(Flags *flags, const char *word)
 {
@@ -215,6 +267,8 @@ static void read_switch(Flags *flags, const char *word)
         set_relocatable(flags, "true");
     else if (is_among(word, (const char *[]){"-dw", "--device-w", "-fno-gpu-rdc", NULL}))
         set_relocatable(flags, "false");
+    else if (is_among(word, (const char *[]){"-ewp", "--extensible-whole-program", NULL}))
+        define_macro(flags, "__CUDACC_EWP__");
 }
 
 // `*value` becomes NULL if it is in the next word.
@@ -244,10 +298,11 @@ static void take_value(Flags *flags, const Flag *flag, const char *value)
         flag->take(flags, *item);
 }
 
-// clang's front end gets each word through an -Xclang, a flag's value too.
+// Each word for clang's front end or the preprocessor has a carrier before it, a flag's value too.
 static size_t next_value(const char *const *words, size_t count, size_t flag)
 {
-    return flag + 1 < count && string_equals(words[flag + 1], "-Xclang") ? flag + 2 : flag + 1;
+    static const char *const CARRIERS[] = {"-Xclang", "-Xpreprocessor", NULL};
+    return flag + 1 < count && is_among(words[flag + 1], CARRIERS) ? flag + 2 : flag + 1;
 }
 
 void flags_read(Flags *flags, const char *const *words, size_t count)

@@ -9,6 +9,9 @@ typedef enum {
     SWITCH_NO_DEVICE_CODE = 1 << 0,
     SWITCH_ONE_IMAGE = 1 << 1, // such as -ptx, which holds no fallback for other GPUs
     SWITCH_DEBUG = 1 << 2,
+    SWITCH_OPTIMIZED = 1 << 8, // -dopt, which leaves -G only the line numbers
+    SWITCH_KEEPS_FUNCTIONS = 1 << 9,
+    SWITCH_NVHPC_GPU = 1 << 10, // nvc++ compiles for a GPU
     SWITCH_OF_DTK = 1 << 3,
 } Switch;
 

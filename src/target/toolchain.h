@@ -21,7 +21,8 @@ typedef struct {
     unsigned standard;        // the 17 of -std=c++17, or 0
     uint32_t max_threads;     // of --gpu-max-threads-per-block, or 0
     bool is_relocatable;      // -rdc=true or -dc
-    bool is_debug;            // -G
+    bool is_debug;            // -G without -dopt
+    bool keeps_functions;     // --keep-device-functions
     bool is_complete;         // from a compile command, so that no include folder is guessed
 } Toolchain;
 

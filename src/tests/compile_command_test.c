@@ -38,6 +38,22 @@ static const Example EXAMPLES[] = {
     {"nvcc -optf absent.rsp a.cu", "nvcc sm_75 ?"},
     {"./compile.sh -arch=sm_86 a.cu", "nvcc sm_86"},
     {"nvcc a.cpp", "none"},
+    {"nvcc -G -dopt on a.cu", "nvcc sm_75"},
+    {"nvcc --dopt=on --device-debug --keep-device-functions a.cu", "nvcc sm_75 keep"},
+    {"nvcc -Wp,-DA=1,-UB,-I,i -Xcompiler -Wp\\\\,-DC -ewp a.cu",
+     "nvcc sm_75 -I/p/i -DA=1 -UB -DC -D__CUDACC_EWP__"},
+    {"/kokkos/bin/nvcc_wrapper -arch=sm_80 -DA=1,2 -xHost a.cpp", "nvcc sm_80 -DA=1,2"},
+    {"nvcc_wrapper a.cc", "nvcc"},
+    {"nvcc_wrapper --host-only a.cpp", "none"},
+    {"nvcc_wrapper -arch=sm_80 a.c", "none"},
+    {"mpicxx -DKOKKOS_DEPENDENCE -arch=sm_90 a.cpp", "nvcc sm_90 -DKOKKOS_DEPENDENCE"},
+    {"c++ -arch arm64 a.cpp", "none"},
+    {"nvc++ -cuda -gpu=cc80,cc90,managed,rdc a.cpp", "nvcc sm_80 sm_90 rdc"},
+    {"nvc++ -stdpar a.cpp", "nvcc ?"},
+    {"nvc++ -gpu=sm_86 a.cu", "nvcc sm_86"},
+    {"nvc++ -stdpar=multicore a.cpp", "none"},
+    {"clang++ -Xpreprocessor -include -Xpreprocessor h.h -isystem-after s -x c++ -x none a.cu",
+     "clang sm_52 -S/p/s -Fh.h"},
     {"nvcc -x c++ a.cu", "none"},
     {"g++ -E -x c++ a.cu", "none"},
 
@@ -86,6 +102,7 @@ static const char *describe(Arena *arena, const CompileCommand *command)
         text_format(&out, " -%c%s", macro->is_undefined ? 'U' : 'D', macro->text);
     if (toolchain->standard)
         text_format(&out, " c++%u", toolchain->standard);
+    text_append_string(&out, toolchain->keeps_functions ? " keep" : "");
     text_format(&out, "%s%s%s", toolchain->is_relocatable ? " rdc" : "",
                 toolchain->is_debug ? " debug" : "", command->doubts.count ? " ?" : "");
     return text_string(&out);
