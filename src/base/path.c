@@ -56,7 +56,7 @@ const char *path_shown(Arena *arena, const char *absolute)
 
 const char *path_real_shown(Arena *arena, const char *path)
 {
-    return access(path, F_OK) == 0 ? path_shown(arena, path_real(arena, path)) : path;
+    return path_exists(path) ? path_shown(arena, path_real(arena, path)) : path;
 }
 
 const char *path_uri(Arena *arena, const char *path)
@@ -104,7 +104,12 @@ const char *path_from(Arena *arena, const char *folder, const char *path)
     return text_string(&way);
 }
 
+bool path_exists(const char *path)
+{
+    return access(path, F_OK) == 0;
+}
+
 bool path_holds(Arena *arena, const char *folder, const char *name)
 {
-    return access(path_join(arena, folder, name), F_OK) == 0;
+    return path_exists(path_join(arena, folder, name));
 }

@@ -23,6 +23,7 @@ const char *path_name(const char *path);
 const char *path_folder(Arena *arena, const char *path);
 // The part of `path` below `folder`, or NULL if it lies elsewhere.
 const char *path_below(const char *folder, const char *path);
+bool path_exists(const char *path);
 // Whether `folder` has an entry of that name on the disk.
 bool path_holds(Arena *arena, const char *folder, const char *name);
 // The way from `folder` to `path`, with ".." where needed.

@@ -143,12 +143,18 @@ Slice text_slice(Text *text)
     return (Slice){text_string(text), text->length};
 }
 
+bool strings_contain(const Strings *strings, const char *string)
+{
+    VECTOR_EACH (const char *const, other, strings)
+        if (string_equals(*other, string))
+            return true;
+    return false;
+}
+
 void strings_add_once(Arena *arena, Strings *strings, const char *string)
 {
-    VECTOR_EACH (const char *, other, strings)
-        if (string_equals(*other, string))
-            return;
-    VECTOR_PUSH(arena, strings, string);
+    if (!strings_contain(strings, string))
+        VECTOR_PUSH(arena, strings, string);
 }
 
 static int compare_strings(const void *first, const void *second)

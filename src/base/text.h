@@ -70,7 +70,8 @@ typedef VECTOR(const char *) Strings;
 
 // "a, b or c", where `conjunction` is "or".
 char *string_join(Arena *arena, const Strings *strings, const char *conjunction);
-// For short lists: it compares with every string.
+// These are for short lists: they compare with every string.
+bool strings_contain(const Strings *strings, const char *string);
 void strings_add_once(Arena *arena, Strings *strings, const char *string);
 // By their bytes, whatever the locale.
 void strings_sort(Strings *strings);

@@ -13,7 +13,7 @@ typedef struct {
     Style style;
     bool has_report;
     Census census;
-    Text accepted; // the entries of a new baseline
+    BaselineUpdate baseline;
     Port port;
     Summary summary;
     ExitStatus status;
@@ -52,6 +52,17 @@ static void report_skip(Session *session, const Job *job)
         console_note(arena, "%s is not checked: %s", path, job->skip_cause);
 }
 
+static void add_to_baseline(Session *session, const Job *job)
+{
+    Arena *arena = session->request->arena;
+    const Options *options = &job->file->options;
+    Targets targets = options_all_targets(options, arena);
+    text_append(&session->baseline.entries, job->accepted);
+    VECTOR_PUSH(arena, &session->baseline.files,
+                (CheckedFile){job->file->path, &options->rules, options->hides_warnings,
+                              targets_names(arena, &targets)});
+}
+
 static void finish_job(void *task, bool is_done, void *context)
 {
     const Job *job = task;
@@ -69,7 +80,8 @@ static void finish_job(void *task, bool is_done, void *context)
         plan_cover(session->plan, job->file->path);
     print_report(session, job->report);
     print_product(arena, job->product);
-    text_append(&session->accepted, job->accepted);
+    if (session->request->new_baseline && !job->skip_cause)
+        add_to_baseline(session, job);
     port_add(&session->port, &job->hurdles);
     summary_add(&session->summary, &job->summary);
     session->summary.baselined += job->counts.baselined;
@@ -108,15 +120,13 @@ static void print_summary(Session *session)
     console_write(session->report_stream, text_slice(&text));
 }
 
-// A baseline of a part of the run would drop what the old one accepts in the rest.
 static void write_baseline(Session *session)
 {
     const Request *request = session->request;
     Arena *arena = request->arena;
-    const char *cause =
-        session->status == EXIT_TROUBLE
-            ? "not everything could be checked"
-            : baseline_save(arena, request->new_baseline, text_slice(&session->accepted));
+    const char *cause = session->status == EXIT_TROUBLE
+                            ? "not everything could be checked"
+                            : baseline_save(request->new_baseline, &session->baseline);
     if (cause) {
         session->status = console_complain(
             arena, string_format(arena, "cannot write %s, which is left as it was: %s",
@@ -181,7 +191,7 @@ ExitStatus command_check(const Request *request)
 {
     Plan plan = plan_create(request);
     Session session = {request, &plan, choose_report_stream(&plan),
-                       .accepted = {.arena = request->arena}};
+                       .baseline = {{.arena = request->arena}, .folders = plan.folders}};
     session.port = (Port){request->arena, request->options.catalog, request->options.targets};
     session.style =
         (Style){.has_colour = console_has_colour(session.report_stream, request->colour),

@@ -47,6 +47,16 @@ Build options_build(const Options *options, Arena *arena, const CompileCommand *
     return build;
 }
 
+Targets options_all_targets(const Options *options, Arena *arena)
+{
+    Targets all = options->builds.count ? (Targets){0} : options->targets;
+    VECTOR_EACH (const Build, build, &options->builds)
+        VECTOR_EACH (const Target *const, target, &build->targets)
+            if (!targets_find(&all, slice_of((*target)->name)))
+                VECTOR_PUSH(arena, &all, *target);
+    return all;
+}
+
 bool options_judge_alike(const Options *first, const Options *second)
 {
     return first->release == second->release &&

@@ -46,6 +46,8 @@ Options options_default(const Catalog *catalog);
 
 // What the options make of a compile command, which may be NULL.
 Build options_build(const Options *options, Arena *arena, const CompileCommand *command);
+// Those of the options and of their builds. None: a module's own, or any that a source admits.
+Targets options_all_targets(const Options *options, Arena *arena);
 // Whether the two find the same in one build.
 bool options_judge_alike(const Options *first, const Options *second);
 

@@ -190,6 +190,57 @@ test_a_baseline_survives_moved_lines_and_folders() {
     expect_lines "8 9 10 11" --baseline=../known b.ptx
 }
 
+test_a_baseline_accepts_a_warning_and_not_the_error_that_it_becomes() {
+    echo "$wide" | print_code >a.ptx
+    expect_status 0 --write-baseline=known a.ptx
+    grep -qE '^a.ptx operand-width [0-9a-f]{16} error:sm_90a$' known
+    sed -i 's/ error/ warning/' known
+    expect_lines 8 --baseline=known a.ptx
+    { cat "$root/examples/increment.ptx" && printf '\0'; } >a.ptx
+    expect_status 0 --write-baseline=known a.ptx
+    sed -i 's/ warning/ error/' known
+    expect_status 0 -Werror --baseline=known a.ptx
+}
+
+test_a_baseline_accepts_a_finding_for_its_own_targets() {
+    cp "$root/examples/increment.ptx" a.ptx
+    expect_status 0 --write-baseline=known --target=sm_75,sm_80 a.ptx
+    expect_status 0 --baseline=known --target=sm_75 a.ptx
+    expect_status 1 --baseline=known --target=sm_70,sm_75 a.ptx
+    expect_text out "the baseline accepts this for sm_75, but not for sm_70"
+    expect_status 0 --write-baseline=known --target=sm_70 a.ptx
+    expect_status 0 --baseline=known --target=sm_70,sm_75 a.ptx
+}
+
+test_writing_a_baseline_keeps_what_the_run_did_not_cover() {
+    mkdir src
+    echo "$wide" | print_code | tee src/a.ptx src/gone.ptx >'src/b c.ptx'
+    expect_status 0 --write-baseline=known src
+    cp known first
+    expect_status 0 --write-baseline=known src/a.ptx
+    cmp first known
+    expect_status 0 --write-baseline=known --disable=operand-width src
+    cmp first known
+    echo 'exclude = *.ptx' >.ptx-tidy
+    expect_status 0 --write-baseline=known src
+    cmp first known
+    rm .ptx-tidy src/gone.ptx
+    echo 'ret;' | print_code >src/a.ptx
+    expect_status 0 --write-baseline=known src
+    grep -v -e gone -e a.ptx first | diff - known
+}
+
+test_a_baseline_of_version_1_can_be_updated_in_part() {
+    cp -R "$root/testdata/project/version-1/." .
+    chmod -R u+w .
+    expect_status 0 --write-baseline=accepted.baseline kernels/add.cu
+    expect_status 0 .
+    expect_text out "The baseline hides 4 findings."
+    echo 'ptx-tidy baseline 3' | tee known >original
+    expect_status 2 --write-baseline=known .
+    cmp known original
+}
+
 test_a_configured_baseline_can_be_written_again() {
     cp "$bad" a.ptx
     echo 'baseline = known' >.ptx-tidy
@@ -209,7 +260,7 @@ expect_bad_baseline() {
 test_a_bad_baseline_names_its_line_and_cause() {
     expect_bad_baseline '' "1: the baseline is empty"
     expect_bad_baseline '{}' "1: this is not a baseline"
-    expect_bad_baseline 'ptx-tidy baseline 2\n' '1: this ptx-tidy reads version 1'
+    expect_bad_baseline 'ptx-tidy baseline 3\n' '1: this ptx-tidy reads versions 1 and 2'
     expect_bad_baseline 'ptx-tidy baseline 1\n<<<<<<< HEAD\n' "2: expected a path, a rule"
 }
 
