@@ -1,11 +1,13 @@
-# ptx-tidy uses all cores by itself, hence require_serial.
+# ptx-tidy uses all cores by itself, hence require_serial. pre-commit shows what a passing hook
+# prints only with verbose, and warnings pass.
 - id: ptx-tidy
   name: ptx-tidy
   description: Check PTX and inline asm with a ptx-tidy that is built from this revision
   language: script
   entry: bootstrap run
-  files: &files \.(ptx|cu|cuh|hip)$
+  files: &files (?i)\.(ptx|cu|cuh|hip|[ch](c|h|pp|xx|\+\+)|h|inl|ipp|tpp)$
   require_serial: true
+  verbose: true
 
 - id: ptx-tidy-system
   name: ptx-tidy
@@ -14,3 +16,4 @@
   entry: ptx-tidy
   files: *files
   require_serial: true
+  verbose: true

@@ -83,7 +83,7 @@ function(_ptx_tidy_add_check target)
 
   get_target_property(folder ${target} SOURCE_DIR)
   get_target_property(makes_ptx ${target} CUDA_PTX_COMPILATION)
-  set(files "$<FILTER:$<TARGET_PROPERTY:${target},SOURCES>,INCLUDE,[.](ptx|cu|cuh|hip)$>")
+  set(files "$<FILTER:$<TARGET_PROPERTY:${target},SOURCES>,INCLUDE,[.](ptx|cu|cuh|hip|h|hh|hpp|hxx|inl|ipp|tpp)$>")
   set(needed)
   foreach(file IN LISTS given_FILES)
     get_filename_component(file "${file}" ABSOLUTE)

@@ -8,8 +8,9 @@
 #include "report/json_value.h"
 #include "report/repository.h"
 
-// Code scanning refuses a run that has more.
-enum { MOST_RESULTS = 25000 };
+// Code scanning refuses a run that has more results. It refuses one with 1,000 locations on a
+// result too, and stores only 100.
+enum { MOST_RESULTS = 25000, MOST_RELATED = 99 };
 
 typedef struct {
     Fingerprints fingerprints;
@@ -65,10 +66,19 @@ static json_t *describe_artifact(Writer *writer, Source *source)
     return json_pack("{s:s}", "uri", artifact_of(writer, source)->uri);
 }
 
+// SARIF does not count a byte-order mark as a column.
+static Position position_of(Source *source, uint32_t offset)
+{
+    Position position = source_position(source, offset);
+    if (offset && position.line == 1 && slice_starts_with(source_text(source), BYTE_ORDER_MARK))
+        position.column--;
+    return position;
+}
+
 static json_t *describe_region(Location location)
 {
-    Position start = source_position(location.source, location.span.start);
-    Position end = source_position(location.source, location.span.end);
+    Position start = position_of(location.source, location.span.start);
+    Position end = position_of(location.source, location.span.end);
     return json_pack("{s:i, s:i, s:i, s:i}", "startLine", start.line, "startColumn", start.column,
                      "endLine", end.line, "endColumn", end.column);
 }
@@ -82,6 +92,8 @@ static json_t *describe_location(Writer *writer, Location location)
 
 static json_t *add_related(Writer *writer, json_t *related, Location location, const char *message)
 {
+    if (json_array_size(related) == MOST_RELATED)
+        return related;
     json_t *place = describe_location(writer, location);
     place = value_with(place, "id", json_integer((json_int_t)json_array_size(related) + 1));
     return value_appended(related, value_with(place, "message", describe_message(writer, message)));
@@ -99,10 +111,13 @@ static json_t *describe_related(Writer *writer, const Finding *finding)
 }
 
 // The message, and the notes that have no place of their own.
-static json_t *describe_problem(Writer *writer, const Diagnostic *diagnostic)
+static json_t *describe_problem(Writer *writer, const Finding *finding)
 {
+    const Diagnostic *diagnostic = finding->diagnostic;
     Text message = {.arena = writer->scratch};
     append_literally(&message, diagnostic->message);
+    if (finding->repeats.count)
+        text_format(&message, " (%u times)", finding->repeats.count + 1);
     VECTOR_EACH (const Note, note, &diagnostic->notes) {
         if (note->location.source)
             continue;
@@ -142,7 +157,7 @@ static json_t *describe_result(Writer *writer, const Finding *finding)
 
     json_t *result = json_pack("{s:s, s:s}", "ruleId", rule_get(diagnostic->rule)->name, "level",
                                severity_name(diagnostic->severity));
-    result = value_with(result, "message", describe_problem(writer, diagnostic));
+    result = value_with(result, "message", describe_problem(writer, finding));
     result = value_with(result, "locations", json_pack("[o]", describe_location(writer, location)));
     result = value_with(result, "partialFingerprints",
                         json_pack("{s:s}", "primaryLocationLineHash", fingerprint));
@@ -195,18 +210,27 @@ static json_t *describe_rule(Arena *arena, const Rule *rule)
                       json_pack("{s:[s]}", "tags", rule_group_name(rule->group)));
 }
 
+static json_t *add_notice(Arena *arena, json_t *notices, size_t count, const char *noun,
+                          const char *fate)
+{
+    if (!count)
+        return notices;
+    const char *text = string_format(arena, "%zu %s%s %s", count, noun, plural(count), fate);
+    return value_appended(
+        notices, json_pack("{s:s, s:o}", "level", "warning", "message", describe_text(text)));
+}
+
 static json_t *describe_invocation(Arena *arena, const Summary *summary)
 {
-    json_t *invocation = json_pack("{s:b}", "executionSuccessful", !summary->is_incomplete);
-    if (!summary->omitted)
-        return invocation;
-    const char *text = string_format(arena,
-                                     "%zu diagnostic%s left out, by --max-errors or by the limit "
-                                     "of %d results",
-                                     summary->omitted, plural(summary->omitted), MOST_RESULTS);
-    return value_with(
-        invocation, "toolExecutionNotifications",
-        json_pack("[{s:s, s:o}]", "level", "warning", "message", describe_text(text)));
+    static const char SKIPPED[] = "not checked; -v says why";
+    json_t *notices =
+        add_notice(arena, json_array(), summary->omitted, "diagnostic",
+                   string_format(arena, "left out, by --max-errors or by the limit of %d results",
+                                 MOST_RESULTS));
+    notices = add_notice(arena, notices, summary->files_skipped, "file", SKIPPED);
+    notices = add_notice(arena, notices, summary->asm_skipped, "asm statement", SKIPPED);
+    return json_pack("{s:b, s:o}", "executionSuccessful", !summary->is_incomplete,
+                     "toolExecutionNotifications", notices);
 }
 
 static void write_tool(Text *out, const Summary *summary, Style style)

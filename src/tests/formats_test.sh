@@ -118,5 +118,20 @@ test_sarif_says_what_it_left_out() {
         '25 diagnostics left out'
 }
 
+test_a_sarif_result_keeps_within_the_limit_on_locations() {
+    seq 1500 | sed 's/.*/ret 1;/' | print_kernel >a.ptx
+    expect_status 1 --format=sarif --max-errors=5 a.ptx
+    expect_json '.runs[0].results[0].relatedLocations | length' 99
+    expect_text out "(1500 times)"
+}
+
+test_sarif_counts_no_byte_order_mark_and_tells_of_skipped_files() {
+    printf '\xef\xbb\xbf__device__ void f() { asm("membarr.gl;"); }\n' >a.cu
+    echo 'asm!("");' >b.rs
+    expect_status 1 --format=sarif .
+    expect_json '.runs[0].results[0].locations[0].physicalLocation.region.startColumn' 28
+    expect_text out "1 file not checked"
+}
+
 run_test_functions
 finish

@@ -102,8 +102,7 @@ test_cmake_passes_on_includes_and_definitions() {
     expect_text out "k.cu:5:"
 }
 
-test_cmake_checks_the_ptx_that_nvcc_makes() {
-    [ -n "${NVCC:-}" ] || skip "NVCC does not name a compiler"
+check_the_ptx_that_nvcc_makes() {
     { write_cuda_project && echo 'set_target_properties(k16 k32 PROPERTIES CUDA_PTX_COMPILATION ON)'; } |
         configure_project CUDA -DCMAKE_CUDA_COMPILER="$NVCC" -DCMAKE_CUDA_ARCHITECTURES=80
     expect_outcome passes cmake --build build --target k32-ptx-tidy
@@ -140,6 +139,12 @@ YAML
     cp "$bad" 'my kernel.ptx'
     expect_outcome fails pre-commit run --all-files
     expect_text out "my kernel.ptx:15:13: error"
+    { cat "$good" && echo '// ptx-tidy: disable-line'; } >'my kernel.ptx'
+    expect_outcome passes pre-commit run --all-files
+    expect_text out "[invalid-suppression]"
+    echo '__device__ void f() { asm volatile("membarr.gl;"); }' | tee a.h >b.hpp
+    expect_outcome fails pre-commit run --files a.h b.hpp
+    expect_text out "2 errors in 2 files"
 }
 
 test_the_action_annotates_and_writes_sarif() {
@@ -153,7 +158,14 @@ test_the_action_annotates_and_writes_sarif() {
     expect_text out "::error file=$name,line=15,"
     [ "$(jq -r '.runs[0].results[0].properties.targets[0]' found.sarif)" = sm_90 ]
     [ ! -e ran ]
+    expect_outcome fails "${action[@]}" ARGS="--format short ." "$root/src/packaging/action.sh"
+    [ "$(jq '.runs[0].results | length' found.sarif)" = 1 ]
+    for arguments in --no-such-option absent.ptx; do
+        expect_outcome fails "${action[@]}" ARGS=$arguments "$root/src/packaging/action.sh"
+        [ ! -e found.sarif ]
+    done
 }
 
+[ -z "${NVCC:-}" ] || run_test "CMake checks the PTX that nvcc makes" check_the_ptx_that_nvcc_makes
 run_test_functions
 finish
