@@ -10,6 +10,7 @@ enum {
     OPTION_ASM,
     OPTION_BASELINE,
     OPTION_BINARIES,
+    OPTION_CLIENT_PROCESS,
     OPTION_COLOR,
     OPTION_CONFIG,
     OPTION_DIFF,
@@ -33,6 +34,7 @@ static const struct option LONG_OPTIONS[] = {
     {"asm", required_argument, NULL, OPTION_ASM},
     {"baseline", required_argument, NULL, OPTION_BASELINE},
     {"binaries", no_argument, NULL, OPTION_BINARIES},
+    {"clientProcessId", required_argument, NULL, OPTION_CLIENT_PROCESS},
     {"color", required_argument, NULL, OPTION_COLOR},
     {"config", required_argument, NULL, OPTION_CONFIG},
     {"cuda", required_argument, NULL, OPTION_OF_CHECK},
@@ -204,6 +206,8 @@ static const char *read_option(Request *request, int option, const char *long_na
         return read_colour(request);
     case OPTION_MAX_ERRORS:
         return read_count(request, "--max-errors", &request->max_errors);
+    case OPTION_CLIENT_PROCESS:
+        return read_count(request, "--clientProcessId", &request->client_process);
     case 'j':
         return read_count(request, "-j", &request->jobs);
     default:

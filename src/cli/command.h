@@ -25,7 +25,8 @@ struct Request {
     PortWriter *port_writer; // if the findings go into a porting report
     ColourChoice colour;
     uint32_t max_errors;
-    uint32_t jobs; // 0: one for each core
+    uint32_t jobs;           // 0: one for each core
+    uint32_t client_process; // of the editor, or 0
     bool warnings_fail, is_verbose;
     bool takes_binaries; // from folders
     bool fixes, allows_unsafe_fixes, prints_diff;

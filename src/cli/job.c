@@ -49,14 +49,39 @@ static void make_patch(Job *job, const Diagnostics *found)
     if (!repaired.applied)
         return;
 
-    // `git apply` refuses to patch through a link.
-    const char *path = path_real_shown(job->arena, found->source->path);
+    // `git apply` refuses to patch through a symbolic link.
+    Strings paths = {0};
+    VECTOR_PUSH(job->arena, &paths, path_real_shown(job->arena, found->source->path));
+    VECTOR_EACH (const char *const, link, &job->file->hard_links)
+        VECTOR_PUSH(job->arena, &paths, path_shown(job->arena, *link));
     Runs none = {0};
     Text patch = {.arena = job->arena};
-    diff_write(&patch, path + strspn(path, "/"), found->source->saved,
-               source_encode(repaired.remaining.source),
-               found->source->encoding == ENCODING_BYTES ? &repaired.kept : &none);
+    VECTOR_EACH (const char *const, path, &paths)
+        diff_write(&patch, *path + strspn(*path, "/"), found->source->saved,
+                   source_encode(repaired.remaining.source),
+                   found->source->encoding == ENCODING_BYTES ? &repaired.kept : &none);
     job->product = text_slice(&patch);
+}
+
+// Returns whether it succeeded.
+static bool check_saved(Job *job, const char *path, const char *cause)
+{
+    if (cause)
+        job->problem =
+            string_format(job->arena, "cannot fix %s, which is left as it was: %s", path, cause);
+    return !cause;
+}
+
+// Returns whether the file itself was replaced.
+static bool save(Job *job, Slice before, Slice after)
+{
+    Arena *arena = job->arena;
+    const char *path = job->file->path;
+    if (!check_saved(job, path, file_replace(arena, path, before, after)))
+        return false;
+    VECTOR_EACH (const char *const, link, &job->file->hard_links)
+        check_saved(job, path_shown(arena, *link), file_relink(arena, path, *link, before));
+    return true;
 }
 
 static void fix(Job *job, const Diagnostics *found)
@@ -64,18 +89,12 @@ static void fix(Job *job, const Diagnostics *found)
     RepairOutcome repaired = repair(job, found);
     Slice before = found->source->saved;
     Slice after = repaired.applied ? source_encode(repaired.remaining.source) : before;
-    const char *cause = NULL;
     if (job->file->origin < ORIGIN_NAMED)
         job->product = after;
-    else if (repaired.applied)
-        cause = file_replace(job->arena, job->file->path, before, after);
-
-    render(job, cause ? found : &repaired.remaining);
-    if (cause)
-        job->problem = string_format(job->arena, "cannot fix %s, which is left as it was: %s",
-                                     job->file->path, cause);
-    else
-        job->summary.fixed = repaired.applied;
+    else if (repaired.applied && !save(job, before, after))
+        repaired = (RepairOutcome){.remaining = *found};
+    render(job, &repaired.remaining);
+    job->summary.fixed = repaired.applied;
 }
 
 void job_work(void *task, Arena *arena, HeaderCache *cache)

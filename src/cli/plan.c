@@ -147,10 +147,36 @@ static void add_binary(Plan *plan, const char *path, Origin origin)
         skip_binary(plan, binary, origin);
 }
 
-static void add_file(Plan *plan, const char *path, Origin origin, HeaderCache *cache)
+static PlannedFile *add_file(Plan *plan, const char *path, Origin origin, HeaderCache *cache)
 {
     FileSetup setup = workspace_lookup(plan->workspace, path, cache);
-    admit(plan, path, origin, &setup);
+    return admit(plan, path, origin, &setup);
+}
+
+// Whether the user has named the file with that real path, or a folder above it.
+static bool is_given(const Plan *plan, const char *real, Arena *arena)
+{
+    VECTOR_EACH (const char *const, folder, &plan->folders)
+        if (path_below(*folder, real))
+            return true;
+    VECTOR_EACH (const char *const, operand, &plan->request->operands)
+        if (string_equals(path_real(arena, *operand), real))
+            return true;
+    return false;
+}
+
+// `file` may be NULL.
+static void add_aliases(Plan *plan, PlannedFile *file, const Strings *aliases)
+{
+    Arena *arena = plan->request->arena;
+    VECTOR_EACH (const char *const, alias, aliases) {
+        plan_cover(plan, *alias);
+        const char *real = path_real(arena, *alias);
+        if (file && !string_equals(real, path_real(arena, file->path)) &&
+            is_given(plan, real, arena) && !workspace_excludes(plan->workspace, *alias) &&
+            !workspace_excludes(plan->workspace, real))
+            strings_add_once(arena, &file->hard_links, real);
+    }
 }
 
 PlannedFile *plan_add_header(Plan *plan, const char *path)
@@ -190,12 +216,14 @@ static void add_operands(Plan *plan, HeaderCache *cache)
     VECTOR_EACH (Input *const, each, &inputs.files) {
         const Input *input = *each;
         Origin origin = input->is_named ? ORIGIN_NAMED : ORIGIN_FOLDER;
+        PlannedFile *file = NULL;
         if (string_equals(input->path, "-"))
             add_file(plan, request->stdin_name, ORIGIN_STDIN, cache);
         else if (!language_of_name(input->path) && binary_is_at(request->arena, input->path))
             add_binary(plan, input->path, origin);
         else
-            add_file(plan, input->path, origin, cache);
+            file = add_file(plan, input->path, origin, cache);
+        add_aliases(plan, file, &input->aliases);
     }
 }
 
@@ -300,9 +328,7 @@ const char *plan_protection(const Plan *plan, const PlannedFile *file, Arena *ar
         return NULL;
     if (file->leads_to_excluded)
         return "a link leads from it to an excluded file";
-    const char *real = path_real(arena, file->path);
-    VECTOR_EACH (const char *const, folder, &plan->folders)
-        if (path_below(*folder, real))
-            return NULL;
-    return "it lies outside the files and folders that were given";
+    return is_given(plan, path_real(arena, file->path), arena)
+               ? NULL
+               : "it lies outside the files and folders that were given";
 }

@@ -19,8 +19,9 @@ typedef struct {
     const char *path; // as it is shown
     Origin origin;
     Options options;
-    uint64_t digest; // if only its includers check it: the sum of the keys of what they found
-    bool is_clean;   // a survey has found nothing in it
+    Strings hard_links; // the real paths of its other names that may be fixed
+    uint64_t digest;    // if only its includers check it: the sum of the keys of what they found
+    bool is_clean;      // a survey has found nothing in it
     bool leads_to_excluded;    // through a link; known only in a run that fixes
     const Binary *binary;      // that it is a module of, or NULL
     const FatbinEntry *module; // with that

@@ -5,5 +5,6 @@
 ExitStatus command_lsp(const Request *request)
 {
     // The protocol asks for status 1 after an end that the client did not prepare.
-    return server_run(request->arena, &request->setup) ? EXIT_CLEAN : EXIT_FINDINGS;
+    return server_run(request->arena, &request->setup, request->client_process) ? EXIT_CLEAN
+                                                                                : EXIT_FINDINGS;
 }

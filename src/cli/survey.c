@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "cli/console.h"
 #include "driver/analysis.h"
+#include "driver/sources.h"
 #include "host/cuda/reader.h"
 
 // One source in one build.
@@ -282,6 +283,15 @@ void survey_run(Plan *plan, Pool *pool, Census *census)
                    visit_source,      keep_visit,          finish_visit,  &survey};
     if (!pool_run(pool, &batch))
         plan->status = console_complain(survey.arena, "out of memory");
-    VECTOR_EACH (Included *const, included, &survey.with_findings)
+    // A header's fix must also hold for the targets that find nothing wrong with it. A run over
+    // some sources that changes nothing is not to report on the others.
+    const Request *request = plan->request;
+    bool needs_all = request->fixes || request->prints_diff || !request->operands.count;
+    HeaderCache *cache = header_cache_create(survey.arena);
+    VECTOR_EACH (Included *const, included, &survey.with_findings) {
+        PlannedFile *file = (*included)->file;
         give_builds(survey.arena, *included);
+        if (needs_all && (*included)->last_visit->build.command)
+            workspace_add_includers(plan->workspace, file->path, cache, &file->options);
+    }
 }

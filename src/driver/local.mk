@@ -1,6 +1,6 @@
 libcore_la_SOURCES += \
     src/driver/analysis.c src/driver/analysis.h \
-    src/driver/borrow.c src/driver/borrow.h \
+    src/driver/includers.c src/driver/includers.h \
     src/driver/options.c src/driver/options.h \
     src/driver/recheck.c src/driver/recheck.h \
     src/driver/repair.c src/driver/repair.h \

@@ -3,7 +3,7 @@
 #include <sys/stat.h>
 
 #include "base/path.h"
-#include "driver/borrow.h"
+#include "driver/includers.h"
 #include "project/config.h"
 #include "project/finder.h"
 
@@ -16,7 +16,7 @@ typedef struct {
     Config config;
     Baseline baseline;
     Database database;
-    Lenders lenders;
+    Includers includers; // listed at the first need
 } Loaded;
 
 struct Workspace {
@@ -37,6 +37,7 @@ Workspace *workspace_create(Arena *arena, const WorkspaceSetup *setup)
 {
     Workspace *workspace = ARENA_NEW(arena, Workspace);
     *workspace = (Workspace){arena, *setup, path_absolute(arena, "."), {.arena = arena}};
+    workspace->setup.root = absolute(workspace, setup->root ? setup->root : ".");
     if (setup->config && *setup->config)
         workspace->setup.config = absolute(workspace, setup->config);
     if (setup->database)
@@ -132,7 +133,6 @@ static Loaded *load_database(Workspace *workspace, const char *path)
     Loaded *loaded = load(workspace, &workspace->databases, path, &text);
     if (text.bytes) {
         loaded->database = (Database){workspace->arena, workspace->setup.catalog, path};
-        loaded->lenders = (Lenders){workspace, &loaded->database};
         loaded->problem = database_read(&loaded->database, text);
     }
     return loaded;
@@ -146,7 +146,7 @@ static Loaded *database_for(Workspace *workspace, const Config *config, const ch
     if (!found)
         found = finder_look_upward(finder, path_folder(workspace->arena, path), DATABASE_NAMES);
     if (!found)
-        found = finder_look_upward(finder, workspace->here, DATABASE_NAMES);
+        found = finder_look_upward(finder, workspace->setup.root, DATABASE_NAMES);
     return found ? load_database(workspace, found) : NULL;
 }
 
@@ -212,19 +212,33 @@ static void add_builds(Workspace *workspace, const Database *database, DatabaseE
     }
 }
 
-static void borrow_builds(Workspace *workspace, Loaded *loaded, const char *header,
-                          HeaderCache *cache, Options *options)
+static Includers list_includers(Workspace *workspace, const Database *database)
 {
+    Includers includers = {workspace->arena};
+    VECTOR_EACH (DatabaseEntry *const, entry, &database->entries) {
+        const char *file = (*entry)->file;
+        if (*entry != database_find(database, file))
+            continue;
+        FileSetup setup = workspace_configure(workspace, file);
+        Builds builds = {0};
+        add_builds(workspace, database, *entry, &setup.options, &builds);
+        VECTOR_EACH (Build, build, &builds) {
+            build->includer = file;
+            VECTOR_PUSH(workspace->arena, &includers.list, (Includer){*build});
+        }
+    }
+    return includers;
+}
+
+static void add_builds_of_includers(Workspace *workspace, Loaded *loaded, const char *header,
+                                    HeaderCache *cache, Options *options)
+{
+    if (!loaded->includers.arena)
+        loaded->includers = list_includers(workspace, &loaded->database);
     Options reading = *options;
     reading.cache = cache;
-    const DatabaseEntry *lender = lenders_find(&loaded->lenders, &reading, header);
-    if (!lender)
-        return;
-    FileSetup includer = workspace_configure(workspace, lender->file);
-    add_builds(workspace, &loaded->database, database_find(&loaded->database, lender->file),
-               &includer.options, &options->builds);
-    VECTOR_EACH (Build, build, &options->builds)
-        build->includer = lender->file;
+    includers_add_builds(&loaded->includers, header, &reading);
+    options->builds = reading.builds;
 }
 
 FileSetup workspace_lookup(Workspace *workspace, const char *path, HeaderCache *cache)
@@ -245,13 +259,23 @@ FileSetup workspace_lookup(Workspace *workspace, const char *path, HeaderCache *
     if (setup.options.builds.count) {
         setup.options.language = LANGUAGE_SOURCE;
     } else if (language == LANGUAGE_HEADER) {
-        borrow_builds(workspace, loaded, real, cache, &setup.options);
+        add_builds_of_includers(workspace, loaded, real, cache, &setup.options);
     } else if (entry) {
         setup.is_excluded = true;
         setup.exclusion = string_format(workspace->arena, "its command at %s compiles no PTX",
                                         entry->command->origin);
     }
     return setup;
+}
+
+void workspace_add_includers(Workspace *workspace, const char *header, HeaderCache *cache,
+                             Options *options)
+{
+    header = absolute(workspace, header);
+    Loaded *loaded = database_for(workspace, &config_for(workspace, header)->config, header);
+    if (loaded && !loaded->problem)
+        add_builds_of_includers(workspace, loaded, path_real(workspace->arena, header), cache,
+                                options);
 }
 
 bool workspace_excludes(Workspace *workspace, const char *path)

@@ -15,6 +15,7 @@ typedef struct {
     const char *config;      // --config, or NULL to find .ptx-tidy above each file; "" for none
     const char *database;    // -p, or NULL to find compile_commands.json
     const char *baseline;    // --baseline, or NULL for the configuration's; "" for none
+    const char *root; // the folder that an editor has open, or NULL for the working directory
 } WorkspaceSetup;
 
 typedef struct Workspace Workspace;
@@ -29,11 +30,14 @@ typedef struct {
     const char *problem;   // with a file of the project, as "path:line: cause"; or NULL
 } FileSetup;
 
-// The file need not exist. A header gets the command of a source that includes it, which `cache`
+// The file need not exist. A header gets the commands of sources that include it, which `cache`
 // helps to find. The result lives in the workspace's arena, so keep it rather than ask again.
 FileSetup workspace_lookup(Workspace *workspace, const char *path, HeaderCache *cache);
 // The same without compile commands.
 FileSetup workspace_configure(Workspace *workspace, const char *path);
+// Gives a header's options a build for each further target that the project compiles it for.
+void workspace_add_includers(Workspace *workspace, const char *header, HeaderCache *cache,
+                             Options *options);
 // Whether the configuration leaves out a file, or a folder with all that it holds.
 bool workspace_excludes(Workspace *workspace, const char *path);
 

@@ -66,7 +66,8 @@ json_t *diagnostic_describe(const Call *call, Document *document, const Diagnost
         json_array_append_new(related, related_place(call, document, mark, "also here"));
     }
     if (diagnostic->targets.count &&
-        diagnostic->targets.count < document->setup->options.targets.count)
+        diagnostic->targets.count <
+            options_all_targets(&document->setup->options, call->arena).count)
         text_format(&message, "\nnote: for %s",
                     string_join(call->arena, &diagnostic->targets, "and"));
 
@@ -128,6 +129,12 @@ void diagnostics_publish(const Call *call, Document *document)
                 document, span_at(0), SEVERITY_NOTE,
                 json_sprintf("%u more finding%s not shown; `ptx-tidy --max-errors=0` lists all",
                              left_out, left_out == 1 ? " is" : "s are")));
+    if (findings->all.skip_cause) {
+        const char *message =
+            string_format(call->arena, "this file is not checked: %s", findings->all.skip_cause);
+        list = value_appended(list, diagnostic_value(document, span_at(0), SEVERITY_NOTE,
+                                                     value_string(call->arena, message)));
+    }
     call_send(call, rpc_notification(PUBLISH,
                                      json_pack("{s:s, s:I, s:o}", "uri", document->uri, "version",
                                                document->version, "diagnostics", list)));

@@ -2,18 +2,6 @@
 #include "check/feature.h"
 #include "lsp/session.h"
 
-static Targets chosen_targets(Arena *arena, const Options *options)
-{
-    Targets targets = {0};
-    VECTOR_EACH (const Target *const, target, &options->targets)
-        VECTOR_PUSH(arena, &targets, *target);
-    VECTOR_EACH (const Build, build, &options->builds)
-        if (build->command && !options->targets.count)
-            VECTOR_EACH (const Target *const, target, &build->command->targets)
-                VECTOR_PUSH(arena, &targets, *target);
-    return targets;
-}
-
 static Targets possible_targets(Arena *arena, const Options *options)
 {
     Targets targets = {0};
@@ -40,7 +28,8 @@ Dialects dialects_at(const Call *call, uint32_t view_offset)
     ModuleHeader header = header_at(document_view(call->document), view_offset);
     const Target *written =
         header.target ? catalog_find_target(options->catalog, name_slice(header.target)) : NULL;
-    Targets gpus = chosen_targets(arena, options);
+    Targets gpus = options_all_targets(options, arena);
+    VECTOR_UNSHARE(arena, &gpus);
     if (!gpus.count && written)
         VECTOR_PUSH(arena, &gpus, written);
     if (!gpus.count)

@@ -49,7 +49,7 @@ static Document *document_create(Server *server, Arena *parent, const char *uri,
     document->path = uri_to_path(arena, uri);
     document->is_file = document->path;
     if (!document->is_file)
-        document->path = document->uri;
+        document->path = uri_place_unsaved(arena, uri, server->setup.root);
     document->is_ptx = names_ptx(document->path, NULL);
     document->buffer = (Buffer){.text = {.arena = arena}, .unit = server->client.unit};
     buffer_replace(&document->buffer, span_at(0), text);

@@ -1,6 +1,8 @@
 // The start and the end of a session.
+#include "base/path.h"
 #include "config.h"
 #include "lsp/session.h"
+#include "lsp/uri.h"
 
 enum { SYNC_INCREMENTAL = 2 };
 
@@ -30,11 +32,22 @@ static bool prefers_markdown(const json_t *formats)
     return first && string_equals(first, "markdown");
 }
 
-static Client read_client(const json_t *params)
+// The protocol has had three ways to say it, of which the newest is tried first.
+static const char *read_root(Arena *arena, const json_t *params)
+{
+    const json_t *folder = json_array_get(member(params, "workspaceFolders"), 0);
+    const char *uri = json_string_value(folder ? member(folder, "uri") : member(params, "rootUri"));
+    const char *path =
+        uri ? uri_to_path(arena, uri) : json_string_value(member(params, "rootPath"));
+    return path_absolute(arena, path ? path : ".");
+}
+
+static Client read_client(const json_t *params, json_int_t process)
 {
     const json_t *workspace = member(params, "capabilities.workspace");
     const json_t *text = member(params, "capabilities.textDocument");
-    json_int_t process = json_integer_value(member(params, "processId"));
+    if (json_is_integer(member(params, "processId")))
+        process = json_integer_value(member(params, "processId"));
     return (Client){
         .unit = choose_unit(member(params, "capabilities.general.positionEncodings")),
         .has_versioned_edits = says(workspace, "workspaceEdit.documentChanges"),
@@ -83,7 +96,8 @@ json_t *handle_initialize(Call *call)
     if (!json_is_object(call->params))
         return call_fail(call, RPC_INVALID_PARAMS, "initialize needs the client's capabilities");
     Server *server = call->server;
-    server->client = read_client(call->params);
+    server->client = read_client(call->params, server->client.process);
+    server->setup.root = read_root(server->arena, call->params);
     server->state = SERVER_RUNNING;
     return json_pack("{s:o, s:{s:s, s:s}}", "capabilities", describe_capabilities(&server->client),
                      "serverInfo", "name", PACKAGE_NAME, "version", PACKAGE_VERSION);

@@ -27,9 +27,7 @@ const FileSetup *project_setup(const Call *call, Document *document)
         return document->setup;
     if (!server->workspace)
         open_workspace(server);
-    // What has no file is taken to lie in the folder that the editor started the server in.
-    FileSetup setup = workspace_lookup(
-        server->workspace, document->is_file ? document->path : "untitled", server->headers);
+    FileSetup setup = workspace_lookup(server->workspace, document->path, server->headers);
     if (document->is_ptx)
         setup.options.language = LANGUAGE_PTX;
     else if (!language_is_cuda(language_of_name(document->path)))

@@ -22,6 +22,8 @@ typedef enum {
 
 // `arena` must be a root. Running out of memory within a message fails only that message.
 Server *server_create(Arena *arena, const WorkspaceSetup *setup, ServerOutput output);
+// Names the editor's process, which the server must not outlive. `initialize` may name another.
+void server_watch_process(Server *server, uint32_t process);
 void server_destroy(Server *server);
 
 // Queues the messages that `bytes` complete. A cancellation takes effect at once.
@@ -34,6 +36,6 @@ void server_look_around(Server *server);
 ServerState server_state(const Server *server);
 
 // Serves on standard input and output. Returns whether the client ended the session in order.
-bool server_run(Arena *arena, const WorkspaceSetup *setup);
+bool server_run(Arena *arena, const WorkspaceSetup *setup, uint32_t client_process);
 
 #endif

@@ -39,11 +39,12 @@ static void read_input(Streams *streams, int patience)
         streams->is_input_closed = count == 0 || (errno != EINTR && errno != EAGAIN);
 }
 
-bool server_run(Arena *arena, const WorkspaceSetup *setup)
+bool server_run(Arena *arena, const WorkspaceSetup *setup, uint32_t client_process)
 {
     Streams streams = {0};
     Server *server = server_create(arena, setup, (ServerOutput){write_output, &streams});
     streams.server = server;
+    server_watch_process(server, client_process);
     int64_t last_look = clock_milliseconds();
     while (server_state(server) < SERVER_EXITED && !streams.is_output_closed) {
         bool is_busy = server_step(server);

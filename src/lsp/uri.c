@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#include "base/path.h"
+
 static const char *after_prefix(const char *text, const char *prefix)
 {
     return strncasecmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : NULL;
@@ -41,4 +43,11 @@ const char *uri_to_path(Arena *arena, const char *uri)
         text_append_char(&path, byte);
     }
     return text_string(&path);
+}
+
+const char *uri_place_unsaved(Arena *arena, const char *uri, const char *root)
+{
+    const char *rest = after_prefix(uri, "untitled:");
+    const char *path = rest ? uri_to_path(arena, string_format(arena, "file:%s", rest)) : NULL;
+    return path ? path : path_join(arena, root, path_name(rest ? rest : uri));
 }

@@ -60,8 +60,14 @@ static void add_file(Inputs *inputs, const char *path, uint64_t identity, bool i
     } else if (!input->is_named && inputs->is_excluded(inputs->context, input->path)) {
         input->path = path; // a name that is excluded must not hide the file's others
     }
-    if (is_named && !input->is_named)
-        *input = (Input){path, true};
+    const char *other = path;
+    if (is_named && !input->is_named) {
+        other = input->path;
+        input->path = path;
+        input->is_named = true;
+    }
+    if (other != input->path)
+        VECTOR_PUSH(inputs->arena, &input->aliases, other);
 }
 
 static Strings list_folder(Inputs *inputs, const char *path)

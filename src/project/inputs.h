@@ -7,6 +7,7 @@
 typedef struct {
     const char *path; // "-" is standard input
     bool is_named;    // rather than found in a folder
+    Strings aliases;  // the other ways that led to it, through links of either kind
 } Input;
 
 // Start with the first five set.

@@ -158,7 +158,7 @@ test_colour_is_for_terminals() {
     expect_no_text out $'\e['
     expect_status 1 --color=always "$bad"
     expect_text out $'\e[0;1;31merror'
-    script -qec true /dev/null || skip "no pseudo-terminal is to be had"
+    script -qec true /dev/null || lacks "a pseudo-terminal"
     on_terminal "TERM=xterm NO_COLOR= '$tidy' '$bad'"
     expect_text out $'\e['
     on_terminal "TERM=xterm NO_COLOR=1 '$tidy' '$bad'"
@@ -175,7 +175,7 @@ test_a_closed_pipe_is_no_failure() {
 
 test_lost_output_is_a_failure() {
     local status=0
-    [ -w /dev/full ] || skip "there is no /dev/full"
+    [ -w /dev/full ] || lacks /dev/full
     "$tidy" "$good" >/dev/full 2>err || status=$?
     [ $status -eq 2 ]
     expect_text err "cannot write the output: No space left on device"

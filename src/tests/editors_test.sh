@@ -12,7 +12,7 @@ message() {
 }
 
 print_opening() {
-    message 1 initialize '{"capabilities": {}}'
+    message 1 initialize "{${1:-} \"capabilities\": {}}"
     message - textDocument/didOpen '{"textDocument": {"uri": "untitled:1", "languageId": "ptx",
         "version": 1, "text": ".version 8.0\n.target sm_90\n.address_size 64\n"}}'
 }
@@ -66,19 +66,38 @@ test_the_extension_may_be_in_capitals() {
     expect_text out '"severity":1'
 }
 
-test_it_ends_with_the_editors_process() {
+test_an_unsaved_document_belongs_to_the_editors_folder() {
+    local where
+    mkdir project
+    echo 'target = sm_80' >project/.ptx-tidy
+    for where in "\"rootUri\": \"file://$PWD/project\"" "\"rootPath\": \"$PWD/project\"" \
+        "\"rootUri\": null, \"workspaceFolders\": [{\"uri\": \"file://$PWD/project\"}]"; do
+        { print_opening "$where," && message 2 shutdown null; } >session
+        expect_status 0 lsp <session
+        expect_text out sm_80
+    done
+}
+
+# expect_end_with_editor OPTION PARAMETER, in either of which PID stands for the editor's process.
+expect_end_with_editor() {
+    rm -f requests answers
     sleep 300 &
     local editor=$! status=0
     mkfifo requests answers
-    timeout 120 "$tidy" lsp <requests >answers &
+    timeout 120 "$tidy" lsp "${1/PID/$editor}" <requests >answers &
     local server=$!
     exec 3>requests 4<answers
-    message 1 initialize "{\"processId\": $editor, \"capabilities\": {}}" >&3
+    message 1 initialize "{\"processId\": ${2/PID/$editor}, \"capabilities\": {}}" >&3
     read -r _ <&4
     kill "$editor"
     wait "$editor" || true
     wait "$server" || status=$?
     [ "$status" -eq 1 ]
+}
+
+test_it_ends_with_the_editors_process() {
+    expect_end_with_editor --stdio PID
+    expect_end_with_editor --clientProcessId=PID null
 }
 
 test_the_benchmark_runs() {
@@ -89,7 +108,7 @@ test_the_benchmark_runs() {
 
 # run_neovim SCENARIO FILE, with the set-up lines that the documentation gives.
 run_neovim() {
-    command -v nvim >/dev/null || skip "Neovim is not installed"
+    needs nvim
     awk '/^```/ { inside = $0 == "```lua"; next } inside' "$root/docs/editors.md" >init.lua
     PATH=$build:$PATH XDG_CACHE_HOME=$PWD XDG_DATA_HOME=$PWD XDG_STATE_HOME=$PWD SCENARIO=$1 \
         timeout 240 nvim --headless -n -i NONE -u init.lua "$2" -S "$root/src/tests/neovim.lua"
@@ -109,10 +128,12 @@ __global__ void sum(int *x)
     asm volatile("redux.sync.add.s32 %0, %0, -1;" : "+r"(*x));
 }
 SOURCE
-    sed 's/redux/reduxx/' expected >a.cu
-    echo 'target = sm_80' >.ptx-tidy
-    run_neovim configure a.cu
-    diff expected a.cu
+    for name in a.cu a.h; do
+        sed 's/redux/reduxx/' expected >$name
+        echo 'target = sm_80' >.ptx-tidy
+        run_neovim configure $name
+        diff expected $name
+    done
 }
 
 run_test_functions

@@ -15,7 +15,7 @@ print_mended() {
 expect_patch_equals_fix() {
     local file=$1
     shift
-    command -v git >/dev/null || skip "git is not installed"
+    needs git
     cp "$file" original
     "$tidy" --fix "$@" - <original >expected 2>err || [ $? -eq 1 ]
     expect_status 1 --diff "$@" "$file"
@@ -102,7 +102,7 @@ test_a_failed_write_leaves_the_original_whole() {
 
 test_a_kill_at_any_step_leaves_the_original_whole() {
     local call action
-    strace -o /dev/null true || skip "strace is not to be had"
+    strace -o /dev/null true || lacks "a working strace"
     print_broken >a.ptx
     echo 'ptx-tidy baseline 1' | tee known >original
     for call in write fsync /^rename; do
@@ -170,6 +170,34 @@ test_damaged_utf16_is_never_rewritten() {
     expect_status 1 --fix a.ptx
     expect_no_text out "can be fixed"
     cmp a.ptx original
+}
+
+test_hard_links_that_were_given_are_fixed_and_stay_links() {
+    mkdir given other
+    print_broken >given/a.ptx
+    ln given/a.ptx given/b.ptx
+    ln given/a.ptx c.ptx
+    ln given/a.ptx other/d.ptx
+    ln -s ../other/d.ptx given/e.ptx
+    expect_status 1 --diff given c.ptx
+    [ "$(grep -c '^+++' out)" -eq 3 ]
+    expect_status 0 --fix given c.ptx
+    print_mended | cmp - c.ptx
+    [ c.ptx -ef given/a.ptx ]
+    [ c.ptx -ef given/b.ptx ]
+    print_broken | cmp - other/d.ptx
+}
+
+test_extended_attributes_and_access_lists_are_kept() {
+    needs setfattr getfattr setfacl
+    print_broken | tee a.ptx >b.ptx
+    setfattr -n user.origin -v generator a.ptx || lacks "a file system with extended attributes"
+    setfacl -m u:12345:r a.ptx || lacks "a file system with access lists"
+    setfacl -d -m u:23456:rw .
+    getfattr -d -m - a.ptx b.ptx >before
+    expect_status 0 --fix a.ptx b.ptx
+    print_mended | cmp - a.ptx
+    getfattr -d -m - a.ptx b.ptx | diff before -
 }
 
 run_test_functions

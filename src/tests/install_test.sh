@@ -18,7 +18,7 @@ installed() {
 }
 
 needs_shared_library() {
-    installed libptxtidy.so >library || skip "this build has no ELF shared library"
+    installed libptxtidy.so >library || lacks "an ELF shared library"
     LD_LIBRARY_PATH=$(dirname "$(cat library)")
     export LD_LIBRARY_PATH
 }

@@ -64,7 +64,7 @@ test_every_header_is_distributed() {
 
 find_shared_library() {
     library=$build/.libs/libptxtidy.so
-    [ -e "$library" ] || skip "there is no ELF shared library in this build"
+    [ -e "$library" ] || lacks "an ELF shared library"
 }
 
 test_the_library_neither_prints_nor_exits() {

@@ -43,7 +43,6 @@ check_recorded() {
 }
 
 check_generated() {
-    [ -n "${NVCC:-}" ] || skip "NVCC is not set"
     copy_gears
     if [ "$1" = bear ]; then
         mkdir build
@@ -271,7 +270,7 @@ test_output_does_not_depend_on_the_number_of_jobs() {
 }
 
 test_a_long_run_shows_progress_on_a_terminal() {
-    script -qec true /dev/null || skip "no pseudo-terminal is to be had"
+    script -qec true /dev/null || lacks "a pseudo-terminal"
     local slow="<(sleep 0.6; cat '$root/examples/increment.ptx')"
     local run="'$tidy' -j1 $slow '$root/examples/distance.ptx'"
     SHELL=/bin/bash TERM=xterm script -qec "$run" /dev/null >out || true
@@ -284,7 +283,55 @@ for kind in makefiles ninja bear; do
     run_test "the recorded database of $kind" check_recorded $kind
 done
 for kind in "Unix Makefiles" Ninja bear; do
-    run_test "a fresh database of $kind" check_generated "$kind"
+    [ -z "${NVCC:-}" ] || run_test "a fresh database of $kind" check_generated "$kind"
 done
+
+test_a_database_may_hold_any_bytes() {
+    local spelling
+    mkdir $'caf\xe9'
+    echo '#define NAME "membarr.gl;"' >$'caf\xe9/name.h'
+    printf '#include <name.h>\n__global__ void k() { asm volatile(NAME); }\n' >a.cu
+    for spelling in $'\xe9' '\udce9'; do
+        printf '[{"directory": ".", "file": "a.cu", "command": "nvcc -Icaf%s -DA=\\ud83d\\udc80 a.cu"}]' \
+            "$spelling" >compile_commands.json
+        expect_status 1
+        expect_text out membarr
+    done
+}
+
+test_cpp_files_are_cuda_for_the_wrappers_of_nvcc() {
+    local compiler
+    print_fixable k >a.cpp
+    for compiler in 'nvcc_wrapper -arch=sm_80' 'nvc++ -cuda -gpu=cc80'; do
+        write_database a.cpp "$compiler -c a.cpp"
+        expect_status 1 --format=json
+        expect_findings "a.cpp:1 invalid-character sm_80"
+    done
+}
+
+test_unused_functions_count_where_nvcc_keeps_them() {
+    echo '__device__ void f() { asm volatile("fence.proxy.async;"); }' >a.cu
+    write_database a.cu "nvcc -arch=sm_80 --keep-device-functions a.cu"
+    expect_status 1
+    write_database a.cu "nvcc -arch=sm_80 -G -dopt on a.cu"
+    expect_status 0
+}
+
+test_a_shared_header_is_checked_and_fixed_for_all_its_targets() {
+    echo '__device__ inline void f(int *x) { asm volatile("reduxx.sync.add.s32 %0, %0, -1;" : "+r"(*x)); }' >typo
+    sed s/reduxx/redux/ typo >shared.cuh
+    printf '#include "shared.cuh"\n__global__ void k(int *x) { f(x); }\n' | tee new.cu >old.cu
+    write_database new.cu "nvcc -arch=sm_80 new.cu" old.cu "nvcc -arch=sm_75 old.cu"
+    expect_status 1 --format=json shared.cuh
+    expect_findings "shared.cuh:1 needs-target sm_75"
+    cp typo shared.cuh
+    expect_status 1 --fix --unsafe-fixes new.cu .
+    cmp typo shared.cuh
+    expect_status 1 --fix --unsafe-fixes -p . new.cu
+    cmp typo shared.cuh
+    write_database new.cu "nvcc -arch=sm_80 new.cu"
+    expect_status 0 --fix --unsafe-fixes -p . new.cu
+}
+
 run_test_functions
 finish

@@ -52,18 +52,23 @@ fail() {
     exit 1
 }
 
+# Only for a test that makes no sense in this kind of build. For a missing tool, see lacks.
 skip() {
     printf '%s\n' "$*"
     exit 77
 }
 
-# needs PROGRAM...: skips the test if one is missing, unless REQUIRE_TOOLS is set, as it is in CI.
+# lacks THING: skips the test, unless REQUIRE_TOOLS is set, as it is in CI.
+lacks() {
+    [ -z "${REQUIRE_TOOLS:-}" ] || fail "this needs $1"
+    skip "this needs $1"
+}
+
+# needs PROGRAM...
 needs() {
     local program
     for program; do
-        command -v "$program" >/dev/null && continue
-        [ -z "${REQUIRE_TOOLS:-}" ] || fail "$program is not installed"
-        skip "$program is not installed"
+        command -v "$program" >/dev/null || lacks "$program"
     done
 }
 
