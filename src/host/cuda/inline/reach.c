@@ -21,7 +21,8 @@ static bool is_root(const Toolchain *toolchain, const Map *launched, const CFunc
         return false;
     if (function->is_kernel)
         return !function->is_inline || map_find(launched, function->name->id);
-    return (toolchain->is_relocatable || toolchain->is_debug) && !function->is_inline;
+    return (toolchain->is_relocatable || toolchain->is_debug || toolchain->keeps_functions) &&
+           !function->is_inline;
 }
 
 CFunction *reach_callee(const CUnit *unit, const CCall *call)
