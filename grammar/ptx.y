@@ -584,27 +584,27 @@ expression
     | "(" expression ")"                    { $$ = $2; }
     | "(" TYPE ")" expression %prec "!"     { $$ = constant_cast(parser, $2, @2, $4, @4); }
     | "+" expression %prec "!"              { $$ = $2; }
-    | "-" expression %prec "!"              { $$ = constant_unary(parser, TOKEN_MINUS, $2, @2); }
-    | "!" expression                        { $$ = constant_unary(parser, TOKEN_NOT, $2, @2); }
-    | "~" expression                        { $$ = constant_unary(parser, TOKEN_COMPLEMENT, $2, @2); }
-    | expression "*" expression             { $$ = constant_binary(parser, $1, TOKEN_TIMES, $3, @$); }
-    | expression "/" expression             { $$ = constant_binary(parser, $1, TOKEN_DIVIDE, $3, @$); }
-    | expression "%" expression             { $$ = constant_binary(parser, $1, TOKEN_REMAINDER, $3, @$); }
-    | expression "+" expression             { $$ = constant_binary(parser, $1, TOKEN_PLUS, $3, @$); }
-    | expression "-" expression             { $$ = constant_binary(parser, $1, TOKEN_MINUS, $3, @$); }
-    | expression "<<" expression            { $$ = constant_binary(parser, $1, TOKEN_SHIFT_LEFT, $3, @$); }
-    | expression ">>" expression            { $$ = constant_binary(parser, $1, TOKEN_SHIFT_RIGHT, $3, @$); }
-    | expression "<" expression             { $$ = constant_binary(parser, $1, TOKEN_LESS, $3, @$); }
-    | expression ">" expression             { $$ = constant_binary(parser, $1, TOKEN_GREATER, $3, @$); }
-    | expression "<=" expression            { $$ = constant_binary(parser, $1, TOKEN_LESS_EQUAL, $3, @$); }
-    | expression ">=" expression            { $$ = constant_binary(parser, $1, TOKEN_GREATER_EQUAL, $3, @$); }
-    | expression "==" expression            { $$ = constant_binary(parser, $1, TOKEN_EQUAL, $3, @$); }
-    | expression "!=" expression            { $$ = constant_binary(parser, $1, TOKEN_NOT_EQUAL, $3, @$); }
-    | expression "&" expression             { $$ = constant_binary(parser, $1, TOKEN_BIT_AND, $3, @$); }
-    | expression "^" expression             { $$ = constant_binary(parser, $1, TOKEN_BIT_XOR, $3, @$); }
-    | expression "|" expression             { $$ = constant_binary(parser, $1, TOKEN_BIT_OR, $3, @$); }
-    | expression "&&" expression            { $$ = constant_binary(parser, $1, TOKEN_AND, $3, @$); }
-    | expression "||" expression            { $$ = constant_binary(parser, $1, TOKEN_OR, $3, @$); }
+    | "-" expression %prec "!"              { $$ = constant_unary(parser, OPERATOR(MINUS), $2, @2); }
+    | "!" expression                        { $$ = constant_unary(parser, OPERATOR(NOT), $2, @2); }
+    | "~" expression                        { $$ = constant_unary(parser, OPERATOR(COMPLEMENT), $2, @2); }
+    | expression "*" expression             { $$ = constant_binary(parser, $1, OPERATOR(TIMES), $3, @$); }
+    | expression "/" expression             { $$ = constant_binary(parser, $1, OPERATOR(DIVIDE), $3, @$); }
+    | expression "%" expression             { $$ = constant_binary(parser, $1, OPERATOR(REMAINDER), $3, @$); }
+    | expression "+" expression             { $$ = constant_binary(parser, $1, OPERATOR(PLUS), $3, @$); }
+    | expression "-" expression             { $$ = constant_binary(parser, $1, OPERATOR(MINUS), $3, @$); }
+    | expression "<<" expression            { $$ = constant_binary(parser, $1, OPERATOR(SHIFT_LEFT), $3, @$); }
+    | expression ">>" expression            { $$ = constant_binary(parser, $1, OPERATOR(SHIFT_RIGHT), $3, @$); }
+    | expression "<" expression             { $$ = constant_binary(parser, $1, OPERATOR(LESS), $3, @$); }
+    | expression ">" expression             { $$ = constant_binary(parser, $1, OPERATOR(GREATER), $3, @$); }
+    | expression "<=" expression            { $$ = constant_binary(parser, $1, OPERATOR(LESS_EQUAL), $3, @$); }
+    | expression ">=" expression            { $$ = constant_binary(parser, $1, OPERATOR(GREATER_EQUAL), $3, @$); }
+    | expression "==" expression            { $$ = constant_binary(parser, $1, OPERATOR(EQUAL), $3, @$); }
+    | expression "!=" expression            { $$ = constant_binary(parser, $1, OPERATOR(NOT_EQUAL), $3, @$); }
+    | expression "&" expression             { $$ = constant_binary(parser, $1, OPERATOR(BIT_AND), $3, @$); }
+    | expression "^" expression             { $$ = constant_binary(parser, $1, OPERATOR(BIT_XOR), $3, @$); }
+    | expression "|" expression             { $$ = constant_binary(parser, $1, OPERATOR(BIT_OR), $3, @$); }
+    | expression "&&" expression            { $$ = constant_binary(parser, $1, OPERATOR(AND), $3, @$); }
+    | expression "||" expression            { $$ = constant_binary(parser, $1, OPERATOR(OR), $3, @$); }
     | expression "?" expression ":" expression
                                             { $$ = constant_choice(parser, $1, $3, $5, @$); }
     ;

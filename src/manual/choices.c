@@ -1,3 +1,5 @@
+// Enumerates the ways to fill a form's open slots, and so decides or describes the conditions in
+// it.
 #include "manual/choices.h"
 
 #include "match/describe.h"

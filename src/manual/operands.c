@@ -1,3 +1,4 @@
+// Puts a form's operands into words: their usage line, and the kind of each.
 #include "manual/operands.h"
 
 #include <inttypes.h>

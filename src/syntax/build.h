@@ -6,14 +6,19 @@
 
 // constant.c
 
+typedef struct {
+    TokenKind kind;
+    const char *text;
+} Operator;
+
 Constant constant_of_integer(Parser *parser, Slice text, Span span);
 Constant constant_of_single(Slice text);
 Constant constant_of_double(Parser *parser, Slice text, Span span);
 // Reports a constant of another kind, as `what` needs an integer.
 Constant constant_require_integer(Parser *parser, Constant value, Span span, const char *what);
 Constant constant_cast(Parser *parser, Slice type, Span type_span, Constant value, Span span);
-Constant constant_unary(Parser *parser, TokenKind sign, Constant value, Span span);
-Constant constant_binary(Parser *parser, Constant left, TokenKind sign, Constant right, Span span);
+Constant constant_unary(Parser *parser, Operator sign, Constant value, Span span);
+Constant constant_binary(Parser *parser, Constant left, Operator sign, Constant right, Span span);
 Constant constant_choice(Parser *parser, Constant condition, Constant yes, Constant no, Span span);
 
 // build_directive.c

@@ -1,4 +1,6 @@
 // Builds the heads of functions: parameters, and the directives between them and the body.
+#include <assert.h>
+
 #include "syntax/build.h"
 
 Variable *build_pointer(Parser *parser, Variable *parameter, Span span)
@@ -69,6 +71,7 @@ Variable *build_parameter(Parser *parser, Variable *parameter, Identifier name, 
 
 const char *tuning_name(TuningKind kind)
 {
+    assert(kind < TUNING_COUNT);
     static const char NAMES[TUNING_COUNT][24] = {
         [TUNING_MAXNREG] = ".maxnreg",
         [TUNING_MAXNTID] = ".maxntid",

@@ -70,9 +70,9 @@ Numbers build_open_dimension(Parser *parser, Numbers dimensions, Span open, Span
 
 static Initializer *keep(Parser *parser, const Initializer *initializer)
 {
-    Initializer *kept = parser->spares;
+    Initializer *kept = parser->free_initializers;
     if (kept)
-        parser->spares = kept->next;
+        parser->free_initializers = kept->next;
     else
         kept = arena_allocate(parser->tree, sizeof *kept);
     *kept = *initializer;
@@ -187,8 +187,8 @@ static void free_items(Parser *parser, const Initializer *initializer)
     for (Initializer *item = initializer->items, *next; item; item = next) {
         next = item->next;
         free_items(parser, item);
-        item->next = parser->spares;
-        parser->spares = item;
+        item->next = parser->free_initializers;
+        parser->free_initializers = item;
     }
 }
 

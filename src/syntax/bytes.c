@@ -1,3 +1,4 @@
+// The table of byte classes, computed by the preprocessor.
 #include "syntax/bytes.h"
 
 #define IS_BLANK(c) ((c) == ' ' || (c) == '\t' || (c) == '\n' || (c) == '\r')

@@ -6,7 +6,7 @@
 #include <emmintrin.h>
 #endif
 
-#include "base/common.h"
+#include "base/ascii.h"
 
 enum {
     BYTE_BLANK = 1 << 0,
@@ -25,11 +25,6 @@ static inline bool byte_is(char byte, unsigned classes)
 static inline bool is_blank(char byte)
 {
     return byte_is(byte, BYTE_BLANK);
-}
-
-static inline bool is_digit(char byte)
-{
-    return byte >= '0' && byte <= '9';
 }
 
 static inline bool is_follower(char byte)

@@ -127,11 +127,11 @@ Constant constant_require_integer(Parser *parser, Constant value, Span span, con
     return unknown(OPERAND_INTEGER);
 }
 
-static Constant operand_of(Parser *parser, TokenKind sign, Constant value, Span span)
+static Constant operand_of(Parser *parser, Operator sign, Constant value, Span span)
 {
     if (value.kind == OPERAND_INTEGER)
         return value;
-    const char *what = string_format(parser->tree, "'%s'", token_name(sign));
+    const char *what = string_format(parser->tree, "'%s'", sign.text);
     return constant_require_integer(parser, value, span, what);
 }
 
@@ -147,38 +147,38 @@ Constant constant_cast(Parser *parser, Slice type, Span type_span, Constant valu
     return value;
 }
 
-Constant constant_unary(Parser *parser, TokenKind sign, Constant value, Span span)
+Constant constant_unary(Parser *parser, Operator sign, Constant value, Span span)
 {
-    if (sign == TOKEN_MINUS && value.kind != OPERAND_INTEGER) {
+    if (sign.kind == TOKEN_MINUS && value.kind != OPERAND_INTEGER) {
         value.kind = OPERAND_DOUBLE;
         value.real = -value.real;
         return value;
     }
     value = operand_of(parser, sign, value, span);
-    if (sign == TOKEN_MINUS) {
+    if (sign.kind == TOKEN_MINUS) {
         value.bits = -value.bits;
     } else {
-        value.bits = sign == TOKEN_NOT ? !value.bits : ~value.bits;
-        value.is_unsigned = sign == TOKEN_COMPLEMENT;
+        value.bits = sign.kind == TOKEN_NOT ? !value.bits : ~value.bits;
+        value.is_unsigned = sign.kind == TOKEN_COMPLEMENT;
     }
     return value;
 }
 
 // False if `sign` is not a comparison.
-static bool compare(TokenKind sign, bool is_less, bool is_equal, bool is_greater, Constant *result)
+static bool compare(Operator sign, bool is_less, bool is_equal, bool is_greater, Constant *result)
 {
-    switch (sign) {
+    switch (sign.kind) {
     case TOKEN_LESS:
     case TOKEN_LESS_EQUAL:
-        *result = integer(is_less || (is_equal && sign == TOKEN_LESS_EQUAL), false);
+        *result = integer(is_less || (is_equal && sign.kind == TOKEN_LESS_EQUAL), false);
         return true;
     case TOKEN_GREATER:
     case TOKEN_GREATER_EQUAL:
-        *result = integer(is_greater || (is_equal && sign == TOKEN_GREATER_EQUAL), false);
+        *result = integer(is_greater || (is_equal && sign.kind == TOKEN_GREATER_EQUAL), false);
         return true;
     case TOKEN_EQUAL:
     case TOKEN_NOT_EQUAL:
-        *result = integer(is_equal == (sign == TOKEN_EQUAL), false);
+        *result = integer(is_equal == (sign.kind == TOKEN_EQUAL), false);
         return true;
     default:
         return false;
@@ -199,7 +199,7 @@ static uint64_t shift_right(Constant value, unsigned count)
     return is_negative ? ~(~value.bits >> count) : value.bits >> count;
 }
 
-static Constant fold_integers(Constant left, TokenKind sign, Constant right)
+static Constant fold_integers(Constant left, Operator sign, Constant right)
 {
     uint64_t a = left.bits, b = right.bits;
     bool is_unsigned = left.is_unsigned || right.is_unsigned;
@@ -207,7 +207,7 @@ static Constant fold_integers(Constant left, TokenKind sign, Constant right)
     Constant result;
     if (compare(sign, is_less, a == b, !is_less && a != b, &result))
         return result;
-    switch (sign) {
+    switch (sign.kind) {
     case TOKEN_PLUS:
         return integer(a + b, is_unsigned);
     case TOKEN_MINUS:
@@ -229,17 +229,17 @@ static Constant fold_integers(Constant left, TokenKind sign, Constant right)
     case TOKEN_BIT_XOR:
         return integer(a ^ b, is_unsigned);
     default:
-        return integer(sign == TOKEN_AND ? a && b : a || b, false);
+        return integer(sign.kind == TOKEN_AND ? a && b : a || b, false);
     }
 }
 
-static Constant fold_reals(Parser *parser, Constant left, TokenKind sign, Constant right, Span span)
+static Constant fold_reals(Parser *parser, Constant left, Operator sign, Constant right, Span span)
 {
     double a = left.real, b = right.real;
     Constant result;
     if (compare(sign, a<b, a == b, a> b, &result))
         return result;
-    switch (sign) {
+    switch (sign.kind) {
     case TOKEN_PLUS:
         return real(a + b);
     case TOKEN_MINUS:
@@ -253,7 +253,7 @@ static Constant fold_reals(Parser *parser, Constant left, TokenKind sign, Consta
     }
 }
 
-Constant constant_binary(Parser *parser, Constant left, TokenKind sign, Constant right, Span span)
+Constant constant_binary(Parser *parser, Constant left, Operator sign, Constant right, Span span)
 {
     bool are_integers = left.kind == OPERAND_INTEGER;
     bool is_unknown = left.is_unknown || right.is_unknown;
@@ -262,11 +262,11 @@ Constant constant_binary(Parser *parser, Constant left, TokenKind sign, Constant
             diag_help(diag_report(&parser->faults, RULE_CONSTANT_EXPRESSION, span,
                                   "'%s' needs two constants of one kind, but has an integer and a "
                                   "floating-point number",
-                                  token_name(sign)),
+                                  sign.text),
                       "PTX converts neither; write 2.0 for 2");
         return unknown(OPERAND_DOUBLE);
     }
-    bool divides = sign == TOKEN_DIVIDE || (sign == TOKEN_REMAINDER && are_integers);
+    bool divides = sign.kind == TOKEN_DIVIDE || (sign.kind == TOKEN_REMAINDER && are_integers);
     if (divides && !right.is_unknown && (are_integers ? !right.bits : right.real == 0)) {
         diag_report(&parser->faults, RULE_CONSTANT_EXPRESSION, span,
                     "this constant expression divides by zero");

@@ -67,7 +67,7 @@ static void report_repeat(Parser *parser, const Node *item, Span first)
     fix_replace(fix, whole_line(source, item->span), "");
 }
 
-static bool admit_version(Parser *parser, const Node *item)
+static bool accept_version(Parser *parser, const Node *item)
 {
     HeaderOrder *header = &parser->header;
     if (!span_is_empty(header->version)) {
@@ -79,7 +79,7 @@ static bool admit_version(Parser *parser, const Node *item)
     return true;
 }
 
-static bool admit_target(Parser *parser, const Node *item)
+static bool accept_target(Parser *parser, const Node *item)
 {
     HeaderOrder *header = &parser->header;
     bool is_first = span_is_empty(header->target);
@@ -95,7 +95,7 @@ static bool admit_target(Parser *parser, const Node *item)
     return true;
 }
 
-static bool admit_address_size(Parser *parser, const Node *item)
+static bool accept_address_size(Parser *parser, const Node *item)
 {
     HeaderOrder *header = &parser->header;
     if (!span_is_empty(header->address_size)) {
@@ -116,15 +116,15 @@ static bool admit_address_size(Parser *parser, const Node *item)
     return true;
 }
 
-bool header_admits(Parser *parser, const Node *item)
+bool header_accepts(Parser *parser, const Node *item)
 {
     HeaderOrder *header = &parser->header;
     NodeKind kind = item ? item->kind : NODE_BROKEN;
     if (kind == NODE_VERSION)
-        return admit_version(parser, item);
+        return accept_version(parser, item);
     if (kind == NODE_TARGET)
-        return admit_target(parser, item);
-    if (kind == NODE_ADDRESS_SIZE && !admit_address_size(parser, item))
+        return accept_target(parser, item);
+    if (kind == NODE_ADDRESS_SIZE && !accept_address_size(parser, item))
         return false;
     if (!header->has_ended && span_is_empty(header->version))
         report_absence(parser, item,

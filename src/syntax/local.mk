@@ -1,5 +1,6 @@
 libcore_la_SOURCES += \
     src/syntax/ast.h \
+    src/syntax/attempt.c \
     src/syntax/symbol.h \
     src/syntax/build.h \
     src/syntax/build_directive.c \
@@ -9,15 +10,15 @@ libcore_la_SOURCES += \
     src/syntax/bytes.c src/syntax/bytes.h \
     src/syntax/constant.c \
     src/syntax/cuobjdump.c \
+    src/syntax/explain.c \
     src/syntax/grammar_glue.h \
     src/syntax/header.c \
-    src/syntax/illegal_names.c \
-    src/syntax/impasse.c \
     src/syntax/instruction.h \
     src/syntax/parse.c src/syntax/parse.h \
     src/syntax/parser.h \
     src/syntax/prefetch.h \
     src/syntax/recover.c src/syntax/recover.h \
+    src/syntax/rename.c \
     src/syntax/repair_signs.c src/syntax/repair_spelling.c \
     src/syntax/repair_words.c \
     src/syntax/scan.c src/syntax/scan.h \

@@ -1,76 +1,11 @@
-// Runs the grammar on one unit after another, and puts the units together into module-level items.
+// The parser's main loop. The grammar reads one unit at a time: a statement, a directive, a brace
+// or a function's head. This file puts the units together into functions and sections, and hands
+// each finished module-level item to the visitor.
+#include <assert.h>
+
 #include "syntax/build.h"
 #include "syntax/recover.h"
 #include "syntax/shortcut.h"
-
-// Attempts
-
-const Token *parser_next_token(Parser *parser)
-{
-    Attempt *attempt = &parser->attempt;
-    Token *token = &parser->trail[attempt->token_count % TRAIL_LENGTH];
-    if (!attempt->token_count++) {
-        *token = (Token){parser->place, span_at(parser->position), {"", 0}};
-        return token;
-    }
-    const Token *previous = &parser->trail[(attempt->token_count - 2) % TRAIL_LENGTH];
-    *token = scanner_token(&parser->scanner, previous->span.end);
-    while (attempt->patch != attempt->patches_end &&
-           attempt->patch->span.start <= token->span.start) {
-        const TokenPatch *patch = attempt->patch++;
-        if (patch->kind != TOKEN_BLANK) {
-            *token = (Token){patch->kind, patch->span, slice_of(patch->text)};
-            return token;
-        }
-        *token = scanner_token(&parser->scanner, patch->span.end);
-    }
-    if (parser->renames.by_id.count)
-        rename_token(parser, token);
-    return token;
-}
-
-// .target has no sign at its end, so the grammar would end it early and take the rest of its line
-// for another unit.
-static bool leaves_rest_of_line(Parser *parser)
-{
-    Attempt *attempt = &parser->attempt;
-    const Node *unit = attempt->unit;
-    if (!unit || parser->place != TOKEN_IN_MODULE || unit->kind != NODE_TARGET)
-        return false;
-    Token next = parser->trail[(attempt->token_count - 1) % TRAIL_LENGTH];
-    if (next.kind == TOKEN_END || next.kind == TOKEN_SEMICOLON || next.kind == TOKEN_DWARF ||
-        token_has_dot(next) || is_line_break_between(parser, (Token){.span = unit->span}, next))
-        return false;
-    token_set_add(&attempt->expected, TOKEN_COMMA);
-    return true;
-}
-
-// A prototype needs no semicolon, but one that a .local follows is a head that has lost its '{'.
-static bool is_bodiless_head(Parser *parser)
-{
-    Attempt *attempt = &parser->attempt;
-    Token last = parser->trail[(attempt->token_count - 1) % TRAIL_LENGTH];
-    if (!attempt->unit || attempt->unit->kind != NODE_FUNCTION ||
-        parser->place != TOKEN_IN_MODULE || !slice_is(last.text, ".local") ||
-        attempt->unit->function->linkage == LINKAGE_EXTERN ||
-        !skip_finds_surplus_brace(parser, last.span.start))
-        return false;
-    token_set_add(&attempt->expected, TOKEN_OPEN_BRACE);
-    return true;
-}
-
-Outcome parser_attempt(Parser *parser, const TokenPatch *patches, size_t patch_count)
-{
-    static const Outcome outcomes[] = {ATTEMPT_PARSED, ATTEMPT_STUCK, ATTEMPT_TOO_DEEP};
-    parser->attempt =
-        (Attempt){.patch = patches, .patches_end = patches ? patches + patch_count : NULL};
-    parser->faults.found.count = 0;
-    parser->spares = NULL;
-    Outcome outcome = outcomes[ptx_yyparse(parser)];
-    if (outcome == ATTEMPT_PARSED && (leaves_rest_of_line(parser) || is_bodiless_head(parser)))
-        outcome = ATTEMPT_STUCK;
-    return parser->attempt.outcome = outcome;
-}
 
 // Items
 
@@ -83,12 +18,13 @@ static void visit(Parser *parser, Node *item)
 static void finish_item(Parser *parser, uint32_t end)
 {
     Node *item = parser->item;
+    assert(item && (item->kind == NODE_FUNCTION || !parser->depth));
     while (parser->depth)
         parser_append(parser, build_node(parser, NODE_CLOSE_SCOPE, span_at(end)));
     item->span.end = end;
     if (item->kind == NODE_FUNCTION) {
         item->function->body_span.end = end;
-        rename_excuse_early_uses(parser, item->function);
+        rename_mark_early_uses(parser, item->function);
     }
     parser->place = TOKEN_IN_MODULE;
     parser->item = NULL;
@@ -115,7 +51,7 @@ static void place_in_module(Parser *parser, Node *node)
     if (node->kind == NODE_LOC)
         diag_report(parser->diagnostics, RULE_SYNTAX, node->span,
                     ".loc marks instructions, so it belongs inside a function");
-    else if (node->kind == NODE_BROKEN || !header_admits(parser, node))
+    else if (node->kind == NODE_BROKEN || !header_accepts(parser, node))
         return;
     else if (opens_item(node))
         open_item(parser, node);
@@ -128,7 +64,7 @@ static void report_open_item(Parser *parser, uint32_t end)
 {
     const Node *item = parser->item;
     bool is_function = item->kind == NODE_FUNCTION;
-    if (!parser->scanner.is_cut_short) {
+    if (!parser->scanner.is_truncated) {
         const Name *name = is_function ? item->function->name.name : item->name.name;
         Diagnostic *diagnostic =
             diag_report(parser->diagnostics, RULE_SYNTAX, span_at(end),
@@ -141,7 +77,7 @@ static void report_open_item(Parser *parser, uint32_t end)
         fix_replace(fix, span_at(end), text_string(&braces));
     }
     if (is_function)
-        item->function->is_body_broken |= parser->scanner.is_cut_short;
+        item->function->is_body_broken |= parser->scanner.is_truncated;
     finish_item(parser, end);
 }
 
@@ -195,7 +131,7 @@ static void publish_findings(Parser *parser)
     VECTOR_EACH (Diagnostic *, fault, &parser->faults.found)
         VECTOR_PUSH(parser->diagnostics->arena, &parser->diagnostics->found, *fault);
     if (parser->faults.found.count && parser->attempt.unit)
-        recover_distrust(parser->attempt.unit);
+        recover_mark_broken(parser->attempt.unit);
     for (SyntaxFeature feature = 0; feature < SYNTAX_FEATURE_COUNT; feature++) {
         Node use = {.kind = NODE_FEATURE, .span = parser->attempt.features[feature]};
         if (span_is_empty(use.span) || parser->has_feature[feature])
@@ -219,7 +155,8 @@ static bool is_nested(Parser *parser, const Node *unit)
     if (parser->place != TOKEN_IN_BODY || unit->kind == NODE_VERSION)
         return false;
     if (!parser->has_counted_braces)
-        parser->unclosed_braces = parser->depth + 1 + skip_count_braces(parser);
+        parser->unclosed_braces =
+            parser->depth + 1 + skip_count_braces(parser, parser->position, false);
     parser->has_counted_braces = true;
     if (parser->unclosed_braces <= 0)
         return true;
@@ -260,8 +197,9 @@ static void parse_unit(Parser *parser, uint32_t first_report)
         return;
     }
     publish_findings(parser);
+    assert(parser->attempt.end > parser->position); // or the main loop would never end
     parser->position = parser->attempt.end;
-    parser->last_start = parser->trail[1].kind;
+    parser->last_start = parser->history[1].kind;
     if (unit && parser->place == TOKEN_IN_MODULE)
         place_in_module(parser, unit);
     else if (unit && parser->place == TOKEN_IN_BODY)
@@ -273,10 +211,10 @@ static void parse_unit(Parser *parser, uint32_t first_report)
 // Takes what shortcuts it can on the way to the next unit.
 static bool has_more(Parser *parser)
 {
-    bool may_cut_short = !parser->request->uses_grammar_only && !parser->renames.by_id.count;
-    if (may_cut_short && parser->place == TOKEN_IN_BODY)
+    bool may_shortcut = !parser->request->uses_grammar_only && !parser->renames.by_id.count;
+    if (may_shortcut && parser->place == TOKEN_IN_BODY)
         shortcut_statements(parser);
-    else if (may_cut_short && parser->place == TOKEN_IN_SECTION)
+    else if (may_shortcut && parser->place == TOKEN_IN_SECTION)
         shortcut_section_data(parser);
     return scanner_token(&parser->scanner, parser->position).kind != TOKEN_END;
 }
@@ -308,7 +246,7 @@ void syntax_parse_module(const ParseRequest *request)
     }
     if (parser.item)
         report_open_item(&parser, parser.position);
-    header_admits(&parser, NULL);
+    header_accepts(&parser, NULL);
     rename_complete_fixes(&parser);
     arena_destroy(parser.arena);
 }

@@ -12,14 +12,14 @@ typedef struct {
     const char *text;
 } TokenPatch;
 
-typedef enum { ATTEMPT_PARSED, ATTEMPT_STUCK, ATTEMPT_TOO_DEEP } Outcome;
+typedef enum { ATTEMPT_PARSED, ATTEMPT_FAILED, ATTEMPT_TOO_DEEP } Outcome;
 
 // One run of the grammar. It has no effect until parse.c takes its unit.
 typedef struct {
     const TokenPatch *patch, *patches_end; // those still to come, in order
     uint32_t token_count;                  // with the one that tells the grammar its place
     Outcome outcome;
-    TokenSet expected; // if it is stuck
+    TokenSet expected; // if it has failed
     Node *unit;        // NULL for one that leaves no tree
     uint32_t end;      // of the unit
     Span features[SYNTAX_FEATURE_COUNT];
@@ -45,7 +45,7 @@ typedef struct {
     VECTOR(Rename) by_id;
 } Renames;
 
-enum { TRAIL_LENGTH = 256 };
+enum { TOKEN_HISTORY = 256 };
 
 struct Parser {
     const ParseRequest *request;
@@ -55,12 +55,12 @@ struct Parser {
     Scanner scanner;
     Diagnostics *diagnostics;
 
-    uint32_t position; // where the next unit starts
-    TokenKind place;   // TOKEN_IN_MODULE, TOKEN_IN_BODY or TOKEN_IN_SECTION
-    Node *item;        // the open function or section
-    Node **tail;       // where the open body's next node goes
-    uint32_t depth;    // of the scopes within that body
-    uint32_t junk_end; // of the last text outside functions that made no sense at all
+    uint32_t position;    // where the next unit starts
+    TokenKind place;      // TOKEN_IN_MODULE, TOKEN_IN_BODY or TOKEN_IN_SECTION
+    Node *item;           // the open function or section
+    Node **tail;          // where the open body's next node goes
+    uint32_t depth;       // of the scopes within that body
+    uint32_t garbage_end; // of the last text outside functions that made no sense at all
     int64_t unclosed_braces;
     uint64_t ranged_labels; // how many the ranges of .branchtargets have named
     bool has_counted_braces;
@@ -72,14 +72,19 @@ struct Parser {
     VECTOR(uint8_t) word_kinds; // by the id of a Name; see shortcut.c
 
     Attempt attempt;
-    Token trail[TRAIL_LENGTH]; // the attempt's last tokens, as a ring
-    Diagnostics faults;        // what the builders found in the attempt
-    Initializer *spares;       // nodes that merging has freed
+    Token history[TOKEN_HISTORY];   // the attempt's last tokens, as a ring
+    Diagnostics faults;             // what the builders found in the attempt
+    Initializer *free_initializers; // nodes that merging has freed
 };
 
 // Parses the unit at `parser->position`, with its tokens changed by the patches.
 Outcome parser_attempt(Parser *parser, const TokenPatch *patches, size_t patch_count);
-const Token *parser_next_token(Parser *parser);
+
+// The token that the attempt read last.
+static inline Token parser_last_token(const Parser *parser)
+{
+    return parser->history[(parser->attempt.token_count - 1) % TOKEN_HISTORY];
+}
 
 // What ptxas's stack holds.
 enum { MAX_SCOPE_DEPTH = 1663 };
@@ -99,11 +104,11 @@ static inline void parser_append(Parser *parser, Node *node)
 // Makes `token` a legal name if a known illegal one starts there. NULL if none does.
 const Rename *rename_token(Parser *parser, Token *token);
 // For the statements of `function` that used an illegal name before it was known.
-void rename_excuse_early_uses(Parser *parser, Function *function);
+void rename_mark_early_uses(Parser *parser, Function *function);
 // Adds every occurrence of each illegal name to its fix, and withdraws other errors about them.
 void rename_complete_fixes(Parser *parser);
 
 // Whether the module-level `item` is to be visited. NULL stands for the end of the module.
-bool header_admits(Parser *parser, const Node *item);
+bool header_accepts(Parser *parser, const Node *item);
 
 #endif

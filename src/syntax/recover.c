@@ -1,5 +1,8 @@
-// Searches for the repairs that let a unit parse, and reports them.
+// Recovers from a syntax error: tries each proposed repair by parsing the unit again with it, and
+// reports the first that works. If none does, the error is explained and the unit skipped.
 #include "syntax/recover.h"
+
+#include <assert.h>
 
 #include "syntax/build.h"
 
@@ -8,55 +11,25 @@ enum { MAX_REPAIRS = 32, SEARCH_BYTES = 64 * 1024 };
 
 typedef VECTOR(TokenPatch) Patches;
 
-TokenRepair *impasse_propose(const Impasse *impasse, Repairs *repairs, Confidence confidence,
-                             Span span, const char *format, ...)
+static SyntaxError current_error(Parser *parser, Arena *arena)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    TokenRepair *repair = ARENA_NEW(impasse->arena, TokenRepair);
-    *repair = (TokenRepair){.confidence = confidence,
-                            .rule = RULE_SYNTAX,
-                            .span = span,
-                            .message = string_vformat(impasse->arena, format, arguments)};
-    va_end(arguments);
-    VECTOR_PUSH(impasse->arena, repairs, repair);
-    return repair;
-}
-
-void impasse_patch(const Impasse *impasse, TokenRepair *repair, Span span, TokenKind kind,
-                   const char *text)
-{
-    VECTOR_PUSH(impasse->arena, &repair->patches, (TokenPatch){span, kind, text});
-}
-
-void impasse_edit(const Impasse *impasse, TokenRepair *repair, Span span, const char *text)
-{
-    VECTOR_PUSH(impasse->arena, &repair->edits, (TokenPatch){.span = span, .text = text});
-}
-
-static Token last_token(const Parser *parser)
-{
-    return parser->trail[(parser->attempt.token_count - 1) % TRAIL_LENGTH];
-}
-
-static Impasse current_impasse(Parser *parser, Arena *arena)
-{
-    uint32_t total = parser->attempt.token_count, count = MIN(total - 1, TRAIL_LENGTH);
-    Impasse impasse = {.parser = parser,
-                       .arena = arena,
-                       .expected = parser->attempt.expected,
-                       .tokens = ARENA_NEW_ARRAY(arena, Token, count),
-                       .count = (int)count,
-                       .refused = last_token(parser),
-                       .previous = {TOKEN_BLANK, span_at(parser->position), {"", 0}}};
+    uint32_t total = parser->attempt.token_count, count = MIN(total - 1, TOKEN_HISTORY);
+    assert(count > 0); // the grammar fails at a token
+    SyntaxError error = {.parser = parser,
+                         .arena = arena,
+                         .expected = parser->attempt.expected,
+                         .tokens = ARENA_NEW_ARRAY(arena, Token, count),
+                         .count = (int)count,
+                         .refused = parser_last_token(parser),
+                         .previous = {TOKEN_BLANK, span_at(parser->position), {"", 0}}};
     for (uint32_t i = 0; i < count; i++)
-        impasse.tokens[i] = parser->trail[(total - count + i) % TRAIL_LENGTH];
-    impasse.first =
-        count == total - 1 ? impasse.tokens[0] : scanner_token(&parser->scanner, parser->position);
-    impasse.next = token_after(parser, impasse.refused);
+        error.tokens[i] = parser->history[(total - count + i) % TOKEN_HISTORY];
+    error.first =
+        count == total - 1 ? error.tokens[0] : scanner_token(&parser->scanner, parser->position);
+    error.next = token_after(parser, error.refused);
     if (count > 1)
-        impasse.previous = impasse.tokens[count - 2];
-    return impasse;
+        error.previous = error.tokens[count - 2];
+    return error;
 }
 
 // The patches of `chosen` and `extra`, in order. Empty if two of them overlap.
@@ -121,7 +94,7 @@ static bool is_guess_at_signs(const TokenRepair *repair)
 }
 
 // Enough changes of punctuation make anything parse, so a unit gets only one kind.
-static bool is_too_bold(const Repairs *chosen, const TokenRepair *repair)
+static bool is_second_guess(const Repairs *chosen, const TokenRepair *repair)
 {
     VECTOR_EACH (TokenRepair *, earlier, chosen)
         if (is_guess_at_signs(repair) && is_guess_at_signs(*earlier) &&
@@ -130,45 +103,44 @@ static bool is_too_bold(const Repairs *chosen, const TokenRepair *repair)
     return false;
 }
 
-// The first repair that finishes the unit, or else the first that gets past the impasse.
-static TokenRepair *choose_repair(const Impasse *impasse, const Repairs *chosen)
+// The first repair that finishes the unit, or else the first that gets past the error.
+static TokenRepair *choose_repair(const SyntaxError *error, const Repairs *chosen)
 {
-    Parser *parser = impasse->parser;
+    Parser *parser = error->parser;
     Repairs candidates = {0};
-    propose_opcode(impasse, &candidates);
-    propose_second_colon(impasse, &candidates);
-    propose_header_value(impasse, &candidates);
-    propose_rename(impasse, &candidates);
-    propose_semicolon(impasse, &candidates);
-    propose_words(impasse, &candidates);
-    propose_signs(impasse, &candidates);
-    TokenRepair *promising = NULL;
+    propose_opcode(error, &candidates);
+    propose_header_value(error, &candidates);
+    propose_rename(error, &candidates);
+    propose_semicolon(error, &candidates);
+    propose_words(error, &candidates);
+    propose_signs(error, &candidates);
+    TokenRepair *partial = NULL;
     VECTOR_EACH (TokenRepair *, candidate, &candidates) {
-        if (is_too_bold(chosen, *candidate))
+        if (is_second_guess(chosen, *candidate))
             continue;
-        if (try_repair(parser, impasse->arena, chosen, *candidate))
+        if (try_repair(parser, error->arena, chosen, *candidate))
             return *candidate;
-        if (!promising && parser->attempt.outcome == ATTEMPT_STUCK &&
-            last_token(parser).span.start > impasse->refused.span.start)
-            promising = *candidate;
+        if (!partial && parser->attempt.outcome == ATTEMPT_FAILED &&
+            parser_last_token(parser).span.start > error->refused.span.start)
+            partial = *candidate;
     }
-    return promising;
+    return partial;
 }
 
 // Whether the repairs that it adds to `chosen` make the unit parse.
-static bool search(Impasse impasse, Repairs *chosen)
+static bool search(SyntaxError error, Repairs *chosen)
 {
-    Parser *parser = impasse.parser;
+    Parser *parser = error.parser;
     uint64_t spent = 0;
     while (chosen->count < MAX_REPAIRS && spent < SEARCH_BYTES) {
-        spent += impasse.refused.span.end - impasse.first.span.start;
-        TokenRepair *repair = choose_repair(&impasse, chosen);
+        spent += error.refused.span.end - error.first.span.start;
+        TokenRepair *repair = choose_repair(&error, chosen);
         if (!repair)
             return false;
-        VECTOR_PUSH(impasse.arena, chosen, repair);
-        if (try_repair(parser, impasse.arena, chosen, NULL))
+        VECTOR_PUSH(error.arena, chosen, repair);
+        if (try_repair(parser, error.arena, chosen, NULL))
             return true;
-        impasse = current_impasse(parser, impasse.arena);
+        error = current_error(parser, error.arena);
     }
     return false;
 }
@@ -201,13 +173,13 @@ static void report_repairs(Parser *parser, const Repairs *repairs)
         FixSafety safety = repair->confidence == REPAIR_CERTAIN ? FIX_SAFE : FIX_UNSAFE;
         fix = repair->title ? diag_fix(diagnostic, safety, "%s", repair->title) : NULL;
         if (repair->rule == RULE_INVALID_NAME)
-            rename_adopt(parser, repair, fix);
+            rename_register(parser, repair, fix);
         else if (fix)
             add_edits(fix, repair);
     }
 }
 
-void recover_distrust(Node *unit)
+void recover_mark_broken(Node *unit)
 {
     if (unit->kind == NODE_VARIABLES) {
         LIST_EACH (Variable, variable, unit->variables)
@@ -223,12 +195,13 @@ static void take_repairs(Parser *parser, Arena *arena, const Repairs *repairs)
 {
     Patches patches = merge_patches(arena, repairs, NULL);
     parser_attempt(parser, patches.items, patches.count);
+    assert(parser->attempt.outcome == ATTEMPT_PARSED); // as it did during the search
     report_repairs(parser, repairs);
     VECTOR_EACH (TokenRepair *, repair, repairs) {
-        bool is_trusted =
+        bool is_reliable =
             (*repair)->confidence == REPAIR_CERTAIN || (*repair)->rule == RULE_INVALID_NAME;
-        if (!is_trusted && parser->attempt.unit)
-            recover_distrust(parser->attempt.unit);
+        if (!is_reliable && parser->attempt.unit)
+            recover_mark_broken(parser->attempt.unit);
     }
 }
 
@@ -239,42 +212,42 @@ static bool takes_no_semicolon(TokenKind kind)
 }
 
 // A sign between units is dropped without a look at what follows, which has its own faults.
-static bool drop_stray_sign(const Impasse *impasse)
+static bool drop_stray_sign(const SyntaxError *error)
 {
-    Parser *parser = impasse->parser;
-    Token sign = impasse->refused;
+    Parser *parser = error->parser;
+    Token sign = error->refused;
     bool is_semicolon = sign.kind == TOKEN_SEMICOLON;
-    if (impasse->count > 1 || (!is_semicolon && sign.kind != TOKEN_CLOSE_BRACE))
+    if (error->count > 1 || (!is_semicolon && sign.kind != TOKEN_CLOSE_BRACE))
         return false;
     const char *message = "this '}' closes nothing";
     if (is_semicolon && takes_no_semicolon(parser->last_start))
         message = string_format(
-            impasse->arena, "%s takes no ';'",
+            error->arena, "%s takes no ';'",
             parser->last_start == TOKEN_VERSION ? ".version" : token_name(parser->last_start));
     else if (is_semicolon)
         message = "this ';' ends nothing, and PTX has no empty statement";
-    if (parser->junk_end != parser->position || !parser->position) {
+    if (parser->garbage_end != parser->position || !parser->position) {
         Diagnostic *diagnostic =
             diag_report(parser->diagnostics, RULE_SYNTAX, sign.span, "%s", message);
         fix_replace(diag_fix(diagnostic, is_semicolon ? FIX_SAFE : FIX_UNSAFE, "remove it"),
                     sign.span, "");
     } else {
-        parser->junk_end = sign.span.end;
+        parser->garbage_end = sign.span.end;
     }
     build_unit(parser, NULL, sign.span);
     return true;
 }
 
 // An instruction or label at module level: usually a '}' too many has ended its function.
-static bool skip_homeless_statements(const Impasse *impasse)
+static bool skip_misplaced_statements(const SyntaxError *error)
 {
-    Parser *parser = impasse->parser;
-    if (parser->place != TOKEN_IN_MODULE || impasse->count > 1 ||
-        !token_starts_statement(parser, impasse->first) || token_has_dot(impasse->first))
+    Parser *parser = error->parser;
+    if (parser->place != TOKEN_IN_MODULE || error->count > 1 ||
+        !token_starts_statement(parser, error->first) || token_has_dot(error->first))
         return false;
-    bool is_label = impasse->next.kind == TOKEN_COLON;
-    bool is_block = impasse->first.kind == TOKEN_OPEN_BRACE;
-    Diagnostic *diagnostic = diag_report(parser->diagnostics, RULE_SYNTAX, impasse->first.span,
+    bool is_label = error->next.kind == TOKEN_COLON;
+    bool is_block = error->first.kind == TOKEN_OPEN_BRACE;
+    Diagnostic *diagnostic = diag_report(parser->diagnostics, RULE_SYNTAX, error->first.span,
                                          "%s belongs inside a function, but stands outside any",
                                          is_label   ? "a label"
                                          : is_block ? "a block"
@@ -310,54 +283,54 @@ bool recover_early_close(Parser *parser, Span brace)
     return true;
 }
 
-static void give_up(const Impasse *impasse, Repairs *repairs)
+static void report_and_skip(const SyntaxError *error, Repairs *repairs)
 {
-    Parser *parser = impasse->parser;
-    bool is_junk = parser->place == TOKEN_IN_MODULE && impasse->count == 1;
-    bool is_explained = (impasse->refused.kind == TOKEN_END && parser->scanner.is_cut_short) ||
-                        (is_junk && parser->position && parser->junk_end == parser->position);
-    if (!is_explained && skip_homeless_statements(impasse))
+    Parser *parser = error->parser;
+    bool is_garbage = parser->place == TOKEN_IN_MODULE && error->count == 1;
+    bool is_explained = (error->refused.kind == TOKEN_END && parser->scanner.is_truncated) ||
+                        (is_garbage && parser->position && parser->garbage_end == parser->position);
+    if (!is_explained && skip_misplaced_statements(error))
         return;
     repairs->count = repairs->count && repairs->items[0]->confidence == REPAIR_CERTAIN;
     if (repairs->count && !is_explained)
         report_repairs(parser, repairs);
     else if (!is_explained)
-        explain_impasse(impasse);
-    skip_unit(parser, impasse->refused.span.start);
-    if (is_junk)
-        parser->junk_end = parser->attempt.end;
+        explain_error(error);
+    skip_unit(parser, error->refused.span.start);
+    if (is_garbage)
+        parser->garbage_end = parser->attempt.end;
 }
 
 // A directive where data should be shows that the section was left open.
-static bool leave_section(const Impasse *impasse)
+static bool leave_section(const SyntaxError *error)
 {
-    Parser *parser = impasse->parser;
-    if (parser->place != TOKEN_IN_SECTION || impasse->count > 1)
+    Parser *parser = error->parser;
+    if (parser->place != TOKEN_IN_SECTION || error->count > 1)
         return false;
-    if (impasse->first.kind != TOKEN_SECTION && impasse->first.kind != TOKEN_FILE &&
-        impasse->first.kind != TOKEN_VISIBLE && impasse->first.kind != TOKEN_ENTRY)
+    if (error->first.kind != TOKEN_SECTION && error->first.kind != TOKEN_FILE &&
+        error->first.kind != TOKEN_VISIBLE && error->first.kind != TOKEN_ENTRY)
         return false;
-    build_unit(parser, build_node(parser, NODE_SECTION, impasse->first.span), impasse->first.span);
+    build_unit(parser, build_node(parser, NODE_SECTION, error->first.span), error->first.span);
     return true;
 }
 
 void recover_unit(Parser *parser)
 {
     Arena *arena = arena_create_child(parser->arena);
-    Impasse impasse = current_impasse(parser, arena);
+    SyntaxError error = current_error(parser, arena);
     Repairs repairs = {0};
     parser->faults.found.count = 0;
     if (parser->attempt.outcome == ATTEMPT_TOO_DEEP) {
-        diag_report(parser->diagnostics, RULE_NESTING_LIMIT, impasse.refused.span,
+        diag_report(parser->diagnostics, RULE_NESTING_LIMIT, error.refused.span,
                     "this is nested about 10,000 deep, which ptxas cannot parse");
-        skip_unit(parser, impasse.refused.span.start);
-    } else if (!drop_stray_sign(&impasse) && !leave_section(&impasse)) {
-        bool is_cut_short = impasse.refused.kind == TOKEN_END && parser->scanner.is_cut_short;
-        if (!is_cut_short && search(impasse, &repairs)) {
+        skip_unit(parser, error.refused.span.start);
+    } else if (!drop_stray_sign(&error) && !leave_section(&error)) {
+        bool is_truncated = error.refused.kind == TOKEN_END && parser->scanner.is_truncated;
+        if (!is_truncated && search(error, &repairs)) {
             take_repairs(parser, arena, &repairs);
         } else {
             parser->header.is_damaged |= !parser->header.has_ended;
-            give_up(&impasse, &repairs);
+            report_and_skip(&error, &repairs);
         }
     }
     arena_destroy(arena);

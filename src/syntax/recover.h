@@ -1,12 +1,12 @@
-// Recovery from a syntax error. Small repairs are proposed for the place where the grammar is
-// stuck, and one that lets the unit parse gives both the message and the fix. Failing that, the
+// Recovery from a syntax error. Small repairs are proposed for the place where the grammar
+// failed, and one that lets the unit parse gives both the message and the fix. Failing that, the
 // fault is explained and the unit skipped.
 #ifndef PTXTIDY_SYNTAX_RECOVER_H
 #define PTXTIDY_SYNTAX_RECOVER_H
 
 #include "syntax/parser.h"
 
-// Where an attempt is stuck.
+// Where an attempt has failed.
 typedef struct {
     Parser *parser;
     Arena *arena; // lasts until the unit is recovered
@@ -16,7 +16,7 @@ typedef struct {
     int count;
     Token refused, next;
     Token previous; // TOKEN_BLANK if the first was refused
-} Impasse;
+} SyntaxError;
 
 typedef enum {
     REPAIR_GUESSED, // has no fix, and only lets the unit parse
@@ -40,26 +40,20 @@ void recover_unit(Parser *parser);
 // Whether the '}' that would end the open function is one too many. If so, it is reported.
 bool recover_early_close(Parser *parser, Span brace);
 // Marks a unit with a fault in it, so that no second report follows from the first.
-void recover_distrust(Node *unit);
+void recover_mark_broken(Node *unit);
 
-TokenRepair *impasse_propose(const Impasse *impasse, Repairs *repairs, Confidence confidence,
-                             Span span, const char *format, ...) PRINTF_LIKE(5);
-void impasse_patch(const Impasse *impasse, TokenRepair *repair, Span span, TokenKind kind,
-                   const char *text);
-void impasse_edit(const Impasse *impasse, TokenRepair *repair, Span span, const char *text);
-
-void propose_second_colon(const Impasse *impasse, Repairs *repairs);
-void propose_opcode(const Impasse *impasse, Repairs *repairs);
-void propose_header_value(const Impasse *impasse, Repairs *repairs);
-void propose_rename(const Impasse *impasse, Repairs *repairs);
-void propose_words(const Impasse *impasse, Repairs *repairs);
-void propose_semicolon(const Impasse *impasse, Repairs *repairs);
-void propose_signs(const Impasse *impasse, Repairs *repairs);
+// Each adds the repairs that it can think of. None reports anything.
+void propose_opcode(const SyntaxError *error, Repairs *repairs);
+void propose_header_value(const SyntaxError *error, Repairs *repairs);
+void propose_rename(const SyntaxError *error, Repairs *repairs);
+void propose_words(const SyntaxError *error, Repairs *repairs);
+void propose_semicolon(const SyntaxError *error, Repairs *repairs);
+void propose_signs(const SyntaxError *error, Repairs *repairs);
 // From now on the name that `repair` replaces is read as its replacement. `fix` has no edits yet.
-void rename_adopt(Parser *parser, const TokenRepair *repair, Fix *fix);
+void rename_register(Parser *parser, const TokenRepair *repair, Fix *fix);
 
-void explain_impasse(const Impasse *impasse);
-// Leaves in the attempt what can be saved of the unit at `parser->position`, which is stuck at
+void explain_error(const SyntaxError *error);
+// Leaves in the attempt what can be saved of the unit at `parser->position`, which failed at
 // `offset`, and where the next one starts.
 void skip_unit(Parser *parser, uint32_t offset);
 // Likewise for all that comes before the next function.
@@ -67,17 +61,49 @@ void skip_to_function(Parser *parser);
 
 // Likewise for the function or section that the attempt has opened within a body.
 void skip_nested_item(Parser *parser);
-// Whether a '}' that nothing opens comes after `offset` and before the next function.
-bool skip_finds_surplus_brace(Parser *parser, uint32_t offset);
-// How many more braces the rest of the module opens than it closes.
-int64_t skip_count_braces(Parser *parser);
+// How many more braces the text from `offset` on opens than it closes. Within a function, counting
+// stops at the next function and at the first brace that nothing opens.
+int64_t skip_count_braces(Parser *parser, uint32_t offset, bool is_within_function);
+
+static inline bool skip_finds_surplus_brace(Parser *parser, uint32_t offset)
+{
+    return skip_count_braces(parser, offset, true) < 0;
+}
 
 bool token_starts_statement(Parser *parser, Token token);
 bool is_line_break_between(const Parser *parser, Token before, Token after);
 
-static inline bool impasse_expects(const Impasse *impasse, TokenKind kind)
+PRINTF_LIKE(5)
+static inline TokenRepair *repair_add(const SyntaxError *error, Repairs *repairs,
+                                      Confidence confidence, Span span, const char *format, ...)
 {
-    return token_set_has(&impasse->expected, kind);
+    va_list arguments;
+    va_start(arguments, format);
+    TokenRepair *repair = ARENA_NEW(error->arena, TokenRepair);
+    *repair = (TokenRepair){.confidence = confidence,
+                            .rule = RULE_SYNTAX,
+                            .span = span,
+                            .message = string_vformat(error->arena, format, arguments)};
+    va_end(arguments);
+    VECTOR_PUSH(error->arena, repairs, repair);
+    return repair;
+}
+
+static inline void repair_patch(const SyntaxError *error, TokenRepair *repair, Span span,
+                                TokenKind kind, const char *text)
+{
+    VECTOR_PUSH(error->arena, &repair->patches, (TokenPatch){span, kind, text});
+}
+
+static inline void repair_edit(const SyntaxError *error, TokenRepair *repair, Span span,
+                               const char *text)
+{
+    VECTOR_PUSH(error->arena, &repair->edits, (TokenPatch){.span = span, .text = text});
+}
+
+static inline bool error_expects(const SyntaxError *error, TokenKind kind)
+{
+    return token_set_has(&error->expected, kind);
 }
 
 static inline Token token_after(Parser *parser, Token token)
@@ -118,10 +144,10 @@ static inline bool token_starts_body(Token token)
     return token.kind == TOKEN_REG || token.kind == TOKEN_LOC || slice_is(token.text, ".local");
 }
 
-static inline bool impasse_is_in_instruction(const Impasse *impasse)
+static inline bool error_is_in_instruction(const SyntaxError *error)
 {
-    return impasse->parser->place == TOKEN_IN_BODY &&
-           (impasse->first.kind == TOKEN_AT || token_is_name(impasse->first.kind));
+    return error->parser->place == TOKEN_IN_BODY &&
+           (error->first.kind == TOKEN_AT || token_is_name(error->first.kind));
 }
 
 #endif

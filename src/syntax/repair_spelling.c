@@ -22,6 +22,7 @@ static const OpcodeFault *find_opcode_fault(const char *at)
     static const OpcodeFault FAULTS[] = {
         {"..", ".", "modifiers are joined by one dot", false},
         {":::", "::", "the parts of a modifier are joined by two colons", false},
+        {":", "::", "the parts of a modifier are joined by '::', not by ':'", false},
         {". ", ".", "no space may follow the dot of a modifier", true},
         {". ", " ", "no modifier follows this dot", false},
         {".\t", "\t", "no modifier follows this dot", false},
@@ -47,34 +48,37 @@ static const char *skip_opcode(const char *at)
     }
 }
 
-void propose_opcode(const Impasse *impasse, Repairs *repairs)
+void propose_opcode(const SyntaxError *error, Repairs *repairs)
 {
-    if (!impasse_is_in_instruction(impasse))
+    if (!error_is_in_instruction(error))
         return;
-    int index = impasse->first.kind != TOKEN_AT ? 0 : 2;
-    index += index && impasse->count > 1 && impasse->tokens[1].kind == TOKEN_NOT;
-    if (index >= impasse->count - 1 || !token_is_name(impasse->tokens[index].kind))
+    int index = error->first.kind != TOKEN_AT ? 0 : 2;
+    index += index && error->count > 1 && error->tokens[1].kind == TOKEN_NOT;
+    if (index >= error->count - 1 || !token_is_name(error->tokens[index].kind))
         return;
-    Token opcode = impasse->tokens[index];
-    const char *bytes = impasse->parser->scanner.source->bytes;
+    Token opcode = error->tokens[index];
+    const char *bytes = error->parser->scanner.source->bytes;
     const OpcodeFault *fault = find_opcode_fault(bytes + opcode.span.end);
-    if (!fault)
+    bool is_one_colon = fault && string_equals(fault->wrong, ":");
+    // After a plain name, or before a space, one colon ends a label.
+    if (!fault || (is_one_colon &&
+                   (opcode.kind != TOKEN_DOTTED_NAME || !is_follower(bytes[opcode.span.end + 1]))))
         return;
     Span wrong = {opcode.span.end, opcode.span.end + (uint32_t)strlen(fault->wrong)};
     bool is_last = is_blank(*fault->right);
     while (!is_last && bytes[wrong.end] == *fault->right)
         wrong.end++;
     const char *rest = bytes + wrong.end, *end = is_last ? rest : skip_opcode(rest);
-    const char *text = string_format(impasse->arena, "%.*s%s%.*s", SLICE_ARGS(opcode.text),
+    const char *text = string_format(error->arena, "%.*s%s%.*s", SLICE_ARGS(opcode.text),
                                      is_last ? "" : fault->right, (int)(end - rest), rest);
     // After a last dot, a modifier may have been lost.
-    TokenRepair *repair = impasse_propose(
-        impasse, repairs, is_last ? REPAIR_LIKELY : REPAIR_CERTAIN, wrong, "%s", fault->message);
-    repair->title = string_format(impasse->arena, "write %s", text);
+    TokenRepair *repair = repair_add(error, repairs, is_last ? REPAIR_LIKELY : REPAIR_CERTAIN,
+                                     wrong, "%s", fault->message);
+    repair->title = string_format(error->arena, "write %s", is_one_colon ? "'::'" : text);
     bool is_call = opcode.kind == TOKEN_CALL || opcode.kind == TOKEN_DOTTED_CALL;
-    impasse_patch(impasse, repair, (Span){opcode.span.start, (uint32_t)(end - bytes)},
-                  is_call ? TOKEN_DOTTED_CALL : TOKEN_DOTTED_NAME, text);
-    impasse_edit(impasse, repair, wrong, fault->right);
+    repair_patch(error, repair, (Span){opcode.span.start, (uint32_t)(end - bytes)},
+                 is_call ? TOKEN_DOTTED_CALL : TOKEN_DOTTED_NAME, text);
+    repair_edit(error, repair, wrong, fault->right);
 }
 
 // The header
@@ -87,32 +91,32 @@ static Span find_number(const char *bytes, uint32_t offset)
 }
 
 // Replaces all up to the end of the word that holds the number, and a closing sign after it.
-static void propose_value(const Impasse *impasse, Repairs *repairs, const char *directive,
+static void propose_value(const SyntaxError *error, Repairs *repairs, const char *directive,
                           uint32_t number_end, TokenKind kind, const char *value)
 {
-    const char *bytes = impasse->parser->scanner.source->bytes;
+    const char *bytes = error->parser->scanner.source->bytes;
     uint32_t end = (uint32_t)(skip_followers_and(bytes + number_end, '.') - bytes);
-    Span span = {kind == TOKEN_VERSION ? impasse->first.span.start : impasse->first.span.end,
+    Span span = {kind == TOKEN_VERSION ? error->first.span.start : error->first.span.end,
                  end + (bytes[end] == '"' || bytes[end] == ')' || bytes[end] == '>')};
-    const char *line = string_format(impasse->arena, "%s %s", directive, value);
-    Span whole = span_join(impasse->first.span, span);
-    if (slice_is(source_slice(impasse->parser->scanner.source, whole), line))
+    const char *line = string_format(error->arena, "%s %s", directive, value);
+    Span whole = span_join(error->first.span, span);
+    if (slice_is(source_slice(error->parser->scanner.source, whole), line))
         return;
     TokenRepair *repair =
-        impasse_propose(impasse, repairs, REPAIR_LIKELY, whole,
-                        "%s is followed on its line by the value alone, as in %s", directive, line);
-    repair->title = string_format(impasse->arena, "write %s", line);
-    impasse_patch(impasse, repair, span, kind, kind == TOKEN_VERSION ? line : value);
-    impasse_edit(impasse, repair, whole, line);
+        repair_add(error, repairs, REPAIR_LIKELY, whole,
+                   "%s is followed on its line by the value alone, as in %s", directive, line);
+    repair->title = string_format(error->arena, "write %s", line);
+    repair_patch(error, repair, span, kind, kind == TOKEN_VERSION ? line : value);
+    repair_edit(error, repair, whole, line);
 }
 
 // Also from a compute capability, as in 7.5, and with its suffix set apart, as in sm_90 a.
-static void propose_architecture(const Impasse *impasse, Repairs *repairs, Span number)
+static void propose_architecture(const SyntaxError *error, Repairs *repairs, Span number)
 {
-    const char *bytes = impasse->parser->scanner.source->bytes, *at = bytes + number.end;
-    Text name = {.arena = impasse->arena};
+    const char *bytes = error->parser->scanner.source->bytes, *at = bytes + number.end;
+    Text name = {.arena = error->arena};
     text_format(&name, "sm_%.*s", (int)(number.end - number.start), bytes + number.start);
-    if (at[0] == '.' && is_digit(at[1])) {
+    if (at[0] == '.' && ascii_is_digit(at[1])) {
         text_append_char(&name, at[1]);
         at += 2;
     }
@@ -121,29 +125,29 @@ static void propose_architecture(const Impasse *impasse, Repairs *repairs, Span 
         text_append_char(&name, *suffix);
         at = suffix;
     }
-    propose_value(impasse, repairs, ".target", (uint32_t)(at - bytes), TOKEN_NAME,
+    propose_value(error, repairs, ".target", (uint32_t)(at - bytes), TOKEN_NAME,
                   text_string(&name));
 }
 
-void propose_header_value(const Impasse *impasse, Repairs *repairs)
+void propose_header_value(const SyntaxError *error, Repairs *repairs)
 {
-    const Source *source = impasse->parser->scanner.source;
-    Token first = impasse->first;
+    const Source *source = error->parser->scanner.source;
+    Token first = error->first;
     Span number = find_number(source->bytes, first.span.end);
-    if (impasse->parser->place != TOKEN_IN_MODULE || span_is_empty(number))
+    if (error->parser->place != TOKEN_IN_MODULE || span_is_empty(number))
         return;
     Slice digits = source_slice(source, number);
     char next = source->bytes[number.end];
     if (first.kind == TOKEN_TARGET) {
-        propose_architecture(impasse, repairs, number);
+        propose_architecture(error, repairs, number);
     } else if (first.kind == TOKEN_ADDRESS_SIZE) {
-        propose_value(impasse, repairs, ".address_size", number.end, TOKEN_INTEGER,
-                      slice_copy(impasse->arena, digits));
+        propose_value(error, repairs, ".address_size", number.end, TOKEN_INTEGER,
+                      slice_copy(error->arena, digits));
     } else if (slice_is(first.text, ".version") && (next == '.' || next == ',' || next == '_')) {
         Span minor = find_number(source->bytes, number.end + 1);
         if (minor.start == number.end + 1 && !span_is_empty(minor))
-            propose_value(impasse, repairs, ".version", minor.end, TOKEN_VERSION,
-                          string_format(impasse->arena, "%.*s.%.*s", SLICE_ARGS(digits),
+            propose_value(error, repairs, ".version", minor.end, TOKEN_VERSION,
+                          string_format(error->arena, "%.*s.%.*s", SLICE_ARGS(digits),
                                         SLICE_ARGS(source_slice(source, minor))));
     }
 }

@@ -41,11 +41,11 @@ static TokenKind kind_of_keyword(Slice word)
     return space != SPACE_NONE && space != SPACE_SREG ? TOKEN_SPACE : TOKEN_WORD;
 }
 
-static void replace_word(const Impasse *impasse, TokenRepair *repair, const char *keyword)
+static void replace_word(const SyntaxError *error, TokenRepair *repair, const char *keyword)
 {
-    const char *text = string_format(impasse->arena, ".%s", keyword);
-    repair->title = string_format(impasse->arena, "write %s", text);
-    impasse_patch(impasse, repair, repair->span, kind_of_keyword(slice_of(keyword)), text);
+    const char *text = string_format(error->arena, ".%s", keyword);
+    repair->title = string_format(error->arena, "write %s", text);
+    repair_patch(error, repair, repair->span, kind_of_keyword(slice_of(keyword)), text);
 }
 
 // The type for i32, uint8_t, u24 and their like: the next width that PTX has.
@@ -62,7 +62,7 @@ static Scalar sized_integer(Slice word)
             continue;
         unsigned bits = 0, width = 8;
         size_t at = strlen(prefixes[i].prefix);
-        for (; at < word.length && bits <= 128 && is_digit(word.bytes[at]); at++)
+        for (; at < word.length && bits <= 128 && ascii_is_digit(word.bytes[at]); at++)
             bits = bits * 10 + (unsigned)(word.bytes[at] - '0');
         if (!bits || bits > 128 || at < word.length)
             return SCALAR_NONE;
@@ -85,16 +85,16 @@ static const char *type_meant_by(Slice word, const char **reason)
     return scalar == SCALAR_NONE ? NULL : scalar_name(scalar);
 }
 
-// A slip of the finger may be near several keywords, of which the grammar will take only some.
-static void propose_nearest(const Impasse *impasse, Repairs *repairs, Span span, Slice word)
+// A typo may be near several keywords, of which the grammar will take only some.
+static void propose_nearest(const SyntaxError *error, Repairs *repairs, Span span, Slice word)
 {
     Strings keywords = {0};
     for (TokenKind kind = TOKEN_ADDRESS_SIZE; token_is_keyword(kind); kind++)
-        VECTOR_PUSH(impasse->arena, &keywords, token_name(kind) + 1);
+        VECTOR_PUSH(error->arena, &keywords, token_name(kind) + 1);
     for (Space space = SPACE_CONST; space < SPACE_COUNT; space++)
-        VECTOR_PUSH(impasse->arena, &keywords, space_name(space));
+        VECTOR_PUSH(error->arena, &keywords, space_name(space));
     for (Scalar scalar = SCALAR_PRED; scalar < SCALAR_COUNT; scalar++)
-        VECTOR_PUSH(impasse->arena, &keywords, scalar_name(scalar));
+        VECTOR_PUSH(error->arena, &keywords, scalar_name(scalar));
     for (int round = 0; round < 3; round++) {
         Nearest nearest = {.written = word};
         const char **best = NULL;
@@ -104,16 +104,15 @@ static void propose_nearest(const Impasse *impasse, Repairs *repairs, Span span,
         if (!best)
             return;
         bool is_case = nearest.distance < SPELLING_SLIP;
-        replace_word(impasse,
-                     impasse_propose(impasse, repairs, is_case ? REPAIR_CERTAIN : REPAIR_LIKELY,
-                                     span, "PTX has no .%.*s; did you mean .%s?", SLICE_ARGS(word),
-                                     *best),
+        replace_word(error,
+                     repair_add(error, repairs, is_case ? REPAIR_CERTAIN : REPAIR_LIKELY, span,
+                                "PTX has no .%.*s; did you mean .%s?", SLICE_ARGS(word), *best),
                      *best);
         *best = "";
     }
 }
 
-static void propose_keyword(const Impasse *impasse, Repairs *repairs, Token token)
+static void propose_keyword(const SyntaxError *error, Repairs *repairs, Token token)
 {
     bool has_dot = token.kind == TOKEN_WORD;
     if (!has_dot && token.kind != TOKEN_NAME && token.kind != TOKEN_DOTTED_NAME)
@@ -123,173 +122,149 @@ static void propose_keyword(const Impasse *impasse, Repairs *repairs, Token toke
     Span span = token.span;
     span.end = MIN(span.end, span.start + (uint32_t)written.length);
     if (kind_of_keyword(word) != TOKEN_WORD) {
-        replace_word(impasse,
-                     impasse_propose(impasse, repairs, REPAIR_CERTAIN, span,
-                                     "missing '.' before %.*s", SLICE_ARGS(word)),
-                     slice_copy(impasse->arena, word));
+        replace_word(error,
+                     repair_add(error, repairs, REPAIR_CERTAIN, span, "missing '.' before %.*s",
+                                SLICE_ARGS(word)),
+                     slice_copy(error->arena, word));
         return;
     }
     for (size_t i = 0; i < COUNT_OF(synonyms); i++)
         if (slice_is(word, synonyms[i][0]))
-            replace_word(impasse,
-                         impasse_propose(impasse, repairs, REPAIR_LIKELY, span,
-                                         "PTX has no %.*s; its word for that is .%s",
-                                         SLICE_ARGS(written), synonyms[i][1]),
+            replace_word(error,
+                         repair_add(error, repairs, REPAIR_LIKELY, span,
+                                    "PTX has no %.*s; its word for that is .%s",
+                                    SLICE_ARGS(written), synonyms[i][1]),
                          synonyms[i][1]);
     const char *reason, *type = type_meant_by(word, &reason);
     if (type)
-        replace_word(impasse,
-                     impasse_propose(impasse, repairs, REPAIR_LIKELY, span, "%.*s %s .%s",
-                                     SLICE_ARGS(written), reason, type),
+        replace_word(error,
+                     repair_add(error, repairs, REPAIR_LIKELY, span, "%.*s %s .%s",
+                                SLICE_ARGS(written), reason, type),
                      type);
     Slice qualifier = word, space = slice_split(&qualifier, ':');
     if (space.length < word.length && space_find(space) != SPACE_NONE)
-        replace_word(impasse,
-                     impasse_propose(impasse, repairs, REPAIR_CERTAIN, span,
-                                     "%.*s is only for instructions; a declaration says .%.*s",
-                                     SLICE_ARGS(written), SLICE_ARGS(space)),
-                     slice_copy(impasse->arena, space));
+        replace_word(error,
+                     repair_add(error, repairs, REPAIR_CERTAIN, span,
+                                "%.*s is only for instructions; a declaration says .%.*s",
+                                SLICE_ARGS(written), SLICE_ARGS(space)),
+                     slice_copy(error->arena, space));
     if (has_dot && !type)
-        propose_nearest(impasse, repairs, span, word);
+        propose_nearest(error, repairs, span, word);
 }
 
-// `.version` and its number are one token, so any slip in them leaves two others.
-static void propose_version(const Impasse *impasse, Repairs *repairs)
+// `.version` and its number are one token, so any typo in them leaves two others.
+static void propose_version(const SyntaxError *error, Repairs *repairs)
 {
-    Token word = impasse->refused, number = impasse->next;
-    if (impasse->count > 1 || (word.kind != TOKEN_WORD && word.kind != TOKEN_NAME) ||
+    Token word = error->refused, number = error->next;
+    if (error->count > 1 || (word.kind != TOKEN_WORD && word.kind != TOKEN_NAME) ||
         (number.kind != TOKEN_INTEGER && number.kind != TOKEN_DOUBLE) ||
         spelling_distance(word.text, slice_of(".version")) == SPELLING_UNRELATED)
         return;
     Slice minor = number.text, major = slice_split(&minor, '.');
     minor = minor.length ? minor : slice_of("0");
     const char *text =
-        string_format(impasse->arena, ".version %.*s.%.*s", SLICE_ARGS(major), SLICE_ARGS(minor));
+        string_format(error->arena, ".version %.*s.%.*s", SLICE_ARGS(major), SLICE_ARGS(minor));
     if (strspn(text, ".version 0123456789") < strlen(text) || !major.length)
         return;
     TokenRepair *repair =
-        impasse_propose(impasse, repairs, REPAIR_LIKELY, span_join(word.span, number.span),
-                        "a version is written on one line, as in %s", text);
-    repair->title = string_format(impasse->arena, "write %s", text);
-    impasse_patch(impasse, repair, repair->span, TOKEN_VERSION, text);
+        repair_add(error, repairs, REPAIR_LIKELY, span_join(word.span, number.span),
+                   "a version is written on one line, as in %s", text);
+    repair->title = string_format(error->arena, "write %s", text);
+    repair_patch(error, repair, repair->span, TOKEN_VERSION, text);
 }
 
 // Moves `moved`, which ends with the refused token or its number, before the token at `index`.
-static void propose_move(const Impasse *impasse, Repairs *repairs, int index, Token last)
+static void propose_move(const SyntaxError *error, Repairs *repairs, int index, Token last)
 {
-    Token moved = impasse->refused, anchor = impasse->tokens[index];
+    Token moved = error->refused, anchor = error->tokens[index];
     Span span = span_join(moved.span, last.span), place = span_at(anchor.span.start);
-    Slice text = source_slice(impasse->parser->scanner.source, span);
+    Slice text = source_slice(error->parser->scanner.source, span);
     TokenRepair *repair =
-        impasse_propose(impasse, repairs, REPAIR_CERTAIN, span, "%.*s must come before %.*s",
-                        SLICE_ARGS(moved.text), SLICE_ARGS(anchor.text));
+        repair_add(error, repairs, REPAIR_CERTAIN, span, "%.*s must come before %.*s",
+                   SLICE_ARGS(moved.text), SLICE_ARGS(anchor.text));
     repair->title = "move it there";
-    impasse_patch(impasse, repair, place, moved.kind, slice_copy(impasse->arena, moved.text));
+    repair_patch(error, repair, place, moved.kind, slice_copy(error->arena, moved.text));
     if (last.span.start != moved.span.start)
-        impasse_patch(impasse, repair, place, last.kind, slice_copy(impasse->arena, last.text));
-    impasse_patch(impasse, repair, span, TOKEN_BLANK, "");
-    impasse_edit(impasse, repair, place, string_format(impasse->arena, "%.*s ", SLICE_ARGS(text)));
-    impasse_edit(impasse, repair, (Span){impasse->previous.span.end, span.end}, "");
+        repair_patch(error, repair, place, last.kind, slice_copy(error->arena, last.text));
+    repair_patch(error, repair, span, TOKEN_BLANK, "");
+    repair_edit(error, repair, place, string_format(error->arena, "%.*s ", SLICE_ARGS(text)));
+    repair_edit(error, repair, (Span){error->previous.span.end, span.end}, "");
 }
 
-static void propose_order(const Impasse *impasse, Repairs *repairs)
+static void propose_order(const SyntaxError *error, Repairs *repairs)
 {
-    TokenKind kind = impasse->refused.kind;
+    TokenKind kind = error->refused.kind;
     if (!token_is_keyword(kind) && kind != TOKEN_VECTOR)
         return;
-    Token last = kind == TOKEN_ALIGN ? impasse->next : impasse->refused;
-    for (int index = impasse->count - 2; index >= MAX(0, impasse->count - 5); index--)
-        if (token_has_dot(impasse->tokens[index]) &&
-            !is_line_break_between(impasse->parser, impasse->tokens[index], impasse->refused))
-            propose_move(impasse, repairs, index, last);
+    Token last = kind == TOKEN_ALIGN ? error->next : error->refused;
+    for (int index = error->count - 2; index >= MAX(0, error->count - 5); index--)
+        if (token_has_dot(error->tokens[index]) &&
+            !is_line_break_between(error->parser, error->tokens[index], error->refused))
+            propose_move(error, repairs, index, last);
 }
 
-static void propose_state_space(const Impasse *impasse, Repairs *repairs)
+static void propose_state_space(const SyntaxError *error, Repairs *repairs)
 {
-    Token type = impasse->refused, next = impasse->next;
-    if ((type.kind != TOKEN_TYPE && type.kind != TOKEN_VECTOR) ||
-        impasse_is_in_instruction(impasse) || impasse->previous.kind == TOKEN_TYPE)
+    Token type = error->refused, next = error->next;
+    if ((type.kind != TOKEN_TYPE && type.kind != TOKEN_VECTOR) || error_is_in_instruction(error) ||
+        error->previous.kind == TOKEN_TYPE)
         return;
     Span place = span_at(type.span.start);
     if (next.kind == TOKEN_SPACE || next.kind == TOKEN_REG) {
-        const char *space = slice_copy(impasse->arena, next.text);
-        TokenRepair *repair =
-            impasse_propose(impasse, repairs, REPAIR_CERTAIN, next.span, "%s must come before %.*s",
-                            space, SLICE_ARGS(type.text));
+        const char *space = slice_copy(error->arena, next.text);
+        TokenRepair *repair = repair_add(error, repairs, REPAIR_CERTAIN, next.span,
+                                         "%s must come before %.*s", space, SLICE_ARGS(type.text));
         repair->title = "swap them";
-        impasse_patch(impasse, repair, type.span, next.kind, space);
-        impasse_patch(impasse, repair, next.span, type.kind, slice_copy(impasse->arena, type.text));
+        repair_patch(error, repair, type.span, next.kind, space);
+        repair_patch(error, repair, next.span, type.kind, slice_copy(error->arena, type.text));
         return;
     }
     bool is_parameter =
-        impasse->previous.kind == TOKEN_OPEN_PAREN || impasse->previous.kind == TOKEN_COMMA;
-    bool is_register = !is_parameter && impasse->parser->place == TOKEN_IN_BODY;
+        error->previous.kind == TOKEN_OPEN_PAREN || error->previous.kind == TOKEN_COMMA;
+    bool is_register = !is_parameter && error->parser->place == TOKEN_IN_BODY;
     const char *space = is_parameter ? ".param" : is_register ? ".reg" : ".global";
-    TokenRepair *repair = impasse_propose(
-        impasse, repairs, REPAIR_LIKELY, type.span,
-        "a declaration needs a state space, such as %s, before %.*s", space, SLICE_ARGS(type.text));
-    repair->title = string_format(impasse->arena, "add %s", space);
-    impasse_patch(impasse, repair, place, is_register ? TOKEN_REG : TOKEN_SPACE, space);
-    impasse_edit(impasse, repair, place, string_format(impasse->arena, "%s ", space));
+    TokenRepair *repair = repair_add(error, repairs, REPAIR_LIKELY, type.span,
+                                     "a declaration needs a state space, such as %s, before %.*s",
+                                     space, SLICE_ARGS(type.text));
+    repair->title = string_format(error->arena, "add %s", space);
+    repair_patch(error, repair, place, is_register ? TOKEN_REG : TOKEN_SPACE, space);
+    repair_edit(error, repair, place, string_format(error->arena, "%s ", space));
 }
 
-static void propose_type(const Impasse *impasse, Repairs *repairs)
+static void propose_type(const SyntaxError *error, Repairs *repairs)
 {
-    Token token = impasse->refused;
-    if (!impasse_expects(impasse, TOKEN_TYPE) || impasse_expects(impasse, TOKEN_NAME) ||
-        impasse_is_in_instruction(impasse) || impasse->parser->place == TOKEN_IN_SECTION)
+    Token token = error->refused;
+    if (!error_expects(error, TOKEN_TYPE) || error_expects(error, TOKEN_NAME) ||
+        error_is_in_instruction(error) || error->parser->place == TOKEN_IN_SECTION)
         return;
     TokenRepair *repair;
     if (token.kind == TOKEN_NAME) {
-        repair =
-            impasse_propose(impasse, repairs, REPAIR_GUESSED, token.span,
+        repair = repair_add(error, repairs, REPAIR_GUESSED, token.span,
                             "%.*s needs a type before it, such as .b32", SLICE_ARGS(token.text));
-        impasse_patch(impasse, repair, span_at(token.span.start), TOKEN_TYPE, ".b32");
+        repair_patch(error, repair, span_at(token.span.start), TOKEN_TYPE, ".b32");
     } else if (token.kind == TOKEN_WORD && slice_starts_with(token.text, ".v") &&
-               impasse->next.kind == TOKEN_TYPE) {
-        repair =
-            impasse_propose(impasse, repairs, REPAIR_GUESSED, token.span,
+               error->next.kind == TOKEN_TYPE) {
+        repair = repair_add(error, repairs, REPAIR_GUESSED, token.span,
                             "a vector is declared .v2 or .v4, not %.*s", SLICE_ARGS(token.text));
         repair->help = "use an array, or separate registers in braces";
-        impasse_patch(impasse, repair, token.span, TOKEN_VECTOR, ".v4");
+        repair_patch(error, repair, token.span, TOKEN_VECTOR, ".v4");
     } else if (token.kind == TOKEN_WORD) {
-        repair = impasse_propose(impasse, repairs, REPAIR_GUESSED, token.span,
-                                 "%.*s is not a type that can be declared", SLICE_ARGS(token.text));
+        repair = repair_add(error, repairs, REPAIR_GUESSED, token.span,
+                            "%.*s is not a type that can be declared", SLICE_ARGS(token.text));
         repair->help = "the types are .pred, .b8 to .b128, .u8 to .u64, .s8 to .s64, .f16, .f16x2, "
                        ".f32 and .f64";
-        impasse_patch(impasse, repair, token.span, TOKEN_TYPE, ".b32");
+        repair_patch(error, repair, token.span, TOKEN_TYPE, ".b32");
     }
 }
 
-// As in ld.global.L2:256B, which would otherwise be taken for a label.
-void propose_second_colon(const Impasse *impasse, Repairs *repairs)
+void propose_words(const SyntaxError *error, Repairs *repairs)
 {
-    Token opcode = impasse->previous, colon = impasse->refused;
-    const char *bytes = impasse->parser->scanner.source->bytes;
-    if (opcode.kind != TOKEN_DOTTED_NAME || colon.kind != TOKEN_COLON ||
-        !impasse_is_in_instruction(impasse) || opcode.span.end != colon.span.start ||
-        !is_follower(bytes[colon.span.end]))
-        return;
-    Span whole = span_join(opcode.span, colon.span);
-    while (is_follower(bytes[whole.end]) || bytes[whole.end] == '.' || bytes[whole.end] == ':')
-        whole.end++;
-    TokenRepair *repair = impasse_propose(impasse, repairs, REPAIR_CERTAIN, colon.span,
-                                          "the parts of a modifier are joined by '::', not by ':'");
-    repair->title = "write '::'";
-    impasse_patch(impasse, repair, whole, TOKEN_DOTTED_NAME,
-                  string_format(impasse->arena, "%.*s:%.*s", SLICE_ARGS(opcode.text),
-                                (int)(whole.end - colon.span.start), bytes + colon.span.start));
-    impasse_edit(impasse, repair, colon.span, "::");
-}
-
-void propose_words(const Impasse *impasse, Repairs *repairs)
-{
-    propose_version(impasse, repairs);
-    propose_keyword(impasse, repairs, impasse->refused);
+    propose_version(error, repairs);
+    propose_keyword(error, repairs, error->refused);
     // Without its dot, `reg .b32 x<2>` has passed for an instruction so far.
-    if (impasse->count > 1 && token_is_name(impasse->first.kind))
-        propose_keyword(impasse, repairs, impasse->first);
-    propose_order(impasse, repairs);
-    propose_state_space(impasse, repairs);
-    propose_type(impasse, repairs);
+    if (error->count > 1 && token_is_name(error->first.kind))
+        propose_keyword(error, repairs, error->first);
+    propose_order(error, repairs);
+    propose_state_space(error, repairs);
+    propose_type(error, repairs);
 }

@@ -1,4 +1,5 @@
-// What the automaton leaves to C: comments, strings, and the characters that PTX does not have.
+// The part of scanning that flex leaves to C: comments, strings, and characters that PTX does not
+// allow. It reports their faults once, however often the parser reads the same text.
 #include "syntax/scan.h"
 
 #include "base/lookalike.h"
@@ -196,7 +197,7 @@ static uint32_t skip_block_comment(Scanner *scanner, Span opening)
          star = find_byte(scanner, star + 1, '*'))
         if (scanner->source->bytes[star + 1] == '/')
             return star + 2;
-    scanner->is_cut_short = true;
+    scanner->is_truncated = true;
     if (is_first_reading(scanner, opening))
         diag_report(scanner->diagnostics, RULE_SYNTAX, opening,
                     "this comment is never closed; it needs '*/'");
@@ -295,7 +296,7 @@ static void finish_source_text(Scanner *scanner, Token *token)
     while (dot < scanner->end && !slice_starts_with(rest_from(scanner, dot), CLOSING))
         dot = find_byte(scanner, dot + 1, '.');
     if (dot == scanner->end) {
-        scanner->is_cut_short = true;
+        scanner->is_truncated = true;
         if (is_first_reading(scanner, token->span))
             diag_report(scanner->diagnostics, RULE_SYNTAX, token->span,
                         "this text is never closed; it needs %s", CLOSING);

@@ -40,7 +40,7 @@ typedef struct {
     uint32_t reported_end; // the faults before this are known, so a second reading is silent
     Span quoteless;        // the last text that was searched for a plain quote
     bool is_template;
-    bool is_cut_short; // an open comment took the rest of the text
+    bool is_truncated; // an open comment took the rest of the text
     Lexer *lexer;
     Lexer *respelling_lexer; // reads copies in which look-alike characters are made ASCII
 } Scanner;

@@ -1,4 +1,5 @@
-// The shortcuts through a function's body.
+// The fast path through a function's body: plain instructions, labels, declarations, braces and
+// .loc lines become nodes without tokens. shortcut.h has the rules that it keeps.
 #include "syntax/shortcut.h"
 
 #include "syntax/prefetch.h"
@@ -110,8 +111,8 @@ static inline const char *read_name(const Reader *reader, const char *at, Operan
 
 static inline const char *read_element(const Reader *reader, const char *at, Operand **operand)
 {
-    return is_digit(*at) || *at == '-' ? read_immediate(reader, at, operand)
-                                       : read_name(reader, at, operand);
+    return ascii_is_digit(*at) || *at == '-' ? read_immediate(reader, at, operand)
+                                             : read_name(reader, at, operand);
 }
 
 static const char *read_address(const Reader *reader, const char *start, Operand **operand)

@@ -1,4 +1,4 @@
-// Quick ways through text that leaves no tree.
+// The fast path through the data of a debug section, which is only validated and leaves no tree.
 #include "syntax/shortcut.h"
 
 // Reads the type and the blank after it.
@@ -55,7 +55,7 @@ static inline const char *read_data(const Reader *reader, const char *at)
     uint64_t highest, value;
     if (!(at = read_data_type(reader, at, &highest)))
         return NULL;
-    if (highest > UINT8_MAX && !is_digit(*at)) {
+    if (highest > UINT8_MAX && !ascii_is_digit(*at)) {
         const char *end = skip_marked_name(at);
         return end > at ? end : NULL;
     }

@@ -96,7 +96,7 @@ typedef struct {
     bool is_initializer;
     Function *function; // if it is the head of one
     VariableList names;
-} Wreck;
+} SkippedUnit;
 
 static void count_bracket(uint32_t *open, Token token, TokenKind opening, TokenKind closing)
 {
@@ -104,136 +104,138 @@ static void count_bracket(uint32_t *open, Token token, TokenKind opening, TokenK
     *open -= token.kind == closing && *open;
 }
 
-static void save_name(Wreck *wreck, Token token)
+static void save_name(SkippedUnit *skipped, Token token)
 {
-    Parser *parser = wreck->parser;
+    Parser *parser = skipped->parser;
     Identifier name = build_identifier(parser, token.text, token.span);
-    if (wreck->function && !wreck->parentheses) {
-        wreck->function->name = wreck->function->name.name ? wreck->function->name : name;
+    if (skipped->function && !skipped->parentheses) {
+        skipped->function->name = skipped->function->name.name ? skipped->function->name : name;
         return;
     }
     Variable *variable = build_declarator(parser, name, (Numbers){0}, NULL);
     variable->span = token.span;
     variable->is_broken = true;
-    variable->space = wreck->function ? SPACE_PARAM : SPACE_REG;
+    variable->space = skipped->function ? SPACE_PARAM : SPACE_REG;
     Token next = token_after(parser, token);
     if (next.kind == TOKEN_LESS)
         variable->range = (Number){UNKNOWN_RANGE, next.span};
-    wreck->names = build_variable_list(wreck->names, variable);
+    skipped->names = build_variable_list(skipped->names, variable);
 }
 
-static void pass(Wreck *wreck, Token token)
+static void skip_token(SkippedUnit *skipped, Token token)
 {
-    Parser *parser = wreck->parser;
+    Parser *parser = skipped->parser;
     rename_token(parser, &token);
-    if (is_function_keyword(token.kind) && !wreck->function) {
-        wreck->function = ARENA_NEW(parser->tree, Function);
-        wreck->function->is_kernel = token.kind == TOKEN_ENTRY;
-        wreck->function->is_signature_broken = true;
+    if (is_function_keyword(token.kind) && !skipped->function) {
+        skipped->function = ARENA_NEW(parser->tree, Function);
+        skipped->function->is_kernel = token.kind == TOKEN_ENTRY;
+        skipped->function->is_signature_broken = true;
     }
-    bool declares = wreck->function ||
-                    (token_has_dot(wreck->first) && token.span.start > wreck->first.span.start);
-    if (token.kind == TOKEN_NAME && declares && !wreck->is_initializer && !wreck->brackets)
-        save_name(wreck, token);
-    count_bracket(&wreck->parentheses, token, TOKEN_OPEN_PAREN, TOKEN_CLOSE_PAREN);
-    count_bracket(&wreck->brackets, token, TOKEN_OPEN_BRACKET, TOKEN_CLOSE_BRACKET);
-    count_bracket(&wreck->braces, token, TOKEN_OPEN_BRACE, TOKEN_CLOSE_BRACE);
-    if (token.kind == TOKEN_ASSIGN || (token.kind == TOKEN_COMMA && !wreck->braces))
-        wreck->is_initializer = token.kind == TOKEN_ASSIGN;
-    wreck->last = token;
+    bool declares = skipped->function ||
+                    (token_has_dot(skipped->first) && token.span.start > skipped->first.span.start);
+    if (token.kind == TOKEN_NAME && declares && !skipped->is_initializer && !skipped->brackets)
+        save_name(skipped, token);
+    count_bracket(&skipped->parentheses, token, TOKEN_OPEN_PAREN, TOKEN_CLOSE_PAREN);
+    count_bracket(&skipped->brackets, token, TOKEN_OPEN_BRACKET, TOKEN_CLOSE_BRACKET);
+    count_bracket(&skipped->braces, token, TOKEN_OPEN_BRACE, TOKEN_CLOSE_BRACE);
+    if (token.kind == TOKEN_ASSIGN || (token.kind == TOKEN_COMMA && !skipped->braces))
+        skipped->is_initializer = token.kind == TOKEN_ASSIGN;
+    skipped->last = token;
 }
 
-static bool is_one_line(const Wreck *wreck)
+static bool is_one_line(const SkippedUnit *skipped)
 {
-    TokenKind kind = wreck->first.kind;
-    return wreck->parser->place == TOKEN_IN_SECTION || kind == TOKEN_LOC || kind == TOKEN_FILE ||
+    TokenKind kind = skipped->first.kind;
+    return skipped->parser->place == TOKEN_IN_SECTION || kind == TOKEN_LOC || kind == TOKEN_FILE ||
            kind == TOKEN_TARGET || kind == TOKEN_ADDRESS_SIZE;
 }
 
 // Whether the body of the function starts at `token`, though its '{' is missing.
-static bool starts_body(const Wreck *wreck, Token token)
+static bool starts_body(const SkippedUnit *skipped, Token token)
 {
     bool may_be_parameter =
-        token.kind == TOKEN_REG && wreck->parentheses &&
-        (wreck->last.kind == TOKEN_COMMA || wreck->last.kind == TOKEN_OPEN_PAREN) &&
-        !wreck->function->is_kernel;
+        token.kind == TOKEN_REG && skipped->parentheses &&
+        (skipped->last.kind == TOKEN_COMMA || skipped->last.kind == TOKEN_OPEN_PAREN) &&
+        !skipped->function->is_kernel;
     return token_starts_body(token) && !may_be_parameter;
 }
 
 // Whether `token`, which comes at or after the fault, belongs to the next unit.
-static bool ends_before(const Wreck *wreck, Token token)
+static bool ends_before(const SkippedUnit *skipped, Token token)
 {
-    Parser *parser = wreck->parser;
-    bool starts_line = is_line_break_between(parser, wreck->last, token);
-    if (token.kind == TOKEN_END || (starts_line && is_one_line(wreck)))
+    Parser *parser = skipped->parser;
+    bool starts_line = is_line_break_between(parser, skipped->last, token);
+    if (token.kind == TOKEN_END || (starts_line && is_one_line(skipped)))
         return true;
-    if (wreck->function)
-        return starts_line && (starts_module_item(token.kind) || starts_body(wreck, token));
+    if (skipped->function)
+        return starts_line && (starts_module_item(token.kind) || starts_body(skipped, token));
     if (parser->place == TOKEN_IN_MODULE)
         return starts_line &&
                (starts_module_item(token.kind) ||
-                (token.kind == TOKEN_SPACE && !wreck->braces && !wreck->parentheses));
+                (token.kind == TOKEN_SPACE && !skipped->braces && !skipped->parentheses));
     if (token.kind == TOKEN_CLOSE_BRACE)
-        return wreck->braces
-                   ? starts_line && !wreck->is_initializer
+        return skipped->braces
+                   ? starts_line && !skipped->is_initializer
                    : (starts_line || ends_line(parser, token)) && closes_block(parser, token);
     if (token.kind == TOKEN_OPEN_BRACE)
-        return !wreck->is_initializer &&
-               (wreck->last.kind == TOKEN_CLOSE_PAREN || opens_block(parser, token));
+        return !skipped->is_initializer &&
+               (skipped->last.kind == TOKEN_CLOSE_PAREN || opens_block(parser, token));
     return starts_line && token_starts_statement(parser, token);
 }
 
-static bool has_ended(const Wreck *wreck)
+static bool has_ended(const SkippedUnit *skipped)
 {
-    Parser *parser = wreck->parser;
-    Token last = wreck->last;
-    if (wreck->function && last.kind == TOKEN_OPEN_BRACE)
+    Parser *parser = skipped->parser;
+    Token last = skipped->last;
+    if (skipped->function && last.kind == TOKEN_OPEN_BRACE)
         return skip_finds_surplus_brace(parser, last.span.end) || opens_block(parser, last);
-    if (parser->place == TOKEN_IN_MODULE && !wreck->function && !wreck->is_initializer &&
-        (wreck->braces || last.kind == TOKEN_CLOSE_BRACE))
-        return !wreck->braces;
+    if (parser->place == TOKEN_IN_MODULE && !skipped->function && !skipped->is_initializer &&
+        (skipped->braces || last.kind == TOKEN_CLOSE_BRACE))
+        return !skipped->braces;
     if (last.kind != TOKEN_SEMICOLON)
         return false;
     Token next = token_after(parser, last);
-    if (wreck->function)
-        return !wreck->parentheses && next.kind != TOKEN_OPEN_BRACE && !starts_body(wreck, next);
+    if (skipped->function)
+        return !skipped->parentheses && next.kind != TOKEN_OPEN_BRACE &&
+               !starts_body(skipped, next);
     // The clauses of a C `for`.
-    return !wreck->parentheses || is_line_break_between(parser, last, next) ||
+    return !skipped->parentheses || is_line_break_between(parser, last, next) ||
            token_starts_statement(parser, next);
 }
 
-static Node *salvage(const Wreck *wreck, Span span)
+static Node *build_skipped(const SkippedUnit *skipped, Span span)
 {
-    Parser *parser = wreck->parser;
-    Function *function = wreck->function;
+    Parser *parser = skipped->parser;
+    Function *function = skipped->function;
     if (function) {
         function->span = span;
-        function->prototype.parameters = wreck->names.first;
-        return wreck->last.kind == TOKEN_OPEN_BRACE ||
-                       token_starts_body(token_after(parser, wreck->last))
-                   ? build_definition(parser, function, wreck->last.span)
+        function->prototype.parameters = skipped->names.first;
+        return skipped->last.kind == TOKEN_OPEN_BRACE ||
+                       token_starts_body(token_after(parser, skipped->last))
+                   ? build_definition(parser, function, skipped->last.span)
                    : build_prototype(parser, function, span);
     }
-    if (!wreck->names.first || is_one_line(wreck) || wreck->first.kind == TOKEN_SECTION ||
-        wreck->first.kind == TOKEN_ALIAS)
+    if (!skipped->names.first || is_one_line(skipped) || skipped->first.kind == TOKEN_SECTION ||
+        skipped->first.kind == TOKEN_ALIAS)
         return build_node(parser, NODE_BROKEN, span);
     Node *node = build_node(parser, NODE_VARIABLES, span);
-    node->variables = wreck->names.first;
+    node->variables = skipped->names.first;
     return node;
 }
 
 void skip_unit(Parser *parser, uint32_t offset)
 {
-    Wreck wreck = {.parser = parser, .first = scanner_token(&parser->scanner, parser->position)};
-    pass(&wreck, wreck.first);
-    while (wreck.last.span.start < offset || !has_ended(&wreck)) {
-        Token token = token_after(parser, wreck.last);
-        if (token.span.start >= offset && ends_before(&wreck, token))
+    SkippedUnit skipped = {.parser = parser,
+                           .first = scanner_token(&parser->scanner, parser->position)};
+    skip_token(&skipped, skipped.first);
+    while (skipped.last.span.start < offset || !has_ended(&skipped)) {
+        Token token = token_after(parser, skipped.last);
+        if (token.span.start >= offset && ends_before(&skipped, token))
             break;
-        pass(&wreck, token);
+        skip_token(&skipped, token);
     }
-    Span span = span_join(wreck.first.span, wreck.last.span);
-    build_unit(parser, salvage(&wreck, span), span);
+    Span span = span_join(skipped.first.span, skipped.last.span);
+    build_unit(parser, build_skipped(&skipped, span), span);
 }
 
 void skip_to_function(Parser *parser)
@@ -264,36 +266,25 @@ void skip_nested_item(Parser *parser)
     }
 }
 
-bool skip_finds_surplus_brace(Parser *parser, uint32_t offset)
-{
-    uint32_t reported_end = parser->scanner.reported_end;
-    parser->scanner.reported_end = UINT32_MAX;
-    int64_t depth = 0;
-    for (Token token = scanner_token(&parser->scanner, offset);
-         depth >= 0 && token.kind != TOKEN_END && !is_function_keyword(token.kind);
-         token = token_after(parser, token))
-        depth += brace_step(token);
-    parser->scanner.reported_end = reported_end;
-    return depth < 0;
-}
-
 // Single names are saved from a skipped unit, so this is about what is left of a range: %r<9>.
 bool syntax_may_declare(const Source *source, const Function *function, const Name *name)
 {
     VECTOR_EACH (const Span, line, &function->damaged_lines)
         for (uint32_t i = line->start; name->stem && i < line->end; i++)
-            if (is_digit(source->bytes[i]) && source->bytes[i + 1] == '>')
+            if (ascii_is_digit(source->bytes[i]) && source->bytes[i + 1] == '>')
                 return true;
     return false;
 }
 
-int64_t skip_count_braces(Parser *parser)
+int64_t skip_count_braces(Parser *parser, uint32_t offset, bool is_within_function)
 {
     // Faults in the text ahead are reported when the parse gets there.
     uint32_t reported_end = parser->scanner.reported_end;
     parser->scanner.reported_end = UINT32_MAX;
     int64_t depth = 0;
-    for (Token token = scanner_token(&parser->scanner, parser->position); token.kind != TOKEN_END;
+    for (Token token = scanner_token(&parser->scanner, offset);
+         token.kind != TOKEN_END &&
+         !(is_within_function && (depth < 0 || is_function_keyword(token.kind)));
          token = token_after(parser, token))
         depth += brace_step(token);
     parser->scanner.reported_end = reported_end;

@@ -1,4 +1,7 @@
+// Reads the numbers, versions and words in the values of profiles and releases.
 #include "target/loader.h"
+
+#include "base/ascii.h"
 
 void loader_refuse(Loader *loader, const char *expected, Slice found)
 {
@@ -12,10 +15,9 @@ bool take_number(Slice *text, uint32_t *number)
     enum { MOST_DIGITS = 9 };
     size_t count = 0;
     for (*number = 0; count < text->length && count <= MOST_DIGITS; count++) {
-        char digit = text->bytes[count];
-        if (digit < '0' || digit > '9')
+        if (!ascii_is_digit(text->bytes[count]))
             break;
-        *number = *number * 10 + (uint32_t)(digit - '0');
+        *number = *number * 10 + (uint32_t)(text->bytes[count] - '0');
     }
     *text = slice_after(*text, count);
     return count > 0 && count <= MOST_DIGITS;

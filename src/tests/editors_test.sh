@@ -102,7 +102,7 @@ test_it_ends_with_the_editors_process() {
 
 test_the_benchmark_runs() {
     echo 'mov.u32 %r0, 0;' | sed '1i .reg .b32 %r<1>;' | print_kernel >a.ptx
-    "$build/src/tools/typist" "$tidy" no-such-compiler 80 a.ptx >out
+    "$build/src/tools/bench_lsp" "$tidy" no-such-compiler 80 a.ptx >out
     grep -E '^\| a.ptx \| 8 (\| [0-9.]+ ){6}\| not installed \|$' out
 }
 

@@ -2,7 +2,7 @@
 #include "driver/analysis.h"
 #include "driver/repair.h"
 #include "tests/suite.h"
-#include "tools/draw.h"
+#include "tools/generate.h"
 
 enum { SEEDS = 4, STATEMENTS = 150 };
 
@@ -11,7 +11,7 @@ static const char *const TARGETS[SEEDS] = {"sm_100a", "sm_90a", "sm_120a", "sm_7
 typedef struct {
     Options options;
     Dialect dialect;
-    Dice dice;
+    Random random;
 } Bench;
 
 static Bench bench_create(int seed)
@@ -30,12 +30,12 @@ static Bench bench_create(int seed)
     return bench;
 }
 
-static Source *module_of(const Bench *bench, const Draft *draft)
+static Source *module_of(const Bench *bench, const Statement *sample)
 {
-    const char *statement = draft_text(test_arena, draft);
+    const char *statement = statement_text(test_arena, sample);
     unsigned first_line;
-    const char *text = draw_module(test_arena, bench->dialect.version, bench->dialect.target,
-                                   &(Strings){&statement, 1}, &first_line);
+    const char *text = generate_module(test_arena, bench->dialect.version, bench->dialect.target,
+                                       &(Strings){&statement, 1}, &first_line);
     return source_from_text(test_arena, statement, slice_of(text));
 }
 
@@ -43,12 +43,12 @@ static Source *module_of(const Bench *bench, const Draft *draft)
 static Diagnostics draw_damaged(Bench *bench)
 {
     for (;;) {
-        const IsaOp *op = &isa.ops.items[dice_roll(&bench->dice, isa.ops.count)];
-        Draft draft = draw_statement(&bench->dice, op, &bench->dialect);
-        if (analysis_run_verdict(&bench->options, module_of(bench, &draft)).found.count)
+        const IsaOp *op = &isa.ops.items[random_below(&bench->random, isa.ops.count)];
+        Statement sample = generate_statement(&bench->random, op, &bench->dialect);
+        if (analysis_run_verdict(&bench->options, module_of(bench, &sample)).found.count)
             continue;
-        draft_damage(&bench->dice, &draft);
-        Diagnostics found = analysis_run(&bench->options, module_of(bench, &draft));
+        statement_mutate(&bench->random, &sample);
+        Diagnostics found = analysis_run(&bench->options, module_of(bench, &sample));
         if (found.found.count)
             return found;
     }

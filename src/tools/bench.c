@@ -32,25 +32,25 @@ typedef struct {
     unsigned runs;
     double peak_bytes;
     int status; // of the last run; -1 after a signal
-} Contender;
+} Program;
 
 static double milliseconds_of(struct timeval time)
 {
     return (double)time.tv_sec * 1e3 + (double)time.tv_usec / 1e3;
 }
 
-static void start(const Contender *contender)
+static void start(const Program *program)
 {
     if (fork() != 0)
         return;
     int nowhere = open("/dev/null", O_WRONLY);
     dup2(nowhere, STDOUT_FILENO);
     dup2(nowhere, STDERR_FILENO);
-    execvp(contender->arguments[0], (char *const *)contender->arguments);
+    execvp(program->arguments[0], (char *const *)program->arguments);
     _exit(NOT_STARTED);
 }
 
-static void await(Contender *contender)
+static void await(Program *program)
 {
     int status;
     struct rusage usage;
@@ -58,31 +58,31 @@ static void await(Contender *contender)
         perror("bench");
         exit(EXIT_FAILURE);
     }
-    contender->status = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
-    contender->runs++;
-    contender->milliseconds += milliseconds_of(usage.ru_utime) + milliseconds_of(usage.ru_stime);
-    contender->peak_bytes = MAX(contender->peak_bytes, (double)usage.ru_maxrss * 1024);
+    program->status = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+    program->runs++;
+    program->milliseconds += milliseconds_of(usage.ru_utime) + milliseconds_of(usage.ru_stime);
+    program->peak_bytes = MAX(program->peak_bytes, (double)usage.ru_maxrss * 1024);
 }
 
 // Returns the elapsed milliseconds.
-static double run_at_once(Contender *contender, unsigned processes)
+static double run_at_once(Program *program, unsigned processes)
 {
     double began = milliseconds_on(CLOCK_MONOTONIC);
     for (unsigned i = 0; i < processes; i++)
-        start(contender);
+        start(program);
     for (unsigned i = 0; i < processes; i++)
-        await(contender);
+        await(program);
     return milliseconds_on(CLOCK_MONOTONIC) - began;
 }
 
-static double run_once(Contender *contender)
+static double run_once(Program *program)
 {
-    return run_at_once(contender, 1);
+    return run_at_once(program, 1);
 }
 
-static double mean(const Contender *contender)
+static double mean(const Program *program)
 {
-    return contender->milliseconds / contender->runs;
+    return program->milliseconds / program->runs;
 }
 
 // The "90a" of the file's .target line. Reads little, since a child starts with our peak memory.
@@ -101,13 +101,13 @@ static const char *architecture_of(Arena *arena, const char *path)
 }
 
 // A time means nothing unless the program accepted the file. Returns false if it refused.
-static bool print_rival(const Contender *rival, double own_time)
+static bool print_ptxas(const Program *ptxas, double own_time)
 {
-    if (rival->status == 0)
-        printf(" %.1f | %.1f |", mean(rival), mean(rival) / own_time);
+    if (ptxas->status == 0)
+        printf(" %.1f | %.1f |", mean(ptxas), mean(ptxas) / own_time);
     else
-        printf(" %s | |", rival->status == NOT_STARTED ? "not installed" : "refused");
-    return rival->status == 0 || rival->status == NOT_STARTED;
+        printf(" %s | |", ptxas->status == NOT_STARTED ? "not installed" : "refused");
+    return ptxas->status == 0 || ptxas->status == NOT_STARTED;
 }
 
 static bool is_small(const char *path)
@@ -126,11 +126,11 @@ static bool measure(Arena *arena, const char *tidy_path, const char *ptxas, cons
     const char *architecture = architecture_of(arena, path);
     const char *virtual_gpu = string_format(arena, "-arch=compute_%s", architecture);
     const char *real_gpu = string_format(arena, "-arch=sm_%s", architecture);
-    Contender tidy = {.arguments = (const char *[]){tidy_path, "-j1", "-c", path, NULL}};
-    Contender front_end = {
+    Program tidy = {.arguments = (const char *[]){tidy_path, "-j1", "-c", path, NULL}};
+    Program front_end = {
         .arguments = (const char *[]){ptxas, "-c", virtual_gpu, "-o", "/dev/null", path, NULL}};
-    Contender full = {.arguments =
-                          (const char *[]){ptxas, "-c", real_gpu, "-o", "/dev/null", path, NULL}};
+    Program full = {.arguments =
+                        (const char *[]){ptxas, "-c", real_gpu, "-o", "/dev/null", path, NULL}};
 
     // Taking turns spreads a busy machine's noise over all three.
     bool is_quick = is_small(path);
@@ -144,8 +144,8 @@ static bool measure(Arena *arena, const char *tidy_path, const char *ptxas, cons
 
     printf("| %s | %.2f | %.1f | %.2f%s |", path_name(path), (double)file.st_size / MEGABYTE,
            tidy.peak_bytes / MEGABYTE, mean(&tidy), tidy.status ? " (refused)" : "");
-    bool front_end_agrees = print_rival(&front_end, mean(&tidy));
-    bool full_agrees = print_rival(&full, mean(&tidy));
+    bool front_end_agrees = print_ptxas(&front_end, mean(&tidy));
+    bool full_agrees = print_ptxas(&full, mean(&tidy));
     putchar('\n');
     fflush(stdout);
     return tidy.status == 0 && front_end_agrees && full_agrees;
@@ -153,8 +153,8 @@ static bool measure(Arena *arena, const char *tidy_path, const char *ptxas, cons
 
 static bool compare_cores(const char *tidy_path, const char *title, const char *path)
 {
-    Contender one = {.arguments = (const char *[]){tidy_path, "-j1", "-c", path, NULL}};
-    Contender two = {.arguments = (const char *[]){tidy_path, "-j2", "-c", path, NULL}};
+    Program one = {.arguments = (const char *[]){tidy_path, "-j1", "-c", path, NULL}};
+    Program two = {.arguments = (const char *[]){tidy_path, "-j2", "-c", path, NULL}};
     double alone[CORE_TURNS], paired[CORE_TURNS], speed_ups[CORE_TURNS], ceilings[CORE_TURNS];
     for (int turn = 0; turn < CORE_TURNS; turn++) {
         alone[turn] = run_once(&one);

@@ -9,13 +9,13 @@ bench: all
 .PHONY: bench
 
 # make bench-lsp FILE=a.ptx FLAGS=-arch=sm_90 [COMPILER=/path/to/nvcc] [EDITS=10000]
-noinst_PROGRAMS += src/tools/typist
-src_tools_typist_SOURCES = src/tools/measure.h src/tools/typist.c
-src_tools_typist_LDADD = src/lsp/liblsp.la libcore.la
+noinst_PROGRAMS += src/tools/bench_lsp
+src_tools_bench_lsp_SOURCES = src/tools/measure.h src/tools/bench_lsp.c
+src_tools_bench_lsp_LDADD = src/lsp/liblsp.la libcore.la
 
 bench-lsp: all
 	@case '$(FILE)' in *.ptx) compiler=ptxas ;; *) compiler=nvcc ;; esac; \
-	    src/tools/typist ./ptx-tidy "$${COMPILER:-$$compiler}" "$${EDITS:-10000}" '$(FILE)' $(FLAGS)
+	    src/tools/bench_lsp ./ptx-tidy "$${COMPILER:-$$compiler}" "$${EDITS:-10000}" '$(FILE)' $(FLAGS)
 
 .PHONY: bench-lsp
 

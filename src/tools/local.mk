@@ -1,8 +1,8 @@
 # The statement generator also serves the tests.
 noinst_LTLIBRARIES += src/tools/libdraw.la
 src_tools_libdraw_la_SOURCES = \
-    src/tools/damage.c \
-    src/tools/draw.c src/tools/draw.h \
+    src/tools/mutate.c \
+    src/tools/generate.c src/tools/generate.h \
     src/tools/ptxas.c \
     src/tools/record.c src/tools/record.h \
     src/tools/verdict.c src/tools/verdict.h

@@ -6,12 +6,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "tools/draw.h"
+#include "tools/generate.h"
 #include "tools/verdict.h"
 
 typedef VECTOR(uint32_t) Indices;
 
-static void give_up(const char *what)
+static void fail(const char *what)
 {
     perror(what);
     exit(EXIT_TROUBLE);
@@ -24,7 +24,7 @@ static int run(const char *const arguments[], Text *output)
     int ends[2];
     pid_t child = pipe(ends) == 0 ? fork() : -1;
     if (child < 0)
-        give_up("fork");
+        fail("fork");
     if (child == 0) {
         dup2(ends[1], STDOUT_FILENO);
         dup2(ends[1], STDERR_FILENO);
@@ -59,7 +59,7 @@ typedef struct {
     const Verdict *expected;
     Verdict *verdicts;
     bool generates_code;
-} Hearing;
+} PtxasRun;
 
 typedef struct {
     int status;
@@ -72,38 +72,38 @@ static Indices indices_between(Indices all, uint32_t first, uint32_t end)
     return (Indices){all.items + first, end - first, end - first};
 }
 
-static Outcome assemble(const Hearing *hearing, Indices open)
+static Outcome assemble(const PtxasRun *job, Indices open)
 {
-    const Batch *batch = hearing->batch;
+    const Batch *batch = job->batch;
     Strings statements = {0};
     VECTOR_EACH (const uint32_t, index, &open)
         VECTOR_PUSH(batch->arena, &statements, batch->statements.items[*index]);
     Outcome outcome = {0};
-    FILE *file = fopen(hearing->path, "w");
+    FILE *file = fopen(job->path, "w");
     if (!file)
-        give_up(hearing->path);
-    fputs(
-        draw_module(batch->arena, batch->version, batch->target, &statements, &outcome.first_line),
-        file);
+        fail(job->path);
+    fputs(generate_module(batch->arena, batch->version, batch->target, &statements,
+                          &outcome.first_line),
+          file);
     if (fclose(file) != 0)
-        give_up(hearing->path);
+        fail(job->path);
     const char *architecture =
-        string_format(batch->arena, "-arch=%s%s", hearing->generates_code ? "sm" : "compute",
+        string_format(batch->arena, "-arch=%s%s", job->generates_code ? "sm" : "compute",
                       strchr(batch_gpu(batch)->name, '_'));
     Text output = {.arena = batch->arena};
-    outcome.status = run((const char *[]){hearing->ptxas, "-O0", "-w", architecture, "-o",
-                                          "/dev/null", hearing->path, NULL},
-                         &output);
+    outcome.status = run(
+        (const char *[]){job->ptxas, "-O0", "-w", architecture, "-o", "/dev/null", job->path, NULL},
+        &output);
     outcome.printed = slice_of(text_string(&output));
     return outcome;
 }
 
 // Records the errors that name a statement. Returns how many statements ptxas read: all of them,
 // unless a fatal error stopped it.
-static uint32_t read_errors(const Hearing *hearing, Indices open, const Outcome *outcome)
+static uint32_t read_errors(const PtxasRun *job, Indices open, const Outcome *outcome)
 {
-    Arena *arena = hearing->batch->arena;
-    const char *prefix = string_format(arena, "ptxas %s, line ", hearing->path);
+    Arena *arena = job->batch->arena;
+    const char *prefix = string_format(arena, "ptxas %s, line ", job->path);
     for (Slice output = outcome->printed; output.length;) {
         Slice line = slice_split(&output, '\n');
         if (!slice_starts_with(line, prefix))
@@ -114,7 +114,7 @@ static uint32_t read_errors(const Hearing *hearing, Indices open, const Outcome 
         bool is_fatal = string_starts_with(rest, "; fatal");
         if (index >= open.count || !(is_fatal || string_starts_with(rest, "; error")))
             continue;
-        Verdict *verdict = &hearing->verdicts[open.items[index]];
+        Verdict *verdict = &job->verdicts[open.items[index]];
         if (!verdict->message)
             *verdict = (Verdict){VERDICT_REFUSED, rest + strlen("; ")};
         if (is_fatal)
@@ -123,12 +123,12 @@ static uint32_t read_errors(const Hearing *hearing, Indices open, const Outcome 
     return open.count;
 }
 
-static Indices undecided(const Hearing *hearing, Indices open)
+static Indices undecided(const PtxasRun *job, Indices open)
 {
     Indices left = {0};
     VECTOR_EACH (const uint32_t, index, &open)
-        if (!hearing->verdicts[*index].message)
-            VECTOR_PUSH(hearing->batch->arena, &left, *index);
+        if (!job->verdicts[*index].message)
+            VECTOR_PUSH(job->batch->arena, &left, *index);
     return left;
 }
 
@@ -145,77 +145,76 @@ static Verdict verdict_on_one(Arena *arena, Outcome outcome)
 
 // Ends when each statement is refused or was part of a module that assembled. Late errors have no
 // line, so their statements are found by halving.
-static void settle(const Hearing *hearing, Indices open)
+static void bisect(const PtxasRun *job, Indices open)
 {
     while (open.count) {
-        Outcome outcome = assemble(hearing, open);
+        Outcome outcome = assemble(job, open);
         if (outcome.status == 0)
             return;
-        read_errors(hearing, open, &outcome);
-        Indices left = undecided(hearing, open);
+        read_errors(job, open, &outcome);
+        Indices left = undecided(job, open);
         if (left.count < open.count) {
             open = left;
         } else if (open.count == 1) {
-            hearing->verdicts[open.items[0]] = verdict_on_one(hearing->batch->arena, outcome);
+            job->verdicts[open.items[0]] = verdict_on_one(job->batch->arena, outcome);
             return;
         } else {
-            settle(hearing, indices_between(open, 0, open.count / 2));
+            bisect(job, indices_between(open, 0, open.count / 2));
             open = indices_between(open, open.count / 2, open.count);
         }
     }
 }
 
 // Takes out what the front end refuses, going on behind each syntax error or crash.
-static void sift(const Hearing *hearing, Indices open)
+static void run_front_end(const PtxasRun *job, Indices open)
 {
     enum { SYNTAX_ERRORS_APART = 1000 };
     for (uint32_t done = 0; done < open.count;) {
         Indices part = indices_between(open, done, MIN(open.count, done + SYNTAX_ERRORS_APART));
-        Outcome outcome = assemble(hearing, part);
-        uint32_t read = read_errors(hearing, part, &outcome);
-        if (has_crashed(&outcome) ||
-            (outcome.status && undecided(hearing, part).count == part.count)) {
+        Outcome outcome = assemble(job, part);
+        uint32_t read = read_errors(job, part, &outcome);
+        if (has_crashed(&outcome) || (outcome.status && undecided(job, part).count == part.count)) {
             // The cause is at or behind the last error, and no further than the next was due.
             uint32_t first = read;
-            while (first && !hearing->verdicts[part.items[first - 1]].message)
+            while (first && !job->verdicts[part.items[first - 1]].message)
                 first--;
             read = MIN(first + 1, part.count);
-            while (read < part.count && !hearing->expected[part.items[read - 1]].message)
+            while (read < part.count && !job->expected[part.items[read - 1]].message)
                 read++;
-            settle(hearing, indices_between(part, first, read));
+            bisect(job, indices_between(part, first, read));
         }
         done += read;
     }
 }
 
-typedef enum { COMPANY_ANY, COMPANY_APART, COMPANY_ENDINGS, COMPANY_COUNT } Company;
+typedef enum { KERNEL_ANY, KERNEL_APART, KERNEL_ENDINGS, KERNEL_COUNT } KernelGroup;
 
 // A kernel cannot mix the two CTA groups or any register counts, and what follows an ending would
 // be dead code.
-static Company company_of(const char *statement)
+static KernelGroup group_of(const char *statement)
 {
     static const char *const ENDINGS[] = {"ret", "exit", "trap", "bra", "brx"};
     for (size_t i = 0; i < COUNT_OF(ENDINGS); i++)
         if (string_starts_with(statement, ENDINGS[i]))
-            return COMPANY_ENDINGS;
-    return strstr(statement, "cta_group::2") || strstr(statement, "setmaxnreg.dec") ? COMPANY_APART
-                                                                                    : COMPANY_ANY;
+            return KERNEL_ENDINGS;
+    return strstr(statement, "cta_group::2") || strstr(statement, "setmaxnreg.dec") ? KERNEL_APART
+                                                                                    : KERNEL_ANY;
 }
 
-static void generate_code(Hearing *hearing, Indices open, bool is_late)
+static void generate_code(PtxasRun *job, Indices open, bool is_late)
 {
-    const Batch *batch = hearing->batch;
-    hearing->generates_code = true;
-    Indices companies[COMPANY_COUNT] = {0};
+    const Batch *batch = job->batch;
+    job->generates_code = true;
+    Indices companies[KERNEL_COUNT] = {0};
     VECTOR_EACH (uint32_t, index, &open) {
-        Indices *company = &companies[company_of(batch->statements.items[*index])];
-        if (hearing->expected[*index].kind == VERDICT_REFUSED)
-            settle(hearing, (Indices){index, 1, 1});
+        Indices *group = &companies[group_of(batch->statements.items[*index])];
+        if (job->expected[*index].kind == VERDICT_REFUSED)
+            bisect(job, (Indices){index, 1, 1});
         else if (is_late)
-            VECTOR_PUSH(batch->arena, company, *index);
+            VECTOR_PUSH(batch->arena, group, *index);
     }
-    for (Company company = 0; company < COMPANY_COUNT; company++)
-        settle(hearing, companies[company]);
+    for (KernelGroup group = 0; group < KERNEL_COUNT; group++)
+        bisect(job, companies[group]);
 }
 
 Verdict *ask_ptxas(const Batch *batch, const char *ptxas, const Verdict *expected, bool is_late)
@@ -224,16 +223,16 @@ Verdict *ask_ptxas(const Batch *batch, const char *ptxas, const Verdict *expecte
     char *path = string_format(batch->arena, "%s/differential-XXXXXX", folder ? folder : "/tmp");
     int descriptor = mkstemp(path);
     if (descriptor < 0)
-        give_up(path);
+        fail(path);
     close(descriptor);
-    Hearing hearing = {batch, ptxas, path, expected,
-                       ARENA_NEW_ARRAY(batch->arena, Verdict, batch->statements.count)};
+    PtxasRun job = {batch, ptxas, path, expected,
+                    ARENA_NEW_ARRAY(batch->arena, Verdict, batch->statements.count)};
     Indices all = {0};
     for (uint32_t i = 0; i < batch->statements.count; i++)
         VECTOR_PUSH(batch->arena, &all, i);
     if (all.count > 1)
-        sift(&hearing, all);
-    generate_code(&hearing, undecided(&hearing, all), is_late);
+        run_front_end(&job, all);
+    generate_code(&job, undecided(&job, all), is_late);
     unlink(path);
-    return hearing.verdicts;
+    return job.verdicts;
 }

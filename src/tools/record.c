@@ -1,3 +1,4 @@
+// Writes and reads the files of verdicts that record.h describes.
 #include "tools/record.h"
 
 static const char HEADING[] = "# ptxas ";

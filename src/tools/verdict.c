@@ -1,6 +1,7 @@
+// Asks ptx-tidy's own checker for its verdict on each statement of a batch.
 #include "tools/verdict.h"
 
-#include "tools/draw.h"
+#include "tools/generate.h"
 
 const Target *batch_gpu(const Batch *batch)
 {
@@ -22,9 +23,9 @@ Batch batch_single(const Batch *batch, uint32_t index)
 Verdict *ask_checker(const Batch *batch)
 {
     unsigned first_line = 0;
-    const char *text =
-        draw_module(batch->arena, batch->version, batch->target, &batch->statements, &first_line);
-    Source *source = source_from_text(batch->arena, "drawn.ptx", slice_of(text));
+    const char *text = generate_module(batch->arena, batch->version, batch->target,
+                                       &batch->statements, &first_line);
+    Source *source = source_from_text(batch->arena, "generated.ptx", slice_of(text));
     Diagnostics diagnostics = {.arena = batch->arena, .source = source};
     CheckOptions options = {
         .catalog = batch->catalog, .release = batch->release, .gpu = batch_gpu(batch)};

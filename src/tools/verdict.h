@@ -1,4 +1,4 @@
-// Puts drawn statements to ptx-tidy's checker and to ptxas.
+// Puts generated statements to ptx-tidy's checker and to ptxas.
 #ifndef PTXTIDY_TOOLS_VERDICT_H
 #define PTXTIDY_TOOLS_VERDICT_H
 

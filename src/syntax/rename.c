@@ -24,10 +24,10 @@ static Span run_from(const Parser *parser, uint32_t start)
     }
 }
 
-static const char *legal_name(const Impasse *impasse, Slice illegal)
+static const char *legal_name(const SyntaxError *error, Slice illegal)
 {
-    Text name = {.arena = impasse->arena};
-    if (*illegal.bytes >= '0' && *illegal.bytes <= '9')
+    Text name = {.arena = error->arena};
+    if (ascii_is_digit(*illegal.bytes))
         text_append_char(&name, '_');
     for (size_t i = 0; i < illegal.length; i++) {
         char byte = illegal.bytes[i];
@@ -39,7 +39,7 @@ static const char *legal_name(const Impasse *impasse, Slice illegal)
             text_append_char(&name, i ? '_' : '$');
     }
     while (name.length < 2 || slice_equals(text_slice(&name), illegal) ||
-           names_find(impasse->parser->names, text_slice(&name)))
+           names_find(error->parser->names, text_slice(&name)))
         text_append_char(&name, '_');
     return text_string(&name);
 }
@@ -53,25 +53,25 @@ static const char *fault_of(Arena *arena, Slice name)
         if (!is_follower(byte) && (i || byte != '%'))
             return string_format(arena, "a name may not %s '%c'", i ? "hold" : "start with", byte);
     }
-    if (*name.bytes >= '0' && *name.bytes <= '9')
+    if (ascii_is_digit(*name.bytes))
         return "a name may not start with a digit";
     return name.length == 1 ? "it needs at least one more character" : "it is a reserved word";
 }
 
-static bool precedes_declared_name(const Impasse *impasse, TokenKind kind)
+static bool precedes_declared_name(const SyntaxError *error, TokenKind kind)
 {
-    if (impasse_is_in_instruction(impasse) || impasse->parser->place == TOKEN_IN_SECTION)
+    if (error_is_in_instruction(error) || error->parser->place == TOKEN_IN_SECTION)
         return false;
     return kind == TOKEN_TYPE || kind == TOKEN_ENTRY || kind == TOKEN_FUNC ||
            kind == TOKEN_CLOSE_PAREN || kind == TOKEN_COMMA || kind == TOKEN_INTEGER;
 }
 
-// The index of the token that starts the run in which the grammar is stuck.
-static int find_run(const Impasse *impasse)
+// The index of the token that starts the run in which the grammar failed.
+static int find_run(const SyntaxError *error)
 {
-    const Token *tokens = impasse->tokens;
-    const char *bytes = impasse->parser->scanner.source->bytes;
-    int index = impasse->count - 1;
+    const Token *tokens = error->tokens;
+    const char *bytes = error->parser->scanner.source->bytes;
+    int index = error->count - 1;
     while (index && tokens[index - 1].span.end == tokens[index].span.start) {
         Token before = tokens[index - 1];
         bool is_scope = before.kind == TOKEN_COLON && bytes[before.span.end] == ':';
@@ -82,41 +82,41 @@ static int find_run(const Impasse *impasse)
     return index;
 }
 
-void propose_rename(const Impasse *impasse, Repairs *repairs)
+void propose_rename(const SyntaxError *error, Repairs *repairs)
 {
-    Parser *parser = impasse->parser;
-    int index = find_run(impasse);
-    Token start = impasse->tokens[index];
+    Parser *parser = error->parser;
+    int index = find_run(error);
+    Token start = error->tokens[index];
     Span run = run_from(parser, start.span.start);
     if (span_is_empty(run) || (start.kind == TOKEN_NAME && run.end == start.span.end))
         return;
     Token after = scanner_token(&parser->scanner, run.end);
-    bool is_label = start.span.start == impasse->first.span.start && after.kind == TOKEN_COLON &&
+    bool is_label = start.span.start == error->first.span.start && after.kind == TOKEN_COLON &&
                     parser->place != TOKEN_IN_MODULE;
     bool is_bare_number =
         token_is_number(start.kind) && run.end == start.span.end && *start.text.bytes != 'W';
     bool is_declared = index && !is_bare_number && token_is_sign(after.kind) &&
-                       precedes_declared_name(impasse, impasse->tokens[index - 1].kind);
+                       precedes_declared_name(error, error->tokens[index - 1].kind);
     bool is_known_word =
         token_is_keyword(start.kind) || start.kind == TOKEN_TYPE || start.kind == TOKEN_SPACE;
     if (!is_label && (!is_declared || (is_known_word && run.end == start.span.end)))
         return;
 
     Slice illegal = source_slice(parser->scanner.source, run);
-    const char *legal = legal_name(impasse, illegal);
+    const char *legal = legal_name(error, illegal);
     // A label is private to its function, but other code may look up a symbol.
-    TokenRepair *repair = impasse_propose(
-        impasse, repairs, is_label && !is_bare_number ? REPAIR_CERTAIN : REPAIR_LIKELY, run,
-        "%.*s cannot be a name: %s", SLICE_ARGS(illegal), fault_of(impasse->arena, illegal));
+    TokenRepair *repair = repair_add(
+        error, repairs, is_label && !is_bare_number ? REPAIR_CERTAIN : REPAIR_LIKELY, run,
+        "%.*s cannot be a name: %s", SLICE_ARGS(illegal), fault_of(error->arena, illegal));
     repair->rule = RULE_INVALID_NAME;
-    impasse_patch(impasse, repair, run, TOKEN_NAME, legal);
+    repair_patch(error, repair, run, TOKEN_NAME, legal);
     // Where a number or a reserved word occurs again, it most likely means itself.
     bool is_one_token = run.end == start.span.end;
     if (!is_one_token || token_is_name(start.kind) || start.kind == TOKEN_WORD)
-        repair->title = string_format(impasse->arena, "rename it to %s", legal);
+        repair->title = string_format(error->arena, "rename it to %s", legal);
 }
 
-void rename_adopt(Parser *parser, const TokenRepair *repair, Fix *fix)
+void rename_register(Parser *parser, const TokenRepair *repair, Fix *fix)
 {
     Renames *renames = &parser->renames;
     if (!fix)
@@ -162,7 +162,7 @@ static const Rename *next_occurrence(Parser *parser, Span *rest, Span *found)
     return NULL;
 }
 
-void rename_excuse_early_uses(Parser *parser, Function *function)
+void rename_mark_early_uses(Parser *parser, Function *function)
 {
     if (!parser->renames.by_id.count)
         return;

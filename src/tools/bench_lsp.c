@@ -1,5 +1,5 @@
 // Types into a file through the language server, and times each keystroke until its diagnostics
-// are back: typist PTX-TIDY COMPILER EDITS FILE [FLAG]... It prints a Markdown table.
+// are back: bench_lsp PTX-TIDY COMPILER EDITS FILE [FLAG]... It prints a Markdown table.
 #include <fcntl.h>
 #include <limits.h>
 #include <signal.h>
@@ -29,9 +29,9 @@ typedef struct {
     int line; // where it types, at the start
 } Session;
 
-static _Noreturn void give_up(const char *subject, const char *cause)
+static _Noreturn void fail(const char *subject, const char *cause)
 {
-    fprintf(stderr, "typist: %s: %s\n", subject, cause);
+    fprintf(stderr, "bench_lsp: %s: %s\n", subject, cause);
     exit(EXIT_FAILURE);
 }
 
@@ -39,7 +39,7 @@ static double resident_megabytes(const Session *session)
 {
     Text pages = {.arena = session->scratch};
     if (file_read(string_format(session->scratch, "/proc/%d/statm", (int)session->process), &pages))
-        give_up("/proc", "cannot read the server's memory use");
+        fail("/proc", "cannot read the server's memory use");
     return strtod(strchr(text_string(&pages), ' '), NULL) * (double)sysconf(_SC_PAGESIZE) / 1e6;
 }
 
@@ -68,11 +68,11 @@ static void start_server(Session *session, const char *program, char **flags)
     int answers[2];
     // The server would never see its input end if it kept our side of that pipe.
     if (pipe(requests) != 0 || pipe(answers) != 0 || fcntl(requests[1], F_SETFD, FD_CLOEXEC) != 0)
-        give_up(program, "cannot make pipes");
+        fail(program, "cannot make pipes");
     session->process = spawn(session->arena, (const char *[]){program, "lsp", NULL}, flags,
                              requests[0], answers[1]);
     if (clock_getcpuclockid(session->process, &session->clock) != 0)
-        give_up(program, "cannot read its CPU time");
+        fail(program, "cannot read its CPU time");
     close(requests[0]);
     close(answers[1]);
     session->input = fdopen(requests[1], "w");
@@ -83,7 +83,7 @@ static void send_message(Session *session, json_t *message)
 {
     Slice bytes = rpc_encode(session->scratch, message);
     if (fwrite(bytes.bytes, bytes.length, 1, session->input) != 1 || fflush(session->input) != 0)
-        give_up("the server", "it does not read, or the file is not UTF-8");
+        fail("the server", "it does not read, or the file is not UTF-8");
     arena_reset(session->scratch);
 }
 
@@ -103,7 +103,7 @@ static size_t await_diagnostics(Session *session)
         char bytes[READ_SIZE];
         ssize_t length = read(session->output, bytes, sizeof bytes);
         if (length <= 0)
-            give_up("the server", "it has ended");
+            fail("the server", "it has ended");
         framer_feed(&session->framer, (Slice){bytes, (size_t)length});
     }
 }
@@ -130,19 +130,19 @@ static int open_file(Session *session, const char *path)
     Text text = {.arena = session->arena};
     const char *cause = file_read(path, &text);
     if (cause)
-        give_up(path, cause);
+        fail(path, cause);
     session->uri = path_uri(session->arena, realpath(path, (char[PATH_MAX]){0}));
     session->is_ptx = string_ends_with(path, ".ptx");
     session->line = choose_line(text_slice(&text), session->is_ptx);
     if (session->line < 0)
-        give_up(path, "no line starts with mov or asm, so there is no place to type");
+        fail(path, "no line starts with mov or asm, so there is no place to type");
     send_message(session, rpc_request(1, "initialize", json_pack("{s:{}}", "capabilities")));
     send_message(session, rpc_notification("textDocument/didOpen",
                                            json_pack("{s:{s:s, s:i, s:s}}", "textDocument", "uri",
                                                      session->uri, "version", ++session->version,
                                                      "text", text.bytes)));
     if (await_diagnostics(session))
-        fprintf(stderr, "typist: %s has findings before any edit\n", path);
+        fprintf(stderr, "bench_lsp: %s has findings before any edit\n", path);
     int lines = 0;
     for (size_t i = 0; i < text.length; i++)
         lines += text.bytes[i] == '\n';
@@ -218,7 +218,7 @@ int main(int argc, char **argv)
     Arena *arena = arena_create(NULL);
     int count = argc > PATH ? (int)strtol(argv[EDITS], NULL, 10) : 0;
     if (count <= 0 || !arena)
-        give_up("usage", "typist PTX-TIDY COMPILER EDITS FILE [FLAG]...");
+        fail("usage", "bench_lsp PTX-TIDY COMPILER EDITS FILE [FLAG]...");
     signal(SIGPIPE, SIG_IGN);
     Session session = {arena, arena_create_child(arena), .framer = {.buffer = {.arena = arena}}};
     Figures figures = {count, ARENA_NEW_ARRAY(arena, double, count),
@@ -233,7 +233,7 @@ int main(int argc, char **argv)
     fclose(session.input);
     waitpid(session.process, NULL, 0);
     if (!figures.with_findings)
-        give_up(argv[PATH], "no edit gave a finding, so the typed code was never checked");
+        fail(argv[PATH], "no edit gave a finding, so the typed code was never checked");
 
     puts("| File | Lines | Opening, ms | Edit: median, ms | 95th percentile, ms | The same on the "
          "wall, ms "
