@@ -36,9 +36,56 @@ static Clues clues_in(const Instruction *instruction)
     return clues;
 }
 
-bool may_replace(const Instruction *instruction, const Modifier *old, IsaWordId new)
+bool word_is_known(Slice word)
 {
+    if (isa_word(isa_find_word(word))->is_modifier)
+        return true;
+    VECTOR_EACH (const IsaOp, op, &isa.ops) {
+        Slice rest = slice_of(isa_text(op->name));
+        for (slice_split(&rest, '.'); rest.length;)
+            if (slice_equals(slice_split(&rest, '.'), word))
+                return true;
+    }
+    return false;
+}
+
+static bool op_takes(const IsaOp *op, IsaWordId wanted)
+{
+    for (unsigned i = 0; i < op->forms.count; i++)
+        ISA_EACH (IsaSlot, slot, slots, isa_op_form(op, i)->slots)
+            ISA_EACH (IsaWordId, word, word_lists, slot->words)
+                if (*word == wanted && !slot->is_tolerated)
+                    return true;
+    return false;
+}
+
+bool may_remove(const Opcode *opcode, const Modifier *old)
+{
+    const IsaWord *word = isa_word(old->word);
+    // An unknown word may be newer than the tables, and a lone letter is a part of some word.
+    if (old->text.length == 1 || !word_is_known(old->text))
+        return !old->text.length;
+    return !word->is_clamping && !(word->is_essential && op_takes(opcode->op, old->word));
+}
+
+// A misspelling of the word, or its start, or a longer word that starts with it.
+static bool looks_like(Slice written, const char *word)
+{
+    Slice whole = slice_of(word);
+    size_t shared = MIN(written.length, whole.length);
+    return spelling_distance(written, whole) != SPELLING_UNRELATED ||
+           (shared > 1 && memcmp(written.bytes, word, shared) == 0);
+}
+
+bool may_replace(const Diagnosis *diagnosis, const Modifier *old, IsaWordId new)
+{
+    const Instruction *instruction = diagnosis->instruction;
     const IsaWord *from = isa_word(old->word), *to = isa_word(new);
+    bool is_of_a_kind =
+        (from->is_essential && to->is_essential) || (from->is_clamping && to->is_clamping);
+    if (!may_remove(&diagnosis->opcode, old) && !is_of_a_kind && !isa_find_meaning(old->text) &&
+        !looks_like(old->text, isa_word_name(new)))
+        return false;
     if (to->is_decisive && isa_find_meaning(old->text) != new)
         return !old->word &&
                spelling_distance(old->text, slice_of(isa_word_name(new))) != SPELLING_UNRELATED;

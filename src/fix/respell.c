@@ -42,6 +42,19 @@ static bool addresses_space(const Instruction *instruction, Space space)
     return false;
 }
 
+// Whether another modifier wants the same slot, so that one of the two must go.
+static bool has_rival(const Respeller *respeller, unsigned modifier)
+{
+    const Miss *miss = respeller->miss;
+    for (unsigned i = 0; miss && i < miss->faults.count; i++) {
+        const Fault *fault = &miss->faults.items[i];
+        if (fault->kind == FAULT_RIVAL_MODIFIER &&
+            (fault->modifier == modifier || fault->slot == miss->filling.slot_of[modifier]))
+            return true;
+    }
+    return false;
+}
+
 static void propose_removal(Respeller *respeller, unsigned modifier)
 {
     const Opcode *opcode = respeller->opcode;
@@ -52,6 +65,9 @@ static void propose_removal(Respeller *respeller, unsigned modifier)
                      slice_equals(opcode->modifiers[i].text, opcode->modifiers[modifier].text);
     if (word->space && !is_repeat &&
         addresses_space(respeller->diagnosis->instruction, word->space))
+        return;
+    if (!is_repeat && !has_rival(respeller, modifier) &&
+        !may_remove(opcode, &opcode->modifiers[modifier]))
         return;
     // Where the data is and what is done to it are the last things to be wrong.
     unsigned cost =
@@ -92,7 +108,8 @@ static Variant replacement_step(const Modifier *old, IsaWordId new)
     if (isa_find_meaning(old->text) == new)
         return (Variant){.cost = COST_REPLACE - 1};
     unsigned slips = spelling_distance(old->text, slice_of(isa_word_name(new)));
-    if (!meant && slips != SPELLING_UNRELATED)
+    // A lone letter is a modifier of some instruction, but here more likely the start of a word.
+    if ((!meant || old->text.length == 1) && slips != SPELLING_UNRELATED)
         return (Variant){.cost = COST_SPELLING + slips / SPELLING_SLIP,
                          .keeps_meaning = slips < SPELLING_SLIP};
     if (isa_word(meant)->order == ISA_TYPE_ORDER && isa_word(new)->order == ISA_TYPE_ORDER)
@@ -111,7 +128,7 @@ static void propose_replacements(Respeller *respeller, unsigned modifier, unsign
     ISA_EACH (IsaWordId, word, word_lists, choices->words) {
         Variant step = replacement_step(old, *word);
         if (*word != old->word && !choices->is_tolerated && step.cost <= most_cost &&
-            may_replace(respeller->diagnosis->instruction, old, *word))
+            may_replace(respeller->diagnosis, old, *word))
             propose(respeller, modifier, modifier, slice_of(isa_word_name(*word)), step);
     }
 }

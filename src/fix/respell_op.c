@@ -82,14 +82,76 @@ static void propose_op(const Diagnosis *diagnosis, const IsaOp *op, Words words,
         VECTOR_PUSH(arena, variants, (Variant){spell(arena, op, &words, length), COST_REMOVE + 2});
     // A word that the name lacks may stand for one that is written: mul.lo for mul.low.
     for (unsigned i = 1; cost >= COST_ADD && i < words.count; i++)
-        if (!words.is_in_name[i])
+        if (!words.is_in_name[i] && !isa_word(isa_find_word(words.items[i]))->is_clamping)
             VECTOR_PUSH(arena, variants, (Variant){spell(arena, op, &words, i), cost + 2});
+}
+
+static bool is_known_word(Slice word, bool is_first)
+{
+    return is_first ? is_known_first_word(word) : word_is_known(word);
+}
+
+static const char *join_words(Arena *arena, const Words *words, unsigned from, unsigned count,
+                              Slice text)
+{
+    Text joined = {.arena = arena};
+    for (unsigned i = 0; i < words->count; i += i == from ? count : 1) {
+        if (i)
+            text_append_char(&joined, '.');
+        text_append(&joined, i == from ? text : words->items[i]);
+    }
+    return text_string(&joined);
+}
+
+// Adds each way to cut `rest` into at most `most` known words, with `done` before them.
+static void find_cuts(Arena *arena, const char *done, Slice rest, bool is_first, unsigned most,
+                      Strings *cuts)
+{
+    for (size_t length = rest.length; length && most; length--) {
+        Slice word = {rest.bytes, length};
+        if (!is_known_word(word, is_first))
+            continue;
+        const char *longer =
+            string_format(arena, "%s%s%.*s", done, *done ? "." : "", SLICE_ARGS(word));
+        if (length == rest.length)
+            VECTOR_PUSH(arena, cuts, longer);
+        else // ld_global has another sign in the dot's place
+            find_cuts(arena, longer, slice_after(rest, length + (rest.bytes[length] == '_')), false,
+                      most - 1, cuts);
+    }
+}
+
+// An unknown word may be several that lack their dots, as divrn is, or a half of one.
+static void propose_dots(const Diagnosis *diagnosis, const Words *words, Variants *variants)
+{
+    enum { MOST_PIECES = 4, LONGEST_WORD = 64 };
+    Arena *arena = diagnosis->arena;
+    for (unsigned i = 0; i < words->count; i++) {
+        Slice word = words->items[i];
+        if (word.length > LONGEST_WORD)
+            continue;
+        Strings cuts = {0};
+        bool is_known = is_known_word(word, i == 0);
+        if (!is_known)
+            find_cuts(arena, "", word, i == 0, MOST_PIECES, &cuts);
+        VECTOR_EACH (const char *const, cut, &cuts)
+            VECTOR_PUSH(arena, variants,
+                        (Variant){join_words(arena, words, i, 1, slice_of(*cut)), COST_SPELLING});
+        if (i + 1 == words->count || (is_known && is_known_word(words->items[i + 1], false)))
+            continue;
+        Slice whole = slice_of(
+            string_format(arena, "%.*s%.*s", SLICE_ARGS(word), SLICE_ARGS(words->items[i + 1])));
+        if (is_known_word(whole, i == 0))
+            VECTOR_PUSH(arena, variants,
+                        (Variant){join_words(arena, words, i, 2, whole), COST_SPELLING});
+    }
 }
 
 void respell_op(const Diagnosis *diagnosis, Variants *variants)
 {
     Words words = words_of(&diagnosis->opcode);
     bool is_misspelt = !diagnosis->opcode.op && !is_known_first_word(words.items[0]);
+    propose_dots(diagnosis, &words, variants);
     VECTOR_EACH (const IsaOp, op, &isa.ops) {
         if (op != diagnosis->opcode.op &&
             (is_misspelt || isa_text(op->name)[0] == words.items[0].bytes[0]))

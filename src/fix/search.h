@@ -71,8 +71,12 @@ Variants respell(const Diagnosis *diagnosis);
 
 // meaning.c
 
+// Whether some instruction has the word as a modifier, or after the first dot of its name.
+bool word_is_known(Slice word);
+// Whether the statement can do without the modifier, and still do what its author asked for.
+bool may_remove(const Opcode *opcode, const Modifier *old);
 // Whether `new` can be what the author meant by `old`.
-bool may_replace(const Instruction *instruction, const Modifier *old, IsaWordId new);
+bool may_replace(const Diagnosis *diagnosis, const Modifier *old, IsaWordId new);
 // Whether the instruction still does its job in another type, with its operands converted.
 bool may_convert(const Instruction *instruction, const IsaWord *from, const IsaWord *to);
 

@@ -24,7 +24,7 @@ typedef struct {
     IsaText name;
     uint8_t order;         // words with the same nonzero order keep it among themselves
     uint8_t ignored_group; // nonzero if any instruction may carry it to no effect
-    bool is_modifier, is_repeatable, is_decisive, is_unconfirmed;
+    bool is_modifier, is_repeatable, is_decisive, is_unconfirmed, is_essential, is_clamping;
     uint8_t space; // Space
     // Of a type:
     uint8_t kind; // TypeKind

@@ -247,7 +247,8 @@ static bool is_declaration(const Line *line)
 {
     return line_is(line, "set") || line_is(line, "word") || line_is(line, "type") ||
            line_is(line, "ordered") || line_is(line, "repeatable") || line_is(line, "decisive") ||
-           line_is(line, "ignored") || line_is(line, "unconfirmed") || line_is(line, "effect");
+           line_is(line, "essential") || line_is(line, "clamping") || line_is(line, "ignored") ||
+           line_is(line, "unconfirmed") || line_is(line, "effect");
 }
 
 static bool is_heading(const Line *line)

@@ -29,9 +29,10 @@ static void write_IsaRange(FILE *out, const IsaRange *range)
 
 static void write_IsaWord(FILE *out, const IsaWord *w)
 {
-    fprintf(out, "{%u,%u,%u,%d,%d,%d,%d,%u,%u,%u,%u,%u," RANGE "}", w->name, w->order,
+    fprintf(out, "{%u,%u,%u,%d,%d,%d,%d,%d,%d,%u,%u,%u,%u,%u," RANGE "}", w->name, w->order,
             w->ignored_group, w->is_modifier, w->is_repeatable, w->is_decisive, w->is_unconfirmed,
-            w->space, w->kind, w->constants, w->bits, w->registers, RANGE_ARGS(w->attributes));
+            w->is_essential, w->is_clamping, w->space, w->kind, w->constants, w->bits, w->registers,
+            RANGE_ARGS(w->attributes));
 }
 
 static void write_IsaAttribute(FILE *out, const IsaAttribute *a)

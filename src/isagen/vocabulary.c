@@ -254,7 +254,8 @@ static void declare_order(const Line *line, uint8_t order)
 
 static bool is_marking(const Line *line)
 {
-    return line_is(line, "repeatable") || line_is(line, "decisive") || line_is(line, "unconfirmed");
+    return line_is(line, "repeatable") || line_is(line, "decisive") ||
+           line_is(line, "unconfirmed") || line_is(line, "essential") || line_is(line, "clamping");
 }
 
 static void mark_words(const Line *line)
@@ -265,6 +266,8 @@ static void mark_words(const Line *line)
         IsaWord *word = &isa.words.items[*id];
         word->is_repeatable |= line_is(line, "repeatable");
         word->is_decisive |= line_is(line, "decisive");
+        word->is_essential |= line_is(line, "essential");
+        word->is_clamping |= line_is(line, "clamping");
         word->is_unconfirmed |= line_is(line, "unconfirmed");
     }
 }
