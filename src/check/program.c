@@ -158,22 +158,26 @@ static void check_cta_groups(Checker *checker, const Global *function, const Dee
 static void check_registers(Checker *checker, const Global *kernel, const Deeds *deeds)
 {
     const char *name = kernel->symbol.name->text;
-    RegisterCount most = kernel->budget;
-    if (!most.count)
+    RegisterCount budget = kernel->budget, most = budget;
+    if (!budget.count)
         return;
     keep_highest(&most, deeds->raised);
-    Diagnostic *diagnostic = NULL;
-    if (deeds->lowered.count > most.count)
-        diagnostic =
+    if (deeds->lowered.count > most.count) {
+        diag_note_at(
             diag_report(checker->diagnostics, RULE_REGISTER_LIMIT, deeds->lowered.span,
                         "the register count cannot be lowered to %u: %s never has more than %u",
-                        deeds->lowered.count, name, most.count);
-    else if (deeds->pinned.count > most.count)
-        diagnostic = diag_report(checker->diagnostics, RULE_REGISTER_LIMIT, deeds->pinned.span,
-                                 "this needs %u registers a thread, but %s has at most %u",
-                                 deeds->pinned.count, name, most.count);
-    if (diagnostic)
-        diag_note_at(diagnostic, most.span, "the limit comes from here");
+                        deeds->lowered.count, name, most.count),
+            most.span, "the limit comes from here");
+    } else if (deeds->pinned.count > budget.count) {
+        Diagnostic *diagnostic =
+            diag_report(checker->diagnostics, RULE_REGISTER_LIMIT, deeds->pinned.span,
+                        "this needs %u registers a thread, but %s starts with at most %u",
+                        deeds->pinned.count, name, budget.count);
+        diag_note_at(diagnostic, budget.span, "the limit comes from here");
+        if (most.count > budget.count)
+            diag_note_at(diagnostic, most.span,
+                         "ptxas does not count the registers that this adds");
+    }
 }
 
 static void check_spilling(Checker *checker, const Global *kernel, const Globals *reached)

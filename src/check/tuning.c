@@ -207,6 +207,27 @@ void tunings_check(Checker *checker, const Tuning *tunings, Interface *interface
     }
 }
 
+static uint64_t warps_in(const Tuning *threads)
+{
+    return (product(threads) + NVIDIA_WARP_WIDTH - 1) / NVIDIA_WARP_WIDTH;
+}
+
+// ptxas ignores more blocks than a multiprocessor holds. Each GPU with setmaxnreg holds this many.
+static bool is_honoured(const Tuning *blocks, const Tuning *threads)
+{
+    enum { SURE_WARPS = 48, SURE_BLOCKS = 16 };
+    return blocks && product(blocks) <= SURE_BLOCKS &&
+           product(blocks) * warps_in(threads) <= SURE_WARPS;
+}
+
+// The warps are dealt out to the four quarters of a multiprocessor.
+static uint64_t registers_for(uint64_t warps)
+{
+    enum { QUARTERS = 4 };
+    uint64_t threads = (warps + QUARTERS - 1) / QUARTERS * QUARTERS * NVIDIA_WARP_WIDTH;
+    return REGISTERS_PER_BLOCK / threads / REGISTER_GRANULE * REGISTER_GRANULE;
+}
+
 RegisterCount tunings_register_budget(const Tuning *tunings, const Target *gpu)
 {
     Chosen chosen = {0};
@@ -214,10 +235,18 @@ RegisterCount tunings_register_budget(const Tuning *tunings, const Target *gpu)
         if (product(tuning))
             chosen.of[tuning->kind] = tuning;
     }
-    const Tuning *bound = chosen.of[TUNING_MAXNREG];
+    const Tuning *bound = chosen.of[TUNING_MAXNREG], *threads = thread_bound(&chosen);
+    const Tuning *blocks = chosen.of[TUNING_MINNCTAPERSM];
     uint64_t count = bound ? product(bound) : 0;
-    if (!bound && (bound = thread_bound(&chosen)) && product(bound) <= gpu->max_threads)
-        count = REGISTERS_PER_BLOCK / product(bound) / REGISTER_GRANULE * REGISTER_GRANULE;
+    if (threads && product(threads) <= gpu->max_threads) {
+        bool has_blocks = is_honoured(blocks, threads);
+        uint64_t share = registers_for(warps_in(threads) * (has_blocks ? product(blocks) : 1));
+        // .maxnreg overrides a bound on threads, unless that comes with a number of blocks.
+        if (!bound || (has_blocks && share < count)) {
+            count = share;
+            bound = threads;
+        }
+    }
     if (!count || count > gpu->max_registers)
         return (RegisterCount){0};
     return (RegisterCount){(uint32_t)MAX(count, FEWEST_REGISTERS), bound->span};
