@@ -65,6 +65,11 @@ void addresses_check_operand(const Lint *lint, const Step *step, const Operand *
                              const Parameter *parameter);
 void addresses_check_conversion(const Lint *lint, const Step *step);
 
+// idle.c
+bool use_is_idle(const Lint *lint, const Use *use);
+// The operand from which a funnel shift takes the bits that it shifts in. NULL for other steps.
+const Operand *funnel_fill(const Step *step);
+
 // unwritten.c
 void unwritten_check(const Lint *lint);
 // How the value matters. NULL if it is only passed on, which compilers do with padding.

@@ -42,9 +42,7 @@ static void check_steps(const Lint *lint)
 
 static void check_orderings(const Lint *lint)
 {
-    bool may_lack_fence =
-        lint_wants(lint, RULE_MAYBE_MISSING_PROXY_FENCE) || !has_any(lint, EFFECT(FENCES_PROXY));
-    if (has_any(lint, EFFECT(READS_THROUGH_PROXY)) && may_lack_fence)
+    if (has_any(lint, EFFECT(READS_THROUGH_PROXY)))
         proxy_check(lint);
     if (has_any(lint, EFFECT(AWAITS_EARLIER_GRID)) && lint_wants(lint, RULE_EARLY_GLOBAL_LOAD))
         grids_check(lint);

@@ -5,6 +5,7 @@ libcore_la_SOURCES += \
     src/lint/families.h \
     src/lint/forms.c \
     src/lint/grids.c \
+    src/lint/idle.c \
     src/lint/lint.c src/lint/lint.h \
     src/lint/notes.c \
     src/lint/proxy.c \

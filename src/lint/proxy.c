@@ -6,6 +6,13 @@
 // Each array has a fact: a store to it is not fenced yet. One more stands for all shared memory.
 enum { MOST_ARRAYS = 63, ANY_ARRAY = MOST_ARRAYS };
 
+// What some path from a store comes to. Such a fence may be meant for that store.
+enum {
+    READ_AHEAD = 1 << 0,
+    FENCE_BEFORE_A_READ = 1 << 1,
+    FENCE_BEFORE_ANY_READ = 1 << 2,
+};
+
 typedef struct {
     const Symbol *variable;
     uint64_t low, high;  // the offsets that stores touch lie between these
@@ -17,6 +24,8 @@ typedef struct {
     const Lint *lint;
     Array arrays[MOST_ARRAYS + 1];
     unsigned count;
+    uint8_t *ahead;  // for each store, by the index of its step: the FENCE_ facts
+    Facts dismissed; // follow_stores() passes over the stores that have one of those facts
 } Proxy;
 
 typedef struct {
@@ -63,12 +72,56 @@ static Access store_of(Proxy *proxy, const Step *step)
     return is_shared ? access_at(proxy, step, operand, parameter) : (Access){0};
 }
 
-static Facts follow_stores(void *proxy, const Step *step, Facts facts)
+static Facts look_ahead(void *context, const Step *step, Facts facts)
 {
+    (void)context;
+    if (step_does(step, EFFECT(READS_THROUGH_PROXY)))
+        return (facts | READ_AHEAD) & ~(Facts)FENCE_BEFORE_ANY_READ;
+    return facts & READ_AHEAD ? facts | FENCE_BEFORE_A_READ | FENCE_BEFORE_ANY_READ : facts;
+}
+
+static void find_fences_ahead(Proxy *proxy)
+{
+    Flow *flow = proxy->lint->flow;
+    Solution *solution = dataflow_solve(
+        flow, &(Problem){.is_backward = true,
+                         .relevant = EFFECT(READS_THROUGH_PROXY) | EFFECT(FENCES_PROXY),
+                         .through = look_ahead});
+    proxy->ahead = ARENA_NEW_ARRAY(flow->arena, uint8_t, flow->step_count);
+    for (uint32_t i = flow->step_count; i-- > 0;)
+        if (step_does(&flow->steps[i], EFFECT(WRITES_MEMORY)))
+            proxy->ahead[i] = (uint8_t)dataflow_at(solution, &flow->steps[i]);
+}
+
+static Facts follow_stores(void *context, const Step *step, Facts facts)
+{
+    Proxy *proxy = context;
     if (!step_does(step, EFFECT(WRITES_MEMORY)))
         return 0;
+    if (proxy->ahead[step - proxy->lint->flow->steps] & proxy->dismissed)
+        return facts;
     Access store = store_of(proxy, step);
     return store.operand ? facts | (Facts)1 << store.array | (Facts)1 << ANY_ARRAY : facts;
+}
+
+// The arrays with a store that no fence has followed yet.
+static Solution *solve_unfenced(const Proxy *proxy, Facts dismissed)
+{
+    Proxy *own = arena_copy(proxy->lint->arena, proxy, sizeof *proxy);
+    own->dismissed = dismissed;
+    return dataflow_solve(
+        proxy->lint->flow,
+        &(Problem){.relevant = EFFECT(WRITES_MEMORY) | EFFECT(FENCES_PROXY) | EFFECT(CALLS),
+                   .through = follow_stores,
+                   .context = own});
+}
+
+// Otherwise the store may fill another part of the array, for a later read: double buffering.
+static bool surely_overlaps(const Proxy *proxy, const Access *read)
+{
+    const Array *array = &proxy->arrays[read->array];
+    return read->array != ANY_ARRAY && read->high != UINT64_MAX &&
+           (array->high != UINT64_MAX || (!read->low && read->high >= array->variable->size));
 }
 
 // The first operand that leads to an array with an unfenced store, or else to any shared memory.
@@ -91,15 +144,15 @@ static Access read_of(Proxy *proxy, const Step *step, Facts unfenced)
     return found;
 }
 
-static void report(const Proxy *proxy, const Step *step, const Access *read)
+static void report(const Proxy *proxy, const Step *step, const Access *read, bool lacks_fence)
 {
     const Lint *lint = proxy->lint;
     const Array *array = &proxy->arrays[read->array];
     bool is_named = read->array != ANY_ARRAY;
     bool has_source = match_operand(step->instruction, "source");
     // A descriptor does not say where its tile ends, and a bulk load may be what filled that.
-    bool is_certain = is_named && !(lint->flow->effects & EFFECT(FENCES_PROXY)) &&
-                      (has_source || !(lint->flow->effects & EFFECT(USES_MBARRIER)));
+    bool is_certain =
+        is_named && lacks_fence && (has_source || !(lint->flow->effects & EFFECT(USES_MBARRIER)));
     RuleId rule = is_certain ? RULE_MISSING_PROXY_FENCE : RULE_MAYBE_MISSING_PROXY_FENCE;
     if (!lint_wants(lint, rule) || !lint_can_run(lint, step))
         return;
@@ -152,21 +205,21 @@ void proxy_check(const Lint *lint)
     const IsaEffects barrier = EFFECT(ORDERS_MEMORY) | EFFECT(NEEDS_WHOLE_WARP);
     Proxy proxy = {.lint = lint};
     measure_stores(&proxy);
-    Solution *solution =
-        dataflow_solve(lint->flow, &(Problem){.relevant = EFFECT(WRITES_MEMORY) |
-                                                          EFFECT(FENCES_PROXY) | EFFECT(CALLS),
-                                              .through = follow_stores,
-                                              .context = &proxy});
+    find_fences_ahead(&proxy);
+    Solution *all = solve_unfenced(&proxy, 0);
+    Solution *never_fenced = solve_unfenced(&proxy, FENCE_BEFORE_A_READ);
+    Solution *fenced_late = solve_unfenced(&proxy, FENCE_BEFORE_ANY_READ);
     FLOW_EACH_STEP (step, lint->flow) {
         if (step_does(step, EFFECT(WRITES_MEMORY))) {
             pass_store(&proxy, step);
         } else if ((step->effects & (barrier | EFFECT(AWAITS_WORK))) == barrier) {
             pass_barrier(&proxy, step);
         } else if (step_does(step, EFFECT(READS_THROUGH_PROXY))) {
-            Facts unfenced = dataflow_at(solution, step);
+            Facts unfenced = dataflow_at(all, step);
             Access read = unfenced ? read_of(&proxy, step, unfenced) : (Access){0};
+            Solution *sure = surely_overlaps(&proxy, &read) ? fenced_late : never_fenced;
             if (read.operand)
-                report(&proxy, step, &read);
+                report(&proxy, step, &read, dataflow_at(sure, step) >> read.array & 1);
         }
     }
 }

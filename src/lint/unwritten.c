@@ -26,6 +26,15 @@ const char *unwritten_role(const Use *use)
     return is_passed_on ? NULL : "is computed with";
 }
 
+// Code that realigns data leaves the last word unloaded where the shift will be 0.
+static bool may_be_shifted_by_zero(const Lint *lint, const Use *use)
+{
+    if (use->operand != funnel_fill(use->step))
+        return false;
+    Value amount = flow_value(lint->flow, use->step, step_last_operand(use->step));
+    return !value_is_constant(&amount);
+}
+
 static void report_never(const Lint *lint, const Use *use, const char *role)
 {
     const Register *reg = use->reg;
@@ -61,7 +70,8 @@ bool unwritten_on_some_path(const Lint *lint, const Use *use, Path *path)
     const Operand *reader = use->step->instruction->guard;
     bool shares_guard = writer && reader && writer->name == reader->name &&
                         !((writer->flags ^ reader->flags) & OPERAND_INVERTED);
-    return !shares_guard && flow_is_sometimes_unwritten(lint->flow, use, path);
+    return !shares_guard && flow_is_sometimes_unwritten(lint->flow, use, path) &&
+           !use_is_idle(lint, use);
 }
 
 void unwritten_check(const Lint *lint)
@@ -77,9 +87,9 @@ void unwritten_check(const Lint *lint)
         if (reported.count && map_find(&reported, key))
             continue;
         if (flow_is_never_written(flow, use)) {
-            const char *role = unwritten_role(use);
+            const char *role = may_be_shifted_by_zero(lint, use) ? NULL : unwritten_role(use);
             if ((role || wants_doubts) && lint_can_run(lint, use->step) &&
-                map_add(lint->arena, &reported, key + !role))
+                !use_is_idle(lint, use) && map_add(lint->arena, &reported, key + !role))
                 report_never(lint, use, role);
         } else if (wants_doubts && !use->reg->is_given &&
                    unwritten_on_some_path(lint, use, &path)) {
