@@ -150,6 +150,8 @@ static void check_instruction(Checker *checker, Instruction *instruction)
     Diagnostic *mismatch =
         matcher_check(checker_matcher(checker), instruction, checker->function->is_kernel);
     const CheckHooks *hooks = &checker->options->hooks;
+    if (mismatch)
+        mistyped_note(checker, mismatch);
     if (mismatch && hooks->on_mismatch)
         hooks->on_mismatch(hooks->context, checker, instruction, mismatch);
     const Match *match = instruction->match;
@@ -225,6 +227,7 @@ void body_check(Checker *checker, Function *function)
             check_directive(checker, node);
     }
     debug_end_function(checker);
+    mistyped_end_function(checker);
     const CheckHooks *hooks = &checker->options->hooks;
     if (hooks->on_function)
         hooks->on_function(hooks->context, checker, function);

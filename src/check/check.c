@@ -63,6 +63,14 @@ static void name_target(const Checker *checker, uint32_t first_diagnostic)
                     checker->dialect.gpu->name);
 }
 
+// The places in a template mean nothing to a suppression, so there is no reason to wait.
+static void fold_for_good(Diagnostics *diagnostics, uint32_t first)
+{
+    diag_fold_repeats(diagnostics, first);
+    for (uint32_t i = first; i < diagnostics->found.count; i++)
+        diagnostics->found.items[i]->repeats.count = 0;
+}
+
 static Checker *checker_create(const CheckOptions *options, Diagnostics *diagnostics)
 {
     Arena *arena = arena_create_child(diagnostics->arena);
@@ -102,6 +110,8 @@ void check_module(const CheckOptions *options, Span span, Diagnostics *diagnosti
     program_check(checker);
     sizes_check_program(checker);
     debug_check_completeness(checker);
+    if (options->is_template)
+        fold_for_good(diagnostics, first_diagnostic);
     debug_trace_origins(checker, first_diagnostic);
     name_target(checker, first_diagnostic);
     arena_destroy(checker->arena);

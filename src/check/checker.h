@@ -6,6 +6,7 @@
 #include "check/debug.h"
 #include "check/feature.h"
 #include "check/header.h"
+#include "check/mistyped.h"
 #include "check/program.h"
 #include "check/scope.h"
 #include "check/undeclared.h"
@@ -30,6 +31,7 @@ struct Checker {
     Program program;
     Debug debug;
     Undeclared undeclared;
+    TypeFaults type_faults; // of the function
 };
 
 // Like checker_lookup, but reports a name that is not declared.

@@ -14,6 +14,7 @@ libcore_la_SOURCES += \
     src/check/sizes.c src/check/sizes.h \
     src/check/linkage.c src/check/linkage.h \
     src/check/lookup.c \
+    src/check/mistyped.c src/check/mistyped.h \
     src/check/pragma.c src/check/pragma.h \
     src/check/program.c src/check/program.h \
     src/check/reference.c src/check/reference.h \

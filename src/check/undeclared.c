@@ -4,83 +4,100 @@
 #include "check/edits.h"
 #include "check/suggest.h"
 
+// More names of one stem, or more functions that lack one name, point at a single declaration.
+enum { MOST_SEPARATE = 3 };
+
 // A declaration somewhere in the current function, in scope or not.
 typedef struct {
     const Node *statement;
     const Variable *variable; // NULL for a label or a list
     Span span;                // of the name
-    uint32_t serial;
-} Sighting;
+} Declaration;
 
-// What is known about one name that failed to resolve, or about a range's stem.
-struct Mystery {
-    Sighting single, range;
-
-    // Of the item with this serial:
+// What is known about a name, and about the names that have it as their stem.
+struct NameRecord {
     uint32_t serial;
-    Diagnostic *diagnostic;
-    uint32_t later_uses;
-    Fix *renaming; // gains an edit for each use
-    const char *replacement;
-    Span count_span; // of a range that ends below `highest`
-    uint32_t count, highest;
+    struct {
+        Declaration single, range;
+        uint32_t cause, statement; // of the name's uses, and where the first of them is
+        const char *replacement;
+        bool is_searched, is_written;
+
+        // As a stem.
+        bool has_used_member, has_unwritten_member;
+        uint32_t missing_names, first_cause, highest;
+    } item; // what holds in the item with that serial
 
     // Of the module, while a declaration further down may yet explain them:
     VECTOR(Diagnostic *) unexplained;
+    uint32_t item_count;
     Span first_item;
 };
 
-static Mystery *mystery_of(Checker *checker, const Name *name)
+struct UndeclaredUse {
+    const Name *name;
+    Diagnostic *diagnostic;
+    const Symbol *short_range; // in scope with the name's stem, or NULL
+    bool is_unknown;           // the function declares it nowhere
+};
+
+static NameRecord *record_of(Checker *checker, const Name *name)
 {
     Undeclared *undeclared = &checker->undeclared;
     VECTOR_RESERVE(checker->arena, &undeclared->by_name, (size_t)name->id + 1);
-    Mystery **slot = &undeclared->by_name.items[name->id];
+    NameRecord **slot = &undeclared->by_name.items[name->id];
     if (!*slot)
-        *slot = ARENA_NEW(checker->arena, Mystery);
+        *slot = ARENA_NEW(checker->arena, NameRecord);
+    if ((*slot)->serial != undeclared->serial)
+        memset(&(*slot)->item, 0, sizeof(*slot)->item);
+    (*slot)->serial = undeclared->serial;
     return *slot;
 }
 
-static void sight(Checker *checker, Identifier name, const Node *statement,
-                  const Variable *variable)
+static const Node *body_of(const Checker *checker)
+{
+    return checker->item->kind == NODE_FUNCTION ? checker->item->function->body : NULL;
+}
+
+static void index_declaration(Checker *checker, Identifier name, const Node *statement,
+                              const Variable *variable)
 {
     if (!name.name)
         return;
-    Mystery *mystery = mystery_of(checker, name.name);
-    Sighting *sighting =
-        variable && is_written(variable->range.span) ? &mystery->range : &mystery->single;
-    if (sighting->serial != checker->undeclared.serial)
-        *sighting = (Sighting){statement, variable, name.span, checker->undeclared.serial};
+    NameRecord *record = record_of(checker, name.name);
+    Declaration *first =
+        variable && is_written(variable->range.span) ? &record->item.range : &record->item.single;
+    if (!first->statement)
+        *first = (Declaration){statement, variable, name.span};
 }
 
-static void sight_declarations(Checker *checker)
+static void index_declarations(Checker *checker)
 {
-    LIST_EACH (const Node, node, checker->function ? checker->function->body : NULL) {
+    LIST_EACH (const Node, node, body_of(checker)) {
         if (node->kind == NODE_VARIABLES) {
             LIST_EACH (const Variable, variable, node->variables)
-                sight(checker, variable->name, node, variable);
+                index_declaration(checker, variable->name, node, variable);
         } else if (node->kind == NODE_LABEL || node->kind == NODE_BRANCH_TARGETS ||
                    node->kind == NODE_CALL_TARGETS || node->kind == NODE_CALL_PROTOTYPE) {
-            sight(checker, node->name, node, NULL);
+            index_declaration(checker, node->name, node, NULL);
         }
     }
 }
 
-static const Sighting *find_sighting(Checker *checker, const Name *name)
+static const Declaration *find_declaration(Checker *checker, const Name *name)
 {
-    uint32_t serial = checker->undeclared.serial;
-    const Sighting *single = &mystery_of(checker, name)->single;
-    if (single->serial == serial)
+    const Declaration *single = &record_of(checker, name)->item.single;
+    if (single->statement)
         return single;
-    const Sighting *range = name->stem ? &mystery_of(checker, name->stem)->range : NULL;
-    return range && range->serial == serial && name->number < range->variable->range.value ? range
-                                                                                           : NULL;
+    const Declaration *range = name->stem ? &record_of(checker, name->stem)->item.range : NULL;
+    return range && range->statement && name->number < range->variable->range.value ? range : NULL;
 }
 
-static Diagnostic *report_out_of_scope(Checker *checker, Identifier use, const Sighting *sighting)
+static Diagnostic *report_out_of_scope(Checker *checker, Identifier use, const Declaration *found)
 {
-    const Node *declaration = sighting->statement;
+    const Node *declaration = found->statement;
     const char *name = use.name->text;
-    bool is_later = sighting->span.start > use.span.start;
+    bool is_later = found->span.start > use.span.start;
     Diagnostic *diagnostic = NULL;
     if (declaration->span.start == checker->statement.start)
         diagnostic = diag_report(
@@ -94,49 +111,53 @@ static Diagnostic *report_out_of_scope(Checker *checker, Identifier use, const S
         diagnostic =
             diag_report(checker->diagnostics, RULE_UNDECLARED_NAME, use.span,
                         "%s is declared in a { } block, and cannot be used outside it", name);
-    diag_note_at(diagnostic, sighting->span, "it is declared here");
+    diag_note_at(diagnostic, found->span, "it is declared here");
     if (declaration->span.start > checker->statement.start && declaration->kind != NODE_LABEL)
         fix_move_statement(diag_fix(diagnostic, FIX_UNSAFE, "move the declaration up"),
                            declaration->span, checker->statement.start);
     return diagnostic;
 }
 
-static void report_short_range(Checker *checker, Identifier use, const Symbol *range,
-                               Mystery *mystery)
+static Diagnostic *report_short_range(Checker *checker, Identifier use, const Symbol *range)
 {
     const char *stem = range->name->text;
     uint32_t count = range->range_count;
-    mystery->diagnostic =
+    Diagnostic *diagnostic =
         count ? diag_report(checker->diagnostics, RULE_UNDECLARED_NAME, use.span,
                             "%s is not declared: %s<%u> ends at %s%u", use.name->text, stem, count,
                             stem, count - 1)
               : diag_report(checker->diagnostics, RULE_UNDECLARED_NAME, use.span,
                             "%s is not declared: %s<0> declares nothing", use.name->text, stem);
-    diag_note_at(mystery->diagnostic, range->span, "the range is declared here");
-    mystery->count_span = range->variable ? range->variable->range.span : (Span){0};
-    mystery->count = count;
+    diag_note_at(diagnostic, range->span, "the range is declared here");
+    return diagnostic;
 }
 
-static void report_unknown(Checker *checker, Identifier use, Mystery *mystery)
+static Diagnostic *report_unknown(Checker *checker, Identifier use)
 {
     const Name *name = use.name;
+    NameRecord *record = record_of(checker, name);
     Diagnostic *diagnostic = diag_report(checker->diagnostics, RULE_UNDECLARED_NAME, use.span,
                                          "%s is not declared", name->text);
-    mystery->diagnostic = diagnostic;
-    if (!mystery->unexplained.count)
-        mystery->first_item = checker->item->span;
-    VECTOR_PUSH(checker->arena, &mystery->unexplained, diagnostic);
+    if (!record->unexplained.count)
+        record->first_item = checker->item->span;
+    VECTOR_PUSH(checker->arena, &record->unexplained, diagnostic);
     if (name->text[0] == '%' && feature_excuse_unknown(checker, diagnostic))
-        return; // it may be a new special register
-    mystery->replacement = suggest_name(checker, name);
-    if (mystery->replacement)
-        mystery->renaming = diag_fix(diagnostic, FIX_UNSAFE, "write %s", mystery->replacement);
+        return diagnostic; // it may be a new special register
+    if (!record->item.is_searched) {
+        record->item.replacement = suggest_name(checker, name);
+        record->item_count++;
+    }
+    record->item.is_searched = true;
+    if (record->item.replacement)
+        fix_replace(diag_fix(diagnostic, FIX_UNSAFE, "write %s", record->item.replacement),
+                    use.span, record->item.replacement);
     else if (name->stem && string_equals(name->stem->text, "%"))
         diag_help(
             diagnostic,
             "it looks like an operand of inline assembly, which the compiler did not fill in");
     else if (name->text[0] == '%' && checker->function)
         diag_help(diagnostic, "declare it with .reg, as in `.reg .b32 %s;`", name->text);
+    return diagnostic;
 }
 
 // A syntax error may have swallowed a parameter or a label. Registers survive theirs.
@@ -147,80 +168,186 @@ static bool is_excused(const Checker *checker, const Name *name)
            name->text[0] != '%';
 }
 
+// A cause is the offset of its first use. Each statement of inline assembly answers for itself.
+static uint32_t cause_of(Checker *checker, const Name *key, Span use)
+{
+    NameRecord *record = record_of(checker, key);
+    if (!record->item.cause ||
+        (checker->options->is_template && record->item.statement != checker->statement.start)) {
+        record->item.cause = use.start;
+        record->item.statement = checker->statement.start;
+    }
+    return record->item.cause;
+}
+
+// The members of a range have one cause, so they go under a name that nothing can have.
+static const Name *range_key(Checker *checker, const Name *stem, const Symbol *range)
+{
+    const char *text =
+        string_format(checker->tree, "%s<%u", stem->text, range ? range->span.start : 0);
+    return names_intern(&checker->names, slice_of(text));
+}
+
 void undeclared_report(Checker *checker, Identifier use)
 {
     Undeclared *undeclared = &checker->undeclared;
     const Name *name = use.name;
     if (is_excused(checker, name))
         return;
-    if (!undeclared->open.count) {
+    if (!undeclared->uses.count) {
         undeclared->serial++;
-        sight_declarations(checker);
+        index_declarations(checker);
     }
-    const Sighting *sighting = find_sighting(checker, name);
+    const Declaration *found = find_declaration(checker, name);
     const Symbol *range =
-        name->stem && !sighting ? scopes_binding(&checker->scopes, name->stem)->range : NULL;
-    // The members of a range have one cause, so they go under a name that nothing can have.
-    const Name *key = name;
-    if (range || (sighting && sighting->variable && is_written(sighting->variable->range.span)))
-        key = names_intern(&checker->names,
-                           slice_of(string_format(checker->tree, "%s<%u", name->stem->text,
-                                                  range ? range->span.start : 0)));
-    Mystery *mystery = mystery_of(checker, key);
+        name->stem && !found ? scopes_binding(&checker->scopes, name->stem)->range : NULL;
+    bool is_member = range || (found && found->variable && is_written(found->variable->range.span));
+    Diagnostic *diagnostic = found   ? report_out_of_scope(checker, use, found)
+                             : range ? report_short_range(checker, use, range)
+                                     : report_unknown(checker, use);
+    diagnostic->cause =
+        cause_of(checker, is_member ? range_key(checker, name->stem, range) : name, use.span);
+    VECTOR_PUSH(checker->arena, &undeclared->uses,
+                (UndeclaredUse){name, diagnostic, range, !found && !range});
+}
 
-    // Each statement of inline assembly answers for itself.
-    bool is_repeat = mystery->serial == undeclared->serial &&
-                     (!checker->options->is_template ||
-                      mystery->diagnostic->location.span.start >= checker->statement.start);
-    if (is_repeat) {
-        mystery->later_uses++;
-    } else {
-        if (mystery->serial != undeclared->serial)
-            VECTOR_PUSH(checker->arena, &undeclared->open, mystery);
-        mystery->serial = undeclared->serial;
-        mystery->later_uses = mystery->highest = 0;
-        mystery->renaming = NULL;
-        if (sighting)
-            mystery->diagnostic = report_out_of_scope(checker, use, sighting);
-        else if (range)
-            report_short_range(checker, use, range, mystery);
-        else
-            report_unknown(checker, use, mystery);
+// What only the whole function shows
+
+static void index_operands(Checker *checker, const Operand *operands, const Operand *result)
+{
+    LIST_EACH (const Operand, operand, operands) {
+        if (operand->symbol && operand->symbol->is_range)
+            record_of(checker, operand->symbol->name)->item.has_used_member = true;
+        else if (operand->name && (operand->flags & OPERAND_WRITTEN || operand == result))
+            record_of(checker, operand->name)->item.is_written = true;
+        index_operands(checker, operand->items, NULL);
     }
-    mystery->highest = MAX(mystery->highest, name->number);
-    if (mystery->renaming)
-        fix_replace(mystery->renaming, use.span, mystery->replacement);
+}
+
+static void index_uses(Checker *checker)
+{
+    LIST_EACH (const Node, node, body_of(checker)) {
+        const Instruction *instruction = &node->instruction;
+        if (node->kind != NODE_INSTRUCTION)
+            continue;
+        index_operands(checker, instruction->guard, NULL);
+        // Where an instruction has an error, its result is presumed to come first.
+        index_operands(checker, instruction->operands,
+                       instruction->match ? NULL : instruction->operands);
+    }
+    VECTOR_EACH (const UndeclaredUse, use, &checker->undeclared.uses) {
+        const Name *name = use->name;
+        if (!name->stem)
+            continue;
+        NameRecord *stem =
+            record_of(checker, use->short_range ? range_key(checker, name->stem, use->short_range)
+                                                : name->stem);
+        stem->item.highest = MAX(stem->item.highest, name->number);
+        stem->item.has_unwritten_member |= !record_of(checker, name)->item.is_written;
+        if (use->diagnostic->cause == use->diagnostic->location.span.start &&
+            !stem->item.missing_names++)
+            stem->item.first_cause = use->diagnostic->cause;
+    }
+}
+
+static void offer_higher_count(Checker *checker, const UndeclaredUse *use)
+{
+    const Symbol *range = use->short_range;
+    const NameRecord *members = record_of(checker, range_key(checker, use->name->stem, range));
+    uint32_t highest = members->item.highest;
+    if (!range->variable || highest == UINT32_MAX)
+        return;
+    // Declaring a register that is only read would turn a misspelling into a read of garbage.
+    if (members->item.has_unwritten_member && range->kind == SYMBOL_REGISTER) {
+        if (!record_of(checker, use->name)->item.is_written)
+            diag_help(use->diagnostic, "nothing writes %s either, so another register may be meant",
+                      use->name->text);
+        return;
+    }
+    // One short is the usual miscount. Further out, the register may be misspelt instead.
+    const char *count = string_format(checker->tree, "%u", highest + 1);
+    bool is_safe = highest == range->range_count && !members->item.has_unwritten_member;
+    fix_replace(
+        diag_fix(use->diagnostic, is_safe ? FIX_SAFE : FIX_UNSAFE, "raise the count to %s", count),
+        range->variable->range.span, count);
+}
+
+// The smallest range above `before` that nothing uses, and that has enough members. NULL if none.
+static const Variable *find_unused_range(Checker *checker, uint32_t highest, uint32_t before)
+{
+    const Variable *best = NULL;
+    for (const Node *node = body_of(checker); node && node->span.start < before;
+         node = node->next) {
+        const Variable *variable = node->kind == NODE_VARIABLES ? node->variables : NULL;
+        if (variable && !variable->is_broken && variable->range.value > highest &&
+            !record_of(checker, variable->name.name)->item.has_used_member &&
+            (!best || variable->range.value < best->range.value))
+            best = variable;
+    }
+    return best;
+}
+
+// The names of one stem are missing because their range is, or is misspelt.
+static void join_stem(Checker *checker, const UndeclaredUse *use, const NameRecord *stem)
+{
+    enum { MOST_SEARCHES = 1000 }; // each reads the function again
+    Diagnostic *diagnostic = use->diagnostic;
+    const Name *name = use->name->stem;
+    diagnostic->cause = stem->item.first_cause;
+    if (!use->is_unknown || diagnostic->location.span.start != diagnostic->cause)
+        return;
+    diag_note(diagnostic, "nor are %u more names that start with %s", stem->item.missing_names - 1,
+              name->text);
+    const Variable *unused = checker->undeclared.range_searches++ < MOST_SEARCHES
+                                 ? find_unused_range(checker, stem->item.highest, diagnostic->cause)
+                                 : NULL;
+    if (!unused || diagnostic->severity != SEVERITY_ERROR)
+        return;
+    diagnostic->fixes.count = 0;
+    diag_note_at(diagnostic, unused->name.span, "nothing uses this range");
+    fix_replace(diag_fix(diagnostic, FIX_UNSAFE, "rename that range to %s", name->text),
+                unused->name.span, name->text);
+}
+
+// A name that many functions lack is missing from the module.
+static void join_items(NameRecord *record)
+{
+    uint32_t cause = record->unexplained.items[0]->cause;
+    for (uint32_t i = record->unexplained.count;
+         i-- > 0 && record->unexplained.items[i]->cause != cause;)
+        record->unexplained.items[i]->cause = cause;
 }
 
 void undeclared_end_item(Checker *checker)
 {
-    VECTOR_EACH (Mystery *, entry, &checker->undeclared.open) {
-        const Mystery *mystery = *entry;
-        if (mystery->later_uses)
-            diag_note(mystery->diagnostic, "the same holds for %u later use%s", mystery->later_uses,
-                      plural(mystery->later_uses));
-        if (!is_written(mystery->count_span) || mystery->highest == UINT32_MAX)
+    if (!checker->undeclared.uses.count)
+        return;
+    index_uses(checker);
+    VECTOR_EACH (const UndeclaredUse, use, &checker->undeclared.uses) {
+        const NameRecord *stem = use->name->stem ? record_of(checker, use->name->stem) : NULL;
+        NameRecord *record = record_of(checker, use->name);
+        if (use->short_range)
+            offer_higher_count(checker, use);
+        else if (checker->options->is_template)
             continue;
-        // One short is the usual miscount. Further out, the register may be misspelt instead.
-        const char *count = string_format(checker->tree, "%u", mystery->highest + 1);
-        fix_replace(diag_fix(mystery->diagnostic,
-                             mystery->highest == mystery->count ? FIX_SAFE : FIX_UNSAFE,
-                             "raise the count to %s", count),
-                    mystery->count_span, count);
+        else if (stem && stem->item.missing_names > MOST_SEPARATE)
+            join_stem(checker, use, stem);
+        else if (record->unexplained.count && record->item_count > MOST_SEPARATE)
+            join_items(record);
     }
-    checker->undeclared.open.count = 0;
+    checker->undeclared.uses.count = 0;
 }
 
 // Rewrites what was said about uses of `name`. Returns the first of them, or NULL.
 static Diagnostic *explain(Checker *checker, Identifier name, uint32_t *first_item)
 {
     const Undeclared *undeclared = &checker->undeclared;
-    Mystery *mystery = name.name->id < undeclared->by_name.capacity
-                           ? undeclared->by_name.items[name.name->id]
-                           : NULL;
-    if (!mystery || !mystery->unexplained.count)
+    NameRecord *record = name.name->id < undeclared->by_name.capacity
+                             ? undeclared->by_name.items[name.name->id]
+                             : NULL;
+    if (!record || !record->unexplained.count)
         return NULL;
-    VECTOR_EACH (Diagnostic *, entry, &mystery->unexplained) {
+    VECTOR_EACH (Diagnostic *, entry, &record->unexplained) {
         Diagnostic *diagnostic = *entry;
         diagnostic->severity = SEVERITY_ERROR;
         diagnostic->message = string_format(
@@ -229,9 +356,9 @@ static Diagnostic *explain(Checker *checker, Identifier name, uint32_t *first_it
         diagnostic->fixes.count = diagnostic->notes.count = 0;
         diag_note_at(diagnostic, name.span, "it is declared here");
     }
-    mystery->unexplained.count = 0;
-    *first_item = mystery->first_item.start;
-    return mystery->unexplained.items[0];
+    record->unexplained.count = 0;
+    *first_item = record->first_item.start;
+    return record->unexplained.items[0];
 }
 
 void undeclared_note_function(Checker *checker, const Function *function)

@@ -1,5 +1,7 @@
 #include "diag/diagnostic.h"
 
+#include "base/map.h"
+
 // Assigns the formatted variable arguments that follow `format` to `result`.
 #define FORMAT_ARGUMENTS(result, arena, format)                                                    \
     do {                                                                                           \
@@ -96,4 +98,43 @@ void fix_replace(Fix *fix, Span span, const char *text)
 void fix_keep_if(Diagnostic *diagnostic, bool is_complete)
 {
     diagnostic->fixes.count -= !is_complete;
+}
+
+// A fix that only rewrites the repeat's own place, as a new spelling does, joins its namesake.
+static void fold_into(Diagnostic *head, Diagnostic *repeat)
+{
+    VECTOR_PUSH(head->arena, &head->repeats, repeat);
+    if (!head->fixes.count || !repeat->fixes.count)
+        return;
+    Fix *joint = head->fixes.items[0];
+    const Fix *own = repeat->fixes.items[0];
+    if (string_equals(joint->title, own->title) && own->edits.count == 1 &&
+        span_compare(own->edits.items->location.span, repeat->location.span) == 0)
+        VECTOR_PUSH(joint->arena, &joint->edits, *own->edits.items);
+}
+
+void diag_fold_repeats(Diagnostics *diagnostics, uint32_t first)
+{
+    Map heads = {0};
+    uint32_t kept = first;
+    for (uint32_t i = first; i < diagnostics->found.count; i++) {
+        Diagnostic *diagnostic = diagnostics->found.items[i];
+        uint64_t key = (uint64_t)diagnostic->cause * RULE_COUNT + diagnostic->rule;
+        Diagnostic *head = diagnostic->cause ? map_find(&heads, key) : NULL;
+        if (head) {
+            fold_into(head, diagnostic);
+            continue;
+        }
+        if (diagnostic->cause)
+            *map_slot(diagnostics->arena, &heads, key) = diagnostic;
+        diagnostics->found.items[kept++] = diagnostic;
+    }
+    diagnostics->found.count = kept;
+    for (uint32_t i = first; i < kept; i++) {
+        Diagnostic *head = diagnostics->found.items[i];
+        if (head->cause && head->repeats.count)
+            diag_note(head, "the same holds for %u later use%s", head->repeats.count,
+                      plural(head->repeats.count));
+        head->cause = 0;
+    }
 }

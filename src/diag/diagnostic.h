@@ -45,7 +45,7 @@ typedef struct {
     VECTOR(Edit) edits;
 } Fix;
 
-typedef struct {
+typedef struct Diagnostic {
     Arena *arena;
     RuleId rule;
     Severity severity; // the rule's, unless its reporter lowers it
@@ -55,6 +55,10 @@ typedef struct {
     VECTOR(Note) notes;
     VECTOR(Fix *) fixes; // best first
     Strings targets;     // the profiles that it holds for
+
+    // Findings with the same nonzero cause are shown as one, but suppressed one by one.
+    uint32_t cause;
+    VECTOR(struct Diagnostic *) repeats; // those that were folded into this one
 
     // In compiled PTX.
     SourceFrames frames;
@@ -86,6 +90,9 @@ void diag_help(Diagnostic *diagnostic, const char *format, ...) PRINTF_LIKE(2);
 
 // "kernel.cu:12:5, inlined at main.cu:40:9": the first and the last of `frames`, which has some.
 const char *frames_describe(Arena *arena, const SourceFrames *frames);
+
+// Of the findings from index `first` on, folds each into the first that has its cause.
+void diag_fold_repeats(Diagnostics *diagnostics, uint32_t first);
 
 Fix *diag_fix(Diagnostic *diagnostic, FixSafety safety, const char *format, ...) PRINTF_LIKE(3);
 // Copies `text`. An empty span inserts it. The edits of one fix must not overlap.

@@ -208,6 +208,7 @@ static Diagnostics analyse(const Options *options, Source *source, bool wants_fi
     lint_gather_notes(&diagnostics);
     if (options->baseline)
         counts->baselined = baseline_apply(options->baseline, &diagnostics);
+    diag_fold_repeats(&diagnostics, 0);
     return diagnostics;
 }
 

@@ -251,6 +251,10 @@ void baseline_write_entries(Text *out, const char *path, const Diagnostics *diag
             append_identity(out, &speller, *diagnostic);
             end_entry(out, (*diagnostic)->severity, &(*diagnostic)->targets);
         }
+        VECTOR_EACH (Diagnostic *const, repeat, &(*diagnostic)->repeats) {
+            append_identity(out, &speller, *repeat);
+            end_entry(out, (*repeat)->severity, &(*repeat)->targets);
+        }
     }
 }
 

@@ -291,5 +291,15 @@ test_writing_a_baseline_loses_nothing() {
     [ "$(ls -A folder)" = known ]
 }
 
+test_a_baseline_lists_every_use_of_an_undeclared_name() {
+    printf '.reg .b32 %%r<2>;\nmov.u32 %%r0, %%r7;\nmov.u32 %%r1, %%r7;\n' >body
+    print_kernel <body >a.ptx
+    "$tidy" --write-baseline=known a.ptx >/dev/null
+    expect_status 0 --baseline=known a.ptx
+    { cat body && echo 'add.u32 %r1, %r9, 1;'; } | print_kernel >a.ptx
+    expect_status 1 --baseline=known a.ptx
+    expect_text out '%r9 is not declared'
+}
+
 run_test_functions
 finish

@@ -92,7 +92,7 @@ reformat() {
         {
             gsub(/[][,;{}()]/, " & ")
             for (i = 1; i <= NF; i++)
-                printf "%s%s", $i, gap()
+                printf "%s%s%s", $i, $i == "/" ? " " : "", gap() # or the two make a comment
         }'
 }
 
