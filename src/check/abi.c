@@ -1,3 +1,6 @@
+// Checks what the calling convention cannot pass: predicates and narrow integers. Some old
+// constructs turn the convention off for a whole module, which is an error only if something there
+// needs it.
 #include "check/abi.h"
 
 #include "check/checker.h"
@@ -46,8 +49,8 @@ static const Global *find_recursion(Checker *checker, const Globals *functions)
 static const char *find_need(Checker *checker, const Globals *live, Span *span)
 {
     const Program *program = &checker->program;
-    if (is_written(program->deeds.indirect_call)) {
-        *span = program->deeds.indirect_call;
+    if (is_present(program->usage.indirect_call)) {
+        *span = program->usage.indirect_call;
         return "an indirect call";
     }
     if (program->addressed.count) {
@@ -56,7 +59,7 @@ static const char *find_need(Checker *checker, const Globals *live, Span *span)
     }
     VECTOR_EACH (Global *, global, &program->globals) {
         *span = (*global)->first_call;
-        if (is_written(*span) && !(*global)->is_defined && !(*global)->aliasee)
+        if (is_present(*span) && !(*global)->is_defined && !(*global)->aliasee)
             return "a call to another module";
     }
     const Global *recursive = find_recursion(checker, live);
@@ -85,7 +88,8 @@ void abi_check(Checker *checker)
 {
     Globals roots = {0}, live = {0};
     VECTOR_EACH (Global *, global, &checker->program.globals) {
-        if ((*global)->is_defined && ((*global)->is_kernel || checker->options->is_relocatable))
+        if ((*global)->is_defined &&
+            ((*global)->symbol.is_kernel || checker->options->is_relocatable))
             VECTOR_PUSH(checker->arena, &roots, *global);
     }
     program_reach(checker, &roots, &live);
@@ -95,7 +99,7 @@ void abi_check(Checker *checker)
     }
     VECTOR_EACH (Global *, entry, &live) {
         const Global *global = *entry;
-        if (global->interface && !global->is_kernel && !global->aliasee)
+        if (global->interface && !global->symbol.is_kernel && !global->aliasee)
             report_narrow(checker, interface_narrow_formal(global->interface));
         report_narrow(checker, global->narrow_formal);
     }

@@ -1,4 +1,8 @@
+// Checks a function's body in one pass. A block's labels are declared when it opens, since a branch
+// may come first. Each instruction has its names resolved, and then goes to match/.
 #include "check/body.h"
+
+#include <assert.h>
 
 #include "check/call.h"
 #include "check/checker.h"
@@ -52,6 +56,7 @@ static Outline outline_body(Arena *arena, const Function *function)
 
 static void open_block(Checker *checker, Outline *outline)
 {
+    assert(outline->opened < outline->blocks.count);
     Scopes *scopes = &checker->scopes;
     const Block *block = &outline->blocks.items[outline->opened++];
     scopes_open(scopes);
@@ -208,6 +213,7 @@ static void check_directive(Checker *checker, Node *node)
 
 void body_check(Checker *checker, Function *function)
 {
+    assert(!checker->function && !checker->scopes.depth);
     const Interface *interface = checker->owner->interface;
     Outline outline = outline_body(checker->tree, function);
     checker->function = function;

@@ -1,8 +1,12 @@
+// Checks the operands of a call against the function, prototype or list of targets that it names.
+// The tables cannot do that, since it depends on the callee's declaration.
 #include "check/call.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
 #include "check/checker.h"
+#include "check/prototype.h"
 
 #define REPORT(checker, span, ...)                                                                 \
     diag_report((checker)->diagnostics, RULE_INVALID_CALL, span, __VA_ARGS__)
@@ -32,7 +36,7 @@ static Call split(Instruction *instruction)
     return call;
 }
 
-static bool is_in_doubt(const Operand *operand)
+static bool is_uncertain(const Operand *operand)
 {
     return !operand->symbol || operand->symbol->kind == SYMBOL_BROKEN;
 }
@@ -67,7 +71,7 @@ static void offer_alignment(Checker *checker, Diagnostic *diagnostic, const Vari
         return;
     Fix *fix = diag_fix(diagnostic, FIX_UNSAFE, "align %s to %" PRIu64 " bytes",
                         variable->name.name->text, alignment);
-    if (is_written(variable->alignment.span))
+    if (is_present(variable->alignment.span))
         fix_replace(fix, variable->alignment.span,
                     string_format(checker->tree, "%" PRIu64, alignment));
     else
@@ -110,7 +114,7 @@ static void check_against(Checker *checker, const Operand *operand, const Symbol
         else if (!constant_agrees(operand, formal))
             found =
                 operand->kind == OPERAND_INTEGER ? "this is an integer" : "this is floating-point";
-    } else if (is_in_doubt(operand) || !check_passable(checker, operand)) {
+    } else if (is_uncertain(operand) || !check_passable(checker, operand)) {
         return;
     } else if (!types_agree(actual, formal)) {
         found =
@@ -187,14 +191,14 @@ static void check_direct(Checker *checker, const Call *call)
 {
     const Symbol *function = call->target->symbol;
     Global *global = function->global;
-    if (global->is_kernel) {
+    if (global->symbol.is_kernel) {
         diag_help(REPORT(checker, call->target->span, "call needs a .func, but %s is a kernel",
                          function->name->text),
                   "move the shared code into a .func that both call");
         return;
     }
     program_use(checker, global);
-    if (!is_written(global->first_call))
+    if (!is_present(global->first_call))
         global->first_call = call->target->span;
     if (!call->callees) {
         check_operands(checker, call, function->callees);
@@ -235,7 +239,7 @@ static void check_indirect(Checker *checker, const Call *call)
                   "declare one above it, as in `proto: .callprototype _ (.param .b32 _);`");
         return;
     }
-    if (is_in_doubt(call->callees))
+    if (is_uncertain(call->callees))
         return;
     const Symbol *symbol = call->callees->symbol;
     if (!symbol->callees || symbol->kind == SYMBOL_FUNCTION) {
@@ -246,7 +250,7 @@ static void check_indirect(Checker *checker, const Call *call)
         return;
     }
     const Interface *first = symbol->callees->first;
-    checker->owner->deeds.indirect_call = call->target->span;
+    checker->owner->usage.indirect_call = call->target->span;
     if (symbol->kind == SYMBOL_PROTOTYPE && first && !first->is_broken) {
         if (!checker->owner->narrow_formal)
             checker->owner->narrow_formal = interface_narrow_formal(first);
@@ -264,6 +268,7 @@ static void flag_items(Operand *list, uint8_t flag)
 
 void call_check(Checker *checker, Instruction *instruction)
 {
+    assert(match_does(instruction->match, ISA_EFFECT_CALLS));
     Call call = split(instruction);
     if (!call.target || call.target->kind != OPERAND_NAME) {
         REPORT(checker, instruction->opcode_span, "call needs the function to call");
@@ -272,7 +277,7 @@ void call_check(Checker *checker, Instruction *instruction)
     flag_items(call.results, OPERAND_WRITTEN);
     flag_items(call.arguments, OPERAND_READ);
     call.target->flags |= OPERAND_READ;
-    if (is_in_doubt(call.target))
+    if (is_uncertain(call.target))
         return;
     if (call.target->symbol->kind == SYMBOL_FUNCTION)
         check_direct(checker, &call);
@@ -300,6 +305,6 @@ const Callees *call_check_prototype(Checker *checker, const Node *prototype)
     Callees *callees = ARENA_NEW(checker->tree, Callees);
     if (feature_require(checker, prototype->name.span, ".callprototype", 21, 20))
         callees->first =
-            interface_check(checker, prototype->prototype, prototype->name, INTERFACE_PROTOTYPE);
+            prototype_check(checker, prototype->prototype, prototype->name, INTERFACE_PROTOTYPE);
     return callees;
 }

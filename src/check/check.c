@@ -1,5 +1,8 @@
+// Drives the check of one module. The parser hands over one item at a time, which goes to the file
+// that knows its kind. The rules on the module as a whole run at the end.
 #include "check/check.h"
 
+#include "check/abi.h"
 #include "check/body.h"
 #include "check/checker.h"
 #include "check/function.h"
@@ -63,8 +66,8 @@ static void name_target(const Checker *checker, uint32_t first_diagnostic)
                     checker->dialect.gpu->name);
 }
 
-// The places in a template mean nothing to a suppression, so there is no reason to wait.
-static void fold_for_good(Diagnostics *diagnostics, uint32_t first)
+// Suppressions refer to the source and not to a template, so its repeats can be folded at once.
+static void fold_template(Diagnostics *diagnostics, uint32_t first)
 {
     diag_fold_repeats(diagnostics, first);
     for (uint32_t i = first; i < diagnostics->found.count; i++)
@@ -108,38 +111,12 @@ void check_module(const CheckOptions *options, Span span, Diagnostics *diagnosti
     header_end(checker, first_diagnostic);
     linkage_check_program(checker);
     program_check(checker);
+    abi_check(checker);
     sizes_check_program(checker);
     debug_check_completeness(checker);
     if (options->is_template)
-        fold_for_good(diagnostics, first_diagnostic);
+        fold_template(diagnostics, first_diagnostic);
     debug_trace_origins(checker, first_diagnostic);
     name_target(checker, first_diagnostic);
     arena_destroy(checker->arena);
-}
-
-const Dialect *checker_dialect(const Checker *checker)
-{
-    return &checker->dialect;
-}
-
-Diagnostics *checker_diagnostics(const Checker *checker)
-{
-    return checker->diagnostics;
-}
-
-Arena *checker_scratch(const Checker *checker)
-{
-    return checker->tree;
-}
-
-Matcher *checker_matcher(Checker *checker)
-{
-    if (!checker->matcher)
-        checker->matcher = matcher_create(checker->arena, checker->diagnostics, &checker->dialect);
-    return checker->matcher;
-}
-
-Names *checker_names(const Checker *checker)
-{
-    return (Names *)&checker->names;
 }

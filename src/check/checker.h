@@ -43,7 +43,7 @@ bool checker_declare(Checker *checker, Symbol *symbol);
 // Reports that `symbol` takes the name of `earlier`.
 Diagnostic *checker_report_duplicate(Checker *checker, const Symbol *symbol, const Symbol *earlier);
 
-static inline bool is_written(Span optional)
+static inline bool is_present(Span optional)
 {
     return !span_is_empty(optional);
 }

@@ -1,3 +1,5 @@
+// Checks .file, .loc and .section. It keeps every .loc, so that at the end of the module each
+// finding can be given the source lines that it was compiled from.
 #include "check/debug.h"
 
 #include <inttypes.h>
@@ -64,7 +66,8 @@ static void check_inlining(Checker *checker, const Node *loc)
     while (debug->indexed < debug->marks.count)
         map_add(checker->tree, &debug->points, key_of(debug->marks.items[debug->indexed++].point));
     if (!map_find(&debug->points, key_of(mark->caller)))
-        VECTOR_PUSH(checker->arena, &debug->doubts, (Doubt){mark->caller, mark->caller_span});
+        VECTOR_PUSH(checker->arena, &debug->pending_callers,
+                    (PendingCaller){mark->caller, mark->caller_span});
 }
 
 void debug_check_mark(Checker *checker, const Node *loc)
@@ -116,7 +119,7 @@ void debug_check_completeness(Checker *checker)
     if (checker->program.has_gaps || checker->options->is_template)
         return;
     const Debug *debug = &checker->debug;
-    if (is_written(checker->header.debug) && !debug->has_section)
+    if (is_present(checker->header.debug) && !debug->has_section)
         diag_help(diag_report(checker->diagnostics, RULE_MODULE_HEADER, checker->header.debug,
                               "the debug option needs DWARF data, but the module has no .section"),
                   "remove the option; .loc and .file work without it");
@@ -138,7 +141,7 @@ void debug_check_completeness(Checker *checker)
 }
 
 // Follows each chain of inlining, which leads through the latest mark of the caller's place. On the
-// way it settles the doubts, which are in the order of the text too.
+// way it resolves the pending callers, which are in the order of the text too.
 static void trace_callers(Checker *checker)
 {
     const Debug *debug = &checker->debug;
@@ -147,15 +150,16 @@ static void trace_callers(Checker *checker)
     VECTOR_EACH (const Marks, marks, &debug->functions) {
         VECTOR_EACH (Mark, mark, marks) {
             const Mark *above = mark->is_inlined ? map_find(&latest, key_of(mark->caller)) : NULL;
-            const Doubt *doubt =
-                settled < debug->doubts.count ? &debug->doubts.items[settled] : NULL;
-            bool is_in_doubt = doubt && doubt->span.start < mark->offset;
-            settled += is_in_doubt;
-            if (is_in_doubt && !above)
-                diag_report(checker->diagnostics, RULE_INVALID_DIRECTIVE, doubt->span,
+            const PendingCaller *pending = settled < debug->pending_callers.count
+                                               ? &debug->pending_callers.items[settled]
+                                               : NULL;
+            bool is_pending = pending && pending->span.start < mark->offset;
+            settled += is_pending;
+            if (is_pending && !above)
+                diag_report(checker->diagnostics, RULE_INVALID_DIRECTIVE, pending->span,
                             "inlined_at needs the place of an earlier .loc, but there is no `.loc "
                             "%u %u %u` above",
-                            doubt->caller.file, doubt->caller.line, doubt->caller.column);
+                            pending->caller.file, pending->caller.line, pending->caller.column);
             mark->above = above;
             mark->outermost = above && above->outermost ? above->outermost : above;
             *map_slot(checker->tree, &latest, key_of(mark->point)) = mark;
@@ -191,14 +195,14 @@ static SourceFrame frame_at(Checker *checker, SourcePoint point)
 static SourceFrames frames_at(Checker *checker, uint32_t offset)
 {
     // Real chains stay far below this. A longer one loses its middle.
-    enum { MOST_FRAMES = 64 };
+    enum { MAX_FRAMES = 64 };
     SourceFrames frames = {0};
     const Mark *mark = find_mark(&checker->debug, offset);
     for (unsigned depth = 1; mark; depth++) {
         SourceFrame frame = frame_at(checker, mark->point);
         if (frame.path)
             VECTOR_PUSH(checker->diagnostics->arena, &frames, frame);
-        mark = depth + 1 < MOST_FRAMES ? mark->above : mark->outermost;
+        mark = depth + 1 < MAX_FRAMES ? mark->above : mark->outermost;
     }
     return frames;
 }
@@ -228,7 +232,8 @@ static void trace_origin(Checker *checker, Diagnostic *diagnostic)
 
 void debug_trace_origins(Checker *checker, uint32_t first_diagnostic)
 {
-    if (checker->debug.doubts.count || checker->diagnostics->found.count > first_diagnostic)
+    if (checker->debug.pending_callers.count ||
+        checker->diagnostics->found.count > first_diagnostic)
         trace_callers(checker);
     for (uint32_t i = first_diagnostic; i < checker->diagnostics->found.count; i++)
         trace_origin(checker, checker->diagnostics->found.items[i]);

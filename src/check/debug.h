@@ -27,7 +27,7 @@ typedef struct {
 typedef struct {
     SourcePoint caller;
     Span span;
-} Doubt;
+} PendingCaller;
 
 typedef struct {
     uint32_t definition; // its offset, or 0
@@ -38,7 +38,7 @@ typedef struct {
     Map files; // FileDirectives by their numbers
     Map paths; // likewise, as strings that outlast the checker
     VECTOR(Marks) functions;
-    VECTOR(Doubt) doubts;
+    VECTOR(PendingCaller) pending_callers;
     VECTOR(SectionLabel) labels; // by Name.id, up to its capacity
     Identifiers wanted_labels;   // by function_name
     bool has_section;
@@ -55,8 +55,8 @@ void debug_check_mark(Checker *checker, const Node *loc);
 void debug_check_section(Checker *checker, const Node *section);
 void debug_end_function(Checker *checker);
 void debug_check_completeness(Checker *checker);
-// Settles the doubts and gives the findings their frames. That has to wait for the end, since .file
-// may come last.
+// Resolves the pending callers and gives the findings their frames. That has to wait for the end,
+// since .file may come last.
 void debug_trace_origins(Checker *checker, uint32_t first_diagnostic);
 
 #endif

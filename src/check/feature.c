@@ -1,3 +1,5 @@
+// Reports directives and declarations that need another .version or .target, and offers to change
+// those lines. match/availability.c does the same for instructions.
 #include "check/feature.h"
 
 #include "check/checker.h"
@@ -15,7 +17,7 @@ void feature_offer_version(Checker *checker, Diagnostic *diagnostic, PtxVersion 
     if (release)
         diag_note(diagnostic, "PTX %u.%u needs CUDA %s or later", VERSION_ARGS(version),
                   release->name);
-    if (!is_written(dialect->version_span) || version > feature_newest_version(dialect))
+    if (!is_present(dialect->version_span) || version > feature_newest_version(dialect))
         return;
     const char *number = string_format(checker->tree, "%u.%u", VERSION_ARGS(version));
     Fix *fix = diag_fix(diagnostic, FIX_SAFE, "raise .version to %s", number);
@@ -27,13 +29,13 @@ void feature_offer_target(Checker *checker, Diagnostic *diagnostic, const Target
                           PtxVersion version)
 {
     const Dialect *dialect = &checker->dialect;
-    if (!target || !is_written(dialect->target_span) ||
+    if (!target || !is_present(dialect->target_span) ||
         (dialect->gpu_is_given && !target_runs_on(target, dialect->gpu)))
         return;
     Fix *fix = diag_fix(diagnostic, FIX_UNSAFE, "change .target to %s", target->architecture_name);
     fix->changes_dialect = true;
     version = MAX(version, target->first_version);
-    if (version > dialect->version && is_written(dialect->version_span))
+    if (version > dialect->version && is_present(dialect->version_span))
         fix_replace(fix, dialect->version_span,
                     string_format(checker->tree, "%u.%u", VERSION_ARGS(version)));
     fix_replace(fix, dialect->target_span, target->architecture_name);
@@ -77,7 +79,7 @@ bool feature_require_before(Checker *checker, Span span, const char *feature, Pt
     return false;
 }
 
-bool feature_excuse_unknown(const Checker *checker, Diagnostic *diagnostic)
+bool feature_allow_unknown(const Checker *checker, Diagnostic *diagnostic)
 {
     if (!checker->dialect.is_newer_than_tables)
         return false;

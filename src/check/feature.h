@@ -1,4 +1,4 @@
-// Holds directives and declarations against the module's .version and .target.
+// Checks directives and declarations against the module's .version and .target.
 #ifndef PTXTIDY_CHECK_FEATURE_H
 #define PTXTIDY_CHECK_FEATURE_H
 
@@ -20,7 +20,7 @@ void feature_offer_target(Checker *checker, Diagnostic *diagnostic, const Target
                           PtxVersion version);
 // For something that the tables do not know: it is only a warning in a module newer than they are.
 // Returns whether it is excused, and then it must get no fix.
-bool feature_excuse_unknown(const Checker *checker, Diagnostic *diagnostic);
+bool feature_allow_unknown(const Checker *checker, Diagnostic *diagnostic);
 void feature_check_syntax(Checker *checker, const Node *node);
 
 #endif

@@ -1,8 +1,11 @@
+// Declares a kernel or function. A name may have several prototypes and then one definition, and
+// all of them must agree.
 #include "check/function.h"
 
 #include "check/checker.h"
 #include "check/edits.h"
 #include "check/linkage.h"
+#include "check/prototype.h"
 #include "check/sizes.h"
 
 static void check_signature(Checker *checker, const Function *function, const Interface *interface)
@@ -93,7 +96,7 @@ static bool check_redeclaration(Checker *checker, const Function *function, cons
     }
     const char *difference =
         interface_difference(checker->tree, symbol->callees->first, global->interface);
-    if (function->is_kernel != global->is_kernel)
+    if (function->is_kernel != global->symbol.is_kernel)
         difference =
             function->is_kernel ? "it is an .entry, not a .func" : "it is a .func, not an .entry";
     if (difference)
@@ -109,7 +112,7 @@ Global *function_declare(Checker *checker, const Function *function)
     if (!name.name)
         name.name = names_intern(&checker->names, slice_of("this function"));
     Interface *interface =
-        interface_check(checker, &function->prototype, name,
+        prototype_check(checker, &function->prototype, name,
                         function->is_kernel ? INTERFACE_KERNEL : INTERFACE_FUNCTION);
     Callees callees = {.first = interface};
     Symbol symbol = {.kind = SYMBOL_FUNCTION,
@@ -128,14 +131,14 @@ Global *function_declare(Checker *checker, const Function *function)
         global->linkage = function->linkage;
         global->linkage_span =
             function->linkage ? function->linkage_span : span_at(function->span.start);
-        global->is_refused = earlier || function->is_signature_broken;
+        global->has_error = earlier || function->is_signature_broken;
     }
     if (!earlier && function->name.name) {
         scopes_declare_global(&checker->scopes, &global->symbol);
         undeclared_note_function(checker, function);
     }
     if (!is_same || function->has_body) {
-        global->is_kernel = function->is_kernel;
+        global->symbol.is_kernel = function->is_kernel;
         global->is_defined = function->has_body;
         global->interface = interface;
         global->symbol.span = name.span;

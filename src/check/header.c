@@ -1,3 +1,5 @@
+// Checks .version, .target and .address_size against each other and against the command line, and
+// fills in the Dialect by which the rest of the module is checked.
 #include "check/header.h"
 
 #include <ctype.h>
@@ -113,7 +115,7 @@ static void choose_texture_mode(Checker *checker, Identifier option, bool is_ind
     Header *header = &checker->header;
     if (is_independent)
         feature_require(checker, option.span, option.name->text, 15, 0);
-    bool is_chosen = is_written(header->texture_mode) || header->is_closed;
+    bool is_chosen = is_present(header->texture_mode) || header->is_closed;
     if (!is_chosen) {
         header->texture_mode = option.span;
         checker->dialect.independent_textures = is_independent;
@@ -124,7 +126,7 @@ static void choose_texture_mode(Checker *checker, Identifier option, bool is_ind
     }
 }
 
-// Whether `option` is one.
+// Returns whether the word is an option of .target.
 static bool check_option(Checker *checker, Identifier option)
 {
     const char *name = option.name->text;
@@ -169,7 +171,7 @@ static void report_unknown_target(Checker *checker, Identifier word)
     Diagnostic *diagnostic =
         diag_report(checker->diagnostics, RULE_MODULE_HEADER, word.span,
                     "%s is neither an architecture nor an option of .target", word.name->text);
-    if (feature_excuse_unknown(checker, diagnostic))
+    if (feature_allow_unknown(checker, diagnostic))
         return;
     Nearest nearest = {.written = name_slice(word.name)};
     const Target *in_other_case = targets_find(&catalog->targets, nearest.written);
@@ -339,13 +341,14 @@ void header_end(Checker *checker, uint32_t first_diagnostic)
     Diagnostics *diagnostics = checker->diagnostics;
     bool is_guess = !checker->header.has_target && !checker->dialect.gpu_is_given;
     close_header(checker);
-    // A guessed target proves nothing unavailable, and a newer toolkit may have new directives.
+    // Nothing is reported as unavailable on a guessed target, and a newer toolkit may have new
+    // directives.
     uint32_t kept = first_diagnostic;
     for (uint32_t i = first_diagnostic; i < diagnostics->found.count; i++) {
         Diagnostic *diagnostic = diagnostics->found.items[i];
         if (diagnostic->rule == RULE_SYNTAX &&
             diagnostics->source->bytes[diagnostic->location.span.start] == '.')
-            feature_excuse_unknown(checker, diagnostic);
+            feature_allow_unknown(checker, diagnostic);
         if (!is_guess || diagnostic->rule != RULE_NEEDS_TARGET)
             diagnostics->found.items[kept++] = diagnostic;
     }

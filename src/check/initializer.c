@@ -1,3 +1,5 @@
+// Checks a variable's initial value: its braces must follow the variable's dimensions, and each
+// value must suit the type. It also records the functions in a table of them.
 #include "check/initializer.h"
 
 #include <inttypes.h>
@@ -61,7 +63,7 @@ static bool check_choice(Walk *walk, Identifier word, const Strings *choices, co
     Diagnostic *diagnostic = REPORT(walk->checker, word.span, "%s is not %s of a .%s",
                                     word.name->text, role, walk->type);
     diag_note(diagnostic, "there are %s", string_join(walk->checker->tree, choices, "and"));
-    feature_excuse_unknown(walk->checker, diagnostic);
+    feature_allow_unknown(walk->checker, diagnostic);
     if (nearest.best)
         fix_replace(diag_fix(diagnostic, FIX_UNSAFE, "write %s", nearest.best), word.span,
                     nearest.best);
@@ -114,7 +116,7 @@ static bool check_function_address(Walk *walk, const Initializer *address, const
                     function->name->text);
         return false;
     }
-    if (function->global->is_kernel)
+    if (function->global->symbol.is_kernel)
         return feature_require(checker, span, "a kernel's address", 31, 35);
     return feature_require(checker, span, "a function's address", 21, 20);
 }
@@ -138,7 +140,7 @@ static bool check_address(Walk *walk, const Initializer *address, bool is_masked
     }
     const Symbol *symbol = checker_resolve(checker, address->name);
     if (!symbol || symbol->kind == SYMBOL_BROKEN) {
-        walk->callees.is_in_doubt = true;
+        walk->callees.is_uncertain = true;
         return true;
     }
     if (symbol->kind == SYMBOL_FUNCTION)
@@ -305,8 +307,8 @@ const Callees *initializer_check(Checker *checker, const Variable *variable)
                          walk.name),
                   "remove the initializer, or define it here as .visible");
     else if (!check_level(&walk, variable->initializer, 0))
-        walk.callees.is_in_doubt = true;
+        walk.callees.is_uncertain = true;
     bool is_table =
-        variable->dimensions.count == 1 && (walk.callees.first || walk.callees.is_in_doubt);
+        variable->dimensions.count == 1 && (walk.callees.first || walk.callees.is_uncertain);
     return is_table ? arena_copy(checker->arena, &walk.callees, sizeof walk.callees) : NULL;
 }

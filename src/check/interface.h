@@ -14,18 +14,13 @@ typedef struct {
     Number preserved, preserved_control; // .abi_preserve and .abi_preserve_control
 } Interface;
 
-// The functions that a call may reach. A few stand for all, so that no call costs much.
+// The functions that a call may reach. Only a few distinct ones are kept, to bound the work.
 typedef struct Callees {
     const Interface *first;
     VECTOR(const Interface *) others; // each differs from the rest
-    bool is_in_doubt;                 // an error was reported about one of them
+    bool is_uncertain;                // an error was reported about one of them
 } Callees;
 
-typedef enum { INTERFACE_KERNEL, INTERFACE_FUNCTION, INTERFACE_PROTOTYPE } InterfaceKind;
-
-// Checks the parameters and directives. The result lasts as long as the module.
-Interface *interface_check(Checker *checker, const Prototype *prototype, Identifier name,
-                           InterfaceKind kind);
 // How `interface` differs from `other`, as "it has 2 parameters, not 1". NULL if it does not.
 const char *interface_difference(Arena *arena, const Interface *interface, const Interface *other);
 // A parameter or result that the calling convention cannot pass, or NULL.

@@ -1,9 +1,11 @@
+// Keeps the names at module level. It merges the .extern declarations of a variable with its
+// definition, checks .alias, and reports what is still undefined at the end.
 #include "check/linkage.h"
 
 #include "check/checker.h"
 #include "check/edits.h"
 
-// The driver supplies these, so a whole program may call them. Found by trying ptxas 13.2.
+// The CUDA driver supplies these, so a whole program may call them. Found by trying ptxas 13.2.
 static const char SYSTEM_CALLS[][32] = {
     "__assertfail",
     "__profile",
@@ -46,7 +48,7 @@ bool linkage_require(Checker *checker, Linkage linkage, Span span)
 
 bool linkage_check_unified(Checker *checker, Span unified)
 {
-    if (!is_written(unified))
+    if (!is_present(unified))
         return true;
     if (!feature_require(checker, unified, ".unified", 80, 90))
         return false;
@@ -128,7 +130,7 @@ static Global *find_alias_side(Checker *checker, Identifier name)
     const Symbol *symbol = checker_resolve(checker, name);
     if (!symbol || symbol->kind == SYMBOL_BROKEN)
         return NULL;
-    if (symbol->kind == SYMBOL_FUNCTION && !symbol->global->is_kernel)
+    if (symbol->kind == SYMBOL_FUNCTION && !symbol->is_kernel)
         return symbol->global;
     diag_report(checker->diagnostics, RULE_INVALID_ALIAS, name.span,
                 ".alias needs a .func on both sides, but %s is %s", name.name->text,
@@ -201,8 +203,8 @@ static void check_unresolved_function(Checker *checker, const Global *function)
                     function->linkage == LINKAGE_NONE ? ".extern " : ".extern");
         return;
     }
-    bool is_called = is_written(function->first_call) && !is_supplied;
-    if (checker->options->is_relocatable || !(is_called || is_written(function->first_address)))
+    bool is_called = is_present(function->first_call) && !is_supplied;
+    if (checker->options->is_relocatable || !(is_called || is_present(function->first_address)))
         return;
     Diagnostic *diagnostic = diag_report(checker->diagnostics, RULE_UNRESOLVED_SYMBOL,
                                          is_called ? function->first_call : function->first_address,
@@ -233,7 +235,7 @@ void linkage_check_program(Checker *checker)
         return;
     VECTOR_EACH (Global *, entry, &checker->program.globals) {
         const Global *global = *entry;
-        if (global->is_defined || global->is_refused || global->aliasee)
+        if (global->is_defined || global->has_error || global->aliasee)
             continue;
         if (global->symbol.kind == SYMBOL_FUNCTION)
             check_unresolved_function(checker, global);

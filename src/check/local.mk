@@ -1,5 +1,5 @@
 libcore_la_SOURCES += \
-    src/check/checker.h \
+    src/check/checker.c src/check/checker.h \
     src/check/abi.c src/check/abi.h \
     src/check/body.c src/check/body.h \
     src/check/call.c src/check/call.h \
@@ -13,14 +13,13 @@ libcore_la_SOURCES += \
     src/check/interface.c src/check/interface.h \
     src/check/sizes.c src/check/sizes.h \
     src/check/linkage.c src/check/linkage.h \
-    src/check/lookup.c \
     src/check/mistyped.c src/check/mistyped.h \
     src/check/pragma.c src/check/pragma.h \
     src/check/program.c src/check/program.h \
+    src/check/prototype.c src/check/prototype.h \
     src/check/reference.c src/check/reference.h \
     src/check/scope.c src/check/scope.h \
     src/check/suggest.c src/check/suggest.h \
-    src/check/symbol.c \
     src/check/tuning.c src/check/tuning.h \
     src/check/undeclared.c src/check/undeclared.h \
     src/check/variable.c src/check/variable.h

@@ -1,10 +1,14 @@
+// A register that is declared with the wrong type makes most instructions that name it fail. This
+// collects such errors, and blames the declaration if one other type would cure them all.
 #include "check/mistyped.h"
+
+#include <assert.h>
 
 #include "check/checker.h"
 #include "match/miss.h"
 
 // Fewer errors may as well be mistakes in the instructions.
-enum { FEWEST_FAULTS = 6 };
+enum { MIN_FAULTS = 6 };
 
 typedef struct {
     uint32_t faults, uses; // both count instructions
@@ -51,6 +55,7 @@ static void count_uses(const Map *tallies, const Operand *operands, uint32_t sta
 static void offer_type(const Checker *checker, Diagnostic *diagnostic, const Symbol *symbol,
                        ScalarSet wanted)
 {
+    assert(wanted && symbol->variable);
     Scalar untyped = scalar_of(KIND_UNTYPED, scalar_bits(symbol->type));
     const char *type = scalar_name(wanted >> untyped & 1 ? untyped : (Scalar)__builtin_ctz(wanted));
     diagnostic->fixes.count = 0;
@@ -63,7 +68,7 @@ void mistyped_end_function(Checker *checker)
 {
     TypeFaults faults = checker->type_faults;
     checker->type_faults = (TypeFaults){0};
-    if (faults.count < FEWEST_FAULTS)
+    if (faults.count < MIN_FAULTS)
         return;
     Map tallies = {0};
     VECTOR_EACH (const TypeFault, fault, &faults) {
@@ -76,7 +81,7 @@ void mistyped_end_function(Checker *checker)
             count_uses(&tallies, node->instruction.operands, node->span.start);
     VECTOR_EACH (const TypeFault, fault, &faults) {
         Tally *tally = map_find(&tallies, (uintptr_t)fault->symbol);
-        if (tally->faults < FEWEST_FAULTS || !tally->wanted || !tally->has_result ||
+        if (tally->faults < MIN_FAULTS || !tally->wanted || !tally->has_result ||
             2 * tally->faults < tally->uses)
             continue;
         if (!tally->cause) {

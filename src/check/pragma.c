@@ -1,3 +1,5 @@
+// Checks the strings of .pragma: whether ptxas knows each one, takes it in that place, and can read
+// its argument.
 #include "check/pragma.h"
 
 #include <stdlib.h>
@@ -45,7 +47,7 @@ static void check_spilling(Checker *checker, Identifier string)
     const char *name = string.name->text;
     if (!checker->function->is_kernel)
         REPORT(checker, string.span, "the pragma %s is for an .entry, but this is a .func", name);
-    else if (checker->options->is_relocatable || is_written(checker->header.debug))
+    else if (checker->options->is_relocatable || is_present(checker->header.debug))
         REPORT(checker, string.span, "the pragma %s needs a whole program, so it excludes %s", name,
                checker->options->is_relocatable ? "-c" : "the debug option of .target");
     else
@@ -61,7 +63,7 @@ static void report_unknown(Checker *checker, Identifier string, PragmaPlace plac
                      text, NO_UNROLLING)
             : diag_report(checker->diagnostics, RULE_IGNORED_DIRECTIVE, string.span,
                           "the pragma \"%s\" is unknown, and has no effect", text);
-    feature_excuse_unknown(checker, diagnostic);
+    feature_allow_unknown(checker, diagnostic);
     Slice rest = name_slice(string.name);
     Nearest nearest = {.written = slice_split(&rest, ' ')};
     nearest_offer(&nearest, NO_UNROLLING);

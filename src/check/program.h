@@ -12,27 +12,26 @@ typedef VECTOR(Global *) Globals;
 typedef struct {
     Span one_cta, cta_pair, indirect_call, constant_conversion;
     RegisterCount raised, lowered, pinned; // the highest of each
-} Deeds;
+} Usage;
 
 // A function, or a variable in .global, .const or .shared.
 struct Global {
     Symbol symbol;
     Linkage linkage;
     bool is_defined;
-    bool is_refused; // an error was reported about its declaration
-    bool is_local;   // declared in a body
-    uint32_t visit;  // of the last walk that reached it
+    bool has_error; // an error was reported about its declaration
+    bool is_local;  // declared in a body
+    uint32_t visit; // of the last walk that reached it
     const Global *last_user;
 
     // Of a function.
-    bool is_kernel;
     Span linkage_span; // for none, the point where it would stand
     const Interface *interface;
     const Global *aliasee;
     Span first_call, first_address;
     Globals uses;
     const Symbol *narrow_formal; // in a .callprototype that it calls through
-    Deeds deeds;
+    Usage usage;
     RegisterCount budget;
     Span spilling; // its enable_smem_spilling pragma
 };
@@ -47,7 +46,7 @@ typedef struct {
     Span abi_disabler; // what turns the calling convention off, and in words
     const char *abi_cause;
     Span constant_pointer;
-    Deeds deeds; // of all functions, once the module has ended
+    Usage usage; // of all functions, once the module has ended
 } Program;
 
 // Those that program_note_effects() looks at.

@@ -1,4 +1,8 @@
+// Checks operands that name a variable or a function: which parameters may be read, written or have
+// their address taken. It records each use for program.c.
 #include "check/reference.h"
+
+#include <assert.h>
 
 #include "check/checker.h"
 
@@ -67,7 +71,7 @@ static void check_function_address(Checker *checker, const Operand *operand)
 {
     Global *function = operand->symbol->global;
     program_take_address(checker, function, operand->span);
-    if (function->is_kernel)
+    if (function->symbol.is_kernel)
         feature_require(checker, operand->span, "a kernel's address", 31, 35);
     else
         feature_require(checker, operand->span, "a function's address", 21, 0);
@@ -98,5 +102,6 @@ static void check_operands(Checker *checker, const Instruction *instruction, con
 
 void references_check(Checker *checker, const Instruction *instruction)
 {
+    assert(instruction->match && checker->function);
     check_operands(checker, instruction, NULL);
 }

@@ -1,7 +1,12 @@
+// The symbol table. Each name has one binding for its innermost meanings. Declaring a symbol links
+// it to the one that it shadows, and closing a scope undoes that.
 #include "check/scope.h"
+
+#include <assert.h>
 
 static Binding *obtain_binding(Scopes *scopes, const Name *name)
 {
+    assert(name->id < scopes->places.capacity);
     uint32_t *place = &scopes->places.items[name->id];
     if (!*place) {
         *place = scopes->bindings.count;
@@ -65,6 +70,7 @@ void scopes_open(Scopes *scopes)
 
 void scopes_close(Scopes *scopes)
 {
+    assert(scopes->depth > 0);
     for (; scopes->locals.count; scopes->locals.count--) {
         const ScopeEntry *entry = VECTOR_LAST(&scopes->locals);
         const Symbol *symbol = entry->symbol;

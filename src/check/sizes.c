@@ -1,3 +1,5 @@
+// Lays variables out as ptxas does, and reports parameters, constants and shared memory that exceed
+// the target's limits.
 #include "check/sizes.h"
 
 #include <inttypes.h>
@@ -10,7 +12,7 @@ enum {
     LARGE_PARAMETER_LIMIT = 32764,
     LARGE_PARAMETERS_VERSION = 81,
     LARGE_PARAMETERS_SM = 70,
-    MOST_LISTED = 5,
+    MAX_LISTED = 5,
 };
 
 // Variables laid out one after another.
@@ -53,14 +55,14 @@ static void list_parts(Diagnostic *diagnostic, Layout *layout)
     uint64_t rest = 0;
     for (uint32_t i = 0; i < count; i++) {
         const Symbol *part = layout->parts.items[i];
-        if (i < MOST_LISTED)
+        if (i < MAX_LISTED)
             diag_note_at(diagnostic, part->span, "%s takes %" PRIu64 " byte%s", part->name->text,
                          part->size, plural(part->size));
         else
             rest = add_saturating(rest, part->size);
     }
     if (rest)
-        diag_note(diagnostic, "the other %u: %" PRIu64 " byte%s", count - MOST_LISTED, rest,
+        diag_note(diagnostic, "the other %u: %" PRIu64 " byte%s", count - MAX_LISTED, rest,
                   plural(rest));
     if (layout->padding)
         diag_note(diagnostic, "alignment adds %" PRIu64 " byte%s", layout->padding,
@@ -172,7 +174,7 @@ static void check_shared(Checker *checker)
         return;
     Globals reached = {0};
     VECTOR_EACH (Global *, global, globals) {
-        if ((*global)->is_kernel)
+        if ((*global)->symbol.is_kernel)
             check_kernel_shared(checker, *global, &reached);
     }
 }

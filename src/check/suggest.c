@@ -1,3 +1,5 @@
+// Suggests a name for an undeclared one: the same with another sigil, a parameter with the same
+// ending, or the nearest in spelling.
 #include "check/suggest.h"
 
 #include "base/spelling.h"
@@ -99,7 +101,7 @@ static const char *nearest_in_spelling(Checker *checker, const Name *name)
         local--;
     while (global && offer_symbol(checker, &nearest, name, scopes->globals.items[global - 1]))
         global--;
-    // %p1 and %f2 are registers that nobody declared, not slips for %pm1 and %pm2.
+    // %p1 and %f2 are registers that nobody declared, not typos of %pm1 and %pm2.
     if (name->text[0] != '%' || (name->stem && name->stem->length <= strlen("%rd")))
         return nearest.best;
     VECTOR_EACH (const IsaSpecial, special, &isa.specials) {

@@ -1,3 +1,5 @@
+// Checks the directives between a signature and its body, each alone and against each other, and
+// works out how many registers they leave a thread.
 #include "check/tuning.h"
 
 #include <inttypes.h>
@@ -8,11 +10,11 @@
 #include "check/pragma.h"
 
 enum {
-    FEWEST_REGISTERS = 24,
+    MIN_REGISTERS = 24,
     REGISTERS_PER_BLOCK = 65536,
     REGISTER_GRANULE = 8,
-    MOST_PRESERVED = 239,
-    MOST_PRESERVED_CONTROL = 11,
+    MAX_PRESERVED = 239,
+    MAX_PRESERVED_CONTROL = 11,
 };
 
 #define REPORT(checker, span, ...)                                                                 \
@@ -44,7 +46,7 @@ static const struct {
 // The last directive of each kind, which is the one that counts.
 typedef struct {
     const Tuning *of[TUNING_COUNT];
-} Chosen;
+} Directives;
 
 static uint64_t product(const Tuning *tuning)
 {
@@ -89,49 +91,50 @@ static void check_exclusive(Checker *checker, const Tuning *bound, const Tuning 
     offer_removal(diagnostic, exact);
 }
 
-static void check_clusters(Checker *checker, const Chosen *chosen)
+static void check_clusters(Checker *checker, const Directives *directives)
 {
-    const Tuning *blocks = chosen->of[TUNING_BLOCKSARECLUSTERS];
-    const Tuning *size = chosen->of[TUNING_REQNCTAPERCLUSTER];
-    check_exclusive(checker, chosen->of[TUNING_MAXCLUSTERRANK], size);
+    const Tuning *blocks = directives->of[TUNING_BLOCKSARECLUSTERS];
+    const Tuning *size = directives->of[TUNING_REQNCTAPERCLUSTER];
+    check_exclusive(checker, directives->of[TUNING_MAXCLUSTERRANK], size);
     bool has_size = size && size->values.items[0].value;
-    if (blocks && !(has_size && chosen->of[TUNING_REQNTID]))
+    if (blocks && !(has_size && directives->of[TUNING_REQNTID]))
         REPORT(checker, blocks->span, ".blocksareclusters needs %s as well",
-               has_size                     ? ".reqntid"
-               : chosen->of[TUNING_REQNTID] ? "a nonzero .reqnctapercluster"
-                                            : ".reqntid and .reqnctapercluster");
+               has_size                         ? ".reqntid"
+               : directives->of[TUNING_REQNTID] ? "a nonzero .reqnctapercluster"
+                                                : ".reqntid and .reqnctapercluster");
 }
 
-static const Tuning *thread_bound(const Chosen *chosen)
+static const Tuning *thread_bound(const Directives *directives)
 {
-    return chosen->of[TUNING_REQNTID] ? chosen->of[TUNING_REQNTID] : chosen->of[TUNING_MAXNTID];
+    return directives->of[TUNING_REQNTID] ? directives->of[TUNING_REQNTID]
+                                          : directives->of[TUNING_MAXNTID];
 }
 
-static void check_launch_bounds(Checker *checker, const Chosen *chosen)
+static void check_launch_bounds(Checker *checker, const Directives *directives)
 {
     const Target *gpu = checker->dialect.gpu;
-    const Tuning *threads = thread_bound(chosen);
-    const Tuning *blocks = chosen->of[TUNING_MINNCTAPERSM];
-    const Tuning *registers = chosen->of[TUNING_MAXNREG];
-    check_exclusive(checker, chosen->of[TUNING_MAXNTID], chosen->of[TUNING_REQNTID]);
+    const Tuning *threads = thread_bound(directives);
+    const Tuning *blocks = directives->of[TUNING_MINNCTAPERSM];
+    const Tuning *registers = directives->of[TUNING_MAXNREG];
+    check_exclusive(checker, directives->of[TUNING_MAXNTID], directives->of[TUNING_REQNTID]);
     if (threads && product(threads) > gpu->max_threads)
         WARN(checker, threads->span,
              "%s asks for %" PRIu64 " threads, but a block on %s has at most %u",
              tuning_name(threads->kind), product(threads), gpu->name, gpu->max_threads);
     if (blocks && !threads)
         WARN(checker, blocks->span, ".minnctapersm has no effect without .maxntid or .reqntid");
-    // A bound above what the GPU has is met, and Triton writes one.
-    if (registers && product(registers) < FEWEST_REGISTERS)
+    // A bound above the GPU's own limit is harmless, and Triton writes one.
+    if (registers && product(registers) < MIN_REGISTERS)
         WARN(checker, registers->span,
              ".maxnreg %" PRIu64 " is not obeyed: a thread on %s has %d to %u registers",
-             product(registers), gpu->name, FEWEST_REGISTERS, gpu->max_registers);
+             product(registers), gpu->name, MIN_REGISTERS, gpu->max_registers);
 }
 
 static void record_preserved(Checker *checker, const Tuning *tuning, Number *record, unsigned most)
 {
     const char *name = tuning_name(tuning->kind);
     Number count = tuning->values.items[0];
-    if (is_written(record->span))
+    if (is_present(record->span))
         offer_removal(REPORT(checker, tuning->span, "%s may stand only once on a function", name),
                       tuning);
     else if (count.value > most)
@@ -158,14 +161,14 @@ static void check_languages(Checker *checker, const Tuning *tuning)
         return;
     VECTOR_EACH (const Identifier, name, &tuning->strings)
         if (!is_language(name->name->text))
-            feature_excuse_unknown(
+            feature_allow_unknown(
                 checker,
                 REPORT(checker, name->span,
                        "\"%s\" is no language that ptxas knows, such as \"ptx\" or \"cuda c++\"",
                        name->name->text));
     VECTOR_EACH (const Number, code, &tuning->values)
         if (code->value > HIGHEST_CODE)
-            feature_excuse_unknown(
+            feature_allow_unknown(
                 checker,
                 REPORT(checker, code->span, "the code of a language is at most %d", HIGHEST_CODE));
 }
@@ -177,9 +180,9 @@ static void record(Checker *checker, const Tuning *tuning, Interface *interface)
     } else if (tuning->kind == TUNING_LANGUAGE) {
         check_languages(checker, tuning);
     } else if (tuning->kind == TUNING_ABI_PRESERVE) {
-        record_preserved(checker, tuning, &interface->preserved, MOST_PRESERVED);
+        record_preserved(checker, tuning, &interface->preserved, MAX_PRESERVED);
     } else if (tuning->kind == TUNING_ABI_PRESERVE_CONTROL) {
-        record_preserved(checker, tuning, &interface->preserved_control, MOST_PRESERVED_CONTROL);
+        record_preserved(checker, tuning, &interface->preserved_control, MAX_PRESERVED_CONTROL);
     } else if (tuning->kind == TUNING_NORETURN) {
         if (interface->results.count)
             offer_removal(REPORT(checker, tuning->span,
@@ -192,18 +195,18 @@ static void record(Checker *checker, const Tuning *tuning, Interface *interface)
 
 void tunings_check(Checker *checker, const Tuning *tunings, Interface *interface)
 {
-    Chosen chosen = {0};
+    Directives directives = {0};
     bool are_sound = true;
     LIST_EACH (const Tuning, tuning, tunings) {
         if (check_one(checker, tuning))
             record(checker, tuning, interface);
         else
             are_sound = false;
-        chosen.of[tuning->kind] = tuning;
+        directives.of[tuning->kind] = tuning;
     }
     if (are_sound) {
-        check_launch_bounds(checker, &chosen);
-        check_clusters(checker, &chosen);
+        check_launch_bounds(checker, &directives);
+        check_clusters(checker, &directives);
     }
 }
 
@@ -230,13 +233,13 @@ static uint64_t registers_for(uint64_t warps)
 
 RegisterCount tunings_register_budget(const Tuning *tunings, const Target *gpu)
 {
-    Chosen chosen = {0};
+    Directives directives = {0};
     LIST_EACH (const Tuning, tuning, tunings) {
         if (product(tuning))
-            chosen.of[tuning->kind] = tuning;
+            directives.of[tuning->kind] = tuning;
     }
-    const Tuning *bound = chosen.of[TUNING_MAXNREG], *threads = thread_bound(&chosen);
-    const Tuning *blocks = chosen.of[TUNING_MINNCTAPERSM];
+    const Tuning *bound = directives.of[TUNING_MAXNREG], *threads = thread_bound(&directives);
+    const Tuning *blocks = directives.of[TUNING_MINNCTAPERSM];
     uint64_t count = bound ? product(bound) : 0;
     if (threads && product(threads) <= gpu->max_threads) {
         bool has_blocks = is_honoured(blocks, threads);
@@ -249,5 +252,5 @@ RegisterCount tunings_register_budget(const Tuning *tunings, const Target *gpu)
     }
     if (!count || count > gpu->max_registers)
         return (RegisterCount){0};
-    return (RegisterCount){(uint32_t)MAX(count, FEWEST_REGISTERS), bound->span};
+    return (RegisterCount){(uint32_t)MAX(count, MIN_REGISTERS), bound->span};
 }

@@ -1,3 +1,6 @@
+// Reports each use of an undeclared name with the likeliest explanation: a declaration elsewhere in
+// the function, a range that is too short, or a misspelling. Fixes that depend on all the uses are
+// added at the end of the function.
 #include "check/undeclared.h"
 
 #include "check/checker.h"
@@ -5,7 +8,7 @@
 #include "check/suggest.h"
 
 // More names of one stem, or more functions that lack one name, point at a single declaration.
-enum { MOST_SEPARATE = 3 };
+enum { MAX_SEPARATE = 3 };
 
 // A declaration somewhere in the current function, in scope or not.
 typedef struct {
@@ -66,7 +69,7 @@ static void index_declaration(Checker *checker, Identifier name, const Node *sta
         return;
     NameRecord *record = record_of(checker, name.name);
     Declaration *first =
-        variable && is_written(variable->range.span) ? &record->item.range : &record->item.single;
+        variable && is_present(variable->range.span) ? &record->item.range : &record->item.single;
     if (!first->statement)
         *first = (Declaration){statement, variable, name.span};
 }
@@ -141,7 +144,7 @@ static Diagnostic *report_unknown(Checker *checker, Identifier use)
     if (!record->unexplained.count)
         record->first_item = checker->item->span;
     VECTOR_PUSH(checker->arena, &record->unexplained, diagnostic);
-    if (name->text[0] == '%' && feature_excuse_unknown(checker, diagnostic))
+    if (name->text[0] == '%' && feature_allow_unknown(checker, diagnostic))
         return diagnostic; // it may be a new special register
     if (!record->item.is_searched) {
         record->item.replacement = suggest_name(checker, name);
@@ -161,7 +164,7 @@ static Diagnostic *report_unknown(Checker *checker, Identifier use)
 }
 
 // A syntax error may have swallowed a parameter or a label. Registers survive theirs.
-static bool is_excused(const Checker *checker, const Name *name)
+static bool may_be_lost(const Checker *checker, const Name *name)
 {
     const Function *function = checker->function;
     return function && (function->is_signature_broken || function->is_body_broken) &&
@@ -192,7 +195,7 @@ void undeclared_report(Checker *checker, Identifier use)
 {
     Undeclared *undeclared = &checker->undeclared;
     const Name *name = use.name;
-    if (is_excused(checker, name))
+    if (may_be_lost(checker, name))
         return;
     if (!undeclared->uses.count) {
         undeclared->serial++;
@@ -201,7 +204,7 @@ void undeclared_report(Checker *checker, Identifier use)
     const Declaration *found = find_declaration(checker, name);
     const Symbol *range =
         name->stem && !found ? scopes_binding(&checker->scopes, name->stem)->range : NULL;
-    bool is_member = range || (found && found->variable && is_written(found->variable->range.span));
+    bool is_member = range || (found && found->variable && is_present(found->variable->range.span));
     Diagnostic *diagnostic = found   ? report_out_of_scope(checker, use, found)
                              : range ? report_short_range(checker, use, range)
                                      : report_unknown(checker, use);
@@ -290,7 +293,7 @@ static const Variable *find_unused_range(Checker *checker, uint32_t highest, uin
 // The names of one stem are missing because their range is, or is misspelt.
 static void join_stem(Checker *checker, const UndeclaredUse *use, const NameRecord *stem)
 {
-    enum { MOST_SEARCHES = 1000 }; // each reads the function again
+    enum { MAX_SEARCHES = 1000 }; // each reads the function again
     Diagnostic *diagnostic = use->diagnostic;
     const Name *name = use->name->stem;
     diagnostic->cause = stem->item.first_cause;
@@ -298,7 +301,7 @@ static void join_stem(Checker *checker, const UndeclaredUse *use, const NameReco
         return;
     diag_note(diagnostic, "nor are %u more names that start with %s", stem->item.missing_names - 1,
               name->text);
-    const Variable *unused = checker->undeclared.range_searches++ < MOST_SEARCHES
+    const Variable *unused = checker->undeclared.range_searches++ < MAX_SEARCHES
                                  ? find_unused_range(checker, stem->item.highest, diagnostic->cause)
                                  : NULL;
     if (!unused || diagnostic->severity != SEVERITY_ERROR)
@@ -330,9 +333,9 @@ void undeclared_end_item(Checker *checker)
             offer_higher_count(checker, use);
         else if (checker->options->is_template)
             continue;
-        else if (stem && stem->item.missing_names > MOST_SEPARATE)
+        else if (stem && stem->item.missing_names > MAX_SEPARATE)
             join_stem(checker, use, stem);
-        else if (record->unexplained.count && record->item_count > MOST_SEPARATE)
+        else if (record->unexplained.count && record->item_count > MAX_SEPARATE)
             join_items(record);
     }
     checker->undeclared.uses.count = 0;

@@ -1,3 +1,5 @@
+// Checks a declaration's alignment, type, state space, dimensions and attributes, and makes its
+// Symbol.
 #include "check/variable.h"
 
 #include <inttypes.h>
@@ -39,7 +41,7 @@ Symbol variable_symbol(const Variable *variable)
 {
     Symbol symbol = {
         .kind = SYMBOL_BROKEN, .name = variable->name.name, .span = variable->name.span};
-    symbol.is_range = is_written(variable->range.span);
+    symbol.is_range = is_present(variable->range.span);
     symbol.range_count = (uint32_t)MIN(variable->range.value, UINT32_MAX);
     if (variable->is_broken)
         return symbol;
@@ -63,7 +65,7 @@ Symbol variable_symbol(const Variable *variable)
 static bool check_alignment(Checker *checker, Number alignment)
 {
     uint64_t value = alignment.value;
-    if (!is_written(alignment.span) || (value && !(value & (value - 1))))
+    if (!is_present(alignment.span) || (value && !(value & (value - 1))))
         return true;
     uint64_t next = 1;
     while (next < value)
@@ -165,15 +167,15 @@ static bool check_dimensions(Checker *checker, const Variable *variable, Place p
 
 static bool check_attributes(Checker *checker, const Variable *variable)
 {
-    Span span = is_written(variable->managed) ? variable->managed : variable->unified;
-    if (!is_written(span))
+    Span span = is_present(variable->managed) ? variable->managed : variable->unified;
+    if (!is_present(span))
         return true;
     if (variable->space != SPACE_GLOBAL) {
         REPORT(checker, span, "this attribute is for .global variables, but %s is in .%s",
                variable->name.name->text, space_name(variable->space));
         return false;
     }
-    if (is_written(variable->managed) && !feature_require(checker, span, ".managed", 40, 30))
+    if (is_present(variable->managed) && !feature_require(checker, span, ".managed", 40, 30))
         return false;
     return linkage_check_unified(checker, variable->unified);
 }
@@ -284,7 +286,7 @@ void variables_check(Checker *checker, const Variable *variables)
         count++;
     Symbol *symbols = ARENA_NEW_ARRAY(checker->tree, Symbol, count);
 
-    // No name of a statement is in scope in its initializers, and one fault stands for all.
+    // No name of a statement is in scope in its initializers, and only its first fault is reported.
     Symbol *symbol = symbols;
     bool is_sound = true;
     LIST_EACH (const Variable, variable, variables) {

@@ -82,7 +82,7 @@ static void finish_job(void *task, bool is_done, void *context)
     print_product(arena, job->product);
     if (session->request->new_baseline && !job->skip_cause)
         add_to_baseline(session, job);
-    port_add(&session->port, &job->hurdles);
+    port_add(&session->port, &job->port_findings);
     summary_add(&session->summary, &job->summary);
     session->summary.baselined += job->counts.baselined;
     census_add(&session->census, arena, &job->counts.of_sources);

@@ -24,7 +24,7 @@ static void render(Job *job, const Diagnostics *diagnostics)
         baseline_write_entries(&text, job->request->new_baseline, diagnostics);
         job->accepted = text_slice(&text);
     } else if (job->request->port_writer) {
-        job->hurdles = hurdles_list(diagnostics);
+        job->port_findings = port_findings_list(diagnostics);
     } else {
         job->request->format->write_report(&text, &report, job->style);
         job->report = text_slice(&text);
@@ -136,7 +136,7 @@ void job_keep(void *task, Arena *arena)
     job->report.bytes = slice_copy(arena, job->report);
     job->product.bytes = slice_copy(arena, job->product);
     job->accepted.bytes = slice_copy(arena, job->accepted);
-    job->hurdles = hurdles_copy(arena, &job->hurdles);
+    job->port_findings = port_findings_copy(arena, &job->port_findings);
     if (job->problem)
         job->problem = string_copy(arena, job->problem);
     if (job->skip_cause)

@@ -17,9 +17,9 @@ typedef struct {
 
     // The outcome.
     Slice report;
-    Slice product;   // a patch, or the fixed text of standard input
-    Slice accepted;  // its part of a new baseline
-    Hurdles hurdles; // for a porting report
+    Slice product;              // a patch, or the fixed text of standard input
+    Slice accepted;             // its part of a new baseline
+    PortFindings port_findings; // for a porting report
     const char *problem;
     const char *skip_cause;
     const char *protection; // why its fixes are withheld, if they are

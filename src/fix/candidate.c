@@ -1,4 +1,6 @@
 // Checks a candidate fix by parsing and matching what it gives, and turns it into edits.
+#include <assert.h>
+
 #include "fix/search.h"
 #include "syntax/parse.h"
 
@@ -9,6 +11,7 @@ const char *operand_text(const Search *search, const Operand *operand)
 
 void repair_change(Search *search, Repair *repair, Span span, const char *text)
 {
+    assert(span.start <= span.end);
     VECTOR_PUSH(search->arena, &repair->changes, (Change){span, text});
 }
 
@@ -157,9 +160,9 @@ static const char *title_of(const Search *search, const Repair *repair, Differen
         title = string_format(arena, "remove %.*s", SLICE_ARGS(difference.old));
     else if (difference.new.length)
         title = string_format(arena, "add %.*s", SLICE_ARGS(difference.new));
-    if (title && repair->deed)
-        return string_format(arena, "%s, and %s", title, repair->deed);
-    return title ? title : repair->deed;
+    if (title && repair->action)
+        return string_format(arena, "%s, and %s", title, repair->action);
+    return title ? title : repair->action;
 }
 
 // The new statements get lines of their own where the old one has its line to itself.

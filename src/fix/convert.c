@@ -266,7 +266,7 @@ static bool delays_results(const Diagnosis *diagnosis, const Miss *miss)
 static void propose(Converter *converter)
 {
     Arena *arena = converter->search->arena;
-    converter->repair.deed =
+    converter->repair.action =
         string_format(arena, "pass %s through %s", string_join(arena, &converter->converted, "and"),
                       converter->means);
     repair_propose(converter->search, &converter->repair);
@@ -275,7 +275,7 @@ static void propose(Converter *converter)
 void repair_by_conversion(Search *search, Variant opcode, const Diagnosis *diagnosis)
 {
     const Miss *miss = diagnosis->misses.items[0];
-    // A new type is part of the same idea as the conversions, so it is not paid for in full.
+    // The new type and its conversions are one change, so the type costs less than usual.
     unsigned opcode_cost = opcode.cost >= COST_REPLACE ? opcode.cost - COST_REPLACE : opcode.cost;
     Converter converter = {
         search, {opcode, opcode_cost + COST_CONVERSION}, last_type(search->instruction)};

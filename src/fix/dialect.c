@@ -50,7 +50,7 @@ static void propose_header(Search *search, Variant opcode, const Target *target,
         VECTOR_PUSH(search->arena, &deeds,
                     string_format(search->arena, "raise .version to %u.%u", VERSION_ARGS(version)));
     }
-    repair.deed = string_join(search->arena, &deeds, "and");
+    repair.action = string_join(search->arena, &deeds, "and");
     repair_propose(search, &repair);
 }
 
@@ -87,7 +87,7 @@ static void propose_successor(Search *search, Variant opcode, const Diagnosis *d
         const char *operand = isa_text(form->successor_operand);
         repair_change(search, &repair, span_at(last->span.end),
                       string_format(search->arena, ", %s", operand));
-        repair.deed = string_format(search->arena, "pass %s for the whole warp", operand);
+        repair.action = string_format(search->arena, "pass %s for the whole warp", operand);
     }
     repair_propose(search, &repair);
 }

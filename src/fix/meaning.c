@@ -6,44 +6,44 @@
 typedef struct {
     bool has_integer, has_float, has_address;
     unsigned widths; // which are powers of two, all in one number
-} Clues;
+} OperandSummary;
 
 static bool is_integer(TypeKind kind)
 {
     return kind == KIND_SIGNED || kind == KIND_UNSIGNED;
 }
 
-static void gather(Clues *clues, const Operand *operands)
+static void gather(OperandSummary *summary, const Operand *operands)
 {
     LIST_EACH (const Operand, operand, operands) {
-        clues->has_address |= operand->kind == OPERAND_ADDRESS;
-        clues->has_float |= operand->kind == OPERAND_SINGLE || operand->kind == OPERAND_DOUBLE;
+        summary->has_address |= operand->kind == OPERAND_ADDRESS;
+        summary->has_float |= operand->kind == OPERAND_SINGLE || operand->kind == OPERAND_DOUBLE;
         if (operand->kind == OPERAND_VECTOR)
-            gather(clues, operand->items);
+            gather(summary, operand->items);
         const Symbol *symbol = operand->kind == OPERAND_NAME ? operand->symbol : NULL;
         if (!symbol || symbol->kind == SYMBOL_VARIABLE)
             continue;
-        clues->has_integer |= is_integer(scalar_kind(symbol->type));
-        clues->has_float |= scalar_kind(symbol->type) == KIND_FLOAT;
-        clues->widths |= scalar_bits(symbol->type);
+        summary->has_integer |= is_integer(scalar_kind(symbol->type));
+        summary->has_float |= scalar_kind(symbol->type) == KIND_FLOAT;
+        summary->widths |= scalar_bits(symbol->type);
     }
 }
 
-static Clues clues_in(const Instruction *instruction)
+static OperandSummary summarize_operands(const Instruction *instruction)
 {
-    Clues clues = {0};
-    gather(&clues, instruction->operands);
-    return clues;
+    OperandSummary summary = {0};
+    gather(&summary, instruction->operands);
+    return summary;
 }
 
-bool word_is_known(Slice word)
+bool word_is_known(Slice word, bool is_first)
 {
-    if (isa_word(isa_find_word(word))->is_modifier)
+    if (!is_first && isa_word(isa_find_word(word))->is_modifier)
         return true;
     VECTOR_EACH (const IsaOp, op, &isa.ops) {
         Slice rest = slice_of(isa_text(op->name));
-        for (slice_split(&rest, '.'); rest.length;)
-            if (slice_equals(slice_split(&rest, '.'), word))
+        for (unsigned i = 0; rest.length; i++)
+            if (slice_equals(slice_split(&rest, '.'), word) && (i == 0) == is_first)
                 return true;
     }
     return false;
@@ -63,7 +63,7 @@ bool may_remove(const Opcode *opcode, const Modifier *old)
 {
     const IsaWord *word = isa_word(old->word);
     // An unknown word may be newer than the tables, and a lone letter is a part of some word.
-    if (old->text.length == 1 || !word_is_known(old->text))
+    if (old->text.length == 1 || !word_is_known(old->text, false))
         return !old->text.length;
     return !word->is_clamping && !(word->is_essential && op_takes(opcode->op, old->word));
 }
@@ -91,20 +91,20 @@ bool may_replace(const Diagnosis *diagnosis, const Modifier *old, IsaWordId new)
                spelling_distance(old->text, slice_of(isa_word_name(new))) != SPELLING_UNRELATED;
     // An integer for a float, or the reverse, reads the same bits as another number.
     if (is_integer(from->kind) && to->kind == KIND_FLOAT)
-        return clues_in(instruction).has_float;
+        return summarize_operands(instruction).has_float;
     if (from->kind == KIND_FLOAT && is_integer(to->kind))
-        return clues_in(instruction).has_integer;
+        return summarize_operands(instruction).has_integer;
     return true;
 }
 
 bool may_convert(const Instruction *instruction, const IsaWord *from, const IsaWord *to)
 {
-    Clues clues = clues_in(instruction);
+    OperandSummary summary = summarize_operands(instruction);
     // A wider access reaches into the neighbouring memory.
-    if (clues.has_address && to->bits > from->bits && from->kind != KIND_PREDICATE)
+    if (summary.has_address && to->bits > from->bits && from->kind != KIND_PREDICATE)
         return false;
     if (from->kind == KIND_FLOAT)
         return !is_integer(to->kind);
     // A register that is as narrow shows that there are no upper bits to lose.
-    return to->bits >= from->bits || clues.widths & to->bits;
+    return to->bits >= from->bits || summary.widths & to->bits;
 }

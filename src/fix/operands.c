@@ -3,7 +3,7 @@
 
 #include "fix/search.h"
 
-enum { MOST_FORMS = 4 };
+enum { MAX_FORMS = 4 };
 
 static void surround(Search *search, Repair *repair, Span span, const char *brackets)
 {
@@ -12,7 +12,7 @@ static void surround(Search *search, Repair *repair, Span span, const char *brac
     repair_change(search, repair, span_at(span.end), brackets + 1);
 }
 
-static const char *mend_kind(Search *search, Repair *repair, const Fault *fault)
+static const char *repair_kind(Search *search, Repair *repair, const Fault *fault)
 {
     const Operand *operand = fault->operand;
     const Expectation *vector = expectation_find(fault->expected, ISA_SHAPE_VECTOR);
@@ -88,7 +88,7 @@ static const char *as_integer(const Search *search, const Operand *real)
     return is_whole ? string_format(search->arena, "%" PRId64, (int64_t)real->real) : NULL;
 }
 
-static const char *mend_constant(Search *search, Repair *repair, const Fault *fault)
+static const char *repair_constant(Search *search, Repair *repair, const Fault *fault)
 {
     const Operand *operand = fault->operand;
     const char *text = operand->kind == OPERAND_INTEGER
@@ -100,7 +100,7 @@ static const char *mend_constant(Search *search, Repair *repair, const Fault *fa
     return string_format(search->arena, "write %s as %s", operand_text(search, operand), text);
 }
 
-static const char *mend_pipe(Search *search, Repair *repair, const Fault *fault)
+static const char *repair_pipe(Search *search, Repair *repair, const Fault *fault)
 {
     const Operand *previous = search->instruction->operands;
     while (previous && previous->next != fault->operand)
@@ -113,30 +113,30 @@ static const char *mend_pipe(Search *search, Repair *repair, const Fault *fault)
     return has_bar ? "separate the operands with a comma" : "join the two results with |";
 }
 
-static void mend_each_fault(Search *search, Variant opcode, const Miss *miss)
+static void repair_each_fault(Search *search, Variant opcode, const Miss *miss)
 {
     Repair repair = {opcode, opcode.cost + COST_PUNCTUATION};
     for (const Fault *fault = miss->faults.items; fault < miss->faults.items + miss->faults.count;
          fault++) {
-        const char *deed = NULL;
+        const char *action = NULL;
         if (fault->kind == FAULT_KIND)
-            deed = mend_kind(search, &repair, fault);
+            action = repair_kind(search, &repair, fault);
         else if (fault->kind == FAULT_CONSTANT_TYPE)
-            deed = mend_constant(search, &repair, fault);
+            action = repair_constant(search, &repair, fault);
         else if (fault->kind == FAULT_PIPE)
-            deed = mend_pipe(search, &repair, fault);
-        if (!deed)
+            action = repair_pipe(search, &repair, fault);
+        if (!action)
             return;
-        repair.deed = repair.deed && !string_equals(repair.deed, deed)
-                          ? string_format(search->arena, "%s, %s", repair.deed, deed)
-                          : deed;
+        repair.action = repair.action && !string_equals(repair.action, action)
+                            ? string_format(search->arena, "%s, %s", repair.action, action)
+                            : action;
     }
-    if (repair.deed)
+    if (repair.action)
         repair_propose(search, &repair);
 }
 
 // Vectors written as a plain run of operands.
-static void mend_missing_braces(Search *search, Variant opcode, const Signature *signature)
+static void repair_missing_braces(Search *search, Variant opcode, const Signature *signature)
 {
     Repair repair = {opcode, opcode.cost + COST_PUNCTUATION, "put the vector's elements in braces"};
     const Operand *operand = search->instruction->operands;
@@ -154,8 +154,8 @@ static void mend_missing_braces(Search *search, Variant opcode, const Signature 
         repair_propose(search, &repair);
 }
 
-// Constants at the end are options of a related form. A surplus register is not ours to drop.
-static void mend_surplus_constants(Search *search, Variant opcode, const Signature *signature)
+// Constants at the end are options of a related form. A surplus register is never dropped.
+static void repair_surplus_constants(Search *search, Variant opcode, const Signature *signature)
 {
     const Operand *kept = search->instruction->operands;
     if (!signature->count || signature->count >= search->instruction->operand_count)
@@ -176,7 +176,7 @@ static void mend_surplus_constants(Search *search, Variant opcode, const Signatu
 }
 
 // A store that is written like a load, or the reverse.
-static void mend_reversal(Search *search, Variant opcode)
+static void repair_reversal(Search *search, Variant opcode)
 {
     const Operand *first = search->instruction->operands;
     const Operand *second = first ? first->next : NULL;
@@ -191,20 +191,20 @@ static void mend_reversal(Search *search, Variant opcode)
 
 void repair_operands(Search *search, Variant opcode, const Diagnosis *diagnosis)
 {
-    for (uint32_t i = 0; i < diagnosis->misses.count && i < MOST_FORMS; i++) {
+    for (uint32_t i = 0; i < diagnosis->misses.count && i < MAX_FORMS; i++) {
         const Miss *miss = diagnosis->misses.items[i];
         uint32_t known = search->repairs.count;
         if (miss->modifier_cost || !miss->faults.count)
             return;
         if (miss->faults.items[0].kind != FAULT_OPERAND_COUNT) {
-            mend_each_fault(search, opcode, miss);
+            repair_each_fault(search, opcode, miss);
             if (i == 0)
-                mend_reversal(search, opcode);
+                repair_reversal(search, opcode);
         } else {
             VECTOR_EACH (const Signature, signature, &miss->signatures)
                 if (search->repairs.count == known)
-                    mend_missing_braces(search, opcode, signature);
-            mend_surplus_constants(search, opcode, miss->signature);
+                    repair_missing_braces(search, opcode, signature);
+            repair_surplus_constants(search, opcode, miss->signature);
         }
         if (search->repairs.count > known)
             return;

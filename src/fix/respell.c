@@ -2,7 +2,7 @@
 #include "base/spelling.h"
 #include "fix/search.h"
 
-enum { MOST_FORMS = 12, NOWHERE = MAX_MODIFIERS + 1 };
+enum { MAX_FORMS = 12, NOWHERE = MAX_MODIFIERS + 1 };
 
 typedef struct {
     const Diagnosis *diagnosis;
@@ -69,7 +69,7 @@ static void propose_removal(Respeller *respeller, unsigned modifier)
     if (!is_repeat && !has_rival(respeller, modifier) &&
         !may_remove(opcode, &opcode->modifiers[modifier]))
         return;
-    // Where the data is and what is done to it are the last things to be wrong.
+    // A state space or an operation is the least likely word to be surplus.
     unsigned cost =
         is_repeat ? COST_REORDER : COST_REMOVE + (word->space || word->is_decisive ? 2 : 0);
     propose(respeller, modifier, NOWHERE, (Slice){0},
@@ -107,17 +107,17 @@ static Variant replacement_step(const Modifier *old, IsaWordId new)
         return (Variant){.cost = COST_ALIAS};
     if (isa_find_meaning(old->text) == new)
         return (Variant){.cost = COST_REPLACE - 1};
-    unsigned slips = spelling_distance(old->text, slice_of(isa_word_name(new)));
+    unsigned distance = spelling_distance(old->text, slice_of(isa_word_name(new)));
     // A lone letter is a modifier of some instruction, but here more likely the start of a word.
-    if ((!meant || old->text.length == 1) && slips != SPELLING_UNRELATED)
-        return (Variant){.cost = COST_SPELLING + slips / SPELLING_SLIP,
-                         .keeps_meaning = slips < SPELLING_SLIP};
+    if ((!meant || old->text.length == 1) && distance != SPELLING_UNRELATED)
+        return (Variant){.cost = COST_SPELLING + distance / SPELLING_SLIP,
+                         .keeps_meaning = distance < SPELLING_SLIP};
     if (isa_word(meant)->order == ISA_TYPE_ORDER && isa_word(new)->order == ISA_TYPE_ORDER)
         return (Variant){.cost = (old->word ? COST_REPLACE : COST_ALIAS) +
                                  type_distance(isa_word(meant), isa_word(new)),
                          .is_retyping = true};
     // Of unrelated words, one that looks alike is the likelier: .rni for .rn.
-    return (Variant){.cost = COST_REPLACE + (slips == SPELLING_UNRELATED ? 2 : 0)};
+    return (Variant){.cost = COST_REPLACE + (distance == SPELLING_UNRELATED ? 2 : 0)};
 }
 
 static void propose_replacements(Respeller *respeller, unsigned modifier, unsigned slot,
@@ -202,7 +202,7 @@ static void vary_slots(Respeller *respeller, uint32_t slots)
 
 // A generic address in 32 bits is an offset into shared memory. A global one has lost its upper
 // half, which no other space gives back.
-static void mend_narrow_address(Respeller *respeller, uint32_t slots)
+static void repair_narrow_address(Respeller *respeller, uint32_t slots)
 {
     const IsaForm *form = respeller->miss->form;
     for (unsigned slot = 0; slot < form->slots.count; slot++) {
@@ -214,7 +214,7 @@ static void mend_narrow_address(Respeller *respeller, uint32_t slots)
     }
 }
 
-static void mend_surplus(Respeller *respeller, unsigned modifier)
+static void repair_surplus(Respeller *respeller, unsigned modifier)
 {
     // Only a misspelling turns a surplus word into some other one.
     for (unsigned slot = 0; slot < respeller->miss->form->slots.count; slot++)
@@ -246,16 +246,16 @@ static uint32_t slots_that_add_operands(const IsaForm *form)
     return slots;
 }
 
-static void mend(Respeller *respeller, const Fault *fault)
+static void repair_fault(Respeller *respeller, const Fault *fault)
 {
     const Miss *miss = respeller->miss;
     switch (fault->kind) {
     case FAULT_RIVAL_MODIFIER:
-        mend_surplus(respeller, fault->modifier);
+        repair_surplus(respeller, fault->modifier);
         propose_removal(respeller, modifier_in(respeller, fault->slot));
         break;
     case FAULT_SURPLUS_MODIFIER:
-        mend_surplus(respeller, fault->modifier);
+        repair_surplus(respeller, fault->modifier);
         break;
     case FAULT_WRONG_MODIFIER:
         propose_replacements(respeller, fault->modifier, fault->slot, UINT16_MAX);
@@ -274,7 +274,7 @@ static void mend(Respeller *respeller, const Fault *fault)
         // Another modifier would be available, but would not do what the author asked for.
         break;
     case FAULT_NARROW_ADDRESS:
-        mend_narrow_address(respeller, slots_of_operand(miss, fault));
+        repair_narrow_address(respeller, slots_of_operand(miss, fault));
         break;
     default:
         vary_slots(respeller, slots_of_operand(miss, fault));
@@ -283,7 +283,7 @@ static void mend(Respeller *respeller, const Fault *fault)
 
 Variants respell(const Diagnosis *diagnosis)
 {
-    enum { MOST_FAULTS = 3 };
+    enum { MAX_REPAIRED_FAULTS = 3 };
     Respeller respeller = {.diagnosis = diagnosis, .opcode = &diagnosis->opcode};
     const Miss *nearest = diagnosis->misses.count ? diagnosis->misses.items[0] : NULL;
     for (unsigned i = 0; nearest && i < respeller.opcode->count; i++)
@@ -291,11 +291,11 @@ Variants respell(const Diagnosis *diagnosis)
             propose_removal(&respeller, i);
     if (nearest && (!nearest->faults.count || nearest->faults.items[0].kind == FAULT_UNAVAILABLE))
         return respeller.variants;
-    for (uint32_t i = 0; i < diagnosis->misses.count && i < MOST_FORMS; i++) {
+    for (uint32_t i = 0; i < diagnosis->misses.count && i < MAX_FORMS; i++) {
         respeller.miss = diagnosis->misses.items[i];
-        for (unsigned j = 0; j < respeller.miss->faults.count && j < MOST_FAULTS; j++)
+        for (unsigned j = 0; j < respeller.miss->faults.count && j < MAX_REPAIRED_FAULTS; j++)
             if (!respeller.miss->form->is_quirk)
-                mend(&respeller, &respeller.miss->faults.items[j]);
+                repair_fault(&respeller, &respeller.miss->faults.items[j]);
     }
     respell_op(diagnosis, &respeller.variants);
     return respeller.variants;

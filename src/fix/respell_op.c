@@ -51,16 +51,6 @@ static const char *spell(Arena *arena, const IsaOp *op, const Words *words, unsi
     return text_string(&text);
 }
 
-static bool is_known_first_word(Slice word)
-{
-    VECTOR_EACH (const IsaOp, op, &isa.ops) {
-        Slice rest = slice_of(isa_text(op->name));
-        if (slice_equals(slice_split(&rest, '.'), word))
-            return true;
-    }
-    return false;
-}
-
 static void propose_op(const Diagnosis *diagnosis, const IsaOp *op, Words words, bool is_misspelt,
                        Variants *variants)
 {
@@ -86,11 +76,6 @@ static void propose_op(const Diagnosis *diagnosis, const IsaOp *op, Words words,
             VECTOR_PUSH(arena, variants, (Variant){spell(arena, op, &words, i), cost + 2});
 }
 
-static bool is_known_word(Slice word, bool is_first)
-{
-    return is_first ? is_known_first_word(word) : word_is_known(word);
-}
-
 static const char *join_words(Arena *arena, const Words *words, unsigned from, unsigned count,
                               Slice text)
 {
@@ -109,7 +94,7 @@ static void find_cuts(Arena *arena, const char *done, Slice rest, bool is_first,
 {
     for (size_t length = rest.length; length && most; length--) {
         Slice word = {rest.bytes, length};
-        if (!is_known_word(word, is_first))
+        if (!word_is_known(word, is_first))
             continue;
         const char *longer =
             string_format(arena, "%s%s%.*s", done, *done ? "." : "", SLICE_ARGS(word));
@@ -124,24 +109,24 @@ static void find_cuts(Arena *arena, const char *done, Slice rest, bool is_first,
 // An unknown word may be several that lack their dots, as divrn is, or a half of one.
 static void propose_dots(const Diagnosis *diagnosis, const Words *words, Variants *variants)
 {
-    enum { MOST_PIECES = 4, LONGEST_WORD = 64 };
+    enum { MAX_PIECES = 4, LONGEST_WORD = 64 };
     Arena *arena = diagnosis->arena;
     for (unsigned i = 0; i < words->count; i++) {
         Slice word = words->items[i];
         if (word.length > LONGEST_WORD)
             continue;
         Strings cuts = {0};
-        bool is_known = is_known_word(word, i == 0);
+        bool is_known = word_is_known(word, i == 0);
         if (!is_known)
-            find_cuts(arena, "", word, i == 0, MOST_PIECES, &cuts);
+            find_cuts(arena, "", word, i == 0, MAX_PIECES, &cuts);
         VECTOR_EACH (const char *const, cut, &cuts)
             VECTOR_PUSH(arena, variants,
                         (Variant){join_words(arena, words, i, 1, slice_of(*cut)), COST_SPELLING});
-        if (i + 1 == words->count || (is_known && is_known_word(words->items[i + 1], false)))
+        if (i + 1 == words->count || (is_known && word_is_known(words->items[i + 1], false)))
             continue;
         Slice whole = slice_of(
             string_format(arena, "%.*s%.*s", SLICE_ARGS(word), SLICE_ARGS(words->items[i + 1])));
-        if (is_known_word(whole, i == 0))
+        if (word_is_known(whole, i == 0))
             VECTOR_PUSH(arena, variants,
                         (Variant){join_words(arena, words, i, 2, whole), COST_SPELLING});
     }
@@ -150,7 +135,7 @@ static void propose_dots(const Diagnosis *diagnosis, const Words *words, Variant
 void respell_op(const Diagnosis *diagnosis, Variants *variants)
 {
     Words words = words_of(&diagnosis->opcode);
-    bool is_misspelt = !diagnosis->opcode.op && !is_known_first_word(words.items[0]);
+    bool is_misspelt = !diagnosis->opcode.op && !word_is_known(words.items[0], true);
     propose_dots(diagnosis, &words, variants);
     VECTOR_EACH (const IsaOp, op, &isa.ops) {
         if (op != diagnosis->opcode.op &&

@@ -1,17 +1,20 @@
+// Searches for the fixes of a refused instruction. It tries the cheapest new opcodes first,
+// completes each with changes to the operands or the header, and offers the best three.
 #include "fix/search.h"
 
-#include "check/checker.h"
+#include <assert.h>
+
 #include "fix/fix.h"
 
 enum {
-    MOST_FIXES = 3,
+    MAX_FIXES = 3,
     // A fix that costs this much more than the best is noise beside it.
     COST_WINDOW = 9,
     // How many of the cheapest spellings are looked into further, at each of the two steps.
-    MOST_EXPLORED = 16,
+    MAX_EXPLORED = 16,
     // Past this many findings in a file, the search takes one step, which costs a tenth.
-    MOST_SEARCHED_DEEPLY = 1000,
-    MOST_EXPLORED_IN_HASTE = 2,
+    MAX_SEARCHED_DEEPLY = 1000,
+    MAX_EXPLORED_WHEN_SHALLOW = 2,
 };
 
 static Instruction with_opcode(const Search *search, const char *text)
@@ -75,7 +78,7 @@ static void try_spellings(Search *search, const Diagnosis *diagnosis, Variant fr
     Variants steps = respell(diagnosis);
     sort_by_cost(&steps);
     VECTOR_EACH (Variant, step, &steps) {
-        // One that goes and one that comes would make another operation.
+        // Removing one decisive word and adding another would change the operation.
         if (step->has_decided && from.has_decided)
             continue;
         step->has_decided |= from.has_decided;
@@ -96,7 +99,7 @@ static void try_spellings(Search *search, const Diagnosis *diagnosis, Variant fr
                 (Repair){*step, step->cost + (step->is_retyping && has_slack(&instruction, match)
                                                   ? COST_SLACK
                                                   : 0)});
-        // A valid opcode is what its author meant, but for its types or a single slip.
+        // A valid opcode is what its author meant, but for its types or a single typo.
         else if ((!match || match->idle_modifiers) &&
                  (step->is_retyping || !search->wrong_operands))
             VECTOR_PUSH(search->arena, open, *step);
@@ -150,7 +153,7 @@ static bool are_alike(const Repair *a, const Repair *b)
             return false;
     }
     return strlen(a->opcode.text) == strlen(b->opcode.text) &&
-           string_equals(a->deed ? a->deed : "", b->deed ? b->deed : "");
+           string_equals(a->action ? a->action : "", b->action ? b->action : "");
 }
 
 static bool is_noise_beside(const Repair *repair, const Repair *offered)
@@ -167,7 +170,7 @@ static bool is_noise_beside(const Repair *repair, const Repair *offered)
 static void offer_best(Search *search, Diagnostic *diagnostic)
 {
     unsigned limit = best_cost(search) + COST_WINDOW;
-    for (int offered = 0; offered < MOST_FIXES; offered++) {
+    for (int offered = 0; offered < MAX_FIXES; offered++) {
         Repair *best = NULL;
         VECTOR_EACH (Repair, repair, &search->repairs)
             if (repair->cost <= limit && (!best || repair->cost < best->cost))
@@ -204,6 +207,7 @@ static unsigned count_wrong_operands(const Diagnosis *diagnosis)
 void fix_mismatch(void *context, Checker *checker, const Instruction *instruction,
                   Diagnostic *diagnostic)
 {
+    assert(!instruction->match);
     (void)context;
     // A warning is about something newer than the tables, which is best left as it is.
     if (diagnostic->severity != SEVERITY_ERROR)
@@ -232,10 +236,10 @@ void fix_mismatch(void *context, Checker *checker, const Instruction *instructio
         if (instruction->attached_length == instruction->opcode->length)
             is_new(&search, written.text);
         try_spellings(&search, diagnosis, written, &first_steps);
-        if (checker->diagnostics->found.count > MOST_SEARCHED_DEEPLY)
-            explore(&search, first_steps, MOST_EXPLORED_IN_HASTE, false);
+        if (checker_diagnostics(checker)->found.count > MAX_SEARCHED_DEEPLY)
+            explore(&search, first_steps, MAX_EXPLORED_WHEN_SHALLOW, false);
         else
-            explore(&search, explore(&search, first_steps, MOST_EXPLORED, true), MOST_EXPLORED,
+            explore(&search, explore(&search, first_steps, MAX_EXPLORED, true), MAX_EXPLORED,
                     false);
     }
     offer_best(&search, diagnostic);

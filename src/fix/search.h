@@ -44,7 +44,7 @@ typedef struct {
     Variant opcode;
     unsigned cost; // with the opcode's
     // What it does beside changing the opcode, for the title; NULL if nothing.
-    const char *deed;
+    const char *action;
     VECTOR(Change) changes;              // to the operands, in order
     Strings declarations, before, after; // statements to put round it
     PtxVersion version;                  // 0 to keep it
@@ -71,8 +71,8 @@ Variants respell(const Diagnosis *diagnosis);
 
 // meaning.c
 
-// Whether some instruction has the word as a modifier, or after the first dot of its name.
-bool word_is_known(Slice word);
+// Whether some opcode starts with the word, or else has it after a dot.
+bool word_is_known(Slice word, bool is_first);
 // Whether the statement can do without the modifier, and still do what its author asked for.
 bool may_remove(const Opcode *opcode, const Modifier *old);
 // Whether `new` can be what the author meant by `old`.

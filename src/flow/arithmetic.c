@@ -1,3 +1,5 @@
+// Computes the result of an integer operation, exactly if its inputs are constants and otherwise as
+// far as their low bits and address spaces decide it.
 #include "flow/arithmetic.h"
 
 #include "match/signature.h"
@@ -43,7 +45,7 @@ Calculation calculation_of(const Definition *definition)
     if (match->operation == ISA_CONVERTS && type_of(parameter)->bits != calculation.result_bits)
         return (Calculation){0};
     for (const Operand *operand = instruction->operands; operand; operand = operand->next) {
-        if (parameter->flags & OPERAND_READ && calculation.input_count < MOST_INPUTS) {
+        if (parameter->flags & OPERAND_READ && calculation.input_count < MAX_INPUTS) {
             if (!calculation.input_count) {
                 calculation.input_bits = type_of(parameter)->bits;
                 calculation.is_signed = type_of(parameter)->kind == KIND_SIGNED;
@@ -114,7 +116,7 @@ static uint64_t read_input(const Calculation *calculation, uint64_t number)
                : extend(number, calculation->input_bits, calculation->is_signed);
 }
 
-bool calculate(Calculation *calculation, const uint64_t inputs[MOST_INPUTS], uint64_t *result)
+bool calculate(Calculation *calculation, const uint64_t inputs[MAX_INPUTS], uint64_t *result)
 {
     IsaOperation operation = calculation->operation;
     uint64_t a = read_input(calculation, inputs[0]);
@@ -172,8 +174,8 @@ static unsigned known_bits_of(const Calculation *calculation, const Value *input
 
 static Value calculate_number(Calculation *calculation, const Value *inputs)
 {
-    Value plain[MOST_INPUTS] = {{0}};
-    uint64_t numbers[MOST_INPUTS] = {0};
+    Value plain[MAX_INPUTS] = {{0}};
+    uint64_t numbers[MAX_INPUTS] = {0};
     Value result = {0};
     bool is_constant = true;
     bool is_by_lane = true;
@@ -224,19 +226,19 @@ static Value calculate_sum(Calculation *calculation, const Value *inputs)
 
 static Value calculate_product(Calculation *calculation, const Value *inputs)
 {
-    if (calculation->input_count < MOST_INPUTS || !inputs[2].space)
+    if (calculation->input_count < MAX_INPUTS || !inputs[2].space)
         return calculate_number(calculation, inputs);
-    Value factors[MOST_INPUTS] = {inputs[0], inputs[1], {.known_bits = ALL_BITS}};
+    Value factors[MAX_INPUTS] = {inputs[0], inputs[1], {.known_bits = ALL_BITS}};
     return displace(calculation, inputs[2], calculate_number(calculation, factors));
 }
 
-Value calculate_value(Calculation *calculation, const Value inputs[MOST_INPUTS])
+Value calculate_value(Calculation *calculation, const Value inputs[MAX_INPUTS])
 {
     Value copy = inputs[0];
     switch (calculation->operation) {
     case ISA_COPIES:
         if (value_is_constant(&copy))
-            calculate(calculation, (uint64_t[MOST_INPUTS]){copy.number}, &copy.number);
+            calculate(calculation, (uint64_t[MAX_INPUTS]){copy.number}, &copy.number);
         return copy;
     case ISA_CONVERTS:
         return copy.space && calculation->result_bits >= 32 ? copy
@@ -247,7 +249,7 @@ Value calculate_value(Calculation *calculation, const Value inputs[MOST_INPUTS])
     case ISA_ADDS:
         return calculate_sum(calculation, inputs);
     case ISA_SUBTRACTS:
-        // What is not constant may be a second address, and the difference then is none.
+        // An unknown operand may be a second address, and a difference of addresses is no address.
         return copy.space && value_is_constant(&inputs[1]) ? displace(calculation, copy, inputs[1])
                                                            : calculate_number(calculation, inputs);
     case ISA_MULTIPLIES:

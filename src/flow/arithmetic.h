@@ -4,12 +4,12 @@
 
 #include "flow/value.h"
 
-enum { MOST_INPUTS = 3 };
+enum { MAX_INPUTS = 3 };
 
 typedef struct {
     IsaOperation operation; // ISA_NO_OPERATION if the result cannot be worked out
     const Match *match;
-    const Operand *inputs[MOST_INPUTS];
+    const Operand *inputs[MAX_INPUTS];
     unsigned input_count;
     unsigned input_bits, result_bits;
     bool is_signed;     // of the inputs
@@ -19,9 +19,9 @@ typedef struct {
 
 Calculation calculation_of(const Definition *definition);
 // Returns false where the result is not defined.
-bool calculate(Calculation *calculation, const uint64_t inputs[MOST_INPUTS], uint64_t *result);
+bool calculate(Calculation *calculation, const uint64_t inputs[MAX_INPUTS], uint64_t *result);
 // As much of the result as follows from what is known of the inputs.
-Value calculate_value(Calculation *calculation, const Value inputs[MOST_INPUTS]);
+Value calculate_value(Calculation *calculation, const Value inputs[MAX_INPUTS]);
 
 // 64 for 0.
 unsigned trailing_zeros(uint64_t number);

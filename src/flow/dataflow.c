@@ -1,4 +1,7 @@
+// A worklist solver for forward and backward problems whose facts fit in 64 bits.
 #include "flow/dataflow.h"
+
+#include <assert.h>
 
 enum { LONGEST_TRACE = 256 }; // in blocks
 
@@ -22,6 +25,7 @@ struct Solution {
 
 static State *state_of(const Solution *solution, const Block *block)
 {
+    assert(block_index(solution->flow, block) < solution->flow->block_count);
     return &solution->states[block_index(solution->flow, block)];
 }
 
@@ -113,6 +117,7 @@ Facts dataflow_at(Solution *solution, const Step *step)
 
 Path dataflow_trace(const Solution *solution, const Block *block)
 {
+    assert(!solution->problem.is_backward);
     Path path = {0};
     for (unsigned i = 0; i < LONGEST_TRACE && path.count < PATH_TURNS; i++) {
         const Edge *edge = state_of(solution, block)->traced_edge;

@@ -4,7 +4,7 @@
 
 // Ranges get arrays while they are no larger than this much text could use.
 enum { BYTES_PER_REGISTER = 16, SPARE_REGISTERS = 64 };
-enum { SEARCHES_PER_BLOCK = 64, LEAST_SEARCH_BUDGET = 1 << 20 };
+enum { SEARCHES_PER_BLOCK = 64, MIN_SEARCH_BUDGET = 1 << 20 };
 
 typedef struct {
     Flow *flow;
@@ -157,7 +157,7 @@ static Flow *build(Flow *flow, const Dialect *dialect)
     flow->steps[flow->step_count] = (Step){.block = flow->exit};
     for (Block *block = flow->blocks; block < flow->exit; block++)
         add_edges(&builder, block);
-    flow->search_budget = LEAST_SEARCH_BUDGET + (uint64_t)SEARCHES_PER_BLOCK * flow->block_count;
+    flow->search_budget = MIN_SEARCH_BUDGET + (uint64_t)SEARCHES_PER_BLOCK * flow->block_count;
     return flow;
 }
 

@@ -1,3 +1,5 @@
+// Finds the lanes that can reach each step. It evaluates guards for each lane, and passes the
+// resulting sets along the graph as a dataflow problem.
 #include "flow/lanes.h"
 
 #include "flow/arithmetic.h"
@@ -27,13 +29,13 @@ static bool operand_values(LaneAnalysis *analysis, const Step *step, const Opera
 static const LaneValues *evaluate(LaneAnalysis *analysis, const Definition *definition)
 {
     Calculation calculation = calculation_of(definition);
-    LaneValues inputs[MOST_INPUTS];
+    LaneValues inputs[MAX_INPUTS];
     for (unsigned i = 0; i < calculation.input_count; i++)
         if (!operand_values(analysis, definition->step, calculation.inputs[i], &inputs[i]))
             return NULL;
     LaneValues *results = ARENA_NEW(analysis->flow->arena, LaneValues);
     for (unsigned lane = 0; lane < analysis->flow->warp_width; lane++) {
-        uint64_t numbers[MOST_INPUTS] = {0};
+        uint64_t numbers[MAX_INPUTS] = {0};
         for (unsigned i = 0; i < calculation.input_count; i++)
             numbers[i] = inputs[i].of[lane];
         if (calculation.operation == ISA_ELECTS)
@@ -100,7 +102,7 @@ static Lanes lanes_of_combination(LaneAnalysis *analysis, const Step *step,
     return lanes;
 }
 
-// Those for which the predicate can have that outcome.
+// The lanes for which the predicate can have that outcome.
 static Lanes lanes_that_may(LaneAnalysis *analysis, const Step *step, const Operand *predicate,
                             bool outcome, unsigned depth)
 {
@@ -188,7 +190,7 @@ Lanes flow_present_lanes(Flow *flow, const Step *step)
            lanes_under_guard(analysis, step, true);
 }
 
-Lanes flow_gone_lanes(Flow *flow, const Step *step)
+Lanes flow_exited_lanes(Flow *flow, const Step *step)
 {
     LaneAnalysis *analysis = analysis_of(flow);
     if (!analysis->gone)

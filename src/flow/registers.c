@@ -37,7 +37,7 @@ static Register *find_register(Flow *flow, const Symbol *symbol, uint32_t member
 static inline Register *locate(Flow *flow, const Operand *operand)
 {
     const Symbol *symbol = operand->symbol;
-    // The number, since %r01 is %r1.
+    // Keyed by the number, since %r01 is %r1.
     uint32_t member = symbol->is_range ? operand->name->number : 0;
     const RecentSymbol *recent = cache_slot(flow, symbol);
     if (recent->symbol == symbol && member < recent->count)

@@ -23,7 +23,7 @@ static const Value *keep(Flow *flow, Value value)
     return kept;
 }
 
-// A lane's value may come from either side, so none is by lane.
+// Each lane may get either value, so the result no longer depends on the lane alone.
 static Value meet(Value a, Value b)
 {
     if (a.space != b.space || a.is_generic != b.is_generic)
@@ -159,7 +159,7 @@ static Value evaluate(Flow *flow, const Definition *definition)
     Calculation calculation = calculation_of(definition);
     if (!calculation.operation)
         return UNKNOWN;
-    Value inputs[MOST_INPUTS] = {{0}};
+    Value inputs[MAX_INPUTS] = {{0}};
     for (unsigned i = 0; i < calculation.input_count; i++) {
         inputs[i] = flow_value(flow, definition->step, calculation.inputs[i]);
         bool is_needed_whole = calculation.result_bits == 1;

@@ -144,7 +144,7 @@ static void check_alignment(const Lint *lint, const Step *step, const Operand *o
         note_declaration(lint, diagnostic, variable);
 }
 
-// Returns false if it is out of them.
+// Returns false if the access is out of bounds.
 static bool check_bounds(const Lint *lint, const Step *step, const Operand *operand,
                          const Value *address, uint64_t size)
 {

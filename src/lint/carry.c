@@ -1,4 +1,4 @@
-// Reads of the carry flag that nothing has set.
+// Reports instructions that read the carry flag where no earlier instruction has set it.
 #include "flow/dataflow.h"
 #include "lint/families.h"
 

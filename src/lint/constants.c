@@ -1,4 +1,4 @@
-// Constants that cannot be what their author meant.
+// Reports constants that are wider than their operand, and divisions by zero.
 #include <inttypes.h>
 
 #include "lint/families.h"
@@ -21,7 +21,7 @@ static unsigned constant_bits(const Lint *lint, const Expectation *expected)
                                                                                       : 0;
 }
 
-// The ones that ~ sets above the operand's width are no loss.
+// ~x sets the bits above the operand's width, and dropping those loses nothing.
 static bool loses_bits(int64_t value, unsigned bits)
 {
     uint64_t upper = (uint64_t)value & ~low_bits(bits);

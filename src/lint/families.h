@@ -44,7 +44,6 @@ void lint_note_path(Diagnostic *diagnostic, const Path *path);
 // Offers it only if the step's operands suit it.
 void lint_offer_opcode(const Lint *lint, Diagnostic *diagnostic, const Step *step,
                        const char *opcode);
-void lint_insert_after(Fix *fix, const Step *step, const char *statement);
 // The first instruction in the tables with those effects: its name, or its shortest spelling.
 const char *lint_op_that_does(IsaEffects wanted);
 const char *lint_opcode_that_does(Arena *arena, IsaEffects wanted, IsaEffects unwanted);
@@ -90,7 +89,7 @@ void resources_check_mbarriers(const Lint *lint);
 void resources_check_tensor_memory(const Lint *lint);
 void unused_check(const Lint *lint);
 
-void warps_check_attendance(const Lint *lint);
+void warps_check_missing_lanes(const Lint *lint);
 void warps_check_mask(const Lint *lint, const Step *step);
 
 // wave/

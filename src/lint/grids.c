@@ -1,4 +1,5 @@
-// Loads that can run while the grid that produces their data is still at work.
+// With programmatic dependent launch, a kernel starts before the previous one ends. This reports
+// global loads that can run before the wait for it.
 #include "flow/dataflow.h"
 #include "lint/families.h"
 

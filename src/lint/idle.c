@@ -1,4 +1,6 @@
 // Operands that cannot affect an instruction's result. Compilers leave such registers unwritten.
+#include <assert.h>
+
 #include "lint/families.h"
 
 static bool is_constant(const Lint *lint, const Step *step, const Operand *operand,
@@ -75,6 +77,7 @@ static bool is_scaled_away(const Lint *lint, const Use *use)
 
 bool use_is_idle(const Lint *lint, const Use *use)
 {
+    assert(use->step->instruction->match);
     const Step *step = use->step;
     if (use->operand == step->instruction->guard)
         return false;

@@ -66,7 +66,7 @@ static void check_paths(const Lint *lint)
 {
     if (has_any(lint, EFFECT(READS_LANE)) &&
         has_any(lint, EFFECT(NEEDS_WHOLE_WARP) | EFFECT(MEETS_MEMBERS)))
-        warps_check_attendance(lint);
+        warps_check_missing_lanes(lint);
     if (lint->flow->is_template)
         return;
     unwritten_check(lint);

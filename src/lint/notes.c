@@ -1,4 +1,5 @@
-// Notes and fixes that several families give.
+// Notes and fixes that several rules share, and look-ups of the instruction that has some effect,
+// so that no rule has to name an opcode.
 #include <stdlib.h>
 
 #include "flow/lanes.h"
@@ -44,22 +45,6 @@ void lint_offer_opcode(const Lint *lint, Diagnostic *diagnostic, const Step *ste
     if (matcher_find(checker_matcher(lint->checker), &changed, lint->flow->function->is_kernel))
         fix_replace(diag_fix(diagnostic, FIX_UNSAFE, "use %s", opcode), changed.opcode_span,
                     opcode);
-}
-
-void lint_insert_after(Fix *fix, const Step *step, const char *statement)
-{
-    Source *source = fix->source;
-    Span span = step->instruction->span;
-    uint32_t line_end = source_line_span(source, source_line(source, span.end)).end;
-    Slice rest = source_slice(source, (Span){span.end, line_end});
-    while (rest.length && (*rest.bytes == ' ' || *rest.bytes == '\t'))
-        rest = slice_after(rest, 1);
-    if (rest.length && !slice_starts_with(rest, "//"))
-        fix_replace(fix, span_at(span.end), string_format(fix->arena, " %s", statement));
-    else
-        fix_replace(fix, span_at(line_end),
-                    string_format(fix->arena, "%s%.*s%s", source_line_end(source),
-                                  SLICE_ARGS(source_indentation(source, span.start)), statement));
 }
 
 static const char *spell_form(Arena *arena, const IsaOp *op, const IsaForm *form)

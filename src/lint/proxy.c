@@ -4,7 +4,7 @@
 #include "lint/families.h"
 
 // Each array has a fact: a store to it is not fenced yet. One more stands for all shared memory.
-enum { MOST_ARRAYS = 63, ANY_ARRAY = MOST_ARRAYS };
+enum { MAX_ARRAYS = 63, ANY_ARRAY = MAX_ARRAYS };
 
 // What some path from a store comes to. Such a fence may be meant for that store.
 enum {
@@ -22,7 +22,7 @@ typedef struct {
 
 typedef struct {
     const Lint *lint;
-    Array arrays[MOST_ARRAYS + 1];
+    Array arrays[MAX_ARRAYS + 1];
     unsigned count;
     uint8_t *ahead;  // for each store, by the index of its step: the FENCE_ facts
     Facts dismissed; // follow_stores() passes over the stores that have one of those facts
@@ -41,7 +41,7 @@ static unsigned array_of(Proxy *proxy, const Symbol *variable)
     unsigned index = 0;
     while (index < proxy->count && proxy->arrays[index].variable != variable)
         index++;
-    if (index == proxy->count && index < MOST_ARRAYS)
+    if (index == proxy->count && index < MAX_ARRAYS)
         proxy->arrays[proxy->count++] = (Array){.variable = variable, .low = UINT64_MAX};
     return index;
 }

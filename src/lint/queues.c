@@ -1,4 +1,5 @@
-// Work in the background that nothing waits for.
+// Reports asynchronous copies and products that are never committed or never awaited. A backward
+// dataflow problem finds what lies ahead of each.
 #include "check/edits.h"
 #include "flow/dataflow.h"
 #include "lint/families.h"
@@ -35,7 +36,7 @@ static Facts look_back(void *context, const Step *step, Facts facts)
 typedef struct {
     const Step *commit, *wait;
     const Step *last_start; // in the whole function
-} Ahead;
+} NextSteps;
 
 static const char *commit_opcode(const Lint *lint, unsigned queue)
 {
@@ -50,7 +51,7 @@ static const char *wait_opcode(const Lint *lint, unsigned queue)
 }
 
 static void explain_no_commit(const Lint *lint, Diagnostic *diagnostic, unsigned queue,
-                              const Ahead *ahead)
+                              const NextSteps *ahead)
 {
     const char *commit = commit_opcode(lint, queue);
     if (!ahead->wait)
@@ -63,7 +64,7 @@ static void explain_no_commit(const Lint *lint, Diagnostic *diagnostic, unsigned
 }
 
 static void explain_no_wait(const Lint *lint, Diagnostic *diagnostic, unsigned queue,
-                            const Ahead all[], bool is_committed)
+                            const NextSteps all[], bool is_committed)
 {
     const char *wait = wait_opcode(lint, queue);
     for (unsigned other = 0; other < COUNT_OF(QUEUES); other++) {
@@ -74,17 +75,19 @@ static void explain_no_wait(const Lint *lint, Diagnostic *diagnostic, unsigned q
         if (is_committed && !all[other].last_start)
             lint_offer_opcode(lint, diagnostic, all[other].wait, wait);
     }
-    const Ahead *ahead = &all[queue];
+    const NextSteps *ahead = &all[queue];
     if (is_committed && ahead->commit)
-        lint_insert_after(diag_fix(diagnostic, FIX_UNSAFE, "wait for it after the commit"),
-                          ahead->commit, string_format(lint->arena, "%s 0;", wait));
+        fix_append_statement(diag_fix(diagnostic, FIX_UNSAFE, "wait for it after the commit"),
+                             ahead->commit->instruction->span,
+                             string_format(lint->arena, "%s 0;", wait));
     else if (!is_committed)
-        lint_insert_after(
-            diag_fix(diagnostic, FIX_UNSAFE, "commit it and wait for it"), ahead->last_start,
+        fix_append_statement(
+            diag_fix(diagnostic, FIX_UNSAFE, "commit it and wait for it"),
+            ahead->last_start->instruction->span,
             string_format(lint->arena, "%s; %s 0;", commit_opcode(lint, queue), wait));
 }
 
-static void report(const Lint *lint, const Step *start, Facts facts, const Ahead all[])
+static void report(const Lint *lint, const Step *start, Facts facts, const NextSteps all[])
 {
     unsigned queue = queue_of(start);
     const char *commit = commit_opcode(lint, queue);
@@ -124,7 +127,7 @@ void queues_check(const Lint *lint)
                        .through = look_back};
     Solution *solution = flow->is_template ? NULL : dataflow_solve(flow, &problem);
     Facts everywhere = solution ? 0 : facts_in_any_order(flow);
-    Ahead all[COUNT_OF(QUEUES)] = {{0}};
+    NextSteps all[COUNT_OF(QUEUES)] = {{0}};
     FLOW_EACH_STEP (step, flow)
         if (step_does(step, EFFECT(STARTS_WORK)))
             all[queue_of(step)].last_start = step;
@@ -133,7 +136,7 @@ void queues_check(const Lint *lint)
         if (!step_does(step, EFFECT(STARTS_WORK) | EFFECT(COMMITS_WORK) | EFFECT(AWAITS_WORK)))
             continue;
         unsigned queue = queue_of(step);
-        Ahead *ahead = &all[queue];
+        NextSteps *ahead = &all[queue];
         if (step_does(step, EFFECT(COMMITS_WORK)))
             ahead->commit = step;
         if (step_does(step, EFFECT(AWAITS_WORK)))

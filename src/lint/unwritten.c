@@ -77,8 +77,8 @@ bool unwritten_on_some_path(const Lint *lint, const Use *use, Path *path)
 void unwritten_check(const Lint *lint)
 {
     Flow *flow = lint->flow;
-    bool wants_doubts = lint_wants(lint, RULE_MAYBE_UNWRITTEN_REGISTER);
-    if (!wants_doubts && !lint_wants(lint, RULE_UNWRITTEN_REGISTER))
+    bool wants_maybe = lint_wants(lint, RULE_MAYBE_UNWRITTEN_REGISTER);
+    if (!wants_maybe && !lint_wants(lint, RULE_UNWRITTEN_REGISTER))
         return;
     Map reported = {0}; // by the register, and whether the finding is certain
     VECTOR_EACH (const Use, use, &flow->exposed_uses) {
@@ -88,11 +88,10 @@ void unwritten_check(const Lint *lint)
             continue;
         if (flow_is_never_written(flow, use)) {
             const char *role = may_be_shifted_by_zero(lint, use) ? NULL : unwritten_role(use);
-            if ((role || wants_doubts) && lint_can_run(lint, use->step) &&
-                !use_is_idle(lint, use) && map_add(lint->arena, &reported, key + !role))
+            if ((role || wants_maybe) && lint_can_run(lint, use->step) && !use_is_idle(lint, use) &&
+                map_add(lint->arena, &reported, key + !role))
                 report_never(lint, use, role);
-        } else if (wants_doubts && !use->reg->is_given &&
-                   unwritten_on_some_path(lint, use, &path)) {
+        } else if (wants_maybe && !use->reg->is_given && unwritten_on_some_path(lint, use, &path)) {
             map_add(lint->arena, &reported, key);
             report_sometimes(lint, use, &path);
         }

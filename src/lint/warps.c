@@ -1,4 +1,5 @@
-// Instructions that need lanes which cannot come to them.
+// Reports instructions that need lanes of the warp which cannot reach them, and member masks that
+// are empty.
 #include "flow/lanes.h"
 #include "lint/families.h"
 
@@ -76,7 +77,7 @@ static void report(const Lint *lint, const Step *step, Lanes present, Lanes abse
 typedef struct {
     const Step *step;
     Lanes present, absent;
-} Shortfall;
+} MissingLanes;
 
 // Lanes may meet at different instructions of one kind, as on the two sides of a branch.
 static Lanes *meeting_of(const Lint *lint, Map *meetings, const Step *step)
@@ -84,9 +85,9 @@ static Lanes *meeting_of(const Lint *lint, Map *meetings, const Step *step)
     return MAP_OBTAIN(lint->arena, meetings, (uintptr_t)step->instruction->match->op, Lanes);
 }
 
-void warps_check_attendance(const Lint *lint)
+void warps_check_missing_lanes(const Lint *lint)
 {
-    VECTOR(Shortfall) shortfalls = {0};
+    VECTOR(MissingLanes) incomplete = {0};
     Map meetings = {0};
     FLOW_EACH_STEP (step, lint->flow) {
         if (!step_does(step, COLLECTIVE))
@@ -96,12 +97,12 @@ void warps_check_attendance(const Lint *lint)
         Lanes absent = is_partial ? needed_lanes(lint, step) & ~present : 0;
         if (!absent)
             continue;
-        absent &= ~flow_gone_lanes(lint->flow, step);
-        VECTOR_PUSH(lint->arena, &shortfalls, (Shortfall){step, present, absent});
+        absent &= ~flow_exited_lanes(lint->flow, step);
+        VECTOR_PUSH(lint->arena, &incomplete, (MissingLanes){step, present, absent});
         if (step_does(step, EFFECT(MEETS_MEMBERS)))
             *meeting_of(lint, &meetings, step) |= present;
     }
-    VECTOR_EACH (const Shortfall, shortfall, &shortfalls)
-        if (shortfall->absent & ~*meeting_of(lint, &meetings, shortfall->step))
-            report(lint, shortfall->step, shortfall->present, shortfall->absent);
+    VECTOR_EACH (const MissingLanes, missing, &incomplete)
+        if (missing->absent & ~*meeting_of(lint, &meetings, missing->step))
+            report(lint, missing->step, missing->present, missing->absent);
 }

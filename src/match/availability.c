@@ -1,3 +1,5 @@
+// Decides which versions and targets meet the `needs` lines of the tables, and puts the answer into
+// words.
 #include "match/availability.h"
 
 static bool option_is_met(const IsaOption *option, PtxVersion version, const Target *target)

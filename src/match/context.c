@@ -1,6 +1,7 @@
+// The expressions in the tables ask about the module and about operands. This file answers them.
 #include "match/context.h"
 
-#include "match/fit_internal.h"
+#include "match/operand.h"
 
 IsaContext dialect_context(const Dialect *dialect)
 {

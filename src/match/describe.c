@@ -1,3 +1,4 @@
+// The phrases that messages and the manual use for operands, modifiers and what a form expects.
 #include "match/describe.h"
 
 #include <ctype.h>
@@ -40,7 +41,7 @@ const char *describe_slot(Arena *arena, const IsaSlot *slot)
     return name;
 }
 
-// That ptxas mixes up .f16x2 registers, integers and predicates is nothing to recommend.
+// ptxas also takes .f16x2 registers for integers and predicates, but messages do not suggest that.
 static ScalarSet usual_registers(const Expectation *expected)
 {
     ScalarSet registers =

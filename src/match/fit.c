@@ -1,17 +1,13 @@
+// Checks one operand against what a form expects, with one function for each shape of operand. The
+// result is a Fault, from which messages and fixes are made.
 #include "match/fit.h"
 
 #include <fnmatch.h>
 
-#include "match/availability.h"
-#include "match/fit_internal.h"
+#include "match/fit_vector.h"
 
-Scalar operand_register_type(const Operand *operand)
-{
-    if (!names_a(operand, SYMBOL_REGISTER) ||
-        (operand->symbol->vector_length && !operand->selector))
-        return SCALAR_NONE;
-    return operand->symbol->type;
-}
+static Fault fit(const Dialect *dialect, const Operand *operand, const Expectation *expected,
+                 bool is_written);
 
 static bool selector_is_allowed(const Name *selector, const IsaKind *kind)
 {
@@ -24,18 +20,6 @@ static bool selector_is_allowed(const Name *selector, const IsaKind *kind)
             return true;
     }
     return false;
-}
-
-Fault fit_register_type(const Operand *operand, Scalar type, const Expectation *expected)
-{
-    if (has_scalar(expected->registers, type))
-        return FITS;
-    bool width_is_taken = false;
-    for (Scalar other = SCALAR_PRED; other < SCALAR_COUNT; other++)
-        width_is_taken |=
-            has_scalar(expected->registers, other) && scalar_bits(other) == scalar_bits(type);
-    bool has_predicate = type == SCALAR_PRED || has_scalar(expected->registers, SCALAR_PRED);
-    return misfit(width_is_taken || has_predicate ? FAULT_TYPE : FAULT_WIDTH, operand, expected);
 }
 
 static Fault fit_constant(const Operand *operand, const Expectation *expected)
@@ -115,16 +99,6 @@ static Fault fit_immediate(const Operand *operand, const Expectation *expected)
         isa_intervals_hold(expected->kind->intervals, operand->integer))
         return FITS;
     return misfit(FAULT_RANGE, operand, expected);
-}
-
-Fault operand_availability(const Dialect *dialect, const Operand *operand)
-{
-    if (!names_a(operand, SYMBOL_SPECIAL))
-        return FITS;
-    ISA_EACH (IsaNeed, need, needs, operand->symbol->special->needs)
-        if (!need_is_met(need, dialect_feature_version(dialect), dialect->target))
-            return (Fault){.kind = FAULT_UNAVAILABLE, .need = need, .operand = operand};
-    return FITS;
 }
 
 static Fault fit_special(const Dialect *dialect, const Operand *operand,
@@ -216,6 +190,19 @@ static Fault fit_address(const Dialect *dialect, const Operand *operand,
     return misfit(FAULT_ADDRESS_TYPE, base, expected);
 }
 
+static Fault fit_constant_elements(const Dialect *dialect, const Operand *operand,
+                                   const Expectation *vector)
+{
+    bool has_type = false;
+    LIST_EACH (const Operand, item, operand->items) {
+        Fault fault = item->kind == OPERAND_SINK ? FITS : fit(dialect, item, vector->items, false);
+        if (fault.kind)
+            return fault;
+        has_type |= item->kind != OPERAND_SINK;
+    }
+    return has_type ? FITS : misfit(FAULT_KIND, operand, vector->items);
+}
+
 static Fault fit_tuple(const Dialect *dialect, const Operand *operand, const Expectation *expected)
 {
     OperandKind brackets = expected->shape == ISA_SHAPE_TUPLE ? OPERAND_ADDRESS : OPERAND_VECTOR;
@@ -290,8 +277,12 @@ static Fault fit_shape(const Dialect *dialect, const Operand *operand, const Exp
         return operand->kind == OPERAND_SINK ? FITS : misfit(FAULT_KIND, operand, expected);
     case ISA_SHAPE_ADDRESS:
         return fit_address(dialect, operand, expected);
-    case ISA_SHAPE_VECTOR:
-        return fit_vector(dialect, operand, expected, is_written);
+    case ISA_SHAPE_VECTOR: {
+        Fault fault = fit_vector(dialect, operand, expected, is_written);
+        return fault.kind || !vector_lacks_type(operand, expected)
+                   ? fault
+                   : fit_constant_elements(dialect, operand, expected);
+    }
     case ISA_SHAPE_TUPLE:
     case ISA_SHAPE_GROUP:
         return fit_tuple(dialect, operand, expected);
@@ -300,8 +291,8 @@ static Fault fit_shape(const Dialect *dialect, const Operand *operand, const Exp
     }
 }
 
-Fault fit(const Dialect *dialect, const Operand *operand, const Expectation *expected,
-          bool is_written)
+static Fault fit(const Dialect *dialect, const Operand *operand, const Expectation *expected,
+                 bool is_written)
 {
     if (is_unresolved(operand))
         return FITS;

@@ -1,4 +1,4 @@
-// Holds one operand against what a form expects of it.
+// Checks one operand against what a form expects of it.
 #ifndef PTXTIDY_MATCH_FIT_H
 #define PTXTIDY_MATCH_FIT_H
 

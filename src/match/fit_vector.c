@@ -1,5 +1,6 @@
-// Holds a brace list or a vector register against the vector that a form expects.
-#include "match/fit_internal.h"
+// Checks vector operands. ptxas is more lenient about their elements than about other operands, in
+// ways that the comments below record.
+#include "match/fit_vector.h"
 
 // ptxas takes a scalar variable for a register here, but its code generator fails on a .global one.
 static bool passes_for_register(const Operand *element)
@@ -48,7 +49,7 @@ static Fault fit_element_type(const Operand *at, Scalar type, const Expectation 
     return is_lenient ? FITS : fit_register_type(at, type, element);
 }
 
-// Blames an element that would be wrong by itself, else one that has no like, else the vector.
+// Blames an element of a wrong type, else the only one of its type, else the whole vector.
 static Fault blame_element(const Operand *operand, const Expectation *vector)
 {
     LIST_EACH (const Operand, element, operand->items) {
@@ -95,21 +96,8 @@ static Fault fit_element_kinds(const Dialect *dialect, const Operand *operand,
     return FITS;
 }
 
-static Fault fit_constant_elements(const Dialect *dialect, const Operand *operand,
-                                   const Expectation *vector)
-{
-    bool has_type = false;
-    LIST_EACH (const Operand, item, operand->items) {
-        Fault fault = item->kind == OPERAND_SINK ? FITS : fit(dialect, item, vector->items, false);
-        if (fault.kind)
-            return fault;
-        has_type |= item->kind != OPERAND_SINK;
-    }
-    return has_type ? FITS : misfit(FAULT_KIND, operand, vector->items);
-}
-
 // ptxas gives a brace list one type, untyped if its elements differ, and checks only that.
-static Fault fit_elements(const Dialect *dialect, const Operand *operand, const Expectation *vector)
+static Fault fit_elements(const Operand *operand, const Expectation *vector)
 {
     Scalar common = SCALAR_NONE;
     Scalar previous_sort = SCALAR_NONE;
@@ -126,7 +114,7 @@ static Fault fit_elements(const Dialect *dialect, const Operand *operand, const 
         previous_sort = vector->kind->flags & ISA_FLAG_INDEXED ? SCALAR_NONE : sort;
     }
     if (!common)
-        return fit_constant_elements(dialect, operand, vector);
+        return FITS;
     Scalar type = is_mixed ? scalar_of(KIND_UNTYPED, element_bits(common)) : common;
     const Operand *at = operand->item_count == 1 ? operand->items : operand;
     return fit_element_type(at, type, vector);
@@ -178,5 +166,14 @@ Fault fit_vector(const Dialect *dialect, const Operand *operand, const Expectati
     if (expected->kind->flags & ISA_FLAG_INDEXED && !is_an_index(operand->items))
         return misfit(operand_is_constant(operand->items) ? FAULT_CONSTANT_TYPE : FAULT_TYPE,
                       operand->items, expected->items);
-    return fit_elements(dialect, operand, expected);
+    return fit_elements(operand, expected);
+}
+
+bool vector_lacks_type(const Operand *operand, const Expectation *expected)
+{
+    LIST_EACH (const Operand, item, operand->items)
+        if (element_type(item))
+            return false;
+    return operand->kind == OPERAND_VECTOR &&
+           !expectation_find(expected->items, ISA_SHAPE_ANYTHING);
 }

@@ -5,14 +5,16 @@ libcore_la_SOURCES += \
     src/match/describe.c src/match/describe.h \
     src/match/fault.h \
     src/match/fit.c src/match/fit.h \
-    src/match/fit_internal.h src/match/fit_vector.c \
+    src/match/fit_vector.c src/match/fit_vector.h \
     src/match/matcher.c \
     src/match/miss.c src/match/miss.h \
     src/match/opcode.c src/match/opcode.h \
+    src/match/operand.c src/match/operand.h \
     src/match/report.c src/match/report.h \
     src/match/report_availability.c \
     src/match/report_modifier.c \
     src/match/report_operand.c \
+    src/match/reporter.c src/match/reporter.h \
     src/match/signature.c src/match/signature.h
 
 rule_pages += \

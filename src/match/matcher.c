@@ -1,13 +1,15 @@
 // The fast path. All that follows from an opcode's spelling is worked out once, so that a valid
 // statement costs little more than a look at each operand.
+#include <assert.h>
+
 #include "match/report.h"
 
 // A match that the module's version and target allow, with what is left to check per statement.
 typedef struct {
     Match match;
     VECTOR(const IsaRule *) rules;
-    Needs unmet_needs;         // each refuses the statements for which its condition holds
-    bool minds_plain_operands; // any of those could refuse what has_plain_operands() takes
+    Needs unmet_needs;              // each refuses the statements for which its condition holds
+    bool can_refuse_plain_operands; // any of those could refuse what has_plain_operands() takes
 } Candidate;
 
 typedef struct {
@@ -46,7 +48,7 @@ static bool has_plain_operands(const Instruction *instruction)
     return true;
 }
 
-static bool minds_plain_operands(const Candidate *candidate, IsaContext context)
+static bool can_refuse_plain_operands(const Candidate *candidate, IsaContext context)
 {
     context.absent_properties = RARE_PROPERTIES;
     VECTOR_EACH (const IsaRule *, rule, &candidate->rules)
@@ -59,7 +61,8 @@ static bool minds_plain_operands(const Candidate *candidate, IsaContext context)
 }
 
 // Returns false if the modifiers alone rule the form out.
-static bool sort_out_lines(const Matcher *matcher, Candidate *candidate, const IsaContext *context)
+static bool decide_conditions(const Matcher *matcher, Candidate *candidate,
+                              const IsaContext *context)
 {
     ISA_EACH (IsaRule, rule, rules, candidate->match.form->rules) {
         IsaVerdict verdict = isa_decide(rule->test, context);
@@ -105,9 +108,9 @@ static void add_candidates(const Matcher *matcher, Spelling *spelling, const Opc
     Candidate candidate = {{opcode->op, form, filling.binding, filling.idle}};
     IsaContext context = matcher->context;
     context.binding = &candidate.match.binding;
-    if (faults.count || !sort_out_lines(matcher, &candidate, &context))
+    if (faults.count || !decide_conditions(matcher, &candidate, &context))
         return;
-    candidate.minds_plain_operands = minds_plain_operands(&candidate, context);
+    candidate.can_refuse_plain_operands = can_refuse_plain_operands(&candidate, context);
     candidate.match.effects = isa_effects(form->deeds, &context);
     candidate.match.value_size = value_size(&candidate.match);
     if (isa_evaluate(form->operation_condition, &context))
@@ -119,7 +122,7 @@ static void add_candidates(const Matcher *matcher, Spelling *spelling, const Opc
     }
 }
 
-static const Spelling *work_out(const Matcher *matcher, Slice text, size_t attached_length)
+static const Spelling *resolve_spelling(const Matcher *matcher, Slice text, size_t attached_length)
 {
     Opcode opcode = opcode_split(text, attached_length);
     Spelling *spelling = ARENA_NEW(matcher->arena, Spelling);
@@ -136,9 +139,9 @@ static const Spelling *spelling_of(Matcher *matcher, const Instruction *instruct
     VECTOR_RESERVE(matcher->arena, &matcher->spellings, (size_t)name->id + 1);
     const Spelling **known = &matcher->spellings.items[name->id];
     if (!*known)
-        *known = work_out(matcher, name_slice(name), name->length);
+        *known = resolve_spelling(matcher, name_slice(name), name->length);
     if ((*known)->op_length > instruction->attached_length)
-        return work_out(matcher, name_slice(name), instruction->attached_length);
+        return resolve_spelling(matcher, name_slice(name), instruction->attached_length);
     return *known;
 }
 
@@ -169,10 +172,10 @@ static bool operands_fit(const Matcher *matcher, const Instruction *instruction,
     return true;
 }
 
-static bool statement_lines_hold(const Matcher *matcher, const Instruction *instruction,
-                                 const Candidate *candidate, bool in_kernel)
+static bool conditions_hold(const Matcher *matcher, const Instruction *instruction,
+                            const Candidate *candidate, bool in_kernel)
 {
-    if (!candidate->minds_plain_operands && has_plain_operands(instruction))
+    if (!candidate->can_refuse_plain_operands && has_plain_operands(instruction))
         return true;
     OperandIndex index;
     IsaContext context = matcher->context;
@@ -210,7 +213,7 @@ const Match *matcher_find(Matcher *matcher, const Instruction *instruction, bool
     VECTOR_EACH (const Candidate, candidate, &spelling_of(matcher, instruction)->candidates) {
         bool is_settled = !candidate->rules.count && !candidate->unmet_needs.count;
         if (operands_fit(matcher, instruction, candidate->match.signature) &&
-            (is_settled || statement_lines_hold(matcher, instruction, candidate, in_kernel)))
+            (is_settled || conditions_hold(matcher, instruction, candidate, in_kernel)))
             return &candidate->match;
     }
     return NULL;
@@ -258,6 +261,7 @@ INLINE_CALLEES Diagnostic *matcher_check(Matcher *matcher, Instruction *instruct
 
 const Diagnosis *matcher_diagnosis(const Matcher *matcher)
 {
+    assert(matcher->diagnosis);
     return matcher->diagnosis;
 }
 
@@ -278,6 +282,7 @@ Space match_space(const Match *match)
 
 const Operand *match_operand(const Instruction *instruction, const char *name)
 {
+    assert(instruction->match);
     const Signature *signature = instruction->match->signature;
     const Operand *operand = instruction->operands;
     for (uint32_t i = 0; i < signature->count && operand; i++, operand = operand->next)

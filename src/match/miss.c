@@ -1,7 +1,9 @@
+// The slow path, for a statement that no form takes. It lists the faults against each form of the
+// op and gives each a cost, so that the cheapest form is the one probably meant.
 #include "match/miss.h"
 
 // A form whose modifiers fit always beats one whose modifiers do not. Within each group, the
-// cheaper fault is the likelier slip.
+// cheaper fault is the likelier mistake.
 enum {
     COST_QUIRK = 1,
     COST_UNAVAILABLE = 2,
@@ -14,7 +16,7 @@ enum {
     COST_WRONG = 130,
     COST_MISSING = 140,
     COST_SURPLUS = 150,
-    COST_BYGONE = 200,
+    COST_REMOVED = 200,
     COST_OF_A_TYPE = 40,
     COST_OF_A_LITERAL = 5,
 };
@@ -73,7 +75,7 @@ static unsigned modifier_cost(const Diagnosis *diagnosis, const Miss *miss, cons
         return (fault->kind == FAULT_WRONG_MODIFIER ? COST_WRONG : COST_MISSING) + COST_OF_A_TYPE;
     if (fault->kind == FAULT_MISSING_MODIFIER)
         return COST_MISSING;
-    // Another form's word in a literal's place is more likely that form with some other fault.
+    // If a fixed word is replaced by another form's, that other form was probably meant.
     bool is_known = diagnosis->opcode.modifiers[fault->modifier].word != 0;
     return COST_WRONG + (is_known ? COST_OF_A_TYPE + COST_OF_A_LITERAL : 0);
 }
@@ -127,8 +129,8 @@ static void try_operands(const Diagnosis *diagnosis, Miss *miss)
     miss->cost += MIN(cost, COST_OPERAND_COUNT - 1);
 }
 
-// Rules about operands and availability mean little until the rest is right.
-static void try_the_rest(const Diagnosis *diagnosis, Miss *miss)
+// Rules on operands, and availability, are tried only once everything else fits.
+static void try_rules_and_needs(const Diagnosis *diagnosis, Miss *miss)
 {
     OperandIndex index;
     IsaContext context = context_with(diagnosis, miss, &index);
@@ -153,14 +155,14 @@ static void try_the_rest(const Diagnosis *diagnosis, Miss *miss)
     }
 }
 
-// Whoever writes div.f32 today has forgotten a modifier, and has not heard of PTX 1.3.
+// div.f32 was valid up to PTX 1.3, but today it more likely lacks a modifier.
 static unsigned quirk_cost(const Miss *miss)
 {
     if (!miss->form->is_quirk)
         return 0;
     for (unsigned i = 0; i < miss->faults.count; i++)
         if (miss->faults.items[i].need && miss->faults.items[i].need->is_removal)
-            return COST_BYGONE;
+            return COST_REMOVED;
     return COST_QUIRK;
 }
 
@@ -175,7 +177,7 @@ static void try_signatures(const Diagnosis *diagnosis, Miss *miss)
         Miss trial = start;
         trial.signature = signature;
         try_operands(diagnosis, &trial);
-        try_the_rest(diagnosis, &trial);
+        try_rules_and_needs(diagnosis, &trial);
         if (!miss->signature || trial.cost < miss->cost)
             *miss = trial;
     }

@@ -1,4 +1,4 @@
-// Holds a statement against every form of its op and ranks how near each came.
+// Checks a statement against every form of its op and ranks how near each came.
 #ifndef PTXTIDY_MATCH_MISS_H
 #define PTXTIDY_MATCH_MISS_H
 

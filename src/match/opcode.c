@@ -1,4 +1,8 @@
+// Splits an opcode at its dots and assigns the modifiers to a form's slots. Most may come in any
+// order; types and state spaces keep theirs.
 #include "match/opcode.h"
+
+#include <assert.h>
 
 Opcode opcode_split(Slice text, size_t attached_length)
 {
@@ -216,6 +220,7 @@ Filling opcode_fill(const Opcode *opcode, const IsaForm *form, Faults *faults)
 Span opcode_modifier_span(const Opcode *opcode, unsigned index, const Instruction *instruction,
                           const Source *source)
 {
+    assert(index < opcode->count);
     // The source may have white space and comments between the modifiers, so each is searched for.
     Span whole = instruction->opcode_span;
     Span found = span_at(whole.start + (uint32_t)opcode->name.length);

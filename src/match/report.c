@@ -1,36 +1,10 @@
+// Makes the diagnostic for a statement that no form takes. It picks the leading fault of the
+// nearest form, and passes it to the file that words that kind.
 #include "match/report.h"
 
-const char *report_subject(const Reporter *reporter)
-{
-    enum { LONGEST_SUBJECT = 48 };
-    const Name *opcode = reporter->instruction->opcode;
-    return opcode->length > LONGEST_SUBJECT ? isa_text(reporter->diagnosis->opcode.op->name)
-                                            : opcode->text;
-}
+#include <assert.h>
 
-Span expression_span(const Reporter *reporter, IsaExprId id, Spans *others)
-{
-    const IsaExpr *expr = isa_expr(id);
-    const Signature *signature = reporter->miss->signature;
-    const Operand *operand = reporter->instruction->operands;
-    for (uint32_t i = 0; i < signature->count && operand; i++, operand = operand->next)
-        if (expr->operands >> signature->parameters[i].operand->id & 1)
-            VECTOR_PUSH(reporter->arena, others, operand->span);
-
-    const Opcode *opcode = &reporter->diagnosis->opcode;
-    bool names_operands = others->count > 0;
-    for (unsigned i = 0; i < opcode->count && !names_operands; i++) {
-        unsigned slot = reporter->miss->filling.slot_of[i];
-        if (slot != NO_SLOT && expr->slots >> slot & 1)
-            VECTOR_PUSH(reporter->arena, others,
-                        opcode_modifier_span(opcode, i, reporter->instruction,
-                                             reporter->diagnostics->source));
-    }
-    if (!others->count)
-        return reporter->instruction->opcode_span;
-    others->count--;
-    return *others->items++;
-}
+#include "match/reporter.h"
 
 // Whether the rule asks for one absent modifier, whatever the rest and the module are.
 static bool only_demands_a_modifier(const Reporter *reporter)
@@ -138,6 +112,7 @@ static Diagnostic *report_fault(const Reporter *reporter)
 // An unknown word explains the other faults better than they explain it.
 static const Fault *leading_fault(const Diagnosis *diagnosis, const Miss *miss)
 {
+    assert(miss->faults.count > 0);
     for (const Fault *fault = miss->faults.items; fault < miss->faults.items + miss->faults.count;
          fault++)
         if ((fault->kind == FAULT_SURPLUS_MODIFIER || fault->kind == FAULT_WRONG_MODIFIER) &&

@@ -1,5 +1,5 @@
 // The messages for what another version or target would take.
-#include "match/report.h"
+#include "match/reporter.h"
 
 // "%clusterid", "ld with .acquire" or the whole opcode.
 static const char *describe_feature(const Reporter *reporter, Span *span)

@@ -1,6 +1,6 @@
 // The messages for modifiers that are unknown, misplaced or missing.
 #include "base/spelling.h"
-#include "match/report.h"
+#include "match/reporter.h"
 
 static Span modifier_span(const Reporter *reporter, unsigned modifier)
 {
@@ -34,8 +34,8 @@ static bool op_takes(const IsaOp *op, IsaWordId word)
     return op_takes_both(op, word, word);
 }
 
-// The words that would mend the fault in any form that has no other fault in its modifiers.
-static WordList mending_words(const Reporter *reporter)
+// The words that would repair the fault in any form that has no other fault in its modifiers.
+static WordList repairing_words(const Reporter *reporter)
 {
     WordList words = {0};
     IsaContext module = dialect_context(reporter->diagnosis->dialect);
@@ -88,7 +88,7 @@ static const char *describe_choice(Arena *arena, const IsaSlot *slot, WordList w
 static const char *describe_need(const Reporter *reporter)
 {
     return describe_choice(reporter->arena, isa_slot(reporter->miss->form, reporter->fault->slot),
-                           likeliest_first(reporter, mending_words(reporter)));
+                           likeliest_first(reporter, repairing_words(reporter)));
 }
 
 // The opcode without one modifier, to say what that one does not go with.
@@ -132,7 +132,7 @@ static Diagnostic *report_rival(const Reporter *reporter)
 }
 
 // The modifiers that no form has together with the faulty one, or else all the others.
-static const char *describe_opponents(const Reporter *reporter)
+static const char *describe_conflicts(const Reporter *reporter)
 {
     const Opcode *opcode = &reporter->diagnosis->opcode;
     Text text = {.arena = reporter->arena};
@@ -210,7 +210,7 @@ static const char *describe_misplaced(const Reporter *reporter)
     if (!op_takes(op, word))
         return string_format(arena, "%s does not take %s.%s%s", name, noun, text, replacement);
     return string_format(arena, "%s.%s does not go with %s%s", noun, text,
-                         describe_opponents(reporter), replacement);
+                         describe_conflicts(reporter), replacement);
 }
 
 static Diagnostic *report_misplaced(const Reporter *reporter)
@@ -233,7 +233,7 @@ static bool op_takes_modifiers(const IsaOp *op, const Opcode *opcode)
 }
 
 // The endings that would make the op's name that of an op which takes these modifiers.
-static Strings mending_endings(const Reporter *reporter)
+static Strings repairing_endings(const Reporter *reporter)
 {
     const Opcode *opcode = &reporter->diagnosis->opcode;
     const char *prefix = string_format(reporter->arena, "%.*s.", SLICE_ARGS(opcode->name));
@@ -245,7 +245,7 @@ static Strings mending_endings(const Reporter *reporter)
     return endings;
 }
 
-// mul.s32 is no wrong float multiplication, but mul.lo or its like without the rest of the name.
+// mul.s32 is reported as an incomplete name such as mul.lo, not as a float mul of the wrong type.
 static Diagnostic *report_missing(const Reporter *reporter, Strings endings)
 {
     Text need = {.arena = reporter->arena};
@@ -266,7 +266,7 @@ Diagnostic *report_modifier_fault(const Reporter *reporter)
         return report_rival(reporter);
     if (kind == FAULT_SURPLUS_MODIFIER)
         return report_misplaced(reporter);
-    Strings endings = mending_endings(reporter);
+    Strings endings = repairing_endings(reporter);
     return kind == FAULT_MISSING_MODIFIER || endings.count ? report_missing(reporter, endings)
                                                            : report_misplaced(reporter);
 }

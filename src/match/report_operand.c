@@ -1,5 +1,5 @@
 // The messages for operands that are too many, too few or not what the form expects.
-#include "match/report.h"
+#include "match/reporter.h"
 
 static const char *quote(const Reporter *reporter, const Operand *operand)
 {
@@ -188,32 +188,32 @@ static const char *describe_length(const Reporter *reporter, const Operand *vect
 typedef struct {
     RuleId rule;
     const char *wanted, *found;
-} Complaint;
+} Mismatch;
 
-static Complaint complain_of_address(const Reporter *reporter, const Fault *fault, const char *is)
+static Mismatch describe_address_mismatch(const Reporter *reporter, const Fault *fault,
+                                          const char *is)
 {
     Arena *arena = reporter->arena;
     Space space = isa_word(fault->expected->word)->space;
     switch (fault->kind) {
     case FAULT_SPACE:
-        return (Complaint){RULE_ADDRESS_SPACE,
-                           space ? string_format(arena, "a .%s address", space_name(space))
-                                 : "a generic address",
-                           is};
+        return (Mismatch){RULE_ADDRESS_SPACE,
+                          space ? string_format(arena, "a .%s address", space_name(space))
+                                : "a generic address",
+                          is};
     case FAULT_NARROW_ADDRESS:
-        return (Complaint){RULE_ADDRESS_WIDTH,
-                           string_format(arena, "a 64-bit %s address", space_name(space)),
-                           "is 32-bit"};
+        return (Mismatch){RULE_ADDRESS_WIDTH,
+                          string_format(arena, "a 64-bit %s address", space_name(space)),
+                          "is 32-bit"};
     case FAULT_ABSOLUTE_ADDRESS:
-        return (Complaint){RULE_OPERAND_KIND, "an address in a register or a variable",
-                           "is a bare number, which only .local takes"};
+        return (Mismatch){RULE_OPERAND_KIND, "an address in a register or a variable",
+                          "is a bare number, which only .local takes"};
     default:
-        return (Complaint){RULE_OPERAND_TYPE, "an address in an integer register or a variable",
-                           is};
+        return (Mismatch){RULE_OPERAND_TYPE, "an address in an integer register or a variable", is};
     }
 }
 
-static Complaint complain(const Reporter *reporter, const Fault *fault)
+static Mismatch describe_mismatch(const Reporter *reporter, const Fault *fault)
 {
     Arena *arena = reporter->arena;
     const Operand *operand = fault->operand;
@@ -221,37 +221,37 @@ static Complaint complain(const Reporter *reporter, const Fault *fault)
     const char *is = string_format(arena, "is %s", describe_operand(arena, operand));
     switch (fault->kind) {
     case FAULT_KIND:
-        return (Complaint){RULE_OPERAND_KIND, wanted, is};
+        return (Mismatch){RULE_OPERAND_KIND, wanted, is};
     case FAULT_CONSTANT_TYPE:
-        return (Complaint){RULE_OPERAND_TYPE, wanted, is};
+        return (Mismatch){RULE_OPERAND_TYPE, wanted, is};
     case FAULT_PIPE:
         return operand->flags & OPERAND_PIPED
-                   ? (Complaint){RULE_OPERAND_COUNT, "a comma", "follows a |"}
-                   : (Complaint){RULE_OPERAND_COUNT, "a |", "follows a comma"};
+                   ? (Mismatch){RULE_OPERAND_COUNT, "a comma", "follows a |"}
+                   : (Mismatch){RULE_OPERAND_COUNT, "a |", "follows a comma"};
     case FAULT_RANGE:
-        return (Complaint){RULE_OPERAND_VALUE,
-                           describe_intervals(arena, fault->expected->kind->intervals),
-                           quote(reporter, operand)};
+        return (Mismatch){RULE_OPERAND_VALUE,
+                          describe_intervals(arena, fault->expected->kind->intervals),
+                          quote(reporter, operand)};
     case FAULT_VECTOR_LENGTH:
-        return (Complaint){RULE_VECTOR_LENGTH, wanted, describe_length(reporter, operand)};
+        return (Mismatch){RULE_VECTOR_LENGTH, wanted, describe_length(reporter, operand)};
     case FAULT_MIXED_VECTOR:
-        return (Complaint){RULE_OPERAND_TYPE, "elements of one type",
-                           operand->kind == OPERAND_VECTOR
-                               ? describe_mixture(reporter, operand)
-                               : string_format(arena, "is %s, unlike the others",
-                                               describe_element(reporter, operand))};
+        return (Mismatch){RULE_OPERAND_TYPE, "elements of one type",
+                          operand->kind == OPERAND_VECTOR
+                              ? describe_mixture(reporter, operand)
+                              : string_format(arena, "is %s, unlike the others",
+                                              describe_element(reporter, operand))};
     case FAULT_SELECTOR:
         if (*isa_text(fault->expected->kind->selectors))
             wanted = string_format(arena, "a selector like %s",
                                    isa_text(fault->expected->kind->selectors));
         else if (operand->symbol && operand->symbol->vector_length)
             wanted = "the component .x, .y, .z or .w";
-        return (Complaint){RULE_OPERAND_KIND, wanted,
-                           string_format(arena, "has the selector .%s", operand->selector->text)};
+        return (Mismatch){RULE_OPERAND_KIND, wanted,
+                          string_format(arena, "has the selector .%s", operand->selector->text)};
     case FAULT_NEGATION:
-        return (Complaint){RULE_OPERAND_KIND, wanted, "is negated"};
+        return (Mismatch){RULE_OPERAND_KIND, wanted, "is negated"};
     default:
-        return complain_of_address(reporter, fault, is);
+        return describe_address_mismatch(reporter, fault, is);
     }
 }
 
@@ -303,13 +303,13 @@ Diagnostic *report_operand_fault(const Reporter *reporter)
     if (fault->kind == FAULT_WIDTH || fault->kind == FAULT_TYPE) {
         diagnostic = report_register(reporter);
     } else {
-        Complaint complaint = complain(reporter, fault);
+        Mismatch mismatch = describe_mismatch(reporter, fault);
         // "but has 17" reads better than "but 17 is not".
         const char *subject = fault->kind == FAULT_RANGE ? "has" : quote(reporter, fault->operand);
         diagnostic =
-            diag_report(reporter->diagnostics, complaint.rule, fault->operand->span,
-                        "%s needs %s for %s, but %s %s", report_subject(reporter), complaint.wanted,
-                        describe_role(reporter, fault), subject, complaint.found);
+            diag_report(reporter->diagnostics, mismatch.rule, fault->operand->span,
+                        "%s needs %s for %s, but %s %s", report_subject(reporter), mismatch.wanted,
+                        describe_role(reporter, fault), subject, mismatch.found);
     }
     advise(reporter, diagnostic);
     return diagnostic;

@@ -1,3 +1,5 @@
+// Evaluates a form's `args` lines for one choice of modifiers. That gives a Signature for each
+// combination of optional operands.
 #include "match/signature.h"
 
 typedef struct {
@@ -45,7 +47,7 @@ bool expects_lane_mask(const Expectation *expected)
     return value && is_lane_mask(value->word);
 }
 
-// A mask of the tables' own width still matches, since the profile grades that fault and not they.
+// A 32-bit mask still matches. The wave rules report it, with the severity that the profile gives.
 static void widen_lane_mask(const Resolver *resolver, Expectation *expected)
 {
     ScalarSet wide =

@@ -100,31 +100,31 @@ static void write_code(Text *out, const char *code)
 
 static bool is_mixed(const Cause *cause)
 {
-    return cause->counts[cause->hurdles.items[0].remedy] < cause->hurdles.count;
+    return cause->counts[cause->findings.items[0].remedy] < cause->findings.count;
 }
 
 // Where the cause's own words do not say enough, the message stands in the place of the code.
-static void write_place(const Document *document, const Cause *cause, const Hurdle *hurdle)
+static void write_place(const Document *document, const Cause *cause, const PortFinding *finding)
 {
     Text *out = document->out;
-    const char *place = string_format(out->arena, "%s:%u:%u", hurdle->path, hurdle->position.line,
-                                      hurdle->position.column);
+    const char *place = string_format(out->arena, "%s:%u:%u", finding->path, finding->position.line,
+                                      finding->position.column);
     bool is_note = cause->severity == SEVERITY_NOTE;
     if (document->is_markdown) {
         text_append_string(out, "- ");
         write_code(out, place);
         text_append_string(out, ": ");
         if (is_note)
-            write_escaped(out, hurdle->message);
-        else if (hurdle->code[0])
-            write_code(out, hurdle->code);
+            write_escaped(out, finding->message);
+        else if (finding->code[0])
+            write_code(out, finding->code);
     } else {
         text_append_string(out, "     ");
         display_string(out, place);
         text_append_string(out, ": ");
-        display_string(out, is_note ? hurdle->message : hurdle->code);
+        display_string(out, is_note ? finding->message : finding->code);
     }
-    if (is_mixed(cause) && hurdle->remedy == REMEDY_DECISION)
+    if (is_mixed(cause) && finding->remedy == REMEDY_DECISION)
         text_append_string(out, " (no fix)");
     text_append_char(out, '\n');
 }
@@ -156,8 +156,8 @@ static void write_cause(const Document *document, const Cause *cause, uint32_t n
 {
     Arena *arena = document->out->arena;
     const Rule *rule = rule_get(cause->rule);
-    const Hurdle *first = cause->hurdles.items;
-    uint32_t count = cause->hurdles.count;
+    const PortFinding *first = cause->findings.items;
+    uint32_t count = cause->findings.count;
     Text heading = {.arena = arena};
     text_format(&heading, "%u. ", number);
     if (cause->subject)

@@ -7,15 +7,16 @@ static json_t *text_or_null(Arena *arena, const char *string)
     return string ? value_string(arena, string) : json_null();
 }
 
-static json_t *describe_place(Arena *arena, const Hurdle *hurdle)
+static json_t *describe_place(Arena *arena, const PortFinding *finding)
 {
     static const char *const REMEDIES[] = {
         [REMEDY_FIX] = "fix", [REMEDY_UNSAFE_FIX] = "unsafe_fix", [REMEDY_DECISION] = "decision"};
-    return json_pack(
-        "{s:o, s:I, s:I, s:o, s:o, s:s, s:o}", "file", text_or_null(arena, hurdle->path), "line",
-        (json_int_t)hurdle->position.line, "column", (json_int_t)hurdle->position.column, "message",
-        text_or_null(arena, hurdle->message), "code", text_or_null(arena, hurdle->code), "remedy",
-        REMEDIES[hurdle->remedy], "fix", text_or_null(arena, hurdle->fix));
+    return json_pack("{s:o, s:I, s:I, s:o, s:o, s:s, s:o}", "file",
+                     text_or_null(arena, finding->path), "line", (json_int_t)finding->position.line,
+                     "column", (json_int_t)finding->position.column, "message",
+                     text_or_null(arena, finding->message), "code",
+                     text_or_null(arena, finding->code), "remedy", REMEDIES[finding->remedy], "fix",
+                     text_or_null(arena, finding->fix));
 }
 
 static json_t *describe_evidence(Arena *arena, const Evidence *evidence)
@@ -29,15 +30,15 @@ static json_t *describe_evidence(Arena *arena, const Evidence *evidence)
 static json_t *describe_cause(Arena *arena, const Cause *cause)
 {
     json_t *places = json_array();
-    VECTOR_EACH (const Hurdle, hurdle, &cause->hurdles)
-        places = value_appended(places, describe_place(arena, hurdle));
+    VECTOR_EACH (const PortFinding, finding, &cause->findings)
+        places = value_appended(places, describe_place(arena, finding));
     json_t *object = json_pack("{s:s, s:s}", "rule", rule_get(cause->rule)->name, "severity",
                                severity_name(cause->severity));
     object = value_with(object, "subject", text_or_null(arena, cause->subject));
     object = value_with(object, "targets", value_strings(arena, &cause->targets));
     object = value_with(object, "evidence", describe_evidence(arena, cause->evidence));
     object = value_with(object, "advice", text_or_null(arena, cause->advice));
-    object = value_with(object, "count", json_integer(cause->hurdles.count));
+    object = value_with(object, "count", json_integer(cause->findings.count));
     return value_with(object, "places", places);
 }
 

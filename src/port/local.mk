@@ -1,6 +1,6 @@
 libcore_la_SOURCES += \
     src/port/document.c \
-    src/port/hurdle.c \
+    src/port/finding.c \
     src/port/json.c \
     src/port/port.c src/port/port.h \
     src/port/route.c

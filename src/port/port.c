@@ -1,5 +1,7 @@
-// Groups hurdles by their cause: the rule, and for a missing instruction also which one.
+// Groups findings by their cause: the rule, and for a missing instruction also which one.
 #include "port/port.h"
+
+#include <assert.h>
 
 #include "isa/isa.h"
 
@@ -27,16 +29,16 @@ static void find_subject(Cause *cause, Arena *arena, const Target *target, const
     }
 }
 
-static Cause *cause_of(Port *port, const Hurdle *hurdle)
+static Cause *cause_of(Port *port, const PortFinding *finding)
 {
-    const Target *target = hurdle->targets.count
-                               ? targets_find(&port->targets, slice_of(hurdle->targets.items[0]))
+    const Target *target = finding->targets.count
+                               ? targets_find(&port->targets, slice_of(finding->targets.items[0]))
                                : NULL;
     target = target ? target : port->targets.items[0];
-    Cause cause = {hurdle->rule, hurdle->severity, .advice = hurdle->advice,
-                   .evidence = target_evidence(target, hurdle->rule)};
+    Cause cause = {finding->rule, finding->severity, .advice = finding->advice,
+                   .evidence = target_evidence(target, finding->rule)};
     if (is_about_instruction(cause.rule))
-        find_subject(&cause, port->arena, target, hurdle->message);
+        find_subject(&cause, port->arena, target, finding->message);
     uint64_t key = key_with_number(key_with_number(0, cause.rule), cause.severity);
     void **slot = map_slot(port->arena, &port->causes_by_key,
                            key_with_text(key, slice_of(cause.subject ? cause.subject : "")));
@@ -47,19 +49,19 @@ static Cause *cause_of(Port *port, const Hurdle *hurdle)
     return *slot;
 }
 
-void port_add(Port *port, const Hurdles *hurdles)
+void port_add(Port *port, const PortFindings *findings)
 {
-    Hurdles copies = hurdles_copy(port->arena, hurdles);
+    PortFindings copies = port_findings_copy(port->arena, findings);
     bool is_affected = false;
-    VECTOR_EACH (const Hurdle, hurdle, &copies) {
-        Cause *cause = cause_of(port, hurdle);
-        VECTOR_PUSH(port->arena, &cause->hurdles, *hurdle);
-        cause->counts[hurdle->remedy]++;
-        VECTOR_EACH (const char *const, name, &hurdle->targets)
+    VECTOR_EACH (const PortFinding, finding, &copies) {
+        Cause *cause = cause_of(port, finding);
+        VECTOR_PUSH(port->arena, &cause->findings, *finding);
+        cause->counts[finding->remedy]++;
+        VECTOR_EACH (const char *const, name, &finding->targets)
             strings_add_once(port->arena, &cause->targets, *name);
-        port->places[hurdle->severity]++;
-        port->remedies[hurdle->remedy] += hurdle->severity != SEVERITY_NOTE;
-        is_affected |= hurdle->severity != SEVERITY_NOTE;
+        port->places[finding->severity]++;
+        port->remedies[finding->remedy] += finding->severity != SEVERITY_NOTE;
+        is_affected |= finding->severity != SEVERITY_NOTE;
     }
     port->affected_files += is_affected;
 }
@@ -70,14 +72,15 @@ static int compare_causes(const void *first, const void *second)
     const Cause *b = *(Cause *const *)second;
     if (a->severity != b->severity)
         return a->severity > b->severity ? -1 : 1;
-    if (a->hurdles.count != b->hurdles.count)
-        return a->hurdles.count > b->hurdles.count ? -1 : 1;
+    if (a->findings.count != b->findings.count)
+        return a->findings.count > b->findings.count ? -1 : 1;
     int order = strcmp(rule_get(a->rule)->name, rule_get(b->rule)->name);
     return order ? order : strcmp(a->subject ? a->subject : "", b->subject ? b->subject : "");
 }
 
 void port_conclude(Port *port, const Summary *summary)
 {
+    assert(port->targets.count > 0);
     port->summary = *summary;
     VECTOR_SORT(&port->causes, compare_causes);
     port->route = port_plan_route(port);

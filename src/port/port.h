@@ -19,9 +19,9 @@ typedef struct {
     const char *advice; // or NULL
     const char *fix;    // the title of the one that --fix would take, or NULL
     Strings targets;
-} Hurdle;
+} PortFinding;
 
-typedef VECTOR(Hurdle) Hurdles;
+typedef VECTOR(PortFinding) PortFindings;
 
 typedef struct {
     RuleId rule;
@@ -30,7 +30,7 @@ typedef struct {
     const char *advice;       // or NULL
     const Evidence *evidence; // or NULL
     Strings targets;
-    Hurdles hurdles;
+    PortFindings findings;
     uint32_t counts[REMEDY_COUNT];
 } Cause;
 
@@ -50,12 +50,12 @@ typedef struct {
     Strings route;
 } Port;
 
-// Any thread may list a file's hurdles, and copy them to a longer life.
-Hurdles hurdles_list(const Diagnostics *diagnostics);
-Hurdles hurdles_copy(Arena *arena, const Hurdles *hurdles);
+// Any thread may list a file's findings, and copy them to a longer life.
+PortFindings port_findings_list(const Diagnostics *diagnostics);
+PortFindings port_findings_copy(Arena *arena, const PortFindings *findings);
 
-// Copies one file's hurdles.
-void port_add(Port *port, const Hurdles *hurdles);
+// Copies one file's findings.
+void port_add(Port *port, const PortFindings *findings);
 // Puts the blockers first, and works out the route. `summary` is that of the check.
 void port_conclude(Port *port, const Summary *summary);
 

@@ -1,7 +1,7 @@
 libcore_la_SOURCES += \
     src/syntax/ast.h \
     src/syntax/attempt.c \
-    src/syntax/symbol.h \
+    src/syntax/symbol.c src/syntax/symbol.h \
     src/syntax/build.h \
     src/syntax/build_directive.c \
     src/syntax/build_function.c \

@@ -26,7 +26,8 @@ struct Symbol {
     Space space;
     uint8_t vector_length; // 0 for a scalar
     bool is_array;
-    bool is_range; // %r<N> is one symbol, named by its stem
+    bool is_kernel; // a function that is an .entry
+    bool is_range;  // %r<N> is one symbol, named by its stem
     uint32_t range_count;
     const Name *name;
     Span span; // of the name where it is declared; empty for a special register

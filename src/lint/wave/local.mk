@@ -1,6 +1,7 @@
 libcore_la_SOURCES += \
     src/lint/wave/masks.c \
     src/lint/wave/shuffle.c \
+    src/lint/wave/support.c \
     src/lint/wave/unconfirmed.c \
     src/lint/wave/wave.c src/lint/wave/wave.h
 

@@ -16,7 +16,7 @@ static void gather_into(Diagnostics *diagnostics, uint32_t index)
     const char *opening =
         slice_copy(first->arena, (Slice){first->message, (size_t)(own_name - first->message)});
     Strings names = {0};
-    is_new_name(first->arena, &names, own_name);
+    strings_add_once(first->arena, &names, own_name);
     uint32_t kept = index + 1;
     for (uint32_t i = kept; i < diagnostics->found.count; i++) {
         Diagnostic *other = diagnostics->found.items[i];

@@ -1,8 +1,7 @@
+// Describes a symbol and its type, for messages.
 #include "syntax/symbol.h"
 
 #include <inttypes.h>
-
-#include "check/program.h"
 
 const char *symbol_noun(Arena *arena, const Symbol *symbol)
 {
@@ -18,7 +17,7 @@ const char *symbol_noun(Arena *arena, const Symbol *symbol)
     };
     if (symbol->kind == SYMBOL_VARIABLE)
         return string_format(arena, "a .%s variable", space_name(symbol->space));
-    return symbol->global && symbol->global->is_kernel ? "a kernel" : NOUNS[symbol->kind];
+    return symbol->is_kernel ? "a kernel" : NOUNS[symbol->kind];
 }
 
 const char *symbol_type_text(Arena *arena, const Symbol *symbol)

@@ -1,6 +1,6 @@
-// What the files that fit operands share.
-#ifndef PTXTIDY_MATCH_FIT_INTERNAL_H
-#define PTXTIDY_MATCH_FIT_INTERNAL_H
+// Questions about one resolved operand, shared by fit.c and fit_vector.c.
+#ifndef PTXTIDY_MATCH_OPERAND_H
+#define PTXTIDY_MATCH_OPERAND_H
 
 #include "match/fit.h"
 
@@ -52,11 +52,6 @@ static inline bool holds_an_address(Scalar type)
     return kind >= KIND_UNTYPED && kind <= KIND_SIGNED && type != SCALAR_B128;
 }
 
-Fault fit(const Dialect *dialect, const Operand *operand, const Expectation *expected,
-          bool is_written);
 Fault fit_register_type(const Operand *operand, Scalar type, const Expectation *expected);
-
-Fault fit_vector(const Dialect *dialect, const Operand *operand, const Expectation *expected,
-                 bool is_written);
 
 #endif

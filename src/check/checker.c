@@ -1,4 +1,5 @@
-// Declares names in the open scope, and finds what a use of one means.
+// The checker's basic services: declaring a name, finding what a use of one means, and the
+// accessors that the hooks of higher layers call.
 #include "check/checker.h"
 
 // ptxas keeps the number of a range's member in 32 bits, and lets it wrap.
@@ -46,9 +47,10 @@ Symbol *checker_lookup(Checker *checker, const Name *name)
 Symbol *checker_resolve(Checker *checker, Identifier use)
 {
     Symbol *symbol = look_up(checker, use);
-    bool is_excused = !symbol && checker->function &&
-                      syntax_may_declare(checker->diagnostics->source, checker->function, use.name);
-    if (!symbol && !is_excused)
+    bool may_be_lost =
+        !symbol && checker->function &&
+        syntax_may_declare(checker->diagnostics->source, checker->function, use.name);
+    if (!symbol && !may_be_lost)
         undeclared_report(checker, use);
     return symbol;
 }
@@ -67,7 +69,7 @@ Diagnostic *checker_report_duplicate(Checker *checker, const Symbol *symbol, con
                     "%s is already %s in this %s; each name is declared once",
                     declared_name(checker->tree, single), symbol_noun(checker->tree, earlier),
                     earlier->depth ? "scope" : "module");
-    if (is_written(earlier->span))
+    if (is_present(earlier->span))
         diag_note_at(diagnostic, earlier->span, "%s is declared here",
                      declared_name(checker->tree, earlier));
     if (earlier->depth && !earlier->is_formal)
@@ -81,12 +83,40 @@ Diagnostic *checker_report_duplicate(Checker *checker, const Symbol *symbol, con
 bool checker_declare(Checker *checker, Symbol *symbol)
 {
     const Symbol *earlier = scopes_find_clash(&checker->scopes, symbol);
-    bool is_in_doubt = earlier && (earlier->kind == SYMBOL_BROKEN || symbol->kind == SYMBOL_BROKEN);
-    if (earlier && !is_in_doubt)
+    bool is_uncertain =
+        earlier && (earlier->kind == SYMBOL_BROKEN || symbol->kind == SYMBOL_BROKEN);
+    if (earlier && !is_uncertain)
         checker_report_duplicate(checker, symbol, earlier);
-    // Later uses may mean either, so they get the benefit of the doubt.
+    // Later uses may mean either declaration, so they get no further errors.
     if (earlier)
         symbol->kind = SYMBOL_BROKEN;
     scopes_declare(&checker->scopes, symbol);
     return !earlier;
+}
+
+const Dialect *checker_dialect(const Checker *checker)
+{
+    return &checker->dialect;
+}
+
+Diagnostics *checker_diagnostics(const Checker *checker)
+{
+    return checker->diagnostics;
+}
+
+Arena *checker_scratch(const Checker *checker)
+{
+    return checker->tree;
+}
+
+Matcher *checker_matcher(Checker *checker)
+{
+    if (!checker->matcher)
+        checker->matcher = matcher_create(checker->arena, checker->diagnostics, &checker->dialect);
+    return checker->matcher;
+}
+
+Names *checker_names(const Checker *checker)
+{
+    return (Names *)&checker->names;
 }

@@ -1,4 +1,5 @@
-// Keeps of each finding what the report needs, so that its file can be let go.
+// Copies from each diagnostic what the porting report needs, so that the file's memory can be
+// freed.
 #include "port/port.h"
 
 enum { LONGEST_CODE = 100, CODE_BEFORE_PLACE = 60 }; // in characters and in bytes
@@ -39,43 +40,43 @@ static bool keeps_target_line(const Diagnostics *diagnostics)
     return has_mismatch && lacks_feature;
 }
 
-static void find_remedy(Hurdle *hurdle, const Diagnostic *diagnostic, bool keeps_dialect)
+static void find_remedy(PortFinding *finding, const Diagnostic *diagnostic, bool keeps_dialect)
 {
-    hurdle->remedy = REMEDY_DECISION;
+    finding->remedy = REMEDY_DECISION;
     // --fix takes a safe one wherever it ranks.
     VECTOR_EACH (Fix *const, fix, &diagnostic->fixes) {
         Remedy remedy = (*fix)->safety == FIX_SAFE ? REMEDY_FIX : REMEDY_UNSAFE_FIX;
-        if (remedy < hurdle->remedy && !(keeps_dialect && (*fix)->changes_dialect)) {
-            hurdle->remedy = remedy;
-            hurdle->fix = (*fix)->title;
+        if (remedy < finding->remedy && !(keeps_dialect && (*fix)->changes_dialect)) {
+            finding->remedy = remedy;
+            finding->fix = (*fix)->title;
         }
     }
     VECTOR_EACH (const Note, note, &diagnostic->notes)
-        if (note->is_help && !hurdle->advice)
-            hurdle->advice = note->message;
+        if (note->is_help && !finding->advice)
+            finding->advice = note->message;
 }
 
-Hurdles hurdles_list(const Diagnostics *diagnostics)
+PortFindings port_findings_list(const Diagnostics *diagnostics)
 {
-    Hurdles hurdles = {0};
+    PortFindings findings = {0};
     bool keeps_dialect = keeps_target_line(diagnostics);
     VECTOR_EACH (Diagnostic *const, each, &diagnostics->found) {
         const Diagnostic *diagnostic = *each;
         Location location = diagnostic->location;
-        Hurdle hurdle = {.rule = diagnostic->rule,
-                         .severity = diagnostic->severity,
-                         .position = source_position(location.source, location.span.start),
-                         .path = location.source->path,
-                         .message = diagnostic->message,
-                         .targets = diagnostic->targets};
-        hurdle.code = code_at(diagnostics->arena, location, hurdle.position.line);
-        find_remedy(&hurdle, diagnostic, keeps_dialect);
-        VECTOR_PUSH(diagnostics->arena, &hurdles, hurdle);
+        PortFinding finding = {.rule = diagnostic->rule,
+                               .severity = diagnostic->severity,
+                               .position = source_position(location.source, location.span.start),
+                               .path = location.source->path,
+                               .message = diagnostic->message,
+                               .targets = diagnostic->targets};
+        finding.code = code_at(diagnostics->arena, location, finding.position.line);
+        find_remedy(&finding, diagnostic, keeps_dialect);
+        VECTOR_PUSH(diagnostics->arena, &findings, finding);
     }
-    return hurdles;
+    return findings;
 }
 
-// Neighbours mostly say the same, so `previous` is shared where it can be.
+// Consecutive findings often have equal strings, so `previous` is shared where it can be.
 static const char *copy_or_share(Arena *arena, const char *string, const char *previous)
 {
     if (!string || (previous && string_equals(string, previous)))
@@ -83,19 +84,19 @@ static const char *copy_or_share(Arena *arena, const char *string, const char *p
     return string_copy(arena, string);
 }
 
-Hurdles hurdles_copy(Arena *arena, const Hurdles *hurdles)
+PortFindings port_findings_copy(Arena *arena, const PortFindings *findings)
 {
-    Hurdles copies = {0};
-    Hurdle previous = {0};
-    VECTOR_EACH (const Hurdle, hurdle, hurdles) {
-        Hurdle copy = *hurdle;
-        copy.path = copy_or_share(arena, hurdle->path, previous.path);
-        copy.message = copy_or_share(arena, hurdle->message, previous.message);
-        copy.code = copy_or_share(arena, hurdle->code, previous.code);
-        copy.advice = copy_or_share(arena, hurdle->advice, previous.advice);
-        copy.fix = copy_or_share(arena, hurdle->fix, previous.fix);
+    PortFindings copies = {0};
+    PortFinding previous = {0};
+    VECTOR_EACH (const PortFinding, finding, findings) {
+        PortFinding copy = *finding;
+        copy.path = copy_or_share(arena, finding->path, previous.path);
+        copy.message = copy_or_share(arena, finding->message, previous.message);
+        copy.code = copy_or_share(arena, finding->code, previous.code);
+        copy.advice = copy_or_share(arena, finding->advice, previous.advice);
+        copy.fix = copy_or_share(arena, finding->fix, previous.fix);
         copy.targets = (Strings){0};
-        VECTOR_EACH (const char *const, name, &hurdle->targets)
+        VECTOR_EACH (const char *const, name, &finding->targets)
             VECTOR_PUSH(arena, &copy.targets, string_copy(arena, *name));
         VECTOR_PUSH(arena, &copies, copy);
         previous = copy;
