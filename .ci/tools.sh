@@ -5,7 +5,7 @@
 declare -A PACKAGES=(
     [clang-format]=clang-format [clang-tidy]=clang-tidy [cmake]=cmake [dh]=debhelper [git]=git
     [groff]=groff-base [mypy]=mypy [npm]=npm [nvim]=neovim [pre-commit]=pre-commit
-    [shellcheck]=shellcheck [strace]=strace [zsh]=zsh [clang]=clang [setfattr]=attr [setfacl]=acl
+    [shellcheck]=shellcheck [strace]=strace [zsh]=zsh [clang]=clang [ccache]=ccache [setfattr]=attr [setfacl]=acl
 )
 
 # Shows the end of a command's output, and only if it fails.

@@ -53,16 +53,33 @@ bool arena_try(Arena *arena, void (*work)(Arena *arena, void *context), void *co
     return true;
 }
 
+static void detach(Arena *arena)
+{
+    if (arena->next_sibling)
+        arena->next_sibling->previous_sibling = arena->previous_sibling;
+    if (arena->previous_sibling)
+        arena->previous_sibling->next_sibling = arena->next_sibling;
+    else if (arena->parent)
+        arena->parent->first_child = arena->next_sibling;
+}
+
+void arena_move(Arena *child, Arena *parent)
+{
+    detach(child);
+    child->parent = parent;
+    child->previous_sibling = NULL;
+    child->next_sibling = parent->first_child;
+    if (child->next_sibling)
+        child->next_sibling->previous_sibling = child;
+    parent->first_child = child;
+}
+
 Arena *arena_create_child(Arena *parent)
 {
     Arena *child = arena_create(NULL);
     if (!child)
         arena_exhausted(parent);
-    child->parent = parent;
-    child->next_sibling = parent->first_child;
-    if (child->next_sibling)
-        child->next_sibling->previous_sibling = child;
-    parent->first_child = child;
+    arena_move(child, parent);
     return child;
 }
 
@@ -108,12 +125,7 @@ void arena_destroy(Arena *arena)
     arena_reset(arena);
     while (arena->spares)
         free(pop(&arena->spares));
-    if (arena->next_sibling)
-        arena->next_sibling->previous_sibling = arena->previous_sibling;
-    if (arena->previous_sibling)
-        arena->previous_sibling->next_sibling = arena->next_sibling;
-    else if (arena->parent)
-        arena->parent->first_child = arena->next_sibling;
+    detach(arena);
     free(arena);
 }
 

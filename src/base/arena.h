@@ -30,6 +30,8 @@ Arena *arena_create_child(Arena *parent);
 void arena_destroy(Arena *arena);
 // For an arena that will hold megabytes. It spends some memory to have fewer page faults.
 void arena_expect_much(Arena *arena);
+// Gives `child` another parent, and so another lifetime.
+void arena_move(Arena *child, Arena *parent);
 // Frees what was allocated and destroys the children, but keeps the blocks for reuse.
 void arena_reset(Arena *arena);
 // Runs `work` in a root arena. Returns false if memory ran out there, or if `arena` is NULL.

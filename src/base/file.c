@@ -117,6 +117,16 @@ void file_unmap(Slice contents)
         munmap((void *)contents.bytes, contents.length);
 }
 
+bool file_is_newer(const char *path, const char *other)
+{
+    struct stat ours, theirs;
+    if (stat(path, &ours) != 0 || stat(other, &theirs) != 0)
+        return false;
+    return ours.st_mtim.tv_sec != theirs.st_mtim.tv_sec
+               ? ours.st_mtim.tv_sec > theirs.st_mtim.tv_sec
+               : ours.st_mtim.tv_nsec > theirs.st_mtim.tv_nsec;
+}
+
 uint64_t file_stamp(const struct stat *status)
 {
     uint64_t stamp = key_with_number(status->st_ino, (uint64_t)status->st_size);

@@ -21,6 +21,8 @@ const char *file_read_text(Arena *arena, const char *path, Slice *text);
 const char *file_map(Arena *arena, const char *path, Slice *contents);
 void file_unmap(Slice contents);
 
+// False if either is missing.
+bool file_is_newer(const char *path, const char *other);
 // Changes when the file does, and is never 0.
 uint64_t file_stamp(const struct stat *status);
 

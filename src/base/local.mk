@@ -3,6 +3,7 @@ libcore_la_SOURCES += \
     src/base/ascii.h \
     src/base/clock.c src/base/clock.h \
     src/base/common.h \
+    src/base/demangle.c src/base/demangle.h \
     src/base/encoding.c src/base/encoding.h \
     src/base/file.c src/base/file.h \
     src/base/lookalike.c src/base/lookalike.h \

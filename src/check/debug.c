@@ -12,6 +12,24 @@ static uint64_t key_of(SourcePoint point)
     return key_with_number((uint64_t)point.file << 32 | point.line, point.column);
 }
 
+// Compilers write a backslash as two, and a byte that is not ASCII in octal.
+static char *unescape(Arena *arena, const char *path)
+{
+    char *plain = string_copy(arena, path);
+    char *out = plain;
+    while (*path) {
+        if (*path == '\\' && strspn(path + 1, "01234567") >= 3) {
+            *out++ = (char)((path[1] - '0') << 6 | (path[2] - '0') << 3 | (path[3] - '0'));
+            path += 4;
+        } else {
+            path += *path == '\\' && (path[1] == '\\' || path[1] == '"');
+            *out++ = *path++;
+        }
+    }
+    *out = '\0';
+    return plain;
+}
+
 void debug_check_file(Checker *checker, const FileDirective *file)
 {
     if (file->details.count)
@@ -21,7 +39,7 @@ void debug_check_file(Checker *checker, const FileDirective *file)
     if (!earlier) {
         *slot = arena_copy(checker->arena, &(FileDirective){file->index, file->path}, sizeof *file);
         *map_slot(checker->arena, &checker->debug.paths, file->index.value) =
-            string_copy(checker->diagnostics->arena, file->path.name->text);
+            unescape(checker->diagnostics->arena, file->path.name->text);
         return;
     }
     diag_note_at(diag_report(checker->diagnostics, RULE_DUPLICATE_NAME, file->index.span,
@@ -225,9 +243,10 @@ static void trace_origin(Checker *checker, Diagnostic *diagnostic)
         if (note->location.source == diagnostic->location.source)
             note->frames = frames_at(checker, note->location.span.start);
     diagnostic->frames = frames_at(checker, diagnostic->location.span.start);
-    if (diagnostic->frames.count)
-        diag_note(diagnostic, "compiled from %s",
-                  frames_describe(checker->tree, &diagnostic->frames));
+    if (!diagnostic->frames.count)
+        return;
+    diag_note(diagnostic, "compiled from %s", frames_describe(checker->tree, &diagnostic->frames));
+    VECTOR_LAST(&diagnostic->notes)->is_origin = true;
 }
 
 void debug_trace_origins(Checker *checker, uint32_t first_diagnostic)

@@ -8,16 +8,20 @@
 enum {
     OPTION_OF_CHECK = 256, // one that options_set() takes by its name
     OPTION_ASM,
+    OPTION_AT_SOURCE,
     OPTION_BASELINE,
     OPTION_BINARIES,
     OPTION_CLIENT_PROCESS,
     OPTION_COLOR,
     OPTION_CONFIG,
     OPTION_DIFF,
+    OPTION_FAIL,
     OPTION_FIX,
     OPTION_FORMAT,
     OPTION_GPU_NAME,
+    OPTION_KEEP_PTX,
     OPTION_MAX_ERRORS,
+    OPTION_NO_AT_SOURCE,
     OPTION_STDIN_FILENAME,
     OPTION_STDIO,
     OPTION_UNSAFE_FIXES,
@@ -32,6 +36,7 @@ static const char SHORT_OPTIONS[] = "-:cD:hI:j:p:U:vw";
 static const struct option LONG_OPTIONS[] = {
     {"arch", required_argument, NULL, OPTION_GPU_NAME},
     {"asm", required_argument, NULL, OPTION_ASM},
+    {"at-source", no_argument, NULL, OPTION_AT_SOURCE},
     {"baseline", required_argument, NULL, OPTION_BASELINE},
     {"binaries", no_argument, NULL, OPTION_BINARIES},
     {"clientProcessId", required_argument, NULL, OPTION_CLIENT_PROCESS},
@@ -41,12 +46,15 @@ static const struct option LONG_OPTIONS[] = {
     {"diff", no_argument, NULL, OPTION_DIFF},
     {"disable", required_argument, NULL, OPTION_OF_CHECK},
     {"enable", required_argument, NULL, OPTION_OF_CHECK},
+    {"fail", no_argument, NULL, OPTION_FAIL},
     {"fix", no_argument, NULL, OPTION_FIX},
     {"format", required_argument, NULL, OPTION_FORMAT},
     {"gpu-name", required_argument, NULL, OPTION_GPU_NAME},
     {"help", no_argument, NULL, 'h'},
     {"jobs", required_argument, NULL, 'j'},
+    {"keep-ptx", no_argument, NULL, OPTION_KEEP_PTX},
     {"max-errors", required_argument, NULL, OPTION_MAX_ERRORS},
+    {"no-at-source", no_argument, NULL, OPTION_NO_AT_SOURCE},
     {"no-warnings", no_argument, NULL, 'w'},
     {"relocatable", no_argument, NULL, 'c'},
     {"stdin-filename", required_argument, NULL, OPTION_STDIN_FILENAME},
@@ -71,6 +79,7 @@ static const struct {
     {"port", command_port, true},
     {"rules", command_rules},
     {"targets", command_targets},
+    {"wrap", command_wrap, true},
 };
 
 static const char *read_count(Request *request, const char *option, uint32_t *count)
@@ -149,6 +158,16 @@ static void note_option(Request *request, int option)
         break;
     case OPTION_BINARIES:
         request->takes_binaries = true;
+        break;
+    case OPTION_AT_SOURCE:
+    case OPTION_NO_AT_SOURCE:
+        request->at_source = option == OPTION_AT_SOURCE ? AT_SOURCE_ALWAYS : AT_SOURCE_NEVER;
+        break;
+    case OPTION_FAIL:
+        request->fails_build = true;
+        break;
+    case OPTION_KEEP_PTX:
+        request->keeps_ptx = true;
         break;
     case 'v':
         request->is_verbose = true;
@@ -247,8 +266,25 @@ static const char *check_operands(const Request *request)
     return NULL;
 }
 
+static const char *check_wrapping(const Request *request)
+{
+    if (request->command != command_wrap)
+        return request->fails_build ? "--fail is for wrap; any other check fails on errors anyway"
+               : request->keeps_ptx ? "--keep-ptx is for wrap"
+                                    : NULL;
+    if (!request->operands.count)
+        return "wrap needs a compiler and its arguments, as in `ptx-tidy wrap nvcc -c kernel.cu`";
+    if (request->fixes || request->prints_diff || request->new_baseline || request->setup.database)
+        return "wrap cannot go with --fix, --diff, --write-baseline or -p; run those by themselves";
+    return NULL;
+}
+
 static const char *check_agreement(const Request *request)
 {
+    if (check_wrapping(request))
+        return check_wrapping(request);
+    if (request->at_source == AT_SOURCE_ALWAYS && (request->fixes || request->prints_diff))
+        return "--at-source cannot go with --fix or --diff; name the sources to fix them";
     if (request->snippet && (request->operands.count || request->setup.database))
         return "--asm cannot go with files or -p; put its text in quotes if it has spaces";
     if (request->new_baseline && request->prints_diff)
@@ -267,7 +303,8 @@ const char *arguments_parse(Request *request, int argc, char **argv)
     request->max_errors = UINT32_MAX;
     request->stdin_name = "<stdin>";
 
-    for (;;) {
+    // What follows the compiler is the compiler's.
+    while (request->command != command_wrap || !request->operands.count) {
         const char *argument = argv[optind];
         int index = -1;
         int option = getopt_long_only(argc, argv, SHORT_OPTIONS, LONG_OPTIONS, &index);

@@ -4,6 +4,7 @@
 #include "cli/console.h"
 #include "cli/job.h"
 #include "cli/survey.h"
+#include "driver/at_source.h"
 #include "report/display.h"
 
 typedef struct {
@@ -14,6 +15,7 @@ typedef struct {
     bool has_report;
     Census census;
     BaselineUpdate baseline;
+    AtSource *at_source;
     Port port;
     Summary summary;
     ExitStatus status;
@@ -63,6 +65,14 @@ static void add_to_baseline(Session *session, const Job *job)
                               targets_names(arena, &targets)});
 }
 
+static void gather_traced(Session *session, const Job *job)
+{
+    const Built *built = session->request->built;
+    Provenance from = {job->file->binary ? job->file->binary->path : job->file->path, built,
+                       built ? built->system_folders : (Strings){0}};
+    at_source_add(session->at_source, &job->traced, &from, &job->file->options);
+}
+
 static void finish_job(void *task, bool is_done, void *context)
 {
     const Job *job = task;
@@ -80,6 +90,7 @@ static void finish_job(void *task, bool is_done, void *context)
         plan_cover(session->plan, job->file->path);
     print_report(session, job->report);
     print_product(arena, job->product);
+    gather_traced(session, job);
     if (session->request->new_baseline && !job->skip_cause)
         add_to_baseline(session, job);
     port_add(&session->port, &job->port_findings);
@@ -93,6 +104,31 @@ static void finish_job(void *task, bool is_done, void *context)
         session->status = MAX(session->status, EXIT_FINDINGS);
     if (job->problem)
         session->status = console_complain(arena, job->problem);
+}
+
+// A new baseline keeps what it says of a source under other rules, which may need its own check.
+static void report_at_source(Session *session)
+{
+    Arena *arena = session->request->arena;
+    AtSourceOutcome outcome = at_source_conclude(session->at_source);
+    session->summary.baselined += outcome.baselined;
+    VECTOR_EACH (const Diagnostics, moved, &outcome.files) {
+        PlannedFile *file = ARENA_NEW(arena, PlannedFile);
+        *file = (PlannedFile){moved->source->path, ORIGIN_INCLUDE};
+        Job job = {session->request, session->plan, file, session->style, arena};
+        job.style.lists_targets |= session->summary.modules > 1;
+        job_render_moved(&job, moved);
+        file->options.rules = job.summary.rules;
+        finish_job(&job, true, session);
+    }
+    VECTOR_EACH (const char *const, problem, &outcome.problems)
+        session->status = console_complain(arena, *problem);
+}
+
+// A build has many steps, and a closing line for each would bury the findings.
+static bool omits_summary(const Request *request)
+{
+    return request->built && !request->is_verbose && !*request->format->opening;
 }
 
 static void print_summary(Session *session)
@@ -112,7 +148,7 @@ static void print_summary(Session *session)
         text_format(&text, "The patch has %zu fix%s, and leaves %zu error%s and %zu warning%s.\n",
                     summary->fixed, summary->fixed == 1 ? "" : "es", summary->errors,
                     plural(summary->errors), summary->warnings, plural(summary->warnings));
-    } else if (request->format->write_summary) {
+    } else if (request->format->write_summary && !omits_summary(request)) {
         request->format->write_summary(&text, summary, session->style);
     }
     if (request->prints_diff && summary->unsafe_fixes)
@@ -143,9 +179,12 @@ static void write_baseline(Session *session)
     session->status = EXIT_CLEAN;
 }
 
-// The report gives way where standard output carries a patch or a fixed text.
+// The report gives way where standard output carries a patch or a fixed text. In a build it goes
+// where the compiler's does, unless it is for a program to read.
 static FILE *choose_report_stream(const Plan *plan)
 {
+    if (plan->request->built && !*plan->request->format->opening)
+        return stderr;
     VECTOR_EACH (PlannedFile *const, file, &plan->files)
         if (plan->request->fixes && (*file)->origin <= ORIGIN_STDIN)
             return stderr;
@@ -192,6 +231,7 @@ ExitStatus command_check(const Request *request)
     Plan plan = plan_create(request);
     Session session = {request, &plan, choose_report_stream(&plan),
                        .baseline = {{.arena = request->arena}, .folders = plan.folders}};
+    session.at_source = at_source_create(request->arena, plan.workspace);
     session.port = (Port){request->arena, request->options.catalog, request->options.targets};
     session.style =
         (Style){.has_colour = console_has_colour(session.report_stream, request->colour),
@@ -203,6 +243,7 @@ ExitStatus command_check(const Request *request)
         console_write(session.report_stream, slice_of(request->format->opening));
     run_jobs(&session, &plan, &pool);
     pool_destroy(&pool);
+    report_at_source(&session);
     plan_conclude(&plan);
     session.summary.files += session.summary.modules ? plan.binaries : 0;
     if (!session.summary.files && !plan.leaves_some_out && !plan.status && !session.status)

@@ -2,12 +2,21 @@
 #ifndef PTXTIDY_CLI_COMMAND_H
 #define PTXTIDY_CLI_COMMAND_H
 
+#include "binary/binary.h"
 #include "driver/workspace.h"
 #include "port/port.h"
 
 typedef enum { EXIT_CLEAN, EXIT_FINDINGS, EXIT_TROUBLE } ExitStatus;
 
 typedef enum { COLOUR_AUTO, COLOUR_ALWAYS, COLOUR_NEVER } ColourChoice;
+
+typedef enum { AT_SOURCE_IN_BINARIES, AT_SOURCE_ALWAYS, AT_SOURCE_NEVER } AtSourceChoice;
+
+// What `wrap` has got from the compiler, to be checked in the place of files.
+typedef struct {
+    VECTOR(Binary) sources; // each has the path of one, and the modules made of it
+    Strings system_folders;
+} Built;
 
 typedef struct Request Request;
 
@@ -32,12 +41,17 @@ struct Request {
     bool fixes, allows_unsafe_fixes, prints_diff;
     const char *stdin_name;
     const char *new_baseline;
+    AtSourceChoice at_source;
+
+    // For `wrap`, whose operands are the compiler's command.
+    bool fails_build, keeps_ptx;
+    const Built *built; // or NULL
 };
 
 // Fills in `request`, whose arena must be set. Returns NULL, or what is wrong.
 const char *arguments_parse(Request *request, int argc, char **argv);
 
 Command command_check, command_explain, command_help, command_lsp, command_port, command_requires,
-    command_rules, command_targets, command_version;
+    command_rules, command_targets, command_version, command_wrap;
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "cli/survey.h"
+#include "driver/at_source.h"
 #include "driver/repair.h"
 #include "project/save.h"
 #include "report/diff.h"
@@ -97,10 +98,24 @@ static void fix(Job *job, const Diagnostics *found)
     job->summary.fixed = repaired.applied;
 }
 
+void job_render_moved(Job *job, const Diagnostics *moved)
+{
+    render(job, moved);
+    // The file was not checked itself, and --fix may not find these.
+    job->summary.files = job->summary.safe_fixes = job->summary.unsafe_fixes = 0;
+}
+
+static bool reports_at_source(const Job *job)
+{
+    AtSourceChoice choice = job->request->at_source;
+    return job->options.language == LANGUAGE_PTX && !job->request->port_writer &&
+           (choice == AT_SOURCE_ALWAYS || (choice == AT_SOURCE_IN_BINARIES && job->file->module));
+}
+
 void job_work(void *task, Arena *arena, HeaderCache *cache)
 {
     Job *job = task;
-    job->arena = arena;
+    job->arena = arena = arena_create_child(arena); // so that job_keep() can keep it whole
     Source *source = plan_read(job->plan, job->file, arena, &job->problem);
     job->summary.files_skipped = 1; // until it has a report
     if (!source)
@@ -118,6 +133,8 @@ void job_work(void *task, Arena *arena, HeaderCache *cache)
     Diagnostics found = analysis_run_counting(options, source, &job->counts);
     if (job->file->digest)
         job->counts.of_sources = (AsmOutcome){0}; // the survey has counted them
+    if (reports_at_source(job))
+        job->traced = at_source_split(&found);
     job->skip_cause = found.skip_cause;
     if (job->skip_cause)
         job->product =
@@ -133,6 +150,8 @@ void job_work(void *task, Arena *arena, HeaderCache *cache)
 void job_keep(void *task, Arena *arena)
 {
     Job *job = task;
+    if (job->traced.found.count)
+        arena_move(job->arena, arena);
     job->report.bytes = slice_copy(arena, job->report);
     job->product.bytes = slice_copy(arena, job->product);
     job->accepted.bytes = slice_copy(arena, job->accepted);

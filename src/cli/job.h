@@ -20,6 +20,7 @@ typedef struct {
     Slice product;              // a patch, or the fixed text of standard input
     Slice accepted;             // its part of a new baseline
     PortFindings port_findings; // for a porting report
+    Diagnostics traced;         // those that are to stand at their source lines
     const char *problem;
     const char *skip_cause;
     const char *protection; // why its fixes are withheld, if they are
@@ -31,5 +32,8 @@ typedef struct {
 // The steps of a Batch. They print nothing, so any thread may run them.
 void job_work(void *task, Arena *arena, HeaderCache *cache);
 void job_keep(void *task, Arena *arena);
+
+// For a job that only reports the findings that the run has moved to its file.
+void job_render_moved(Job *job, const Diagnostics *moved);
 
 #endif

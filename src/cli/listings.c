@@ -7,8 +7,9 @@
 static const char HELP[] =
     "Checks NVIDIA PTX and inline asm in CUDA, says what is wrong and fixes it.\n"
     "\n"
-    "  ptx-tidy kernel.ptx kernel.cu src/         check files, folders or - (stdin)\n"
+    "  ptx-tidy kernel.ptx kernel.cu lib.so src/  check files, folders or - (stdin)\n"
     "  ptx-tidy -p build                          check by compile_commands.json\n"
+    "  ptx-tidy wrap [--fail] nvcc -c kernel.cu   compile, and check what that made\n"
     "  ptx-tidy --asm 'add.u32 %r1, %r2, 1;'      check a snippet\n"
     "  ptx-tidy --fix --target=sm_80,sm_90a src/  apply the safe fixes for these GPUs\n"
     "  ptx-tidy port --target=dcu-wave64 src/     list what stands in a port's way\n"
@@ -21,12 +22,11 @@ static const char HELP[] =
     "  --fix  --diff  --unsafe-fixes  fix in place, or as a patch; unsafe fixes too\n"
     "  --enable=R  --disable=R        turn rules or groups on or off\n"
     "  -w  -Werror                    hide warnings, or let them fail the run\n"
-    "  --config=FILE                  use this and not the nearest .ptx-tidy\n"
     "  --baseline=FILE                hide what --write-baseline=FILE accepted\n"
     "  --format=F                     text, short, json, sarif, github or ptxas\n"
     "  --max-errors=N                 diagnostics to show a file (20; 0 for all)\n"
-    "  -v                             say what was skipped, and why\n"
-    "  -j N  --color=WHEN  --stdin-filename=NAME  --version\n"
+    "  -v  --at-source                say what was skipped; report at the .loc line\n"
+    "  -j N  --color=WHEN  --config=FILE  --stdin-filename=NAME  --version\n"
     "\n"
     "Exit status: 0 no errors, 1 errors found, 2 the check could not be done.\n";
 

@@ -13,6 +13,11 @@ ptx_tidy_SOURCES = \
     src/cli/plan.c src/cli/plan.h \
     src/cli/pool.c src/cli/pool.h \
     src/cli/port.c \
+    src/cli/process.c src/cli/process.h \
     src/cli/requires.c \
     src/cli/serve.c \
-    src/cli/survey.c src/cli/survey.h
+    src/cli/survey.c src/cli/survey.h \
+    src/cli/wrap.c
+
+dist_bin_SCRIPTS = src/packaging/ptx-tidy-wrap
+dist_check_SCRIPTS += src/tests/wrap_test.sh

@@ -147,6 +147,23 @@ static void add_binary(Plan *plan, const char *path, Origin origin)
         skip_binary(plan, binary, origin);
 }
 
+static void add_built(Plan *plan, const Built *built)
+{
+    VECTOR_EACH (const Binary, binary, &built->sources) {
+        FileSetup setup = workspace_configure(plan->workspace, binary->path);
+        if (setup.problem || setup.is_excluded) {
+            admit(plan, binary->path, ORIGIN_DATABASE, &setup); // to say why not
+            continue;
+        }
+        VECTOR_EACH (const char *const, problem, &binary->problems)
+            complain(plan, *problem);
+        if (binary->modules.count)
+            add_modules(plan, binary, ORIGIN_NAMED, setup);
+        else
+            plan->files_skipped++;
+    }
+}
+
 static PlannedFile *add_file(Plan *plan, const char *path, Origin origin, HeaderCache *cache)
 {
     FileSetup setup = workspace_lookup(plan->workspace, path, cache);
@@ -285,7 +302,9 @@ Plan plan_create(const Request *request)
     plan.modules.arena = request->arena;
     Arena *scratch = arena_create_child(request->arena);
     HeaderCache *cache = header_cache_create(scratch);
-    if (request->snippet)
+    if (request->built)
+        add_built(&plan, request->built);
+    else if (request->snippet)
         add_file(&plan, "<asm>", ORIGIN_ARGUMENT, cache);
     else if (request->setup.database || !request->operands.count)
         add_project(&plan, cache);

@@ -22,7 +22,8 @@ typedef VECTOR(SourceFrame) SourceFrames;
 typedef struct {
     Location location;
     const char *message;
-    bool is_help; // advice on what to do, rather than context
+    bool is_help;   // advice on what to do, rather than context
+    bool is_origin; // it only says where the finding was compiled from
     SourceFrames frames;
 } Note;
 
@@ -64,6 +65,7 @@ typedef struct Diagnostic {
     SourceFrames frames;
     const char *function;       // the one that it is in, or NULL
     SourceFrame function_start; // its path is NULL if the function has no .loc
+    uint32_t copies; // once it stands at the source line: the findings in PTX that it is for
 } Diagnostic;
 
 // Every finding is recorded. Which of them a user sees is decided after the check.

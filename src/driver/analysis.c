@@ -126,16 +126,6 @@ static void merge_targets(Diagnostics *diagnostics)
     diagnostics->found.count = kept;
 }
 
-static void keep_enabled(const Options *options, Diagnostics *diagnostics)
-{
-    uint32_t kept = 0;
-    VECTOR_EACH (Diagnostic *const, diagnostic, &diagnostics->found)
-        if (options->rules.enabled[(*diagnostic)->rule] &&
-            !(options->hides_warnings && (*diagnostic)->severity == SEVERITY_WARNING))
-            diagnostics->found.items[kept++] = *diagnostic;
-    diagnostics->found.count = kept;
-}
-
 typedef struct {
     Diagnostic *diagnostic;
     uint32_t order; // of reporting, which settles ties
@@ -201,7 +191,7 @@ static Diagnostics analyse(const Options *options, Source *source, bool wants_fi
         return diagnostics;
     }
     suppress_apply(&diagnostics, &options->rules);
-    keep_enabled(options, &diagnostics);
+    options_keep_enabled(options, &diagnostics);
     if (language != LANGUAGE_PTX || options->targets.count > 1)
         merge_targets(&diagnostics);
     sort_by_place(&diagnostics);

@@ -271,3 +271,13 @@ const char *options_conflict(const Options *options, Arena *arena)
     }
     return NULL;
 }
+
+void options_keep_enabled(const Options *options, Diagnostics *diagnostics)
+{
+    uint32_t kept = 0;
+    VECTOR_EACH (Diagnostic *const, diagnostic, &diagnostics->found)
+        if (options->rules.enabled[(*diagnostic)->rule] &&
+            !(options->hides_warnings && (*diagnostic)->severity == SEVERITY_WARNING))
+            diagnostics->found.items[kept++] = *diagnostic;
+    diagnostics->found.count = kept;
+}

@@ -51,6 +51,9 @@ Targets options_all_targets(const Options *options, Arena *arena);
 // Whether the two find the same in one build.
 bool options_judge_alike(const Options *first, const Options *second);
 
+// Drops the findings of the rules that are off.
+void options_keep_enabled(const Options *options, Diagnostics *diagnostics);
+
 // These return NULL, or what is wrong. `name` is a long option without its dashes. Lists are
 // separated by commas and add to earlier ones; a switch takes "yes" or "no".
 const char *options_set(Options *options, Arena *arena, const char *name, const char *value);

@@ -25,6 +25,7 @@ struct Workspace {
     const char *here;
     Finder finder;
     Map configs, baselines, databases; // of Loaded, by path
+    Map watched;                       // the paths that workspace_watch() was given
     Map setups;                        // by the configuration and its sections that apply
 };
 
@@ -294,6 +295,12 @@ const Database *workspace_database(Workspace *workspace, const char **problem)
         return NULL;
     workspace->setup.database = loaded->database.path;
     return &loaded->database;
+}
+
+void workspace_watch(Workspace *workspace, const char *path)
+{
+    if (map_add(workspace->arena, &workspace->watched, key_of_string(path)))
+        finder_watch(&workspace->finder, string_copy(workspace->arena, path));
 }
 
 bool workspace_is_stale(const Workspace *workspace)

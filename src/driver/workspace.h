@@ -45,6 +45,8 @@ bool workspace_excludes(Workspace *workspace, const char *path);
 // there is none, or after setting `*problem`.
 const Database *workspace_database(Workspace *workspace, const char **problem);
 
+// Makes the workspace stale when the file at this absolute path changes, appears or goes.
+void workspace_watch(Workspace *workspace, const char *path);
 // Whether a file that it read, or looked for in vain, has changed since. Reads no file.
 bool workspace_is_stale(const Workspace *workspace);
 

@@ -10,7 +10,7 @@ static const char PUBLISH[] = "textDocument/publishDiagnostics";
 
 static const int SEVERITIES[] = {[SEVERITY_ERROR] = 1, [SEVERITY_WARNING] = 2, [SEVERITY_NOTE] = 3};
 
-static json_t *header_location(const Call *call, Location location)
+json_t *location_on_disk(const Call *call, Location location)
 {
     Arena *arena = call->arena;
     Buffer header = {.text = {.arena = arena}, .unit = call->server->client.unit};
@@ -24,7 +24,7 @@ static json_t *related_place(const Call *call, Document *document, Location loca
 {
     json_t *place = string_equals(location.source->path, document->path)
                         ? document_location(document, location.span)
-                        : header_location(call, location);
+                        : location_on_disk(call, location);
     return json_pack("{s:o, s:o}", "location", place, "message",
                      value_string(call->arena, message));
 }
@@ -107,6 +107,8 @@ const Findings *diagnostics_find(const Call *call, Document *document)
     Findings *findings = ARENA_NEW(arena, Findings);
     if (!setup->is_excluded)
         findings->all = analysis_run_verdict(&setup->options, document_source(document, arena));
+    if (!setup->is_excluded && !document->is_ptx)
+        built_add_findings(call, document, &findings->all);
     findings->shown = findings->all;
     VECTOR_UNSHARE(arena, &findings->shown.found);
     keep_gravest(&findings->shown);

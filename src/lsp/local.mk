@@ -3,6 +3,7 @@ noinst_LTLIBRARIES += src/lsp/liblsp.la
 src_lsp_liblsp_la_SOURCES = \
     src/lsp/actions.c \
     src/lsp/buffer.c src/lsp/buffer.h \
+    src/lsp/built.c \
     src/lsp/completion.c \
     src/lsp/declare.c \
     src/lsp/diagnostics.c \
@@ -32,6 +33,8 @@ src_tests_libeditor_la_SOURCES = src/tests/editor.c src/tests/editor.h
 editor_ldadd = src/tests/libeditor.la src/lsp/liblsp.la $(LDADD)
 
 check_PROGRAMS += src/tests/lsp_fixes_test src/tests/lsp_language_test src/tests/lsp_protocol_test
+check_PROGRAMS += src/tests/lsp_build_test
+src_tests_lsp_build_test_LDADD = $(editor_ldadd)
 src_tests_lsp_fixes_test_LDADD = $(editor_ldadd)
 src_tests_lsp_language_test_LDADD = $(editor_ldadd)
 src_tests_lsp_protocol_test_LDADD = $(editor_ldadd)

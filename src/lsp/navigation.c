@@ -1,12 +1,22 @@
-// From a name to its declaration, and to its other mentions.
+// From a name to its declaration, and to its other mentions; from an instruction to its source.
+#include "driver/last_build.h"
 #include "lsp/session.h"
+
+static json_t *find_source_line(const Call *call)
+{
+    const Options *options = &project_setup(call, call->document)->options;
+    Location origin = last_build_origin(call->server->workspace, options,
+                                        document_source(call->document, call->arena), call->offset);
+    return origin.source ? location_on_disk(call, origin) : json_null();
+}
 
 json_t *handle_definition(Call *call)
 {
     const View *view = document_view(call->document);
     const Declaration *declaration = view_mention_at(view, call->offset).declaration;
-    return declaration ? document_location(call->document, declaration_place(view, declaration))
-                       : json_null();
+    if (declaration)
+        return document_location(call->document, declaration_place(view, declaration));
+    return call->document->is_ptx ? find_source_line(call) : json_null();
 }
 
 // Where the document mentions the name at the cursor. Returns false if there is none.

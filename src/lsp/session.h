@@ -51,6 +51,11 @@ struct Document {
     const Findings *findings;
     const Diagnostics *fixable; // the findings once more, with their fixes
 
+    // The findings of the last build, which outlast changes.
+    Arena *build_arena;
+    uint64_t build_stamp;
+    Diagnostics built;
+
     Document *next;
 };
 
@@ -137,9 +142,14 @@ void project_reload_if_stale(Server *server);
 // diagnostics.c
 // Leaves the fixes out, since trying them would double the time of a keystroke.
 const Findings *diagnostics_find(const Call *call, Document *document);
+// For a place in a file that need not be open.
+json_t *location_on_disk(const Call *call, Location location);
 json_t *diagnostic_describe(const Call *call, Document *document, const Diagnostic *diagnostic);
 void diagnostics_publish(const Call *call, Document *document);
 void diagnostics_withdraw(const Call *call, const Document *document);
+
+// built.c
+void built_add_findings(const Call *call, Document *document, Diagnostics *findings);
 
 // dialects.c
 Dialects dialects_at(const Call *call, uint32_t view_offset);

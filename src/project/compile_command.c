@@ -49,7 +49,7 @@ static Driver driver_of(const char *word)
 }
 
 // Passes over ccache, env, `cd folder &&` and whatever else comes before the first flag.
-static uint32_t find_compiler(const Strings *words)
+uint32_t compile_command_find_compiler(const Strings *words)
 {
     for (uint32_t i = 0; i < words->count; i++) {
         const char *word = words->items[i];
@@ -255,7 +255,7 @@ CompileCommand compile_command_read(Arena *arena, const Catalog *catalog, const 
     CompileCommand command = {.file = file, .toolchain = {.is_complete = true}};
     if (!words->count)
         return command;
-    uint32_t first = find_compiler(words);
+    uint32_t first = compile_command_find_compiler(words);
     Reading reading = {.flags = {arena, folder, &command},
                        .catalog = catalog,
                        .program = words->items[first],

@@ -8,6 +8,7 @@
 typedef struct {
     const char *file;   // its real path
     const char *origin; // "compile_commands.json:12"
+    const char *output; // what -o names, or NULL
     bool has_ptx;       // false for host code, and for HIP on an AMD GPU
     Toolchain toolchain;
     Targets targets; // none if the command names none that is known
@@ -15,6 +16,8 @@ typedef struct {
     Strings doubts; // what could not be followed
 } CompileCommand;
 
+// The index of the compiler, which wrappers may come before.
+uint32_t compile_command_find_compiler(const Strings *words);
 // `words` starts with the compiler or its wrappers. Paths are resolved against `folder`.
 CompileCommand compile_command_read(Arena *arena, const Catalog *catalog, const char *folder,
                                     const char *file, const Strings *words);

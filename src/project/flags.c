@@ -49,6 +49,11 @@ static bool is_among(const char *word, const char *const *names)
 }
 
 // Intel's -xHost and the like name a processor.
+static void set_output(Flags *flags, const char *path)
+{
+    flags->command->output = path_join(flags->arena, flags->folder, path);
+}
+
 static void set_language(Flags *flags, const char *name)
 {
     if (is_among(name, (const char *[]){"c", "c++", "cu", "cuda", "hip", NULL}) ||
@@ -235,7 +240,8 @@ static const Flag FLAGS[] = {
     {{"-Xfatbin", "-Xarch_host", "-mllvm", "-Xassembler"}},
     {{"-Xarchive", "--archive-options", "-run-args", "--run-args"}},
     {{"-Xcicc", "-Xcuda-fatbinary", "-Xopenmp-target"}},
-    {{"-ccbin", "--compiler-bindir", "-o", "--output-file"}},
+    {{"-o", "--output-file"}, set_output},
+    {{"-ccbin", "--compiler-bindir"}},
     {{"-MF", "-MT", "-MQ"}},
 };
 

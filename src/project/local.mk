@@ -7,6 +7,7 @@ libcore_la_SOURCES += \
     src/project/flags.c src/project/flags.h \
     src/project/foreign.c src/project/foreign.h \
     src/project/inputs.c src/project/inputs.h \
+    src/project/invocation.c src/project/invocation.h \
     src/project/language.c src/project/language.h \
     src/project/pattern.c src/project/pattern.h \
     src/project/save.c src/project/save.h \

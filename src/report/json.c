@@ -61,7 +61,7 @@ static json_t *describe_finding(Arena *arena, const Finding *finding)
     object = value_with(object, "severity", json_string(severity_name(diagnostic->severity)));
     object = value_with(object, "rule", json_string(rule_get(diagnostic->rule)->name));
     object = value_with(object, "message", value_string(arena, diagnostic->message));
-    object = value_with(object, "count", json_integer(finding->repeats.count + 1));
+    object = value_with(object, "count", json_integer(finding_count(finding)));
     object = value_with(object, "targets", value_strings(arena, &diagnostic->targets));
     object = value_with(object, "notes", describe_notes(arena, diagnostic));
     return value_with(object, "fixes", fixes);

@@ -11,6 +11,9 @@ typedef struct {
     VECTOR(const Diagnostic *) repeats;
 } Finding;
 
+// How many it stands for, itself included.
+uint32_t finding_count(const Finding *finding);
+
 // Counts every diagnostic, whether it is shown or not.
 typedef struct {
     size_t files, errors, warnings;

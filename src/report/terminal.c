@@ -16,8 +16,8 @@ static void write_asides(Text *out, const Finding *finding, Style style)
     const char *targets = target_list(out->arena, finding->diagnostic, style);
     if (targets)
         display_string(out, string_format(out->arena, " (for %s)", targets));
-    if (finding->repeats.count)
-        text_format(out, " (%u times)", finding->repeats.count + 1);
+    if (finding_count(finding) > 1)
+        text_format(out, " (%u times)", finding_count(finding));
 }
 
 static void write_rule(Text *out, const Diagnostic *diagnostic)
@@ -95,11 +95,11 @@ static void write_note(const Canvas *canvas, const Diagnostic *diagnostic, const
     if (source && source != diagnostic->location.source)
         message = string_format(canvas->out->arena, "%s:%u: %s", source->path,
                                 source_line(source, span.start), message);
-    else if (note->frames.count)
+    else if (note->frames.count && !diagnostic->copies)
         message = string_format(canvas->out->arena, "%s (from %s)", message,
                                 frames_describe(canvas->out->arena, &note->frames));
     write_remark(canvas, note->is_help, message);
-    if (source)
+    if (source && !(diagnostic->copies && span_is_empty(span)))
         excerpt_marks(canvas, source, &span, 1, '-', PAINT_CYAN);
 }
 
@@ -128,7 +128,8 @@ static void write_marked_lines(const Canvas *canvas, const Diagnostic *diagnosti
 {
     Location location = diagnostic->location;
     // An empty span at the very start is about the whole file, which may not be text.
-    if (!location.span.end)
+    // At a source line it means that the source does not have that line.
+    if (!location.span.end || (diagnostic->copies && span_is_empty(location.span)))
         return;
     Span *spans = ARENA_NEW_ARRAY(canvas->out->arena, Span, diagnostic->marks.count + 1);
     size_t count = 0;
