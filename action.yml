@@ -6,8 +6,11 @@ branding:
 
 inputs:
   args:
-    description: Options and paths for ptx-tidy. Quotes keep words together.
-    default: .
+    description: Options and paths for ptx-tidy. Quotes keep words together. By default, "."
+    default: ''
+  wrap:
+    description: If true, later steps check the PTX that they build, with args as the options.
+    default: 'false'
   sarif-file:
     description: Also write the findings to this file, for code scanning.
     default: ''
@@ -22,5 +25,6 @@ runs:
       run: '"$GITHUB_ACTION_PATH/src/packaging/action.sh"'
       env:
         ARGS: ${{ inputs.args }}
+        WRAP: ${{ inputs.wrap }}
         SARIF_FILE: ${{ inputs.sarif-file }}
         EXECUTABLE: ${{ inputs.executable }}

@@ -1,4 +1,9 @@
-# find_package(PtxTidy) gives the executable PtxTidy::ptx-tidy and this function:
+# find_package(PtxTidy) gives the executable PtxTidy::ptx-tidy and these functions:
+#
+#   ptx_tidy_wrap([<target>...] [OPTIONS <option>...])
+#
+# It checks the PTX of each CUDA source as it is built: of those targets, or else of all that are
+# added after the call.
 #
 #   ptx_tidy_check(<target> [ALL] [FILES <file>...] [OPTIONS <option>...])
 #
@@ -123,6 +128,24 @@ function(ptx_tidy_check target)
   # Waiting for the end of the directory lets properties that are set later count too.
   set_property(GLOBAL PROPERTY PTX_TIDY_ARGUMENTS_${target} ${ARGN})
   cmake_language(EVAL CODE "cmake_language(DEFER CALL _ptx_tidy_add_check ${target})")
+endfunction()
+
+# A launcher that is already set, such as ccache, stays and runs the compiler.
+function(ptx_tidy_wrap)
+  cmake_parse_arguments(PARSE_ARGV 0 given "" "" "OPTIONS")
+  set(wrap "${PTX_TIDY_EXECUTABLE}" wrap ${given_OPTIONS})
+  if(NOT given_UNPARSED_ARGUMENTS AND NOT "wrap" IN_LIST CMAKE_CUDA_COMPILER_LAUNCHER)
+    set(CMAKE_CUDA_COMPILER_LAUNCHER ${wrap} ${CMAKE_CUDA_COMPILER_LAUNCHER} PARENT_SCOPE)
+  endif()
+  foreach(target IN LISTS given_UNPARSED_ARGUMENTS)
+    if(NOT TARGET ${target})
+      message(FATAL_ERROR "ptx_tidy_wrap: there is no target named \"${target}\"")
+    endif()
+    get_property(launcher TARGET ${target} PROPERTY CUDA_COMPILER_LAUNCHER)
+    if(NOT "wrap" IN_LIST launcher)
+      set_property(TARGET ${target} PROPERTY CUDA_COMPILER_LAUNCHER ${wrap} ${launcher})
+    endif()
+  endforeach()
 endfunction()
 
 cmake_policy(POP)

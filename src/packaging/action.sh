@@ -1,5 +1,5 @@
 #!/bin/bash
-# The GitHub action. action.yml passes its inputs in ARGS, SARIF_FILE and EXECUTABLE.
+# The GitHub action. action.yml passes its inputs in ARGS, WRAP, SARIF_FILE and EXECUTABLE.
 set -u -o pipefail
 
 tidy=${EXECUTABLE:-}
@@ -9,9 +9,27 @@ if [ -z "$tidy" ]; then
     tidy=$root/build/ptx-tidy
 fi
 
+[ "${WRAP:-}" != true ] || ARGS=${ARGS:---fail}
 # xargs understands quotes, and unlike the shell it runs nothing that it finds in them.
 words=$(printf '%s\n' "${ARGS:-.}" | xargs printf '%s\n') || exit 2
 mapfile -t arguments <<<"$words"
+
+if [ "${WRAP:-}" = true ]; then
+    if [ -n "${SARIF_FILE:-}" ]; then
+        echo "::error::sarif-file cannot go with wrap; check the built binaries in a later step"
+        exit 2
+    fi
+    tidy=$(realpath "$(command -v "$tidy")") || exit 2
+    launcher=("$tidy" wrap --format=github "${arguments[@]}")
+    "${launcher[@]}" true || exit 2 # a wrong option should fail here, and not in the build
+    earlier=${CMAKE_CUDA_COMPILER_LAUNCHER:-}
+    {
+        (IFS=';' && echo "CMAKE_CUDA_COMPILER_LAUNCHER=${launcher[*]}${earlier:+;$earlier}")
+        echo "PYTORCH_NVCC=$(printf '%q ' "${launcher[@]}")${PYTORCH_NVCC:-nvcc}"
+    } >>"$GITHUB_ENV"
+    dirname "$tidy" >>"$GITHUB_PATH"
+    exit
+fi
 
 if [ -n "${SARIF_FILE:-}" ]; then
     others=()

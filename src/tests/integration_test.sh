@@ -111,6 +111,43 @@ check_the_ptx_that_nvcc_makes() {
     expect_text out "k.ptx:"
 }
 
+test_cmake_puts_wrap_before_the_launcher() {
+    configure_project NONE <<'CMAKE'
+set(CMAKE_CUDA_COMPILER_LAUNCHER ccache)
+add_library(one INTERFACE)
+ptx_tidy_wrap(one)
+ptx_tidy_wrap(OPTIONS --fail)
+ptx_tidy_wrap()
+get_target_property(own one CUDA_COMPILER_LAUNCHER)
+message("<${own}> <${CMAKE_CUDA_COMPILER_LAUNCHER}>")
+CMAKE
+    expect_text log "<$tidy;wrap> <$tidy;wrap;--fail;ccache>"
+}
+
+test_cmake_checks_as_nvcc_builds() {
+    [ -n "${NVCC:-}" ] || skip "NVCC does not name a compiler"
+    cp "$root/testdata/binary/scale.cu" .
+    configure_project CUDA -DCMAKE_CUDA_COMPILER="$NVCC" -DCMAKE_CUDA_ARCHITECTURES=80-real <<'CMAKE'
+ptx_tidy_wrap(OPTIONS --fail -Werror)
+add_library(kernels scale.cu)
+CMAKE
+    for _ in first again; do
+        expect_outcome fails cmake --build build
+        expect_text out "scale.cu:6:5: warning"
+    done
+}
+
+test_the_action_sets_up_wrap_for_later_steps() {
+    local action=(env EXECUTABLE="$tidy" WRAP=true GITHUB_ENV=variables GITHUB_PATH=paths
+        CMAKE_CUDA_COMPILER_LAUNCHER=ccache)
+    expect_outcome fails "${action[@]}" ARGS=--fial "$root/src/packaging/action.sh"
+    [ ! -e variables ]
+    expect_outcome passes "${action[@]}" "$root/src/packaging/action.sh"
+    expect_text variables 'ptx-tidy;wrap;--format=github;--fail;ccache'
+    expect_text variables 'ptx-tidy wrap --format=github --fail nvcc'
+    [ -x "$(cat paths)/ptx-tidy" ]
+}
+
 commit_all() {
     git init -q
     git add -A
