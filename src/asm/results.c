@@ -105,3 +105,11 @@ void results_finish(AsmResults *results)
                         NULL);
     }
 }
+
+void asm_outcome_move(AsmOutcome *outcome, Arena *arena)
+{
+    VECTOR_UNSHARE(arena, &outcome->tallies);
+    VECTOR_UNSHARE(arena, &outcome->elsewhere);
+    VECTOR_EACH (ForeignFinding, finding, &outcome->elsewhere)
+        finding->path = string_copy(arena, finding->path);
+}

@@ -29,6 +29,9 @@ typedef struct {
     VECTOR(uint64_t) own_keys; // what its own findings would have as foreign ones
 } AsmOutcome;
 
+// Copies what a run needs of it to `arena`.
+void asm_outcome_move(AsmOutcome *outcome, Arena *arena);
+
 typedef struct {
     const AsmRequest *request;
     Diagnostics *diagnostics;

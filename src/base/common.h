@@ -2,6 +2,7 @@
 #ifndef PTXTIDY_BASE_COMMON_H
 #define PTXTIDY_BASE_COMMON_H
 
+#include <assert.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>

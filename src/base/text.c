@@ -59,10 +59,8 @@ char *string_vformat(Arena *arena, const char *format, va_list arguments)
 
 char *string_format(Arena *arena, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    char *string = string_vformat(arena, format, arguments);
-    va_end(arguments);
+    char *string;
+    FORMAT_ARGUMENTS(string, arena, format);
     return string;
 }
 

@@ -66,6 +66,15 @@ static inline char *string_copy(Arena *arena, const char *string)
 char *string_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2);
 char *string_vformat(Arena *arena, const char *format, va_list arguments);
 
+// Assigns the formatted variable arguments that follow `format` to `result`.
+#define FORMAT_ARGUMENTS(result, arena, format)                                                    \
+    do {                                                                                           \
+        va_list arguments;                                                                         \
+        va_start(arguments, format);                                                               \
+        (result) = string_vformat(arena, format, arguments);                                       \
+        va_end(arguments);                                                                         \
+    } while (0)
+
 typedef VECTOR(const char *) Strings;
 
 // "a, b or c", where `conjunction` is "or".

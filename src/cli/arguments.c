@@ -93,32 +93,35 @@ static const char *read_count(Request *request, const char *option, uint32_t *co
     return NULL;
 }
 
-static const char *read_format(Request *request)
+static const char *read_format(Arguments *arguments)
 {
-    request->format = format_find(request->format_name);
+    Request *request = &arguments->request;
+    request->format = format_find(arguments->format_name);
     if (request->format)
         return NULL;
     Strings names = format_names(request->arena);
     return string_format(request->arena, "--format needs %s, not \"%s\"",
-                         string_join(request->arena, &names, "or"), request->format_name);
+                         string_join(request->arena, &names, "or"), arguments->format_name);
 }
 
-static const char *read_colour(Request *request)
+static const char *read_colour(Arguments *arguments)
 {
+    Request *request = &arguments->request;
     static const char *const NAMES[] = {
         [COLOUR_AUTO] = "auto", [COLOUR_ALWAYS] = "always", [COLOUR_NEVER] = "never"};
-    for (request->colour = 0; request->colour < COUNT_OF(NAMES); request->colour++)
-        if (string_equals(optarg, NAMES[request->colour]))
+    for (arguments->colour = 0; arguments->colour < COUNT_OF(NAMES); arguments->colour++)
+        if (string_equals(optarg, NAMES[arguments->colour]))
             return NULL;
     return string_format(request->arena, "--color needs auto, always or never, not \"%s\"", optarg);
 }
 
-static void add_operand(Request *request, const char *operand)
+static void add_operand(Arguments *arguments, const char *operand)
 {
-    bool may_be_command = request->command == command_check && !request->operands.count;
+    Request *request = &arguments->request;
+    bool may_be_command = arguments->command == command_check && !request->operands.count;
     for (size_t i = 0; may_be_command && i < COUNT_OF(COMMANDS); i++) {
         if (string_equals(operand, COMMANDS[i].name)) {
-            request->command = COMMANDS[i].command;
+            arguments->command = COMMANDS[i].command;
             return;
         }
     }
@@ -139,11 +142,12 @@ static const char *read_path(Request *request, const char *option, const char **
 }
 
 // Those that nothing can be wrong with.
-static void note_option(Request *request, int option)
+static void note_option(Arguments *arguments, int option)
 {
+    Request *request = &arguments->request;
     switch (option) {
     case OPTION_FORMAT:
-        request->format_name = optarg;
+        arguments->format_name = optarg;
         break;
     case OPTION_CONFIG:
         request->setup.config = optarg;
@@ -164,10 +168,10 @@ static void note_option(Request *request, int option)
         request->at_source = option == OPTION_AT_SOURCE ? AT_SOURCE_ALWAYS : AT_SOURCE_NEVER;
         break;
     case OPTION_FAIL:
-        request->fails_build = true;
+        arguments->fails_build = true;
         break;
     case OPTION_KEEP_PTX:
-        request->keeps_ptx = true;
+        arguments->keeps_ptx = true;
         break;
     case 'v':
         request->is_verbose = true;
@@ -176,13 +180,13 @@ static void note_option(Request *request, int option)
         request->warnings_fail = true;
         break;
     case OPTION_FIX:
-        request->fixes = true;
+        request->fix_mode = MAX(request->fix_mode, FIX_IN_PLACE);
         break;
     case OPTION_UNSAFE_FIXES:
         request->allows_unsafe_fixes = true;
         break;
     case OPTION_DIFF:
-        request->prints_diff = true;
+        request->fix_mode = FIX_AS_PATCH;
         break;
     case OPTION_STDIN_FILENAME:
         request->stdin_name = optarg;
@@ -190,18 +194,19 @@ static void note_option(Request *request, int option)
     case OPTION_STDIO: // editors pass it to language servers, and ours knows no other way
         break;
     case 'h':
-        request->command = command_help;
+        arguments->command = command_help;
         break;
     case OPTION_VERSION:
-        request->command = command_version;
+        arguments->command = command_version;
         break;
     default:
-        add_operand(request, optarg);
+        add_operand(arguments, optarg);
     }
 }
 
-static const char *read_option(Request *request, int option, const char *long_name)
+static const char *read_option(Arguments *arguments, int option, const char *long_name)
 {
+    Request *request = &arguments->request;
     switch (option) {
     case OPTION_OF_CHECK:
         return choose(request, long_name, optarg);
@@ -222,15 +227,15 @@ static const char *read_option(Request *request, int option, const char *long_na
     case OPTION_WRITE_BASELINE:
         return read_path(request, "--write-baseline", &request->new_baseline);
     case OPTION_COLOR:
-        return read_colour(request);
+        return read_colour(arguments);
     case OPTION_MAX_ERRORS:
         return read_count(request, "--max-errors", &request->max_errors);
     case OPTION_CLIENT_PROCESS:
-        return read_count(request, "--clientProcessId", &request->client_process);
+        return read_count(request, "--clientProcessId", &arguments->client_process);
     case 'j':
         return read_count(request, "-j", &request->jobs);
     default:
-        note_option(request, option);
+        note_option(arguments, option);
     }
     return NULL;
 }
@@ -257,54 +262,58 @@ static const char *refuse_option(Arena *arena, const char *argument, bool lacks_
                            "`ptx-tidy --help` lists them");
 }
 
-static const char *check_operands(const Request *request)
+static const char *check_operands(const Arguments *arguments)
 {
+    const Request *request = &arguments->request;
     for (size_t i = 0; request->operands.count && i < COUNT_OF(COMMANDS); i++)
-        if (request->command == COMMANDS[i].command && !COMMANDS[i].takes_operands)
+        if (arguments->command == COMMANDS[i].command && !COMMANDS[i].takes_operands)
             return string_format(request->arena, "%s takes no argument, but got \"%s\"",
                                  COMMANDS[i].name, request->operands.items[0]);
     return NULL;
 }
 
-static const char *check_wrapping(const Request *request)
+static const char *check_wrapping(const Arguments *arguments)
 {
-    if (request->command != command_wrap)
-        return request->fails_build ? "--fail is for wrap; any other check fails on errors anyway"
-               : request->keeps_ptx ? "--keep-ptx is for wrap"
-                                    : NULL;
+    const Request *request = &arguments->request;
+    if (arguments->command != command_wrap)
+        return arguments->fails_build ? "--fail is for wrap; any other check fails on errors anyway"
+               : arguments->keeps_ptx ? "--keep-ptx is for wrap"
+                                      : NULL;
     if (!request->operands.count)
         return "wrap needs a compiler and its arguments, as in `ptx-tidy wrap nvcc -c kernel.cu`";
-    if (request->fixes || request->prints_diff || request->new_baseline || request->setup.database)
+    if (request->fix_mode || request->new_baseline || request->setup.database)
         return "wrap cannot go with --fix, --diff, --write-baseline or -p; run those by themselves";
     return NULL;
 }
 
-static const char *check_agreement(const Request *request)
+static const char *check_agreement(const Arguments *arguments)
 {
-    if (check_wrapping(request))
-        return check_wrapping(request);
-    if (request->at_source == AT_SOURCE_ALWAYS && (request->fixes || request->prints_diff))
+    const Request *request = &arguments->request;
+    if (check_wrapping(arguments))
+        return check_wrapping(arguments);
+    if (request->at_source == AT_SOURCE_ALWAYS && request->fix_mode)
         return "--at-source cannot go with --fix or --diff; name the sources to fix them";
     if (request->snippet && (request->operands.count || request->setup.database))
         return "--asm cannot go with files or -p; put its text in quotes if it has spaces";
-    if (request->new_baseline && request->prints_diff)
+    if (request->new_baseline && request->fix_mode == FIX_AS_PATCH)
         return "--write-baseline cannot go with --diff, which writes nothing";
     const char *conflict = options_conflict(&request->options, request->arena);
-    return conflict ? conflict : check_operands(request);
+    return conflict ? conflict : check_operands(arguments);
 }
 
-const char *arguments_parse(Request *request, int argc, char **argv)
+const char *arguments_parse(Arguments *arguments, int argc, char **argv)
 {
-    request->command = command_check;
+    Request *request = &arguments->request;
+    arguments->command = command_check;
     request->options = options_default(catalog_load(request->arena));
     request->setup.catalog = request->options.catalog;
     request->format = &FORMAT_TEXT;
-    request->format_name = FORMAT_TEXT.name;
+    arguments->format_name = FORMAT_TEXT.name;
     request->max_errors = UINT32_MAX;
     request->stdin_name = "<stdin>";
 
     // What follows the compiler is the compiler's.
-    while (request->command != command_wrap || !request->operands.count) {
+    while (arguments->command != command_wrap || !request->operands.count) {
         const char *argument = argv[optind];
         int index = -1;
         int option = getopt_long_only(argc, argv, SHORT_OPTIONS, LONG_OPTIONS, &index);
@@ -315,12 +324,12 @@ const char *arguments_parse(Request *request, int argc, char **argv)
         if (option == '?' || option == ':' ||
             (long_name && !slice_is(written_name(argument), long_name)))
             return refuse_option(request->arena, argument, option == ':');
-        const char *problem = read_option(request, option, long_name);
-        if (problem || request->command == command_help || request->command == command_version)
+        const char *problem = read_option(arguments, option, long_name);
+        if (problem || arguments->command == command_help || arguments->command == command_version)
             return problem;
     }
     // The porting report has formats of its own.
-    const char *problem = request->command == command_port ? NULL : read_format(request);
+    const char *problem = arguments->command == command_port ? NULL : read_format(arguments);
     if (problem)
         return problem;
     if (request->max_errors == UINT32_MAX)
@@ -329,5 +338,5 @@ const char *arguments_parse(Request *request, int argc, char **argv)
         VECTOR_PUSH(request->arena, &request->operands, argv[optind++]);
     if (request->new_baseline)
         request->setup.baseline = "";
-    return check_agreement(request);
+    return check_agreement(arguments);
 }

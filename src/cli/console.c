@@ -11,6 +11,7 @@
 enum { QUIET_MILLISECONDS = 400, MILLISECONDS_BETWEEN_UPDATES = 100 };
 
 static int output_error;
+static FILE *report_stream;
 
 static struct {
     bool is_wanted, is_shown;
@@ -23,20 +24,23 @@ static bool is_capable_terminal(FILE *stream)
     return !(terminal && string_equals(terminal, "dumb")) && isatty(fileno(stream));
 }
 
-void console_show_progress(const char *activity, uint32_t done, uint32_t total)
-{
-    if (!progress.is_wanted || done == total || clock_milliseconds() < progress.next_time)
-        return;
-    fprintf(stderr, "\r%s: %u of %u\033[K", activity, done, total);
-    progress.is_shown = true;
-    progress.next_time = clock_milliseconds() + MILLISECONDS_BETWEEN_UPDATES;
-}
-
-void console_hide_progress(void)
+static void hide_progress(void)
 {
     if (progress.is_shown)
         fputs("\r\033[K", stderr);
     progress.is_shown = false;
+}
+
+// Shows a line on a terminal once the run has taken a while. Any other output takes it away.
+static void show_progress(const char *activity, uint32_t done, uint32_t total)
+{
+    if (done == total) {
+        hide_progress();
+    } else if (progress.is_wanted && clock_milliseconds() >= progress.next_time) {
+        fprintf(stderr, "\r%s: %u of %u\033[K", activity, done, total);
+        progress.is_shown = true;
+        progress.next_time = clock_milliseconds() + MILLISECONDS_BETWEEN_UPDATES;
+    }
 }
 
 void console_open(void)
@@ -52,29 +56,49 @@ void console_write(FILE *stream, Slice text)
 {
     if (!text.length || (stream == stdout && output_error))
         return;
-    console_hide_progress();
+    hide_progress();
     bool is_written = fwrite(text.bytes, text.length, 1, stream) == 1 && fflush(stream) == 0;
     if (!is_written && stream == stdout)
         output_error = errno;
 }
 
-ExitStatus console_complain(Arena *arena, const char *problem)
+static void print_message(Arena *arena, const char *message)
 {
     Text line = {.arena = arena};
     text_append_string(&line, "ptx-tidy: ");
-    display_string(&line, problem);
+    display_string(&line, message);
     text_append_char(&line, '\n');
     console_write(stderr, text_slice(&line));
+}
+
+ExitStatus console_fail(Arena *arena, const char *format, ...)
+{
+    const char *problem;
+    FORMAT_ARGUMENTS(problem, arena, format);
+    print_message(arena, problem);
     return EXIT_TROUBLE;
 }
 
-void console_note(Arena *arena, const char *format, ...)
+static void print_report(Slice text)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    const char *note = string_vformat(arena, format, arguments);
-    va_end(arguments);
-    console_complain(arena, string_format(arena, "note: %s", note));
+    console_write(report_stream, text);
+}
+
+// A patch or a fixed text is exact, but a terminal must not obey the control codes in it.
+static void print_product(Arena *arena, Slice product)
+{
+    if (product.length && isatty(STDOUT_FILENO)) {
+        Text shown = {.arena = arena};
+        display_lines(&shown, product);
+        product = text_slice(&shown);
+    }
+    console_write(stdout, product);
+}
+
+Output console_output(FILE *stream)
+{
+    report_stream = stream;
+    return (Output){print_report, print_product, print_message, show_progress};
 }
 
 bool console_has_colour(FILE *stream, ColourChoice choice)

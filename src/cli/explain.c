@@ -1,5 +1,5 @@
 // The explain command: a rule, an instruction or a special register.
-#include "cli/console.h"
+#include "cli/command.h"
 #include "manual/manual.h"
 #include "report/display.h"
 
@@ -51,15 +51,15 @@ static const char *say_unknown(const Request *request, Slice name)
                            "`ptx-tidy rules` and `ptx-tidy explain instructions` list them");
 }
 
-static bool write_topic(Text *out, const Request *request, Slice name)
+static bool write_topic(Text *out, const Arguments *arguments, Slice name)
 {
-    const Catalog *catalog = request->options.catalog;
+    const Catalog *catalog = arguments->request.options.catalog;
     RuleId rule = rule_find(name);
     Slice rest = name;
     const IsaSpecial *special = isa_find_special(slice_split(&rest, '.'));
     if (rule != RULE_COUNT)
         write_page(out, rule_get(rule),
-                   (Style){.has_colour = console_has_colour(stdout, request->colour)});
+                   (Style){.has_colour = console_has_colour(stdout, arguments->colour)});
     else if (special)
         manual_write_special(out, catalog, special);
     else if (slice_is(name, "instructions"))
@@ -69,16 +69,17 @@ static bool write_topic(Text *out, const Request *request, Slice name)
     return true;
 }
 
-ExitStatus command_explain(const Request *request)
+ExitStatus command_explain(const Arguments *arguments)
 {
+    const Request *request = &arguments->request;
     Arena *arena = request->arena;
     if (request->operands.count != 1)
-        return console_complain(arena,
-                                "explain needs one name, such as operand-width, ld.global or %tid");
+        return console_fail(arena,
+                            "explain needs one name, such as operand-width, ld.global or %%tid");
     Slice name = slice_of(request->operands.items[0]);
     Text page = {.arena = arena};
-    if (!write_topic(&page, request, name))
-        return console_complain(arena, say_unknown(request, name));
+    if (!write_topic(&page, arguments, name))
+        return console_fail(arena, "%s", say_unknown(request, name));
     console_write(stdout, text_slice(&page));
     return EXIT_CLEAN;
 }

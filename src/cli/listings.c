@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "api/ptxtidy.h"
-#include "cli/console.h"
+#include "cli/command.h"
 
 static const char HELP[] =
     "Checks NVIDIA PTX and inline asm in CUDA, says what is wrong and fixes it.\n"
@@ -36,14 +36,15 @@ static ExitStatus print(const char *text)
     return EXIT_CLEAN;
 }
 
-ExitStatus command_help(const Request *request)
+ExitStatus command_help(const Arguments *arguments)
 {
-    (void)request;
+    (void)arguments;
     return print(HELP);
 }
 
-ExitStatus command_version(const Request *request)
+ExitStatus command_version(const Arguments *arguments)
 {
+    const Request *request = &arguments->request;
     const Release *newest = catalog_newest_release(request->options.catalog);
     return print(string_format(request->arena, "ptx-tidy %s (PTX %u.%u, CUDA %s)\n",
                                ptxtidy_version(), VERSION_ARGS(newest->highest_version),
@@ -67,8 +68,9 @@ static const char *release_range(Arena *arena, const Catalog *catalog, const Tar
                            : string_format(arena, "%s on", first->name);
 }
 
-ExitStatus command_targets(const Request *request)
+ExitStatus command_targets(const Arguments *arguments)
 {
+    const Request *request = &arguments->request;
     enum { KIB = 1024 };
     const Options *options = &request->options;
     Text table = {.arena = request->arena};
@@ -98,8 +100,9 @@ static int compare_rules(const void *first, const void *second)
     return a->group != b->group ? (int)a->group - (int)b->group : strcmp(a->name, b->name);
 }
 
-ExitStatus command_rules(const Request *request)
+ExitStatus command_rules(const Arguments *arguments)
 {
+    const Request *request = &arguments->request;
     RuleId ids[RULE_COUNT];
     int width = 0;
     for (RuleId id = 0; id < RULE_COUNT; id++) {

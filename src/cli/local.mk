@@ -7,16 +7,10 @@ ptx_tidy_SOURCES = \
     src/cli/command.h \
     src/cli/console.c src/cli/console.h \
     src/cli/explain.c \
-    src/cli/job.c src/cli/job.h \
     src/cli/listings.c \
     src/cli/main.c \
-    src/cli/plan.c src/cli/plan.h \
-    src/cli/pool.c src/cli/pool.h \
-    src/cli/port.c \
     src/cli/process.c src/cli/process.h \
     src/cli/requires.c \
-    src/cli/serve.c \
-    src/cli/survey.c src/cli/survey.h \
     src/cli/wrap.c
 
 dist_bin_SCRIPTS = src/packaging/ptx-tidy-wrap

@@ -4,7 +4,7 @@
 #include <malloc.h>
 #endif
 
-#include "cli/console.h"
+#include "cli/command.h"
 
 typedef struct {
     int argc;
@@ -15,9 +15,10 @@ typedef struct {
 static void run(Arena *arena, void *context)
 {
     Invocation *invocation = context;
-    Request request = {.arena = arena};
-    const char *problem = arguments_parse(&request, invocation->argc, invocation->argv);
-    invocation->status = problem ? console_complain(arena, problem) : request.command(&request);
+    Arguments arguments = {{.arena = arena}};
+    const char *problem = arguments_parse(&arguments, invocation->argc, invocation->argv);
+    invocation->status =
+        problem ? console_fail(arena, "%s", problem) : arguments.command(&arguments);
 }
 
 // glibc would hand memory back after each small file and fault it in again for the next, which

@@ -23,8 +23,7 @@ void process_become(Arena *arena, const Strings *words)
     signal(SIGXFSZ, SIG_DFL);
     execvp(arguments.items[0], (char *const *)arguments.items);
     int error = errno;
-    console_complain(arena,
-                     string_format(arena, "cannot run %s: %s", words->items[0], strerror(error)));
+    console_fail(arena, "cannot run %s: %s", words->items[0], strerror(error));
     _exit(error == ENOENT ? STATUS_NOT_FOUND : STATUS_NOT_RUN);
 }
 

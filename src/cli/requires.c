@@ -1,7 +1,7 @@
 // The requires command: what each file needs, and what they need together.
-#include "cli/console.h"
-#include "cli/plan.h"
+#include "cli/command.h"
 #include "driver/analysis.h"
+#include "driver/plan.h"
 #include "driver/requirements.h"
 #include "driver/sources.h"
 #include "report/display.h"
@@ -183,11 +183,14 @@ static void write_ending(Text *out, const Request *request, const Requirements *
     }
 }
 
-ExitStatus command_requires(const Request *request)
+ExitStatus command_requires(const Arguments *arguments)
 {
+    Request copy = arguments->request;
+    copy.output = console_output(stdout);
+    const Request *request = &copy;
     bool is_json = request->format == &FORMAT_JSON;
     if (!is_json && request->format != &FORMAT_TEXT)
-        return console_complain(request->arena, "requires writes --format=text or --format=json");
+        return console_fail(request->arena, "requires writes --format=text or --format=json");
     Plan plan = plan_create(request);
     HeaderCache *cache = header_cache_create(request->arena);
     Requirements together = {0};
@@ -203,11 +206,8 @@ ExitStatus command_requires(const Request *request)
             (*file)->options.language = plan_language(*file, source);
             cause = analysis_run_verdict(&(*file)->options, source).skip_cause;
         }
-        if (cause && (*file)->origin > ORIGIN_NAMED) {
-            console_note(out.arena, "%s is left out: %s", source->path, cause);
-        } else if (cause) {
-            plan.status = console_complain(
-                out.arena, string_format(out.arena, "cannot check %s: %s", source->path, cause));
+        if (cause) {
+            plan_skip(&plan, source->path, (*file)->origin, cause);
         } else if (source) {
             plan_cover(&plan, source->path);
             Requirements found = requirements_find(&(*file)->options, source);
@@ -221,7 +221,7 @@ ExitStatus command_requires(const Request *request)
             plan.status =
                 MAX(plan.status, found.other_errors || !found.least ? EXIT_FINDINGS : EXIT_CLEAN);
         } else {
-            plan.status = console_complain(out.arena, problem);
+            plan_fail(&plan, "%s", problem);
         }
         arena_destroy(out.arena);
     }

@@ -13,7 +13,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "cli/console.h"
+#include "cli/command.h"
 #include "cli/process.h"
 #include "driver/last_build.h"
 #include "project/invocation.h"
@@ -22,7 +22,7 @@
 #define APPENDED_FLAGS "NVCC_APPEND_FLAGS"
 
 typedef struct {
-    const Request *request;
+    const Arguments *arguments;
     Arena *arena;
     Invocation invocation;
     const char *folder; // temporary; it has a folder for each source
@@ -89,7 +89,7 @@ static int run_compiler(void *context)
                string_format(wrap->arena, "%s --keep --keep-dir %s", variable(APPENDED_FLAGS),
                              folder_of(wrap, 0)),
                true);
-    process_become(wrap->arena, &wrap->request->operands);
+    process_become(wrap->arena, &wrap->arguments->request.operands);
 }
 
 // The build has already shown what the compiler has to say.
@@ -165,7 +165,7 @@ static void keep_ptx(const Wrap *wrap, const Built *built)
     remove(path);
     const char *cause = file_create(arena, path, text_slice(&text));
     if (cause)
-        console_complain(arena, string_format(arena, "cannot write %s: %s", path, cause));
+        console_fail(arena, "cannot write %s: %s", path, cause);
 }
 
 static int check(void *context)
@@ -179,13 +179,14 @@ static int check(void *context)
     }
     if (!built.sources.count)
         return EXIT_CLEAN; // the compiler has failed before it came to the PTX
-    if (wrap->request->keeps_ptx && wrap->invocation.output)
+    if (wrap->arguments->keeps_ptx && wrap->invocation.output)
         keep_ptx(wrap, &built);
-    Request request = *wrap->request;
-    request.built = &built;
-    request.operands.count = 0;
-    request.jobs = MAX(request.jobs, 1); // the build has a use for the other cores
-    return (int)console_close(command_check(&request));
+    Arguments arguments = *wrap->arguments;
+    Request *request = &arguments.request;
+    request->built = &built;
+    request->operands.count = 0;
+    request->jobs = MAX(request->jobs, 1); // the build has a use for the other cores
+    return (int)console_close(command_check(&arguments));
 }
 
 // The child must not return into the code that called its parent.
@@ -209,9 +210,9 @@ static Ending build_and_check(Wrap *wrap)
 
     Ending checked = process_fork(check_in_child, wrap);
     if (checked.signal)
-        console_note(wrap->arena, "the check of %s did not finish: %s",
+        console_fail(wrap->arena, "note: the check of %s did not finish: %s",
                      wrap->invocation.sources.items[0], strsignal(checked.signal));
-    if (compiled.status || !checked.status || !wrap->request->fails_build)
+    if (compiled.status || !checked.status || !wrap->arguments->fails_build)
         return compiled;
     // Or else the next `make` would take it to be up to date, and pass.
     const char *output = wrap->invocation.output;
@@ -226,13 +227,14 @@ static bool is_plain_word(const char *path)
     return !path[strcspn(path, " \t\n\"'\\,$`")];
 }
 
-ExitStatus command_wrap(const Request *request)
+ExitStatus command_wrap(const Arguments *arguments)
 {
+    const Request *request = &arguments->request;
     enum { MOST_OPEN_FOLDERS = 4 };
     Arena *arena = request->arena;
     const char *added =
         string_format(arena, "%s %s", variable("NVCC_PREPEND_FLAGS"), variable(APPENDED_FLAGS));
-    Wrap wrap = {request, arena,
+    Wrap wrap = {arguments, arena,
                  invocation_read(arena, request->options.catalog, &request->operands, added)};
     if (!wrap.invocation.sources.count)
         process_become(arena, &request->operands);
@@ -240,10 +242,9 @@ ExitStatus command_wrap(const Request *request)
     process_catch_signals();
     wrap.folder = make_temporary_folder(arena);
     if (!wrap.folder) {
-        console_complain(
-            arena, string_format(arena, "cannot check %s: no temporary folder can be made: %s",
-                                 wrap.invocation.sources.items[0], strerror(errno)));
-        if (request->fails_build)
+        console_fail(arena, "cannot check %s: no temporary folder can be made: %s",
+                     wrap.invocation.sources.items[0], strerror(errno));
+        if (arguments->fails_build)
             return EXIT_TROUBLE;
         process_become(arena, &request->operands);
     }

@@ -2,15 +2,6 @@
 
 #include "base/map.h"
 
-// Assigns the formatted variable arguments that follow `format` to `result`.
-#define FORMAT_ARGUMENTS(result, arena, format)                                                    \
-    do {                                                                                           \
-        va_list arguments;                                                                         \
-        va_start(arguments, format);                                                               \
-        (result) = string_vformat(arena, format, arguments);                                       \
-        va_end(arguments);                                                                         \
-    } while (0)
-
 Diagnostic *diag_report(Diagnostics *diagnostics, RuleId rule, Span span, const char *format, ...)
 {
     Diagnostic *diagnostic = ARENA_NEW(diagnostics->arena, Diagnostic);

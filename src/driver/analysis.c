@@ -202,7 +202,7 @@ static Diagnostics analyse(const Options *options, Source *source, bool wants_fi
     return diagnostics;
 }
 
-bool analysis_survey(const Options *options, Source *source, AsmOutcome *outcome)
+bool analysis_prepass(const Options *options, Source *source, AsmOutcome *outcome)
 {
     Diagnostics diagnostics = find(options, source, LANGUAGE_SOURCE, false, outcome);
     return diagnostics.found.count || diagnostics.skip_cause;

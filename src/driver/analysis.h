@@ -23,6 +23,6 @@ Diagnostics analysis_run_counting(const Options *options, Source *source, Analys
 Diagnostics analysis_run_verdict(const Options *options, Source *source);
 
 // Whether a CUDA source has any finding of its own, even a suppressed one. Adds to `outcome`.
-bool analysis_survey(const Options *options, Source *source, AsmOutcome *outcome);
+bool analysis_prepass(const Options *options, Source *source, AsmOutcome *outcome);
 
 #endif

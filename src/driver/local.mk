@@ -1,14 +1,20 @@
 libcore_la_SOURCES += \
     src/driver/analysis.c src/driver/analysis.h \
-    src/driver/includers.c src/driver/includers.h \
     src/driver/at_source.c src/driver/at_source.h \
+    src/driver/includers.c src/driver/includers.h \
+    src/driver/job.c src/driver/job.h \
     src/driver/last_build.c src/driver/last_build.h \
     src/driver/options.c src/driver/options.h \
+    src/driver/plan.c src/driver/plan.h \
+    src/driver/pool.c src/driver/pool.h \
+    src/driver/prepass.c src/driver/prepass.h \
     src/driver/quotation.c src/driver/quotation.h \
     src/driver/recheck.c src/driver/recheck.h \
     src/driver/relocate.c src/driver/relocate.h \
     src/driver/repair.c src/driver/repair.h \
+    src/driver/request.h \
     src/driver/requirements.c src/driver/requirements.h \
+    src/driver/run.c src/driver/run.h \
     src/driver/source_files.c src/driver/source_files.h \
     src/driver/sources.c src/driver/sources.h \
     src/driver/workspace.c src/driver/workspace.h

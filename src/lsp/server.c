@@ -29,10 +29,8 @@ ServerState server_state(const Server *server)
 
 json_t *call_fail(Call *call, RpcCode code, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    call->error = (RpcError){code, string_vformat(call->arena, format, arguments)};
-    va_end(arguments);
+    call->error.code = code;
+    FORMAT_ARGUMENTS(call->error.message, call->arena, format);
     return NULL;
 }
 

@@ -4,7 +4,6 @@
 #include <ctype.h>
 
 #include "base/path.h"
-#include "project/flags.h"
 #include "project/language.h"
 
 typedef enum {

@@ -3,7 +3,19 @@
 #ifndef PTXTIDY_PROJECT_FLAGS_H
 #define PTXTIDY_PROJECT_FLAGS_H
 
-#include "project/compile_command.h"
+#include "target/target.h"
+#include "target/toolchain.h"
+
+typedef struct {
+    const char *file;   // its real path
+    const char *origin; // "compile_commands.json:12"
+    const char *output; // what -o names, or NULL
+    bool has_ptx;       // false for host code, and for HIP on an AMD GPU
+    Toolchain toolchain;
+    Targets targets; // none if the command names none that is known
+    Strings response_files;
+    Strings doubts; // what could not be followed
+} CompileCommand;
 
 typedef enum {
     SWITCH_NO_DEVICE_CODE = 1 << 0,

@@ -46,10 +46,10 @@ test_no_headers_include_each_other() {
 
 # Here a .c file and its header count as one. The other folders have files that share a private
 # header with the one that leads them, and so cannot be held to this.
-test_the_files_that_check_sources_form_no_circle() {
+test_no_files_include_each_other() {
     cd "$root/src"
     # shellcheck disable=SC2046
-    print_includes $(find asm cudalint host -name '*.[ch]' ! -regex 'host/cuda/[^/]*') >"$scratch/includes"
+    print_includes $(find api asm base binary cudalint diag driver host project -name '*.[ch]' ! -regex 'host/cuda/[^/]*') >"$scratch/includes"
     expect_text "$scratch/includes" 'asm/check asm/translate'
     tsort "$scratch/includes" >/dev/null
 }

@@ -1,9 +1,9 @@
 // The work on one file: reading, checking, fixing, and rendering what is to be printed.
-#ifndef PTXTIDY_CLI_JOB_H
-#define PTXTIDY_CLI_JOB_H
+#ifndef PTXTIDY_DRIVER_JOB_H
+#define PTXTIDY_DRIVER_JOB_H
 
-#include "cli/plan.h"
 #include "driver/analysis.h"
+#include "driver/plan.h"
 
 typedef struct {
     const Request *request;

@@ -1,23 +1,65 @@
-#include "cli/plan.h"
+#include "driver/plan.h"
 
 #include <unistd.h>
 
 #include "base/file.h"
 #include "base/path.h"
-#include "cli/console.h"
-#include "cli/pool.h"
+#include "driver/pool.h"
 #include "driver/sources.h"
 #include "project/inputs.h"
 
-static bool is_news(Plan *plan, const char *text)
+static bool is_new_message(Plan *plan, const char *text)
 {
-    return map_add(plan->request->arena, &plan->said, key_of_string(text));
+    return map_add(plan->request->arena, &plan->messages, key_of_string(text));
 }
 
-static void complain(Plan *plan, const char *problem)
+void plan_note(Plan *plan, const char *format, ...)
 {
-    if (is_news(plan, problem))
-        plan->status = console_complain(plan->request->arena, problem);
+    Arena *arena = plan->request->arena;
+    const char *note;
+    FORMAT_ARGUMENTS(note, arena, format);
+    plan->request->output.message(arena, string_format(arena, "note: %s", note));
+}
+
+void plan_fail(Plan *plan, const char *format, ...)
+{
+    const char *problem;
+    FORMAT_ARGUMENTS(problem, plan->request->arena, format);
+    if (is_new_message(plan, problem))
+        plan->request->output.message(plan->request->arena, problem);
+    plan->status = EXIT_TROUBLE;
+}
+
+void plan_skip(Plan *plan, const char *path, Origin origin, const char *cause)
+{
+    plan->summary.files_skipped++;
+    if (origin <= ORIGIN_NAMED)
+        plan_fail(plan, "cannot check %s: %s", path, cause);
+    else if (plan->request->is_verbose)
+        plan_note(plan, "%s is not checked: %s", path, cause);
+}
+
+// `step` is 1, or -1 to take it back.
+static void add_tally(Summary *summary, TallyKind kind, int step)
+{
+    summary->missing_includes += kind == TALLY_MISSING_INCLUDE ? step : 0;
+    summary->asm_statements += kind != TALLY_MISSING_INCLUDE ? step : 0;
+    summary->asm_skipped += kind == TALLY_SKIPPED ? step : 0;
+}
+
+void plan_count(Plan *plan, const AsmOutcome *outcome)
+{
+    static const TallyKind KINDS[] = {TALLY_MISSING_INCLUDE, TALLY_SKIPPED, TALLY_CHECKED};
+    VECTOR_EACH (const Tally, tally, &outcome->tallies) {
+        void **slot = map_slot(plan->request->arena, &plan->tallies, tally->key);
+        const TallyKind *before = *slot;
+        if (before && *before >= tally->kind)
+            continue;
+        if (before)
+            add_tally(&plan->summary, *before, -1);
+        add_tally(&plan->summary, tally->kind, 1);
+        *slot = (void *)&KINDS[tally->kind];
+    }
 }
 
 static bool lies_in(Arena *arena, const char *folder, const char *path)
@@ -28,22 +70,21 @@ static bool lies_in(Arena *arena, const char *folder, const char *path)
 
 void plan_cover(Plan *plan, const char *path)
 {
-    if (!plan->barren.count)
+    if (!plan->empty_folders.count)
         return;
     Arena *scratch = arena_create_child(plan->request->arena);
     uint32_t kept = 0;
-    VECTOR_EACH (const char *const, folder, &plan->barren)
+    VECTOR_EACH (const char *const, folder, &plan->empty_folders)
         if (!lies_in(scratch, *folder, path))
-            plan->barren.items[kept++] = *folder;
-    plan->barren.count = kept;
+            plan->empty_folders.items[kept++] = *folder;
+    plan->empty_folders.count = kept;
     arena_destroy(scratch);
 }
 
 void plan_conclude(Plan *plan)
 {
-    VECTOR_EACH (const char *const, folder, &plan->barren)
-        complain(plan, string_format(plan->request->arena,
-                                     "found no .ptx file or source to check in %s", *folder));
+    VECTOR_EACH (const char *const, folder, &plan->empty_folders)
+        plan_fail(plan, "found no .ptx file or source to check in %s", *folder);
 }
 
 // A doubt tends to hold for every command of a project, so it is voiced for the first only.
@@ -53,31 +94,31 @@ static void describe_commands(Plan *plan, const PlannedFile *file)
     VECTOR_EACH (const Build, build, &file->options.builds) {
         const CompileCommand *command = build->command;
         VECTOR_EACH (const char *const, doubt, &command->doubts)
-            if (is_news(plan, *doubt))
-                console_note(arena, "%s: in this command, %s", command->origin, *doubt);
+            if (is_new_message(plan, *doubt))
+                plan_note(plan, "%s: in this command, %s", command->origin, *doubt);
         if (!plan->request->is_verbose)
             continue;
         Strings names = targets_names(arena, &build->targets);
-        console_note(arena, "%s is checked for %s, with the command for %s at %s", file->path,
-                     names.count ? string_join(arena, &names, "and") : "any target",
-                     build->includer ? path_shown(arena, build->includer) : "it", command->origin);
+        plan_note(plan, "%s is checked for %s, with the command for %s at %s", file->path,
+                  names.count ? string_join(arena, &names, "and") : "any target",
+                  build->includer ? path_shown(arena, build->includer) : "it", command->origin);
     }
 }
 
-static PlannedFile *admit(Plan *plan, const char *path, Origin origin, const FileSetup *setup)
+static PlannedFile *add(Plan *plan, const char *path, Origin origin, const FileSetup *setup)
 {
     Arena *arena = plan->request->arena;
     if (setup->problem) {
-        complain(plan, setup->problem);
+        plan_fail(plan, "%s", setup->problem);
         plan_cover(plan, path);
-        plan->files_skipped++;
+        plan->summary.files_skipped++;
         return NULL;
     }
     if (setup->is_excluded && origin > ORIGIN_STDIN) {
         if (origin == ORIGIN_NAMED || plan->request->is_verbose)
-            console_note(arena, "%s is not checked: %s", path, setup->exclusion);
+            plan_note(plan, "%s is not checked: %s", path, setup->exclusion);
         plan->leaves_some_out = true;
-        plan->files_skipped += origin == ORIGIN_NAMED;
+        plan->summary.files_skipped += origin == ORIGIN_NAMED;
         plan_cover(plan, path);
         return NULL;
     }
@@ -85,25 +126,11 @@ static PlannedFile *admit(Plan *plan, const char *path, Origin origin, const Fil
     *file = (PlannedFile){path, origin, setup->options};
     file->options.is_verbose = plan->request->is_verbose;
     file->options.retargets = plan->request->port_writer;
-    file->leads_to_excluded = origin > ORIGIN_NAMED &&
-                              (plan->request->fixes || plan->request->prints_diff) &&
+    file->leads_to_excluded = origin > ORIGIN_NAMED && plan->request->fix_mode &&
                               workspace_excludes(plan->workspace, path_real(arena, path));
     VECTOR_PUSH(arena, &plan->files, file);
     describe_commands(plan, file);
     return file;
-}
-
-// A program with no device code is no news in a folder.
-static void skip_binary(Plan *plan, const Binary *binary, Origin origin)
-{
-    Arena *arena = plan->request->arena;
-    bool has_problems = binary->problems.count;
-    plan->files_skipped += origin == ORIGIN_NAMED || binary->other_images || has_problems;
-    if (origin == ORIGIN_NAMED && !has_problems)
-        complain(plan, string_format(arena, "cannot check %s: %s", binary->path,
-                                     binary_skip_cause(binary)));
-    else if (binary->other_images && plan->request->is_verbose)
-        console_note(arena, "%s is not checked: %s", binary->path, binary_skip_cause(binary));
 }
 
 // Each module is a file of the plan. It was built for its own target, whatever is configured.
@@ -116,7 +143,8 @@ static void add_modules(Plan *plan, const Binary *binary, Origin origin, FileSet
     VECTOR_EACH (const Embedded, module, &binary->modules) {
         if (!module_set_add(&plan->modules, &module->entry))
             continue;
-        PlannedFile *file = admit(plan, module->path, origin, &setup);
+        PlannedFile *file = add(plan, module->path, origin, &setup);
+        assert(file);
         file->binary = binary;
         file->module = &module->entry;
         file->options.is_relocatable |= module->entry.is_relocatable;
@@ -128,23 +156,24 @@ static void add_binary(Plan *plan, const char *path, Origin origin)
     Arena *arena = plan->request->arena;
     FileSetup setup = workspace_configure(plan->workspace, path);
     if (setup.problem || setup.is_excluded) {
-        admit(plan, path, origin, &setup); // to say why not
+        add(plan, path, origin, &setup); // to say why not
         return;
     }
-    if (plan->request->fixes || plan->request->prints_diff) {
-        complain(plan,
-                 string_format(arena, "cannot fix %s: it is a binary; fix its sources", path));
-        plan->files_skipped++;
+    if (plan->request->fix_mode) {
+        plan_fail(plan, "cannot fix %s: it is a binary; fix its sources", path);
+        plan->summary.files_skipped++;
         return;
     }
     Binary *binary = ARENA_NEW(arena, Binary);
     *binary = binary_read_file(arena, path);
     VECTOR_EACH (const char *const, problem, &binary->problems)
-        complain(plan, *problem);
+        plan_fail(plan, "%s", *problem);
     if (binary->modules.count)
         add_modules(plan, binary, origin, setup);
-    else
-        skip_binary(plan, binary, origin);
+    else if (binary->problems.count)
+        plan->summary.files_skipped++;
+    else if (origin == ORIGIN_NAMED || binary->other_images) // a folder may hold any host program
+        plan_skip(plan, path, origin, binary_skip_cause(binary));
 }
 
 static void add_built(Plan *plan, const Built *built)
@@ -152,22 +181,22 @@ static void add_built(Plan *plan, const Built *built)
     VECTOR_EACH (const Binary, binary, &built->sources) {
         FileSetup setup = workspace_configure(plan->workspace, binary->path);
         if (setup.problem || setup.is_excluded) {
-            admit(plan, binary->path, ORIGIN_DATABASE, &setup); // to say why not
+            add(plan, binary->path, ORIGIN_DATABASE, &setup); // to say why not
             continue;
         }
         VECTOR_EACH (const char *const, problem, &binary->problems)
-            complain(plan, *problem);
+            plan_fail(plan, "%s", *problem);
         if (binary->modules.count)
             add_modules(plan, binary, ORIGIN_NAMED, setup);
         else
-            plan->files_skipped++;
+            plan->summary.files_skipped++;
     }
 }
 
 static PlannedFile *add_file(Plan *plan, const char *path, Origin origin, HeaderCache *cache)
 {
     FileSetup setup = workspace_lookup(plan->workspace, path, cache);
-    return admit(plan, path, origin, &setup);
+    return add(plan, path, origin, &setup);
 }
 
 // Whether the user has named the file with that real path, or a folder above it.
@@ -200,7 +229,7 @@ PlannedFile *plan_add_header(Plan *plan, const char *path)
 {
     FileSetup setup = workspace_configure(plan->workspace, path);
     setup.options.language = LANGUAGE_HEADER;
-    return admit(plan, path, ORIGIN_INCLUDE, &setup);
+    return add(plan, path, ORIGIN_INCLUDE, &setup);
 }
 
 static bool leaves_out(void *context, const char *path)
@@ -223,11 +252,11 @@ static void add_operands(Plan *plan, HeaderCache *cache)
                      .takes_binaries = request->takes_binaries};
     VECTOR_EACH (const char *const, operand, &request->operands)
         if (path_holds(request->arena, *operand, "."))
-            VECTOR_PUSH(request->arena, &plan->barren, *operand);
+            VECTOR_PUSH(request->arena, &plan->empty_folders, *operand);
     inputs_add(&inputs, &request->operands);
     VECTOR_EACH (const char *const, problem, &inputs.problems)
-        complain(plan, *problem);
-    plan->files_skipped += inputs.problems.count;
+        plan_fail(plan, "%s", *problem);
+    plan->summary.files_skipped += inputs.problems.count;
     VECTOR_EACH (const char *const, folder, &inputs.folders)
         VECTOR_PUSH(request->arena, &plan->folders, path_real(request->arena, *folder));
     VECTOR_EACH (Input *const, each, &inputs.files) {
@@ -265,9 +294,9 @@ static void add_entries(Plan *plan, const Database *database, HeaderCache *cache
             add_file(plan, path, ORIGIN_DATABASE, cache);
             continue;
         }
-        console_note(arena, "%s: %s is not checked: %s; the entry may be stale",
-                     entry->command->origin, path, cause);
-        plan->files_skipped++;
+        plan_note(plan, "%s: %s is not checked: %s; the entry may be stale", entry->command->origin,
+                  path, cause);
+        plan->summary.files_skipped++;
     }
 }
 
@@ -277,9 +306,10 @@ static void add_project(Plan *plan, HeaderCache *cache)
     const char *problem;
     const Database *database = workspace_database(plan->workspace, &problem);
     if (!database) {
-        complain(plan, problem ? problem
-                               : "name a file, a folder, - for standard input, or with -p the "
-                                 "folder of " DATABASE_NAME "; `ptx-tidy --help` shows how");
+        plan_fail(plan, "%s",
+                  problem ? problem
+                          : "name a file, a folder, - for standard input, or with -p the "
+                            "folder of " DATABASE_NAME "; `ptx-tidy --help` shows how");
         return;
     }
     const char *folder = database_project_folder(database);
@@ -291,9 +321,10 @@ static void add_project(Plan *plan, HeaderCache *cache)
     if (plan->files.count || plan->leaves_some_out || plan->status)
         return;
     const char *path = path_shown(arena, database->path);
-    complain(plan, plan->files_skipped
-                       ? string_format(arena, "none of the CUDA sources in %s can be read", path)
-                       : string_format(arena, "no command in %s compiles PTX", path));
+    if (plan->summary.files_skipped)
+        plan_fail(plan, "none of the CUDA sources in %s can be read", path);
+    else
+        plan_fail(plan, "no command in %s compiles PTX", path);
 }
 
 Plan plan_create(const Request *request)

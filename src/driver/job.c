@@ -1,8 +1,8 @@
-#include "cli/job.h"
+#include "driver/job.h"
 
 #include "base/path.h"
-#include "cli/survey.h"
 #include "driver/at_source.h"
+#include "driver/prepass.h"
 #include "driver/repair.h"
 #include "project/save.h"
 #include "report/diff.h"
@@ -117,7 +117,7 @@ void job_work(void *task, Arena *arena, HeaderCache *cache)
     Job *job = task;
     job->arena = arena = arena_create_child(arena); // so that job_keep() can keep it whole
     Source *source = plan_read(job->plan, job->file, arena, &job->problem);
-    job->summary.files_skipped = 1; // until it has a report
+    job->summary.files_skipped = !source;
     if (!source)
         return;
     Options *options = &job->options;
@@ -127,21 +127,24 @@ void job_work(void *task, Arena *arena, HeaderCache *cache)
     options->language = plan_language(job->file, source);
 
     // A fix may uncover a fault that only an includer shows.
-    if (!job->request->fixes && !job->request->prints_diff)
-        survey_spare_includers(job->file, source, options);
+    FixMode mode = job->request->fix_mode;
+    if (mode == FIX_NOTHING)
+        prepass_drop_includers(job->file, source, options);
 
     Diagnostics found = analysis_run_counting(options, source, &job->counts);
     if (job->file->digest)
-        job->counts.of_sources = (AsmOutcome){0}; // the survey has counted them
+        job->counts.of_sources = (AsmOutcome){0}; // the prepass has counted them
     if (reports_at_source(job))
         job->traced = at_source_split(&found);
     job->skip_cause = found.skip_cause;
+    // Whoever pipes a text through --fix gets it back, even if it could not be checked.
+    if (mode == FIX_IN_PLACE && job->file->origin < ORIGIN_NAMED)
+        job->product = source->saved;
     if (job->skip_cause)
-        job->product =
-            job->request->fixes && job->file->origin < ORIGIN_NAMED ? source->saved : job->product;
-    else if (job->request->prints_diff)
+        return;
+    if (mode == FIX_AS_PATCH)
         make_patch(job, &found);
-    else if (job->request->fixes)
+    else if (mode == FIX_IN_PLACE)
         fix(job, &found);
     else
         render(job, &found);
@@ -160,5 +163,5 @@ void job_keep(void *task, Arena *arena)
         job->problem = string_copy(arena, job->problem);
     if (job->skip_cause)
         job->skip_cause = string_copy(arena, job->skip_cause);
-    survey_keep_outcome(&job->counts.of_sources, arena);
+    asm_outcome_move(&job->counts.of_sources, arena);
 }

@@ -1,9 +1,8 @@
-#include "cli/pool.h"
+#include "driver/pool.h"
 
 #include <pthread.h>
 
 #include "base/threads.h"
-#include "cli/console.h"
 #include "driver/sources.h"
 
 enum { MOST_THREADS = 1024 };
@@ -15,8 +14,8 @@ typedef struct {
 
 typedef struct {
     const Batch *batch;
-    Arena *arena;
-    pthread_mutex_t lock; // guards the rest, that arena and the console
+    const Pool *pool;
+    pthread_mutex_t lock; // guards the rest, the pool's arena and the output
     Worker *idle;
     Slot *slots;
     uint32_t started, ended, finished;
@@ -51,7 +50,7 @@ static void keep(Arena *arena, void *context)
     worker->progress->batch->keep(worker->task, arena);
 }
 
-static void dismiss(Worker *worker)
+static void reset_worker(Worker *worker)
 {
     arena_destroy(worker->arena);
     worker->arena = NULL;
@@ -69,7 +68,7 @@ static Arena *run_task(Worker *worker)
         return outcome;
     }
     arena_destroy(outcome);
-    dismiss(worker);
+    reset_worker(worker);
     return NULL;
 }
 
@@ -97,10 +96,10 @@ static void *work_through(void *context)
         pthread_mutex_lock(&progress->lock);
         progress->slots[index] = (Slot){true, outcome};
         while (progress->finished < batch->count && progress->slots[progress->finished].has_ended) {
-            progress->is_exhausted |= !arena_try(progress->arena, finish_next, progress);
+            progress->is_exhausted |= !arena_try(progress->pool->arena, finish_next, progress);
             arena_destroy(progress->slots[progress->finished++].outcome);
         }
-        console_show_progress(batch->activity, ++progress->ended, batch->count);
+        progress->pool->show_progress(batch->activity, ++progress->ended, batch->count);
     }
     pthread_mutex_unlock(&progress->lock);
     return NULL;
@@ -111,25 +110,26 @@ uint32_t pool_size(uint32_t wanted)
     return MIN(wanted ? wanted : threads_count_cores(), MOST_THREADS);
 }
 
-Pool pool_create(Arena *arena, uint32_t wanted)
+Pool pool_create(const Request *request)
 {
-    uint32_t size = pool_size(wanted);
-    return (Pool){arena, ARENA_NEW_ARRAY(arena, Worker, size), size};
+    uint32_t size = pool_size(request->jobs);
+    return (Pool){request->arena, ARENA_NEW_ARRAY(request->arena, Worker, size), size,
+                  request->output.progress};
 }
 
 bool pool_run(Pool *pool, const Batch *batch)
 {
-    Progress progress = {batch, pool->arena, PTHREAD_MUTEX_INITIALIZER, pool->workers,
+    Progress progress = {batch, pool, PTHREAD_MUTEX_INITIALIZER, pool->workers,
                          ARENA_NEW_ARRAY(pool->arena, Slot, batch->count)};
     threads_run(MIN(pool->size, batch->count), work_through, &progress);
+    assert(progress.finished == batch->count);
     for (uint32_t i = 0; i < pool->size; i++)
         pool->workers[i].progress = NULL;
-    console_hide_progress();
     return !progress.is_exhausted;
 }
 
 void pool_destroy(Pool *pool)
 {
     for (uint32_t i = 0; i < pool->size; i++)
-        dismiss(&pool->workers[i]);
+        reset_worker(&pool->workers[i]);
 }

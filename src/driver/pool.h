@@ -1,9 +1,9 @@
 // Runs tasks on several threads, and finishes them in their order, so that the outcome does not
 // depend on the number of threads.
-#ifndef PTXTIDY_CLI_POOL_H
-#define PTXTIDY_CLI_POOL_H
+#ifndef PTXTIDY_DRIVER_POOL_H
+#define PTXTIDY_DRIVER_POOL_H
 
-#include "driver/options.h"
+#include "driver/request.h"
 
 typedef struct {
     const char *activity; // for the progress line: "Checking files"
@@ -27,11 +27,12 @@ typedef struct {
     Arena *arena;
     Worker *workers;
     uint32_t size;
+    void (*show_progress)(const char *activity, uint32_t done, uint32_t total);
 } Pool;
 
 // Wanting 0 threads means one for each core.
 uint32_t pool_size(uint32_t wanted);
-Pool pool_create(Arena *arena, uint32_t wanted);
+Pool pool_create(const Request *request);
 // Returns false if memory ran out in a `finish`.
 bool pool_run(Pool *pool, const Batch *batch);
 void pool_destroy(Pool *pool);
