@@ -27,7 +27,7 @@ AC_COMPILE_IFELSE([AC_LANG_SOURCE([[int declared;]])],
     [AC_MSG_RESULT([no])])
 CFLAGS=$given_CFLAGS
 
-PKG_CHECK_MODULES([DEPS], [jansson >= 2.13 inih libutf8proc liblz4 libzstd])
+PKG_CHECK_MODULES([DEPS], [jansson >= 2.13 libutf8proc liblz4 libzstd])
 AC_SEARCH_LIBS([__cxa_demangle], [supc++ c++abi stdc++], [],
     [AC_MSG_ERROR([the C++ runtime library is needed to demangle names; install g++])])
 PKG_CHECK_MODULES([CHECK], [check >= 0.15], [have_check=yes],

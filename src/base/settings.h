@@ -1,4 +1,5 @@
-// Reads INI text into a list of settings that remember their lines.
+// Reads INI text into a list of settings that remember their lines. A line is a [heading], a
+// `key = value` (or `key: value`), or, if it is indented, a further value for the last key.
 #ifndef PTXTIDY_BASE_SETTINGS_H
 #define PTXTIDY_BASE_SETTINGS_H
 

@@ -301,5 +301,12 @@ test_a_baseline_lists_every_use_of_an_undeclared_name() {
     expect_text out '%r9 is not declared'
 }
 
+test_a_line_may_have_any_length() {
+    cp "$bad" a.ptx
+    printf 'exclude = %s, a.ptx # %s\n' "$(seq -s , 5000)" "$(seq -s ' ' 5000)" >.ptx-tidy
+    expect_status 0 a.ptx
+    expect_text err "excludes it"
+}
+
 run_test_functions
 finish
