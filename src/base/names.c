@@ -1,7 +1,9 @@
 #include "base/names.h"
 
+#include "base/ascii.h"
+
 // A sparse table keeps most names in their first slot.
-enum { FIRST_CAPACITY = 256, SLOTS_PER_NAME = 3 };
+enum { FIRST_CAPACITY = 256, SLOTS_PER_NAME = 3, GROWTH = 4, MANY_NAMES = 1024 };
 
 static uint32_t hash_of(Slice text)
 {
@@ -9,7 +11,7 @@ static uint32_t hash_of(Slice text)
         return 0;
     NameHead words = {0};
     uint64_t mixed = 0;
-    size_t length = text.length - 1;
+    size_t length = name_mixed_length(text);
     for (size_t i = 0; i + sizeof words < length; i += sizeof words)
         mixed = name_mix(mixed, name_head(text.bytes + i, sizeof words));
     if (length >= sizeof words)
@@ -32,45 +34,61 @@ static inline const Name **find_slot(const Names *names, Slice text, uint32_t ha
 static void grow(Names *names)
 {
     Names old = *names;
-    names->capacity = old.capacity ? old.capacity * 2 : FIRST_CAPACITY;
+    names->capacity = old.capacity ? old.capacity * GROWTH : FIRST_CAPACITY;
     names->slots = ARENA_NEW_ARRAY(names->arena, const Name *, names->capacity);
     for (uint32_t i = 0; i < old.capacity; i++)
         if (old.slots[i])
             *find_slot(names, name_slice(old.slots[i]), old.slots[i]->hash) = old.slots[i];
 }
 
-static void split_number(Names *names, Name *name)
+// %r1, %r2 and so on are mostly used in that order, so the cache does best if they lie in it.
+static Name *allocate_name(Names *names, const Name *stem, size_t length)
 {
-    size_t stem_length = name->length;
-    while (stem_length && name->text[stem_length - 1] >= '0' && name->text[stem_length - 1] <= '9')
+    enum { SHORT_SIZE = sizeof(Name) + sizeof(NameHead), CHUNK_SIZE = 256 * SHORT_SIZE };
+    if (!stem || names->count < MANY_NAMES || length >= sizeof(NameHead))
+        return arena_allocate_zeroed(names->arena,
+                                     sizeof(Name) + MAX(length + 1, sizeof(NameHead)));
+    NameSeries *series = &names->series[stem->id % NAME_SERIES];
+    if (series->next == series->end) {
+        series->next = arena_allocate_zeroed(names->arena, CHUNK_SIZE);
+        series->end = series->next + CHUNK_SIZE;
+    }
+    series->next += SHORT_SIZE;
+    return (void *)(series->next - SHORT_SIZE);
+}
+
+// New names come in runs of one stem, such as the labels of a debug build.
+static const Name *intern_stem(Names *names, Slice text)
+{
+    if (!names->last_stem || !slice_equals(name_slice(names->last_stem), text))
+        names->last_stem = names_intern(names, text);
+    return names->last_stem;
+}
+
+const Name *names_add(Names *names, Slice text, uint32_t hash)
+{
+    if (names->count >= names->capacity / SLOTS_PER_NAME)
+        grow(names);
+    size_t stem_length = text.length;
+    while (stem_length && ascii_is_digit(text.bytes[stem_length - 1]))
         stem_length--;
-    if (stem_length == name->length)
-        return;
     uint64_t number = 0;
-    for (size_t i = stem_length; i < name->length; i++)
-        number = MIN(number * 10 + (uint64_t)(name->text[i] - '0'), UINT32_MAX);
-    name->number = (uint32_t)number;
-    name->stem = names_intern(names, (Slice){name->text, stem_length});
+    for (size_t i = stem_length; i < text.length; i++)
+        number = MIN(number * 10 + (uint64_t)(text.bytes[i] - '0'), UINT32_MAX);
+    const Name *stem =
+        stem_length < text.length ? intern_stem(names, (Slice){text.bytes, stem_length}) : NULL;
+    Name *name = allocate_name(names, stem, text.length);
+    *name = (Name){names->count++, (uint32_t)text.length, stem, (uint32_t)number, hash};
+    if (text.length)
+        memcpy(name->text, text.bytes, text.length);
+    return *find_slot(names, text, hash) = name; // adding the stem may have moved the slots
 }
 
 const Name *names_intern(Names *names, Slice text)
 {
-    if (names->count >= names->capacity / SLOTS_PER_NAME)
-        grow(names);
     uint32_t hash = hash_of(text);
-    const Name **slot = find_slot(names, text, hash);
-    if (*slot)
-        return *slot;
-    Name *name =
-        arena_allocate_zeroed(names->arena, sizeof *name + MAX(text.length + 1, sizeof(NameHead)));
-    name->id = names->count++;
-    name->length = (uint32_t)text.length;
-    name->hash = hash;
-    if (text.length)
-        memcpy(name->text, text.bytes, text.length);
-    *slot = name;
-    split_number(names, name);
-    return name;
+    const Name *known = names->capacity ? *find_slot(names, text, hash) : NULL;
+    return known ? known : names_add(names, text, hash);
 }
 
 const Name *names_find(const Names *names, Slice text)

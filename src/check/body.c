@@ -41,6 +41,7 @@ static Outline outline_body(Arena *arena, const Function *function)
     VECTOR_PUSH(arena, &outline.blocks, (Block){0});
     VECTOR_EACH (Node *const, entry, &function->outline) {
         Node *node = *entry;
+        __builtin_prefetch(*MIN(entry + 8, VECTOR_LAST(&function->outline)));
         if (node->kind == NODE_LABEL) {
             VECTOR_PUSH(arena, &outline.blocks.items[open].labels,
                         symbol_of(arena, node, SYMBOL_LABEL));
@@ -135,6 +136,7 @@ static bool resolve(Checker *checker, const Instruction *instruction, Operand *o
             if (!symbol && !operand_is_event_label(instruction, operand))
                 symbol = checker_resolve(checker, reference_name(checker, operand));
             operand->symbol = symbol;
+            name_prefetch_successors(operand->name);
             if (symbol && symbol->kind == SYMBOL_LABEL)
                 refer_to_label(checker, symbol);
             else

@@ -57,6 +57,7 @@ static inline Register *register_of(Flow *flow, const Operand *operand)
 {
     Register *reg = locate(flow, operand);
     if (!reg->symbol) {
+        name_prefetch_successors(operand->name);
         const Symbol *symbol = operand->symbol;
         reg->is_given =
             (symbol->span.start < flow->span.start || !symbol->variable) && !symbol->is_result;

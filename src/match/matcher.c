@@ -145,13 +145,28 @@ static const Spelling *spelling_of(Matcher *matcher, const Instruction *instruct
     return *known;
 }
 
+// A 64-bit register, perhaps with an offset, is an address in every state space.
+static inline bool is_plain_address(const Operand *address)
+{
+    const Symbol *symbol = address->items->symbol;
+    return address->item_count == 1 && !address->selector && !address->items->selector && symbol &&
+           symbol->kind == SYMBOL_REGISTER && !symbol->vector_length &&
+           (symbol->type == SCALAR_B64 || symbol->type == SCALAR_U64);
+}
+
+// The commonest operands, decided without the cost of building a Fault.
 static inline bool plainly_fits(const Operand *operand, const Parameter *parameter)
 {
     if ((operand->flags ^ parameter->flags) & (OPERAND_NEGATED | OPERAND_INVERTED | OPERAND_PIPED))
         return false;
     if (operand->kind == OPERAND_INTEGER)
         return parameter->expected.constants & ISA_CONSTANT_INTEGER;
+    if (operand->kind == OPERAND_ADDRESS)
+        return parameter->expected.shape == ISA_SHAPE_ADDRESS && is_plain_address(operand);
     const Symbol *symbol = operand->symbol;
+    if (parameter->expected.shape == ISA_SHAPE_LABEL)
+        return operand->kind == OPERAND_NAME && symbol && symbol->kind == SYMBOL_LABEL &&
+               !operand->selector;
     return operand->kind == OPERAND_NAME && symbol && symbol->kind == SYMBOL_REGISTER &&
            parameter->expected.registers >> symbol->type & 1 && !symbol->vector_length &&
            !operand->selector;

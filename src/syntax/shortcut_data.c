@@ -50,14 +50,27 @@ static inline const char *skip_small_numbers(const char *at)
 #endif
 }
 
+// A name, or a place in a debug section such as .debug_loc+8.
+static const char *read_label(const Reader *reader, const char *at)
+{
+    const char *end = skip_marked_name(at);
+    if (end > at)
+        return end;
+    // The first offset must go through the grammar, which has its .version checked.
+    if (!starts_with(reader, at, ".debug_") || !reader->parser->has_feature[SYNTAX_DATA_OFFSET])
+        return NULL;
+    uint64_t offset;
+    end = skip_followers_and(at + 1, '_');
+    return *end == '+' ? read_decimal(end + 1, SAFE_DIGITS, &offset) : NULL;
+}
+
 static inline const char *read_data(const Reader *reader, const char *at)
 {
     uint64_t highest, value;
     if (!(at = read_data_type(reader, at, &highest)))
         return NULL;
     if (highest > UINT8_MAX && !ascii_is_digit(*at)) {
-        const char *end = skip_marked_name(at);
-        return end > at ? end : NULL;
+        return read_label(reader, at);
     }
     for (;; at++) {
         if (!(at = read_decimal(at, SAFE_DIGITS, &value)) || value > highest)
