@@ -49,14 +49,14 @@ step_sarif() {
         -d "$work/sarif/findings.json" -d "$work/sarif/clean.json"
 }
 
-# actionlint reads action.yml through a workflow that uses it: the one in docs/ci.md.
+# actionlint reads action.yml through a workflow that uses it: the one in docs/integrations.md.
 step_action() {
     install_from_conda "$work/conda" actionlint
     mkdir -p "$work/action/.github/workflows"
     cd "$work/action" || return
     git init -q -b main
     cp "$root/action.yml" .
-    sed -n '/^name: ptx-tidy/,/^```/p' "$root/docs/ci.md" | sed '$d; s|OWNER/ptx-tidy@.*|./|' \
+    sed -n '/^name: ptx-tidy/,/^```/p' "$root/docs/integrations.md" | sed '$d; s|OWNER/ptx-tidy@.*|./|' \
         >.github/workflows/example.yml
     grep -q 'uses: \./$' .github/workflows/example.yml
     actionlint

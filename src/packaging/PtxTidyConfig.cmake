@@ -8,7 +8,7 @@
 #   ptx_tidy_check(<target> [ALL] [FILES <file>...] [OPTIONS <option>...])
 #
 # It adds the target <target>-ptx-tidy, which checks <target>'s sources and PTX as they are compiled.
-# The target ptx-tidy builds all of those. docs/ci.md has the details.
+# The target ptx-tidy builds all of those. docs/integrations.md has the details.
 
 if(CMAKE_VERSION VERSION_LESS 3.19)
   set(PtxTidy_FOUND FALSE)

@@ -1,4 +1,4 @@
-// The report for programs. docs/porting.md describes it.
+// The report for programs. docs/targets.md describes it.
 #include "port/port.h"
 #include "report/json_value.h"
 

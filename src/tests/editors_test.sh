@@ -109,7 +109,7 @@ test_the_benchmark_runs() {
 # run_neovim SCENARIO FILE, with the set-up lines that the documentation gives.
 run_neovim() {
     needs nvim
-    awk '/^```/ { inside = $0 == "```lua"; next } inside' "$root/docs/editors.md" >init.lua
+    awk '/^```/ { inside = $0 == "```lua"; next } inside' "$root/docs/integrations.md" >init.lua
     PATH=$build:$PATH XDG_CACHE_HOME=$PWD XDG_DATA_HOME=$PWD XDG_STATE_HOME=$PWD SCENARIO=$1 \
         timeout 240 nvim --headless -n -i NONE -u init.lua "$2" -S "$root/src/tests/neovim.lua"
 }

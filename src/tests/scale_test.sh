@@ -1,5 +1,5 @@
 #!/bin/bash
-# Large and extreme PTX: the limits of docs/limits.md.
+# Large and extreme PTX: the limits of docs/checks.md.
 # shellcheck source=src/tests/tap.sh
 . "$(dirname "$0")/tap.sh"
 

@@ -1,4 +1,4 @@
-# make bench FILES='a.ptx b.ptx' [PTXAS=/path/to/ptxas] [COPIES=4000]; see docs/benchmarks.md.
+# make bench FILES='a.ptx b.ptx' [PTXAS=/path/to/ptxas] [COPIES=4000]; see docs/measurements.md.
 noinst_PROGRAMS += src/tools/bench
 src_tools_bench_LDADD = libcore.la
 

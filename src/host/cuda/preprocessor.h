@@ -10,7 +10,7 @@
 #include "host/cuda/files.h"
 #include "host/cuda/reader.h"
 
-// docs/limits.md lists these.
+// docs/checks.md lists these.
 enum {
     DEEPEST_INCLUDE = 200,
     MOST_FILES = 60000,
