@@ -19,6 +19,7 @@
 #include "project/invocation.h"
 #include "project/save.h"
 
+#define PREPENDED_FLAGS "NVCC_PREPEND_FLAGS"
 #define APPENDED_FLAGS "NVCC_APPEND_FLAGS"
 
 typedef struct {
@@ -99,6 +100,8 @@ static int run_quietly(void *context)
     int log = open(wrap->log, O_WRONLY | O_CREAT | O_TRUNC, S_IRUSR | S_IWUSR);
     dup2(open("/dev/null", O_WRONLY), STDOUT_FILENO);
     dup2(log, STDERR_FILENO);
+    unsetenv(PREPENDED_FLAGS);
+    unsetenv(APPENDED_FLAGS);
     process_become(wrap->arena, wrap->command);
 }
 
@@ -232,10 +235,9 @@ ExitStatus command_wrap(const Arguments *arguments)
     const Request *request = &arguments->request;
     enum { MOST_OPEN_FOLDERS = 4 };
     Arena *arena = request->arena;
-    const char *added =
-        string_format(arena, "%s %s", variable("NVCC_PREPEND_FLAGS"), variable(APPENDED_FLAGS));
     Wrap wrap = {arguments, arena,
-                 invocation_read(arena, request->options.catalog, &request->operands, added)};
+                 invocation_read(arena, request->options.catalog, &request->operands,
+                                 variable(PREPENDED_FLAGS), variable(APPENDED_FLAGS))};
     if (!wrap.invocation.sources.count)
         process_become(arena, &request->operands);
 

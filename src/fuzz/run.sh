@@ -45,6 +45,8 @@ run_target() {
     commands) print_strings project/{flags,compile_command,database}.c >commands.dict ;;
     configuration) print_strings project/config.c target >configuration.dict ;;
     binary) print_strings binary >binary.dict ;;
+    at-source) print_ptx_words >at-source.dict ;;
+    wrap) print_strings project/{flags,invocation}.c >wrap.dict ;;
     lsp) print_strings lsp >lsp.dict ;;
     esac
     FUZZ_TARGET=$target ./fuzzer -dict="$target.dict" -max_total_time=600 -max_len=2048 \

@@ -1,5 +1,10 @@
 #include "binary/binary.h"
+#include "driver/analysis.h"
+#include "driver/at_source.h"
+#include "driver/quotation.h"
 #include "fuzz/fuzz.h"
+#include "project/invocation.h"
+#include "project/words.h"
 
 // Taking the choice from the size leaves every input a file that the command can be run on.
 static void choose_targets(FuzzInput *input)
@@ -24,6 +29,34 @@ static void fuzz_cuda(FuzzInput *input)
     fuzz_analyse(&input->options, fuzz_source(input->arena, "input.cu", input->bytes));
 }
 
+// The source is not on the disk, so the input also stands in for it.
+static void fuzz_at_source(FuzzInput *input)
+{
+    Source *ptx = fuzz_source(input->arena, "/nonexistent/input.ptx", input->bytes);
+    Diagnostics found = analysis_run(&input->options, ptx);
+    VECTOR_EACH (Diagnostic *const, each, &found.found)
+        quotation_find((*each)->location, (*each)->location);
+    Diagnostics traced = at_source_split(&found);
+    WorkspaceSetup setup = {input->options.catalog, .config = ""};
+    AtSource *gathered = at_source_create(input->arena, workspace_create(input->arena, &setup));
+    at_source_add(gathered, &traced, &(Provenance){ptx->path}, &input->options);
+    AtSourceOutcome outcome = at_source_conclude(gathered);
+    VECTOR_EACH (const Diagnostics, file, &outcome.files)
+        VECTOR_EACH (Diagnostic *const, each, &file->found)
+            fuzz_require((*each)->location.span.end <= file->source->size,
+                         "a finding lies within its source");
+}
+
+static void fuzz_wrap(FuzzInput *input)
+{
+    Strings words = {0};
+    if (!words_of_command(input->arena, input->bytes, &words) || !words.count)
+        return;
+    Invocation invocation = invocation_read(input->arena, input->options.catalog, &words, "", "-g");
+    Commands commands = invocation_ptx_commands(&invocation, "k.cu", "/nonexistent");
+    fuzz_require(commands.count, "there is a way to the PTX");
+}
+
 static void fuzz_binary(FuzzInput *input)
 {
     Binary binary = binary_read(input->arena, "/nonexistent/input.a", input->bytes);
@@ -44,6 +77,8 @@ const FuzzTarget FUZZ_TARGETS[] = {
     {"configuration", fuzz_configuration},
     {"lsp", fuzz_lsp},
     {"binary", fuzz_binary},
+    {"at-source", fuzz_at_source},
+    {"wrap", fuzz_wrap},
     {0},
 };
 

@@ -16,6 +16,7 @@ typedef enum {
     ENDS_AT_OBJECT = 1 << 6,
     NAMES_OUTPUT = 1 << 7,
     NAMES_FLAG_FILES = 1 << 8,
+    NAMES_TARGETS = 1 << 9,
 } Trait;
 
 // The flags of nvcc and clang, separated by spaces. Any other flag is passed on as it is.
@@ -44,6 +45,8 @@ static const struct {
      "--time -fdevice-time-trace --fdevice-time-trace -run-args --run-args "
      "--serialize-diagnostics"},
     {IS_LEFT_OUT | TAKES_VALUE | NAMES_FLAG_FILES, "-optf --options-file"},
+    {TAKES_VALUE | NAMES_TARGETS,
+     "-arch --gpu-architecture -code --gpu-code -gencode --generate-code"},
     {TAKES_VALUE, "-include --include --pre-include -imacros -ccbin --compiler-bindir -Xcompiler "
                   "--compiler-options -Xptxas --ptxas-options -Xlinker --linker-options -Xnvlink "
                   "--nvlink-options -Xarchive --archive-options -Xfatbin -Xcudafe -Xcicc -Xclang "
@@ -110,9 +113,22 @@ static bool asks_host_for_dependencies(const char *flag, const char *value)
            (value && string_starts_with(value, "-MF")) || (value && strstr(value, ",-MF"));
 }
 
+// For lto_90 alone nvcc stops before the PTX, which the link step then makes.
+static const char *with_ptx_for_lto(Arena *arena, const char *targets)
+{
+    static const char LINK_TIME[] = "lto_";
+    Text text = {.arena = arena};
+    for (const char *found; (found = strstr(targets, LINK_TIME));
+         targets = found + strlen(LINK_TIME))
+        text_format(&text, "%.*scompute_", (int)(found - targets), targets);
+    text_append_string(&text, targets);
+    return text_string(&text);
+}
+
 static void read_words(Reader *reader, const Strings *words, uint32_t first)
 {
     Invocation *invocation = reader->invocation;
+    Arena *arena = invocation->arena;
     for (uint32_t i = first; i < words->count; i++) {
         const char *word = words->items[i];
         if (word[0] != '-') {
@@ -130,9 +146,12 @@ static void read_words(Reader *reader, const Strings *words, uint32_t first)
             invocation->output = value;
         if (traits & NAMES_FLAG_FILES && value)
             read_flag_files(reader, value);
-        for (; start <= i && !(traits & IS_LEFT_OUT) && !asks_host_for_dependencies(word, value);
-             start++)
-            VECTOR_PUSH(invocation->arena, &invocation->common, words->items[start]);
+        if (traits & IS_LEFT_OUT || asks_host_for_dependencies(word, value))
+            continue;
+        for (; start <= i; start++)
+            VECTOR_PUSH(arena, &invocation->common,
+                        traits & NAMES_TARGETS ? with_ptx_for_lto(arena, words->items[start])
+                                               : words->items[start]);
     }
 }
 
@@ -169,21 +188,14 @@ static const char *default_object(Arena *arena, const char *source)
     return string_format(arena, "%.*s.o", (int)(strrchr(name, '.') - name), name);
 }
 
-Invocation invocation_read(Arena *arena, const Catalog *catalog, const Strings *words,
-                           const char *added)
+static Invocation read_command(Arena *arena, const Catalog *catalog, const Strings *words)
 {
     Invocation invocation = {arena};
     Reader reader = {&invocation};
     uint32_t compiler = compile_command_find_compiler(words);
     VECTOR_PUSH(arena, &invocation.common, words->items[compiler]);
     read_words(&reader, words, compiler + 1);
-
-    // Our own commands get these from the environment too, so only their traits are wanted.
-    Strings from_environment = {0};
-    Reader environment = {&(Invocation){arena}};
-    words_of_command(arena, slice_of(added), &from_environment);
-    read_words(&environment, &from_environment, 0);
-    unsigned traits = reader.traits | environment.traits;
+    unsigned traits = reader.traits;
     if (traits & MAKES_NO_PTX)
         return invocation;
 
@@ -201,6 +213,23 @@ Invocation invocation_read(Arena *arena, const Catalog *catalog, const Strings *
     invocation.can_keep = is_nvcc && runs_plainly && reader.inputs.count == 1 &&
                           traits & GIVES_LINES && !(traits & FORBIDS_KEEP);
     return invocation;
+}
+
+Invocation invocation_read(Arena *arena, const Catalog *catalog, const Strings *words,
+                           const char *before, const char *after)
+{
+    Invocation invocation = read_command(arena, catalog, words);
+    if (invocation.toolchain.compiler != COMPILER_NVCC || (!*before && !*after))
+        return invocation;
+    Strings all = {0};
+    uint32_t compiler = compile_command_find_compiler(words);
+    for (uint32_t i = 0; i < words->count; i++) {
+        VECTOR_PUSH(arena, &all, words->items[i]);
+        if (i == compiler)
+            words_of_command(arena, slice_of(before), &all);
+    }
+    words_of_command(arena, slice_of(after), &all);
+    return read_command(arena, catalog, &all);
 }
 
 // `more` ends with NULL.

@@ -17,10 +17,10 @@ typedef struct {
     Strings architectures; // clang's
 } Invocation;
 
-// `words` starts with the compiler or its launchers. `added` are the flags that nvcc takes from the
-// environment.
+// `words` starts with the compiler or its launchers. nvcc takes the flags in `before` and `after`
+// from the environment; the commands that are made here have them as words.
 Invocation invocation_read(Arena *arena, const Catalog *catalog, const Strings *words,
-                           const char *added);
+                           const char *before, const char *after);
 
 typedef VECTOR(Strings) Commands;
 

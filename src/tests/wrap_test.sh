@@ -72,6 +72,23 @@ test_the_users_own_temporary_files_stay_theirs() {
     expect_text err 'k.cu:3:5: warning'
 }
 
+test_flags_from_the_environment_count() {
+    make_project
+    NVCC_APPEND_FLAGS=-lineinfo expect_status 0 wrap nvcc -c k.cu
+    expect_calls 1
+    expect_text err 'k.cu:3:5: warning'
+    mkdir mine
+    NVCC_PREPEND_FLAGS=-DA NVCC_APPEND_FLAGS='--keep-dir mine' expect_status 0 wrap nvcc -c k.cu
+    expect_text calls '-DA -fatbin'
+    expect_text err 'k.cu:3:5: warning'
+}
+
+test_code_for_the_linker_to_optimise_is_checked_as_ptx() {
+    make_project
+    expect_status 0 wrap nvcc -dc k.cu -gencode arch=compute_80,code=lto_80 -Dlto_80
+    expect_text calls 'code=compute_80 -Dlto_80'
+}
+
 test_a_clean_source_prints_nothing() {
     make_project 'ret;'
     expect_status 0 wrap nvcc -c k.cu
