@@ -156,6 +156,12 @@ static Binary read_modules(const Wrap *wrap, uint32_t source)
     return binary;
 }
 
+// It may be missing after a failure, or be a device such as /dev/null.
+static bool has_output_file(const Wrap *wrap)
+{
+    return wrap->invocation.output && !file_check_regular(wrap->arena, wrap->invocation.output);
+}
+
 // As `cuobjdump -ptx` would print it, so that one file holds every target.
 static void keep_ptx(const Wrap *wrap, const Built *built)
 {
@@ -182,7 +188,7 @@ static int check(void *context)
     }
     if (!built.sources.count)
         return EXIT_CLEAN; // the compiler has failed before it came to the PTX
-    if (wrap->arguments->keeps_ptx && wrap->invocation.output)
+    if (wrap->arguments->keeps_ptx && has_output_file(wrap))
         keep_ptx(wrap, &built);
     Arguments arguments = *wrap->arguments;
     Request *request = &arguments.request;
@@ -218,9 +224,8 @@ static Ending build_and_check(Wrap *wrap)
     if (compiled.status || !checked.status || !wrap->arguments->fails_build)
         return compiled;
     // Or else the next `make` would take it to be up to date, and pass.
-    const char *output = wrap->invocation.output;
-    if (output && !file_check_regular(wrap->arena, output))
-        remove(output);
+    if (has_output_file(wrap))
+        remove(wrap->invocation.output);
     return (Ending){MIN(checked.status, EXIT_TROUBLE)};
 }
 

@@ -17,6 +17,7 @@ typedef enum {
     NAMES_OUTPUT = 1 << 7,
     NAMES_FLAG_FILES = 1 << 8,
     NAMES_TARGETS = 1 << 9,
+    NAMES_OUTPUT_FOLDER = 1 << 10,
 } Trait;
 
 // The flags of nvcc and clang, separated by spaces. Any other flag is passed on as it is.
@@ -40,8 +41,9 @@ static const struct {
     {IS_LEFT_OUT | FORBIDS_KEEP | TAKES_VALUE, "-keep-dir --keep-dir"},
     {FORBIDS_KEEP | TAKES_VALUE, "-frandom-seed --frandom-seed"},
     {IS_LEFT_OUT | TAKES_VALUE | NAMES_OUTPUT, "-o --output-file"},
+    {IS_LEFT_OUT | TAKES_VALUE | NAMES_OUTPUT_FOLDER, "-odir --output-directory"},
     {IS_LEFT_OUT | TAKES_VALUE,
-     "-MF --dependency-output -MT --dependency-target-name -MQ -MJ -odir --output-directory -time "
+     "-MF --dependency-output -MT --dependency-target-name -MQ -MJ -time "
      "--time -fdevice-time-trace --fdevice-time-trace -run-args --run-args "
      "--serialize-diagnostics"},
     {IS_LEFT_OUT | TAKES_VALUE | NAMES_FLAG_FILES, "-optf --options-file"},
@@ -58,8 +60,9 @@ enum { MOST_FLAG_FILES = 64 };
 
 typedef struct {
     Invocation *invocation;
-    unsigned traits; // of all the flags so far
-    Strings inputs;  // that may be sources
+    unsigned traits;           // of all the flags so far
+    Strings inputs;            // that may be sources
+    const char *output_folder; // or NULL
     unsigned flag_files;
 } Reader;
 
@@ -144,6 +147,8 @@ static void read_words(Reader *reader, const Strings *words, uint32_t first)
         reader->traits |= traits;
         if (traits & NAMES_OUTPUT)
             invocation->output = value;
+        if (traits & NAMES_OUTPUT_FOLDER)
+            reader->output_folder = value;
         if (traits & NAMES_FLAG_FILES && value)
             read_flag_files(reader, value);
         if (traits & IS_LEFT_OUT || asks_host_for_dependencies(word, value))
@@ -182,10 +187,11 @@ static Strings find_architectures(Arena *arena, const Strings *words)
     return flags.offloaded;
 }
 
-static const char *default_object(Arena *arena, const char *source)
+static const char *default_object(Arena *arena, const char *folder, const char *source)
 {
     const char *name = path_name(source);
-    return string_format(arena, "%.*s.o", (int)(strrchr(name, '.') - name), name);
+    name = string_format(arena, "%.*s.o", (int)(strrchr(name, '.') - name), name);
+    return folder ? path_join(arena, folder, name) : name;
 }
 
 static Invocation read_command(Arena *arena, const Catalog *catalog, const Strings *words)
@@ -206,7 +212,8 @@ static Invocation read_command(Arena *arena, const Catalog *catalog, const Strin
     else if (!(traits & ENDS_AT_DEVICE))
         VECTOR_PUSH(arena, &invocation.common, "-fatbin");
     if (!invocation.output && traits & ENDS_AT_OBJECT && invocation.sources.count == 1)
-        invocation.output = default_object(arena, invocation.sources.items[0]);
+        invocation.output =
+            default_object(arena, reader.output_folder, invocation.sources.items[0]);
 
     // Other launchers run the compiler's steps themselves, or on another machine.
     bool runs_plainly = !compiler || string_equals(path_name(words->items[0]), "ccache");

@@ -134,6 +134,19 @@ test_findings_fail_the_build_only_when_asked() {
     expect_status 2 wrap --fail nvcc -c k.cu
 }
 
+test_only_the_steps_own_object_is_removed() {
+    make_project
+    mkdir objects
+    touch k.o objects/k.o
+    expect_status 1 wrap --fail -Werror nvcc -c k.cu -odir objects
+    [ -e k.o ]
+    [ ! -e objects/k.o ]
+    ln -s /dev/null nowhere
+    expect_status 1 wrap --fail -Werror --keep-ptx nvcc -c k.cu -o nowhere
+    [ -L nowhere ]
+    [ ! -e nowhere.ptx ]
+}
+
 test_a_source_that_gives_no_ptx_is_not_passed_in_silence() {
     make_project
     echo '[[ $* != *-fatbin* ]] || { echo "no such flag" >&2; exit 1; }' >hook
