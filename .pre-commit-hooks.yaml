@@ -5,7 +5,7 @@
   description: Check PTX and inline asm with a ptx-tidy that is built from this revision
   language: script
   entry: bootstrap run
-  files: &files (?i)\.(ptx|cu|cuh|hip|[ch](c|h|pp|xx|\+\+)|h|inl|ipp|tpp)$
+  files: &files (?i)\.(ptx|cu|cuh|hip|[ch](c|h|pp|xx|\+\+)|h|inl|ipp|tpp|py|rs|ll|mlir|jl|mojo)$
   require_serial: true
   verbose: true
 

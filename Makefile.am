@@ -39,6 +39,7 @@ include src/lint/local.mk
 include src/manual/local.mk
 include src/asm/local.mk
 include src/host/cuda/inline/local.mk
+include src/host/local.mk
 include src/cudalint/local.mk
 include src/port/local.mk
 include src/driver/local.mk

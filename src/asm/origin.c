@@ -56,7 +56,9 @@ static const char *quote_instruction(const AsmStatement *statement, uint32_t off
     end = MIN(end + (text[end] == ';'), start + 2 * LONGEST_SIDE);
     Text quote = {.arena = statement->arena};
     for (uint32_t at = start; at < end; at++)
-        if (!strchr(CODE_BLANKS, text[at]))
+        if (text[at] > '\0' && text[at] < '\a') // a host's mark for what it does not know
+            text_append_string(&quote, "...");
+        else if (!strchr(CODE_BLANKS, text[at]))
             text_append_char(&quote, text[at]);
         else if (quote.length && at + 1 < end && !strchr(CODE_BLANKS, text[at + 1]))
             text_append_char(&quote, ' ');
@@ -73,8 +75,7 @@ AsmFinding asm_report(Diagnostics *diagnostics, AsmStatement *statement, RuleId 
     Diagnostic *diagnostic =
         diag_report_at(diagnostics, rule, asm_locate(statement, written), "%s", message);
     if (statement->template.length && asm_origin(statement, written.start)->is_indirect)
-        diag_note(diagnostic, "with its macros expanded, the asm text is: %s",
-                  quote_instruction(statement, written.start));
+        diag_note(diagnostic, "the asm text is: %s", quote_instruction(statement, written.start));
     return (AsmFinding){diagnostic, statement, written};
 }
 

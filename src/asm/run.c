@@ -25,9 +25,11 @@ static Symbol *resolve_outside_name(void *context, const Name *name, Span use)
     // A fix asks about names to find one that is free.
     if (run->is_fixing)
         return NULL;
-    // A number that is out of range has had its error.
-    if (!(is_operand && statement->has_fault) && !statement->host->may_declare(statement, name) &&
-        !run->block->is_partial && !asm_unit_lends(run->block->unit, statement, name))
+    // A number that is out of range has had its error, and OptiX resolves its own pseudo-calls.
+    if (!(is_operand && (statement->has_fault || name->number == ASM_UNKNOWN)) &&
+        !string_starts_with(name->text, "_optix_") &&
+        !statement->host->may_declare(statement, name) && !run->block->is_partial &&
+        !asm_unit_lends(run->block->unit, statement, name))
         return NULL;
     run->has_outside_names = true;
     return arena_copy(run->arena, &(Symbol){.kind = SYMBOL_BROKEN, .name = name}, sizeof(Symbol));

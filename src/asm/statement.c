@@ -64,27 +64,41 @@ void asm_emit_unique(AsmStatement *statement, uint32_t number, Span written)
     VECTOR_PUSH(statement->arena, &statement->ptx.unique_numbers, span);
 }
 
-// Whether the operand is part of a longer word.
-static bool is_glued(const AsmStatement *statement, const OperandUse *use)
+void asm_emit_unknown(AsmStatement *statement, AsmOperandKind kind, Span written)
 {
-    Slice before = {statement->ptx.text.bytes, use->span.start};
+    char room[sizeof "%#4294967295"];
+    Span span =
+        emit(statement, spell_placeholder(room + sizeof room, ASM_UNKNOWN, kind == ASM_CONSTANT),
+             written);
+    VECTOR_PUSH(statement->arena, &statement->ptx.unknowns, (UnknownPart){kind, span});
+}
+
+// Whether that span of the PTX is part of a longer word.
+static bool is_glued(const AsmStatement *statement, Span span)
+{
+    Slice before = {statement->ptx.text.bytes, span.start};
     char last = before.length ? before.bytes[before.length - 1] : ' ';
-    char next = statement->ptx.text.bytes[use->span.end];
+    char next = statement->ptx.text.bytes[span.end];
     return ascii_is_in_name(last) || last == '.' || last == '%' || slice_ends_with(before, "::") ||
            ascii_is_in_name(next) || next == '.' || next == '%';
 }
 
-// Whether only the compiler can spell the instruction that the operand is used in.
-static bool hides_text(const AsmStatement *statement, const char *code, const OperandUse *use)
+// Blanks the instruction around a placeholder of that kind, if it cannot be read with it. Returns
+// whether it did.
+static bool hide_if_unreadable(AsmStatement *statement, char *code, Span span, AsmOperandKind kind)
 {
-    if (use->operand >= statement->operands.count)
-        return is_glued(statement, use);
-    const AsmOperand *operand = &statement->operands.items[use->operand];
-    if (operand->kind == ASM_REGISTER || (operand->kind == ASM_CONSTANT && operand->is_known))
+    bool is_unreadable = kind == ASM_TEXT || is_glued(statement, span);
+    if (code[span.start] == ' ' || (!is_unreadable && kind != ASM_CONSTANT))
         return false;
-    return operand->kind == ASM_TEXT || is_glued(statement, use) ||
-           (operand->kind == ASM_CONSTANT &&
-            code[code_instruction_at(code, use->span.start).start] == '.');
+    Span hidden = code_instruction_at(code, span.start);
+    if (!is_unreadable && code[hidden.start] != '.')
+        return false;
+    size_t length = hidden.end - hidden.start;
+    statement->scoping.hides_names |= code[hidden.start] == '.' || hidden.start == span.start ||
+                                      memchr(code + hidden.start, ':', length);
+    memset(code + hidden.start, ' ', length);
+    memset(statement->ptx.text.bytes + hidden.start, ' ', length);
+    return true;
 }
 
 void asm_end_ptx(AsmStatement *statement)
@@ -94,16 +108,20 @@ void asm_end_ptx(AsmStatement *statement)
     char *code = code_without_comments(statement->arena, text_slice(&ptx->text));
     ptx->code = code;
     VECTOR_EACH (const OperandUse, use, &ptx->uses) {
-        if (code[use->span.start] == ' ' || !hides_text(statement, code, use))
+        const AsmOperand *operand = use->operand < statement->operands.count
+                                        ? &statement->operands.items[use->operand]
+                                        : NULL;
+        AsmOperandKind kind = operand ? operand->kind : ASM_ANYTHING;
+        if (kind != ASM_REGISTER && !(kind == ASM_CONSTANT && operand->is_known) &&
+            hide_if_unreadable(statement, code, use->span, kind))
+            statement->skipped =
+                "an operand of unknown value is part of an opcode, name or directive";
+    }
+    VECTOR_EACH (const UnknownPart, unknown, &ptx->unknowns) {
+        if (!hide_if_unreadable(statement, code, unknown->span, unknown->kind))
             continue;
-        Span hidden = code_instruction_at(code, use->span.start);
-        size_t length = hidden.end - hidden.start;
-        statement->scoping.hides_names |= code[hidden.start] == '.' ||
-                                          hidden.start == use->span.start ||
-                                          memchr(code + hidden.start, ':', length);
-        statement->skipped = "an operand of unknown value is part of an opcode, name or directive";
-        memset(code + hidden.start, ' ', length);
-        memset(ptx->text.bytes + hidden.start, ' ', length);
+        statement->skipped = "a part of its text is known only when the program runs";
+        statement->scoping.hides_names = true;
     }
 }
 

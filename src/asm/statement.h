@@ -74,7 +74,8 @@ typedef struct {
 } AsmFinding;
 
 typedef struct {
-    // One origin for each byte of the template. It is asked for only if there is a finding.
+    // One origin for each byte of the template. It is asked for only if there is a finding, and
+    // never if the host has set `origins` itself.
     const Origin *(*trace)(AsmStatement *statement);
     // How the template has to write that PTX.
     Slice (*spell)(const AsmStatement *statement, Slice ptx);
@@ -90,11 +91,19 @@ typedef struct {
     bool (*may_see_stores)(const AsmStatement *load);
 } AsmHost;
 
+// What only the host's program knows is written like an operand with this number.
+enum { ASM_UNKNOWN = 999999 };
+
 typedef struct {
     uint32_t operand; // may be out of range
     Span written;     // in the template
     Span span;        // in the PTX
 } OperandUse;
+
+typedef struct {
+    AsmOperandKind kind;
+    Span span; // in the PTX
+} UnknownPart;
 
 // A label, register or variable that a statement declares.
 typedef struct {
@@ -111,6 +120,7 @@ typedef struct {
     const char *code; // `text`, with blanks for its comments and strings
     VECTOR(OperandUse) uses;
     Spans unique_numbers;
+    VECTOR(UnknownPart) unknowns;
 } AsmPtx;
 
 // What a statement does to the scopes of its block.
@@ -151,6 +161,9 @@ void asm_emit(AsmStatement *statement, Slice text, Span written);
 void asm_emit_operand(AsmStatement *statement, uint32_t number, Span written);
 // For a number that differs between copies of the statement, such as %=.
 void asm_emit_unique(AsmStatement *statement, uint32_t number, Span written);
+// For a part that is known only when the host's program runs: an integer, some operand of an
+// instruction, or any text.
+void asm_emit_unknown(AsmStatement *statement, AsmOperandKind kind, Span written);
 // Completes the PTX. Instructions whose text is partly unknown are left out, as skipped.
 void asm_end_ptx(AsmStatement *statement);
 // For a statement whose text cannot be worked out. `reason` is NULL if an error says why.

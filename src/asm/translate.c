@@ -20,6 +20,9 @@ static const char *with_operand_names(const AsmStatement *statement, Arena *aren
         if (number < statement->operands.count) {
             text_append_string(&text, asm_operand_name(statement, (uint32_t)number));
             at = end;
+        } else if (number == ASM_UNKNOWN) {
+            text_append_string(&text, "the interpolated value");
+            at = end;
         } else {
             text_append_char(&text, *at++);
         }

@@ -5,6 +5,7 @@
 #include "driver/recheck.h"
 #include "driver/sources.h"
 #include "fix/fix.h"
+#include "host/hosts.h"
 #include "lint/lint.h"
 #include "project/foreign.h"
 #include "project/suppress.h"
@@ -54,7 +55,7 @@ static uint32_t check_encoding(Diagnostics *diagnostics)
     return mark.end;
 }
 
-static const char *why_not_cpp(const Source *source, Language language)
+static const char *why_unreadable(const Source *source, Language language)
 {
     const ForeignKind *kind = foreign_binary_kind(source_text(source));
     if (kind)
@@ -165,6 +166,40 @@ static void check_ptx(Analysis *analysis)
         check_modules(analysis, *gpu);
 }
 
+// A program in a string is checked as if it were a file, and a module counts as one statement.
+static void check_program(Analysis *analysis, const EmbeddedProgram *program, AsmOutcome *outcome)
+{
+    Source *host = analysis->diagnostics.source;
+    Source *source = source_from_text(host->arena, host->path, traced_slice(&program->text));
+    Analysis inner = {
+        analysis->options, analysis->wants_fixes, {.arena = host->arena, .source = source}};
+    CheckOptions check = check_options(&inner);
+    AsmOutcome counts = {0};
+    if (program->language == LANGUAGE_PTX) {
+        check_ptx(&inner);
+        VECTOR_PUSH(host->arena, &counts.tallies,
+                    (Tally){key_of_string(host->path), TALLY_CHECKED});
+    } else {
+        sources_check(inner.options, program->language, &check, &inner.diagnostics, &counts);
+    }
+    embedded_move_findings(program, &inner.diagnostics, &counts, &analysis->diagnostics, outcome);
+}
+
+static void check_host(Analysis *analysis, Language language, AsmOutcome *outcome)
+{
+    const Options *options = analysis->options;
+    Source *source = analysis->diagnostics.source;
+    CheckOptions check = check_options(analysis);
+    AsmRequest request = asm_request(source, &check, &options->rules, options->targets);
+    request.reaches_all = options->reaches_all;
+    request.explains_gaps = options->is_verbose;
+    HostFile file = host_read(arena_create_child(source->arena), source, language);
+    sites_check(&file, request, &analysis->diagnostics, outcome);
+    VECTOR_EACH (const EmbeddedProgram, program, &file.programs)
+        check_program(analysis, program, outcome);
+    arena_destroy(file.arena);
+}
+
 static Diagnostics find(const Options *options, Source *source, Language language, bool wants_fixes,
                         AsmOutcome *outcome)
 {
@@ -175,8 +210,10 @@ static Diagnostics find(const Options *options, Source *source, Language languag
         return analysis.diagnostics;
     }
     source_unify_line_ends(source);
-    analysis.diagnostics.skip_cause = why_not_cpp(source, language);
-    if (!analysis.diagnostics.skip_cause && !options->is_known_clean)
+    analysis.diagnostics.skip_cause = why_unreadable(source, language);
+    if (!analysis.diagnostics.skip_cause && language_is_host(language))
+        check_host(&analysis, language, outcome);
+    else if (!analysis.diagnostics.skip_cause && !options->is_known_clean)
         sources_check(options, language, &check, &analysis.diagnostics, outcome);
     return analysis.diagnostics;
 }
@@ -190,7 +227,7 @@ static Diagnostics analyse(const Options *options, Source *source, bool wants_fi
         diagnostics.found.count = 0;
         return diagnostics;
     }
-    suppress_apply(&diagnostics, &options->rules);
+    suppress_apply(&diagnostics, language, &options->rules);
     options_keep_enabled(options, &diagnostics);
     if (language != LANGUAGE_PTX || options->targets.count > 1)
         merge_targets(&diagnostics);

@@ -179,7 +179,7 @@ static void conclude_file(AtSource *gathered, FileFaults *faults, AtSourceOutcom
     VECTOR_EACH (Fault *const, fault, &faults->faults)
         VECTOR_PUSH(arena, &found.found, finish_fault(arena, *fault));
     // A comment that is of no use here may be for the check of the source itself.
-    suppress_apply(&found, &(RuleSet){0});
+    suppress_apply(&found, language_of_host(found.source->path, NULL), &(RuleSet){0});
     options_keep_enabled(&setup.options, &found);
     const Baseline *baseline = setup.options.baseline ? setup.options.baseline : faults->baseline;
     if (baseline)

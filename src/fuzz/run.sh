@@ -40,7 +40,11 @@ run_target() {
         ;;
     cuda)
         seed_from_docs cuda "$corpus"
-        print_strings cuda inline >cuda.dict
+        print_strings host/cuda asm cudalint >cuda.dict
+        ;;
+    python | mojo | rust | llvm | mlir | julia)
+        cp "$root"/testdata/check/host/* "$corpus"
+        print_strings host/{common,python,rust,llvm,julia} >"$target.dict"
         ;;
     commands) print_strings project/{flags,compile_command,database}.c >commands.dict ;;
     configuration) print_strings project/config.c target >configuration.dict ;;

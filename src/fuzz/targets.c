@@ -57,6 +57,26 @@ static void fuzz_wrap(FuzzInput *input)
     fuzz_require(commands.count, "there is a way to the PTX");
 }
 
+static void fuzz_host(FuzzInput *input, const char *path)
+{
+    choose_targets(input);
+    input->options.is_verbose = true;
+    fuzz_analyse(&input->options, fuzz_source(input->arena, path, input->bytes));
+}
+
+#define HOST_TARGET(name, extension)                                                               \
+    static void fuzz_##name(FuzzInput *input)                                                      \
+    {                                                                                              \
+        fuzz_host(input, "input" extension);                                                       \
+    }
+
+HOST_TARGET(python, ".py")
+HOST_TARGET(rust, ".rs")
+HOST_TARGET(llvm, ".ll")
+HOST_TARGET(mlir, ".mlir")
+HOST_TARGET(julia, ".jl")
+HOST_TARGET(mojo, ".mojo")
+
 static void fuzz_binary(FuzzInput *input)
 {
     Binary binary = binary_read(input->arena, "/nonexistent/input.a", input->bytes);
@@ -79,6 +99,12 @@ const FuzzTarget FUZZ_TARGETS[] = {
     {"binary", fuzz_binary},
     {"at-source", fuzz_at_source},
     {"wrap", fuzz_wrap},
+    {"python", fuzz_python},
+    {"rust", fuzz_rust},
+    {"llvm", fuzz_llvm},
+    {"mlir", fuzz_mlir},
+    {"julia", fuzz_julia},
+    {"mojo", fuzz_mojo},
     {0},
 };
 

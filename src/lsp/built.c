@@ -89,7 +89,7 @@ void built_add_findings(const Call *call, Document *document, Diagnostics *findi
     Arena *arena = document->derived;
     Diagnostics moved = follow_all(built, document_source(document, arena));
     // A comment or a setting that is newer than the build takes effect at once.
-    suppress_apply(&moved, &(RuleSet){0});
+    suppress_apply(&moved, language_of_host(moved.source->path, NULL), &(RuleSet){0});
     options_keep_enabled(&document->setup->options, &moved);
 
     Map known = {0}; // a fault in inline asm is found both ways

@@ -51,6 +51,7 @@ static Document *document_create(Server *server, Arena *parent, const char *uri,
     if (!document->is_file)
         document->path = uri_place_unsaved(arena, uri, server->setup.root);
     document->is_ptx = names_ptx(document->path, NULL);
+    document->host = language_of_host(document->path, NULL);
     document->buffer = (Buffer){.text = {.arena = arena}, .unit = server->client.unit};
     buffer_replace(&document->buffer, span_at(0), text);
     document->revision = ++server->serial;
@@ -98,7 +99,9 @@ const View *document_view(Document *document)
 {
     if (!document->view) {
         Source *source = document_source(document, document->derived);
-        document->view = document->is_ptx ? view_of_ptx(source) : view_of_templates(source);
+        document->view = document->is_ptx ? view_of_ptx(source)
+                         : document->host ? view_of_sites(source, document->host)
+                                          : view_of_templates(source);
     }
     return document->view;
 }
@@ -135,6 +138,7 @@ json_t *handle_open(Call *call)
         remove_document(server, earlier);
     Document *document = document_create(server, server->arena, uri, text);
     document->is_ptx = names_ptx(document->path, language);
+    document->host = language_of_host(document->path, language);
     document->is_open = true;
     document->version = version;
     document->next = server->documents;

@@ -22,6 +22,7 @@ src_lsp_liblsp_la_SOURCES = \
     src/lsp/server.c src/lsp/server.h \
     src/lsp/session.h \
     src/lsp/signature.c \
+    src/lsp/sites.c \
     src/lsp/stdio.c \
     src/lsp/templates.c \
     src/lsp/uri.c src/lsp/uri.h \

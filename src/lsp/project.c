@@ -30,6 +30,8 @@ const FileSetup *project_setup(const Call *call, Document *document)
     FileSetup setup = workspace_lookup(server->workspace, document->path, server->headers);
     if (document->is_ptx)
         setup.options.language = LANGUAGE_PTX;
+    else if (document->host)
+        setup.options.language = document->host;
     else if (!language_is_cuda(language_of_name(document->path)))
         setup.options.language = LANGUAGE_SOURCE;
     setup.options.cache = server->headers;

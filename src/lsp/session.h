@@ -34,9 +34,10 @@ struct Document {
     Arena *arena;
     const char *uri; // as the client spells it
     const char *path;
-    bool is_file; // otherwise `path` is only a name
-    bool is_ptx;  // otherwise it is a source with inline assembly
-    bool is_open; // otherwise it was read from disk, for one request
+    bool is_file;  // otherwise `path` is only a name
+    Language host; // its language, if that is neither PTX nor C++
+    bool is_ptx;   // otherwise it is a source with inline assembly
+    bool is_open;  // otherwise it was read from disk, for one request
     Buffer buffer;
     json_int_t version;  // the client's
     json_int_t revision; // ours, which no other text of this session shares

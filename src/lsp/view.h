@@ -5,6 +5,7 @@
 #define PTXTIDY_LSP_VIEW_H
 
 #include "lsp/walk.h"
+#include "project/language.h"
 #include "syntax/symbol.h"
 
 // These spans are in the document.
@@ -62,6 +63,7 @@ typedef struct {
 // A view lives in the document's arena.
 View *view_of_ptx(Source *document);
 View *view_of_templates(Source *document);
+View *view_of_sites(Source *document, Language language);
 // Fills in the headers and the declarations.
 void view_declare(View *view);
 

@@ -95,6 +95,15 @@ static bool is_wanted(const Inputs *inputs, const char *path)
            (inputs->takes_binaries && binary_is_at(inputs->arena, path));
 }
 
+// It holds other people's code, in tens of thousands of files.
+static bool is_virtual_environment(Arena *arena, const char *folder)
+{
+    struct stat status;
+    return string_equals(path_name(folder), "site-packages") ||
+           stat(path_join(arena, folder, "pyvenv.cfg"), &status) == 0 ||
+           stat(path_join(arena, folder, "conda-meta"), &status) == 0;
+}
+
 static void search(Inputs *inputs, const char *folder);
 
 static void enter(Inputs *inputs, const Entry *folder)
@@ -115,7 +124,8 @@ static void search(Inputs *inputs, const char *folder)
                 !inputs->is_excluded(inputs->context, entry->path))
                 refuse(inputs, entry->path, entry->error);
         } else if (S_ISDIR(entry->mode)) {
-            if (!inputs->is_excluded(inputs->context, entry->path))
+            if (!inputs->is_excluded(inputs->context, entry->path) &&
+                !is_virtual_environment(inputs->arena, entry->path))
                 enter(inputs, entry);
         } else if (S_ISREG(entry->mode) && is_wanted(inputs, entry->path)) {
             add_file(inputs, entry->path, entry->identity, false);

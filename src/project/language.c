@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <strings.h>
 
+#include "base/ascii.h"
 #include "base/file.h"
 #include "isa/isa.h"
 #include "project/foreign.h"
@@ -16,17 +17,28 @@ static const struct {
     {LANGUAGE_HEADER, {".cuh", ".h", ".hpp", ".hh", ".hxx", ".h++", ".inl", ".ipp", ".tpp"}},
 };
 
+// `markers` are texts of which a file with inline PTX has at least one.
+static const struct {
+    const char *extensions, *editor_name;
+    const char *markers[10];
+} HOSTS[] = {
+    [LANGUAGE_PYTHON] = {".py",
+                         "python",
+                         {"inline_asm", "inline_ptx", "InlineAsm", "asm(", "asm (", "asm volatile",
+                          "__asm", ".target sm_", ".address_size"}},
+    [LANGUAGE_RUST] = {".rs", "rust", {"asm!"}},
+    [LANGUAGE_LLVM] = {".ll .llir", "llvm", {" asm "}},
+    [LANGUAGE_MLIR] = {".mlir .ttir .ttgir", "mlir", {"inline_asm", "inline_ptx"}},
+    [LANGUAGE_JULIA] = {".jl", "julia", {"@asmcall"}},
+    [LANGUAGE_MOJO] = {".mojo .\xf0\x9f\x94\xa5", "mojo", {"inlined_assembly"}},
+};
+
 // Their strings may hold C++ or PTX, so their text would mislead. `marker` shows inline asm.
 typedef struct {
     const char *extension, *name, *marker;
 } OtherLanguage;
 
 static const OtherLanguage OTHER_LANGUAGES[] = {
-    {".rs", "Rust", "asm!"},
-    {".py", "Python", "inline_asm"},
-    {".jl", "Julia", "@asmcall"},
-    {".mojo", "Mojo", "inlined_assembly"},
-    {".mlir", "MLIR", "inline_"},
     {".zig", "Zig", "asm volatile"},
     {".ipynb", "a notebook"},
     {".go", "Go"},
@@ -62,6 +74,24 @@ Language language_of_name(const char *path)
     return LANGUAGE_UNKNOWN;
 }
 
+Language language_of_host(const char *path, const char *editor_name)
+{
+    const char *extension = strrchr(path, '.');
+    for (Language host = LANGUAGE_PYTHON; host < COUNT_OF(HOSTS); host++)
+        if ((extension && words_match(HOSTS[host].extensions, slice_of(extension))) ||
+            (editor_name && string_equals(editor_name, HOSTS[host].editor_name)))
+            return host;
+    return LANGUAGE_UNKNOWN;
+}
+
+bool language_may_hold_asm(Language host, const char *text)
+{
+    for (const char *const *marker = HOSTS[host].markers; *marker; marker++)
+        if (strstr(text, *marker))
+            return true;
+    return false;
+}
+
 static const OtherLanguage *find_other_language(const char *path)
 {
     const char *extension = strrchr(path, '.');
@@ -74,18 +104,21 @@ static const OtherLanguage *find_other_language(const char *path)
 const char *language_skip_cause(Arena *arena, const char *path)
 {
     const OtherLanguage *other = find_other_language(path);
-    return other ? string_format(arena, "it is %s, and only PTX and C++ are read", other->name)
+    return other ? string_format(arena, "it is %s, which is not read", other->name)
                  : "neither its name nor its text is that of PTX or C++";
 }
 
 bool language_is_wanted(Arena *arena, const char *path)
 {
     const OtherLanguage *other = find_other_language(path);
-    if (!other || !other->marker)
+    Language host = language_of_host(path, NULL);
+    if (!host && (!other || !other->marker))
         return language_of_name(path);
     Arena *scratch = arena_create_child(arena);
     Slice text;
-    bool holds_asm = !file_read_text(scratch, path, &text) && strstr(text.bytes, other->marker);
+    bool holds_asm =
+        !file_read_text(scratch, path, &text) && (host ? language_may_hold_asm(host, text.bytes)
+                                                       : strstr(text.bytes, other->marker) != NULL);
     arena_destroy(scratch);
     return holds_asm;
 }
@@ -152,6 +185,8 @@ Language language_of_snippet(const Source *source)
 {
     if (starts_as_module(source_text(source)))
         return LANGUAGE_PTX;
+    if (language_of_host(source->path, NULL))
+        return language_of_host(source->path, NULL);
     if (find_other_language(source->path))
         return LANGUAGE_OTHER;
     Language language = language_of_name(source->path);

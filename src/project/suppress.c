@@ -23,17 +23,27 @@ typedef struct {
 
 typedef struct {
     Source *source;
+    const char
+        *line_sign; // starts the comments of a language whose statements end with their lines
     Diagnostics complaints;
     VECTOR(Suppression) list;
     const char *code;   // what follows the last run of comments
     Span statements[2]; // the last ones, outside and inside a template, so that none is read twice
 } Reader;
 
-static bool follows_comment_sign(const char *start, const char *at)
+static const char *line_sign_of(Language language)
 {
-    while (at > start && (at[-1] == ' ' || at[-1] == '\t'))
+    return language == LANGUAGE_LLVM                                 ? ";"
+           : language == LANGUAGE_MLIR                               ? "//"
+           : language_is_host(language) && language != LANGUAGE_RUST ? "#"
+                                                                     : NULL;
+}
+
+static bool follows(const Source *source, const char *at, const char *sign)
+{
+    while (at > source->bytes && (at[-1] == ' ' || at[-1] == '\t'))
         at--;
-    return at - start >= 2 && at[-2] == '/' && (at[-1] == '/' || at[-1] == '*');
+    return sign && slice_ends_with((Slice){source->bytes, (size_t)(at - source->bytes)}, sign);
 }
 
 static Span read_word(const Source *source, uint32_t offset)
@@ -100,6 +110,33 @@ static const char *end_of_statement(const char *at)
     return at;
 }
 
+// The lines from the first with code up to the one on which its brackets and strings are closed.
+static Span next_lines(Reader *reader, const char *at)
+{
+    const char *bytes = reader->source->bytes, *sign = reader->line_sign;
+    if (reader->code && at < reader->code)
+        return reader->statements[0];
+    do {
+        at += strcspn(at, "\n");
+        at += strspn(at, " \t\r\n");
+    } while (string_starts_with(at, sign));
+    Span *lines = &reader->statements[0];
+    lines->start = (uint32_t)((reader->code = at) - bytes);
+    if (lines->start < lines->end)
+        return *lines;
+    for (int depth = 0; *at && (*at != '\n' || depth > 0 || at[-1] == '\\');) {
+        bool is_triple = string_starts_with(at, "\"\"\"") || string_starts_with(at, "'''");
+        const char *closing = is_triple ? strstr(at + 3, *at == '"' ? "\"\"\"" : "'''") : NULL;
+        depth += (strchr("([{", *at) != NULL) - (strchr(")]}", *at) != NULL);
+        at = closing                        ? closing + 3
+             : *at == '"' || *at == '\''    ? after_literal(at)
+             : string_starts_with(at, sign) ? at + strcspn(at, "\n")
+                                            : at + 1;
+    }
+    lines->end = (uint32_t)(at - bytes);
+    return *lines;
+}
+
 static Span covered_by(Reader *reader, Scope *scope, uint32_t marker)
 {
     Source *source = reader->source;
@@ -108,6 +145,8 @@ static Span covered_by(Reader *reader, Scope *scope, uint32_t marker)
     if (*scope == SCOPE_LINE)
         return source_line_span(source, source_line(source, marker));
     const char *comment = source->bytes + marker;
+    if (follows(source, comment, reader->line_sign))
+        return next_lines(reader, comment);
     if (!reader->code || comment >= reader->code) {
         while (*comment != '/')
             comment--;
@@ -187,7 +226,8 @@ static void read_comments(Reader *reader)
     ptrdiff_t lead = strchr(MARKER, '-') - MARKER;
     for (const char *at = start; (at = memchr(at, '-', (size_t)(end - at))); at++) {
         if (at - start >= lead && strncmp(at - lead, MARKER, strlen(MARKER)) == 0 &&
-            follows_comment_sign(start, at - lead))
+            (follows(reader->source, at - lead, "//") || follows(reader->source, at - lead, "/*") ||
+             follows(reader->source, at - lead, reader->line_sign)))
             read_comment(reader, (uint32_t)(at - lead - start));
     }
 }
@@ -244,10 +284,11 @@ static Diagnostics report_unused(Reader *reader, const RuleSet *enabled)
     return unused;
 }
 
-void suppress_apply(Diagnostics *diagnostics, const RuleSet *enabled)
+void suppress_apply(Diagnostics *diagnostics, Language language, const RuleSet *enabled)
 {
     Diagnostics kept = {.arena = diagnostics->arena, .source = diagnostics->source};
-    Reader reader = {.source = diagnostics->source, .complaints = kept};
+    Reader reader = {
+        .source = diagnostics->source, .complaints = kept, .line_sign = line_sign_of(language)};
     read_comments(&reader);
     if (!reader.list.count && !reader.complaints.found.count)
         return;

@@ -2,7 +2,7 @@
 
 FILENAME == ARGV[1] {
     sub(/\r$/, "")
-    parts = split($0, part, /\/\/! /)
+    parts = split($0, part, /(\/\/|#|;)! /)
     for (i = 2; i <= parts; i++) {
         sub(/[ \t]+$/, "", part[i])
         if (match(part[i], /^(error|warning|note) [a-z0-9-]+/)) {

@@ -127,7 +127,7 @@ test_a_sarif_result_keeps_within_the_limit_on_locations() {
 
 test_sarif_counts_no_byte_order_mark_and_tells_of_skipped_files() {
     printf '\xef\xbb\xbf__device__ void f() { asm("membarr.gl;"); }\n' >a.cu
-    echo 'asm!("");' >b.rs
+    echo 'asm volatile ("");' >b.zig
     expect_status 1 --format=sarif .
     expect_json '.runs[0].results[0].locations[0].physicalLocation.region.startColumn' 28
     expect_text out "1 file not checked"

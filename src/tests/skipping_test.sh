@@ -37,10 +37,10 @@ test_a_source_that_is_no_text_is_skipped() {
 }
 
 test_another_language_is_skipped() {
-    echo 'fn f() { unsafe { asm!("addd.u32 {0}, {0}, 1;", inout(reg32) x); } }' >a.rs
-    expect_skipped a.rs "it is Rust"
-    { echo 'PTX = """' && cat "$good" && echo '"""'; } >a.py
-    expect_skipped a.py "it is Python"
+    echo 'asm volatile ("addd.u32 %[x], %[x], 1;");' >a.zig
+    expect_skipped a.zig "it is Zig"
+    { echo 'String ptx = """' && cat "$good" && echo '"""'; } >A.java
+    expect_skipped A.java "it is Java"
     printf 'all:\n\techo done\n' >Makefile
     expect_skipped Makefile "neither its name nor its text"
 }
@@ -49,13 +49,13 @@ test_a_folder_counts_what_it_passes_over() {
     mkdir tree
     cp "$good" tree
     print_source add.u32 | gzip >tree/a.cu
-    echo 'asm!("exit;");' >tree/b.rs
-    echo 'fn main() {}' >tree/c.rs
+    echo 'asm volatile ("exit;");' >tree/b.zig
+    echo 'fn main() {}' >tree/c.zig
     expect_status 0 tree
     expect_text out "No problems in 1 file; skipped 2 files (-v says why)."
     expect_status 0 -v tree
     expect_text err "tree/a.cu is not checked: it is a compressed file"
-    expect_text err "tree/b.rs is not checked: it is Rust"
+    expect_text err "tree/b.zig is not checked: it is Zig"
     rm tree/*.ptx
     expect_status 2 tree "$good"
     expect_text err "found no .ptx file or source to check in tree"
@@ -79,9 +79,9 @@ test_a_header_that_is_no_text_is_named() {
 }
 
 test_standard_input_is_given_back() {
-    echo 'asm!("exit;");' >a.rs
-    expect_status 2 --fix --stdin-filename=a.rs - <a.rs
-    cmp out a.rs
+    echo 'asm volatile ("exit;");' >a.zig
+    expect_status 2 --fix --stdin-filename=a.zig - <a.zig
+    cmp out a.zig
 }
 
 test_lone_carriage_returns_end_lines_and_survive_a_fix() {

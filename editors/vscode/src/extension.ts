@@ -5,7 +5,7 @@ import { LanguageClient, ServerOptions } from "vscode-languageclient/node";
 const NAME = "ptx-tidy";
 
 // A header with inline PTX is often a plain .h or .hpp. Other C++ gets no answers from the server.
-const LANGUAGES = ["ptx", "cuda-cpp", "cuda", "cpp"];
+const LANGUAGES = ["ptx", "cuda-cpp", "cuda", "cpp", "python", "rust", "llvm", "mlir", "julia", "mojo"];
 
 let client: LanguageClient | undefined;
 // Restarts take turns, so that quick changes of a setting never leave two servers running.
