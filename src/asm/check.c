@@ -26,7 +26,8 @@ static uint64_t place_key(const AsmResults *results, const AsmStatement *stateme
 // Differs if the statement's place, text or operands do.
 static uint64_t statement_key(const AsmResults *results, const AsmStatement *statement)
 {
-    uint64_t key = key_with_text(place_key(results, statement), statement->template);
+    uint64_t key =
+        key_with_text(place_key(results, statement) + statement->variant, statement->template);
     key = key_with_number(key, 2U * statement->is_volatile + statement->clobbers_memory);
     VECTOR_EACH (const AsmOperand, operand, &statement->operands) {
         uint8_t traits[] = {operand->kind,
@@ -196,9 +197,10 @@ void asm_check_block(AsmChecker *checker, const AsmBlock *block)
     }
     VECTOR_EACH (AsmStatement *const, each, &block->statements) {
         const AsmStatement *statement = *each;
+        const char *cause = statement->skipped ? statement->skipped : statement->unresolved;
         Tally tally = {place_key(checker->results, statement),
-                       statement->skipped ? TALLY_SKIPPED : TALLY_CHECKED};
-        results_count(checker->results, tally, statement->location, statement->skipped);
+                       cause ? TALLY_SKIPPED : TALLY_CHECKED};
+        results_count(checker->results, tally, statement->location, cause);
     }
 }
 

@@ -141,14 +141,16 @@ struct AsmStatement {
     // The host sets these, and then makes the PTX with the functions below.
     Location location; // with `ordinal`, it identifies the statement
     uint32_t ordinal;  // one use of a macro may hold several
+    uint64_t variant;  // differs between copies that the host has filled in differently
     Slice template;    // a NUL follows
     VECTOR(AsmOperand) operands;
     bool is_volatile, clobbers_memory;
-    bool is_assembled;   // the assembler is certain to get it
-    bool is_conditional; // the compiler may drop it and keep its neighbours
-    bool is_guarded;     // it is there because of a test of the architecture
-    bool has_fault;      // outside its PTX, which has been reported
-    const char *skipped; // why it is not checked, or not wholly
+    bool is_assembled;      // the assembler is certain to get it
+    bool is_conditional;    // the compiler may drop it and keep its neighbours
+    bool is_guarded;        // it is there because of a test of the architecture
+    bool has_fault;         // outside its PTX, which has been reported
+    const char *skipped;    // why it is not checked, or not wholly
+    const char *unresolved; // why it counts as skipped, though all of its text is checked
 
     AsmPtx ptx;
     AsmScoping scoping;

@@ -75,6 +75,28 @@ static void write_cause(Text *out, Source *source, Span span, const char *effect
     text_append_string(out, is_cut ? "...\n" : "\n");
 }
 
+static Targets targets_of(Arena *arena, const Requirements *found, const FunctionNeeds *function)
+{
+    Targets targets = {0};
+    for (uint32_t i = 0; i < MIN(found->candidates.count, MOST_TARGETS); i++)
+        if (!(function->refused & target_bit(i)))
+            VECTOR_PUSH(arena, &targets, found->candidates.items[i]);
+    return targets;
+}
+
+static void write_function(Text *out, const Requirements *found, const FunctionNeeds *function)
+{
+    Targets targets = targets_of(out->arena, found, function);
+    text_append_string(out, "  ");
+    display_string(out, function->name);
+    text_format(out, ": %s\n      ",
+                targets.count ? name_targets(out->arena, &targets, found, "or") : "no target");
+    display_string(out, function->path);
+    text_format(out, ":%u: ", function->position.line);
+    display_lines(out, (Slice){function->text, MIN(strlen(function->text), LONGEST_QUOTE)});
+    text_append_string(out, strlen(function->text) > LONGEST_QUOTE ? "...\n" : "\n");
+}
+
 static void write_text(Text *out, Source *source, const Requirements *found)
 {
     Arena *arena = out->arena;
@@ -95,6 +117,9 @@ static void write_text(Text *out, Source *source, const Requirements *found)
                         : string_format(arena, "needs CUDA %s", least->release->name));
     else if (least)
         text_format(out, "  nothing older has %s\n", least->target->name);
+    VECTOR_EACH (FunctionNeeds *const, function, &found->needs.functions)
+        if ((*function)->refused)
+            write_function(out, found, *function);
     if (found->other_errors)
         text_format(out, "  %zu error%s left out, which no target would lift; run a check first\n",
                     found->other_errors, plural(found->other_errors));
@@ -125,6 +150,22 @@ static json_t *place_value(Source *source, Span span)
                      (json_int_t)position.column);
 }
 
+static json_t *function_value(Arena *arena, Source *source, const Requirements *found,
+                              const FunctionNeeds *function)
+{
+    Targets targets = targets_of(arena, found, function);
+    Strings names = targets_names(arena, &targets);
+    json_t *object = value_with(place_value(source, function->span), "name",
+                                value_string(arena, function->name));
+    json_t *statement = function->refused
+                            ? json_pack("{so sI sI}", "file", value_string(arena, function->path),
+                                        "line", (json_int_t)function->position.line, "column",
+                                        (json_int_t)function->position.column)
+                            : json_null();
+    return value_with(value_with(object, "targets", value_strings(arena, &names)), "decided_by",
+                      statement);
+}
+
 static void write_json(Text *out, Source *source, const Requirements *found)
 {
     Arena *arena = out->arena;
@@ -136,6 +177,10 @@ static void write_json(Text *out, Source *source, const Requirements *found)
     }
     json_t *file = value_with(json_object(), "file", value_string(arena, source->path));
     file = value_with(verdict_value(arena, file, found), "obstacles", obstacles);
+    json_t *functions = json_array();
+    VECTOR_EACH (FunctionNeeds *const, function, &found->needs.functions)
+        functions = value_appended(functions, function_value(arena, source, found, *function));
+    file = value_with(file, "functions", functions);
     file = value_with(file, "forced_by",
                       found->least && found->forcing.end ? place_value(source, found->forcing)
                                                          : json_null());

@@ -1,5 +1,6 @@
 // Follows pointers to __shared__ variables from C++ into templates.
 #include "cudalint/rules.h"
+#include "host/cuda/inline/advice.h"
 #include "host/cuda/inline/edit.h"
 #include "host/cuda/scan.h"
 
@@ -8,7 +9,7 @@ enum { DEEPEST_POINTER = 4 };
 // Stands for a __shared__ variable in the flow's values.
 typedef struct {
     Symbol symbol; // first, so that a value's `variable` leads here
-    const CDeclaration *declaration;
+    uint32_t name; // the token in its declaration
 } SharedVariable;
 
 typedef struct {
@@ -135,12 +136,11 @@ static bool follow(Pointer *pointer, const CScope *scope, TokenRange range, unsi
            !may_change(pointer, variable);
 }
 
-static const Symbol *symbol_for(const Lint *whole, const CUnit *unit, Map *symbols,
-                                const CDeclaration *declaration)
+static const Symbol *symbol_for(const Lint *whole, const CUnit *unit, Map *symbols, uint32_t token)
 {
-    void **slot = map_slot(whole->arena, symbols, (uintptr_t)declaration);
+    void **slot = map_slot(whole->arena, symbols, token);
     if (!*slot) {
-        const CToken *name = &unit->tokens[declaration->token];
+        const CToken *name = &unit->tokens[token];
         bool is_unsized = name[1].word == '[' && name[2].word == ']';
         SharedVariable variable = {{.kind = SYMBOL_VARIABLE,
                                     .space = SPACE_SHARED,
@@ -148,7 +148,7 @@ static const Symbol *symbol_for(const Lint *whole, const CUnit *unit, Map *symbo
                                     .name = name->name,
                                     .size = is_unsized ? 0 : UINT32_MAX,
                                     .alignment = 1},
-                                   declaration};
+                                   token};
         *slot = arena_copy(whole->arena, &variable, sizeof variable);
     }
     return *slot;
@@ -165,12 +165,19 @@ static void give_values(const Lint *whole, CudaStatement *statement, Map *symbol
                             ? NULL
                             : flow_register(whole->flow, &origin);
         Pointer pointer = {statement->unit, cuda_block(statement->base.block)->function, changes};
-        if (!reg || reg->first ||
-            !follow(&pointer, syntax->scope, syntax->operands.items[i].expression, DEEPEST_POINTER))
+        CAsmOperand known = syntax->operands.items[i];
+        if (!reg || reg->first)
+            continue;
+        if (!statement->call &&
+            follow(&pointer, syntax->scope, known.expression, DEEPEST_POINTER)) {
+            known.address = pointer.is_converted ? CADDRESS_OFFSET : CADDRESS_GENERIC;
+            known.shared = pointer.variable->token;
+        }
+        if (!known.address)
             continue;
         Value value = {.space = SPACE_SHARED,
-                       .is_generic = !pointer.is_converted,
-                       .variable = symbol_for(whole, pointer.unit, symbols, pointer.variable),
+                       .is_generic = known.address == CADDRESS_GENERIC,
+                       .variable = symbol_for(whole, pointer.unit, symbols, known.shared),
                        .origin = arena_copy(whole->arena, &origin, sizeof origin)};
         reg->any_value = arena_copy(whole->arena, &value, sizeof value);
     }
@@ -201,9 +208,12 @@ static void check_address(const AsmFlow *flow, const Step *step, const Operand *
                           value.variable->name->text));
     const CAsmOperand *written = &cuda_statement(statement)->syntax->operands.items[index];
     CType type = written->value.type;
+    bool is_instance = cuda_statement(statement)->syntax->instance_key;
+    if (is_instance)
+        advice_add_chain(cuda_statement(statement), diagnostic);
     if (!value.is_generic || wanted != SPACE_SHARED)
         diag_help(diagnostic, "use the .shared form with the result of __cvta_generic_to_shared");
-    else if (*constraint_letters(written) == 'l' &&
+    else if (!is_instance && *constraint_letters(written) == 'l' &&
              (type.indirection || type.kind != CTYPE_INTEGER))
         offer_conversion(cuda_statement(statement), diagnostic, (uint32_t)index, 'l',
                          "__cvta_generic_to_shared");
@@ -226,10 +236,10 @@ static void check_addresses(const AsmFlow *flow, const Step *step)
 }
 
 // The name in the last `array[…] = …` before `end`, or 0.
-static uint32_t find_store(const CUnit *unit, const CDeclaration *array, TokenRange range)
+static uint32_t find_store(const CUnit *unit, uint32_t array, TokenRange range)
 {
-    for (uint32_t at = range.end; at-- > MAX(range.start, array->token + 1);) {
-        if (unit->tokens[at].name != unit->tokens[array->token].name)
+    for (uint32_t at = range.end; at-- > MAX(range.start, array + 1);) {
+        if (unit->tokens[at].name != unit->tokens[array].name)
             continue;
         uint32_t next = at + 1;
         while (unit->tokens[next].word == '[')
@@ -275,6 +285,12 @@ static bool share_a_loop(const CUnit *unit, TokenRange body, uint32_t first, uin
     return false;
 }
 
+// The token at which it stands in the block's function.
+static uint32_t position_of(const CudaStatement *statement)
+{
+    return statement->call ? statement->call : statement->syntax->keyword;
+}
+
 // A fence before the store orders nothing. One after the read serves the next turn of a loop.
 static bool is_fenced(const AsmFlow *flow, uint32_t store, const CudaStatement *reader,
                       const Step *read)
@@ -282,12 +298,11 @@ static bool is_fenced(const AsmFlow *flow, uint32_t store, const CudaStatement *
     FLOW_EACH_STEP (step, flow->lint.flow) {
         if (!step_does(step, EFFECT(FENCES_PROXY)))
             continue;
-        uint32_t fence =
-            cuda_statement(asm_block_statement_at(flow->block, step->instruction->span.start))
-                ->syntax->keyword;
+        uint32_t fence = position_of(
+            cuda_statement(asm_block_statement_at(flow->block, step->instruction->span.start)));
         TokenRange body = cuda_block(flow->block)->function->body;
         if (fence > store &&
-            (step < read || share_a_loop(reader->unit, body, reader->syntax->keyword, fence)))
+            (step < read || share_a_loop(reader->unit, body, position_of(reader), fence)))
             return true;
     }
     return false;
@@ -303,8 +318,8 @@ static void check_stores(const AsmFlow *flow, const Step *step)
     const CudaStatement *reader =
         cuda_statement(asm_block_statement_at(flow->block, source->span.start));
     uint32_t store = find_store(
-        reader->unit, ((const SharedVariable *)array)->declaration,
-        (TokenRange){cuda_block(flow->block)->function->body.start, reader->syntax->keyword});
+        reader->unit, ((const SharedVariable *)array)->name,
+        (TokenRange){cuda_block(flow->block)->function->body.start, position_of(reader)});
     if (store && !is_fenced(flow, store, reader, step))
         report_store(flow, reader->unit, step, source, store);
 }

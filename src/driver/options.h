@@ -38,6 +38,7 @@ typedef struct {
     Builds builds;           // none: it is checked by itself, with no command
     bool checks_headers;     // to count their statements and to say which have findings
     bool reaches_all;        // asm counts as assembled even where no kernel is seen to reach it
+    bool is_for_editor;  // which shows no other file, and asks at each keystroke
     bool is_known_clean; // the prepass has found nothing, so only its comments are left to check
     HeaderCache *cache;  // of the thread that checks, or NULL
 } Options;

@@ -34,6 +34,14 @@ typedef struct {
     Map findings;
 } Prepass;
 
+// Most sources of a large folder are for the host alone, and their headers need not be read.
+static bool may_have_device_code(const Source *source)
+{
+    return string_ends_with(source->path, ".cu") || string_ends_with(source->path, ".hip") ||
+           strstr(source->bytes, "__global__") || strstr(source->bytes, "__device__") ||
+           strstr(source->bytes, "<<<") || strstr(source->bytes, ".cuh");
+}
+
 // A file that cannot be read is left for the check to complain of.
 static void compile(void *task, Arena *arena, HeaderCache *cache)
 {
@@ -42,7 +50,9 @@ static void compile(void *task, Arena *arena, HeaderCache *cache)
     Source *source = plan_read(compilation->plan, compilation->file, arena, &problem);
     Options options = compilation->file->options;
     options.builds = (Builds){&compilation->build, 1, 1};
-    options.checks_headers = true;
+    options.checks_headers =
+        source && (compilation->build.command || compilation->file->origin != ORIGIN_FOLDER ||
+                   may_have_device_code(source));
     options.cache = cache;
     compilation->has_findings =
         !source || analysis_prepass(&options, source, &compilation->outcome);

@@ -1,6 +1,7 @@
 #include "driver/requirements.h"
 
 #include "driver/analysis.h"
+#include "driver/sources.h"
 
 // The targets are tried from the newest down, so that the statement with the highest demand
 // explains the most.
@@ -192,6 +193,8 @@ Requirements requirements_find(const Options *options, Source *source)
                                catalog_first_release(options->catalog, version)});
     }
     arena_destroy(inquiry.scratch);
+    if (language_is_cuda(options->language))
+        found->needs = sources_find_needs(options, found->candidates, source);
     found->least = least ? VECTOR_LAST(&found->demands) - least_index : NULL;
     return *found;
 }

@@ -5,6 +5,7 @@
 
 #include "diag/diagnostic.h"
 #include "driver/options.h"
+#include "host/cuda/inline/needs.h"
 
 // A target that takes the code, and the least that it needs for that.
 typedef struct {
@@ -28,6 +29,7 @@ typedef struct {
     const Demand *least; // the one with the lowest version, or NULL if there is none
     Span forcing;        // what keeps that from being lower; empty if its target does
     size_t other_errors; // which no target or version would lift
+    Needs needs;         // of a CUDA source's functions, among `candidates`
 } Requirements;
 
 // Tries the options' targets, or else all. Their language must be known. The result lives in the

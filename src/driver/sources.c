@@ -56,7 +56,7 @@ static CudaRequest request_for(const Options *options, const CheckOptions *check
     request.checks_headers = options->checks_headers;
     request.reaches_all = options->reaches_all;
     request.explains_gaps = options->is_verbose;
-    return (CudaRequest){request, &build->toolchain};
+    return (CudaRequest){request, &build->toolchain, .reports_at_calls = options->is_for_editor};
 }
 
 // If the includer has gone, the header is still checked with its flags.
@@ -92,4 +92,30 @@ Strings sources_list_headers(const Options *options, const Build *build, Source 
     CheckOptions check = {.catalog = options->catalog, .release = options->release};
     CudaRequest request = request_for(options, &check, build, source);
     return cuda_list_headers(open_cache(options, source->arena), &request);
+}
+
+static Build *first_build(const Options *options, Arena *arena)
+{
+    Build build =
+        options->builds.count ? options->builds.items[0] : options_build(options, arena, NULL);
+    return arena_copy(arena, &build, sizeof build);
+}
+
+Needs sources_find_needs(const Options *options, Targets targets, Source *source)
+{
+    CheckOptions check = {.catalog = options->catalog, .release = options->release};
+    Build *build = first_build(options, source->arena);
+    build->targets = targets;
+    CudaRequest request = request_for(options, &check, build, source);
+    request.includer = read_includer(source->arena, build);
+    return cuda_find_needs(open_cache(options, source->arena), request);
+}
+
+const char *sources_expand_call(const Options *options, Source *source, uint32_t offset)
+{
+    CheckOptions check = {.catalog = options->catalog, .release = options->release};
+    const Build *build = first_build(options, source->arena);
+    CudaRequest request = request_for(options, &check, build, source);
+    request.includer = read_includer(source->arena, build);
+    return cuda_expand_call(open_cache(options, source->arena), request, offset);
 }

@@ -1,4 +1,6 @@
-// Says what an instruction, a name or an operand of inline assembly is.
+// Says what an instruction, a name or an operand of inline assembly is, and what a call becomes.
+#include "base/ascii.h"
+#include "driver/sources.h"
 #include "host/cuda/inline/letters.h"
 #include "lsp/session.h"
 
@@ -121,12 +123,33 @@ static json_t *render(const Call *call, Hover hover)
                      value_string(call->arena, text_string(&text)));
 }
 
+static json_t *hover_on_call(Call *call)
+{
+    const Options *options = &project_setup(call, call->document)->options;
+    Source *source = document_source(call->document, call->arena);
+    const char *start = source->bytes + MIN(call->offset, source->size),
+               *end = ascii_skip_name(start);
+    while (start > source->bytes && ascii_is_in_name(start[-1]))
+        start--;
+    char next = end[strspn(end, " ")];
+    Span name = {(uint32_t)(start - source->bytes), (uint32_t)(end - source->bytes)};
+    bool is_cuda =
+        language_is_cuda(options->language ? options->language : language_of_name(source->path));
+    Hover hover = {"ptx", is_cuda && start < end && (next == '(' || next == '<')
+                              ? sources_expand_call(options, source, name.start)
+                              : NULL};
+    if (!hover.code)
+        return json_null();
+    return json_pack("{s:o, s:o}", "contents", render(call, hover), "range",
+                     buffer_range(&call->document->buffer, name));
+}
+
 json_t *handle_hover(Call *call)
 {
     const View *view = document_view(call->document);
     uint32_t offset;
     if (!view_enter(view, call->offset, &offset))
-        return json_null();
+        return hover_on_call(call);
     Walk walk = walk_to_word(view->ptx, offset);
     Hover hover = describe(call, view, &walk);
     if (!hover.code)

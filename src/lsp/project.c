@@ -35,6 +35,7 @@ const FileSetup *project_setup(const Call *call, Document *document)
     else if (!language_is_cuda(language_of_name(document->path)))
         setup.options.language = LANGUAGE_SOURCE;
     setup.options.cache = server->headers;
+    setup.options.is_for_editor = true;
     if (setup.problem)
         show_once(call, setup.problem);
     document->setup = arena_copy(server->project_arena, &setup, sizeof setup);

@@ -3,6 +3,8 @@
 #include "tests/editor.h"
 
 #define REGISTERS ".reg .b32 %r<4>; .reg .pred p;\n"
+#define WAIT                                                                                       \
+    "template <int N> __device__ void wait() { asm(\"cp.async.wait_group %0;\" :: \"n\"(N)); }\n"
 #define DEVICE(body) "__device__ void f(int x, float *y)\n{\n" body "\n}\n"
 
 static json_t *ask_in(const char *text, const char *method, const char *more)
@@ -32,6 +34,12 @@ static const struct {
     {KERNEL(REGISTERS "mov.b32 %r^4, 0;")},
     {KERNEL("// a^dd.s32")},
     {DEVICE("int a^dd; asm(\"trap;\");")},
+    {WAIT DEVICE("wa^it<2 * 3>();"), "wait", "cp.async.wait_group 6;"},
+    {WAIT
+     "__device__ void both(int v) { wait<1>(); asm(\"not.b32 %0, %0;\" : \"+r\"(v)); }\n" DEVICE(
+         "::bo^th(x);"),
+     "both", "cp.async.wait_group 1;\nnot.b32 v, v;\n```"},
+    {WAIT DEVICE("un^known(x);")},
     {DEVICE("puts(\"a^dd\"); asm(\"trap;\");")},
 };
 
@@ -44,6 +52,18 @@ START_TEST(hover_describes_the_word)
     }
     ck_assert_str_eq(editor_text_in(pick(hover, "range")), HOVERS[_i].word);
     assert_holds(show(hover, "contents.value"), HOVERS[_i].says);
+}
+
+START_TEST(a_fault_in_a_headers_wrapper_stands_at_the_call)
+{
+    editor_initialize(MODERN_CLIENT);
+    editor_write_file("grow.cuh", "template <int N> __device__ void grow() { asm volatile("
+                                  "\"setmaxnreg.inc.sync.aligned.u32 %0;\" :: \"n\"(N)); }\n");
+    json_t *found =
+        editor_open("a.cu", "#include \"grow.cuh\"\n__global__ void k() { grow<250>(); }\n");
+    ck_assert_uint_eq(json_array_size(found), 1);
+    ck_assert_str_eq(editor_text_in(pick(found, "0.range")), "grow");
+    assert_shows(found, "0.code", "operand-value");
 }
 
 // `offered` and `withheld` are lists of labels.
@@ -299,6 +319,7 @@ void add_tests(TCase *tests)
 {
     editor_attach(tests);
     tcase_add_loop_test(tests, hover_describes_the_word, 0, COUNT_OF(HOVERS));
+    tcase_add_test(tests, a_fault_in_a_headers_wrapper_stands_at_the_call);
     tcase_add_loop_test(tests, completion_offers_only_what_can_be_valid, 0, COUNT_OF(COMPLETIONS));
     tcase_add_loop_test(tests, no_offer_leads_to_a_dead_end, 0, COUNT_OF(TARGETS));
     tcase_add_loop_test(tests, signature_help_follows_the_operands, 0, COUNT_OF(SIGNATURES));

@@ -152,3 +152,37 @@ CValue cvalue_apply(unsigned int_size, uint8_t word, CValue left, CValue right)
     result.value = (int64_t)bits;
     return cvalue_convert(result, compares(word) ? BOOL_TYPE : type);
 }
+
+CValue cvalue_unary(unsigned int_size, uint8_t word, CValue value)
+{
+    if (!type_is_arithmetic(value.type))
+        return (CValue){0};
+    uint64_t bits = (uint64_t)value.value;
+    value.value = (int64_t)(word == '!' ? !bits : word == '~' ? ~bits : word == '-' ? -bits : bits);
+    value.is_rvalue = true;
+    return cvalue_convert(value, word == '!' ? BOOL_TYPE : type_promote(int_size, value.type));
+}
+
+int binary_precedence(uint8_t word)
+{
+    static const uint8_t PRECEDENCES[UINT8_MAX + 1] = {['?'] = 1,
+                                                       [WORD_OR] = 2,
+                                                       [WORD_AND] = 3,
+                                                       ['|'] = 4,
+                                                       ['^'] = 5,
+                                                       ['&'] = 6,
+                                                       [WORD_EQUAL] = 7,
+                                                       [WORD_NOT_EQUAL] = 7,
+                                                       ['<'] = 8,
+                                                       ['>'] = 8,
+                                                       [WORD_LESS_EQUAL] = 8,
+                                                       [WORD_GREATER_EQUAL] = 8,
+                                                       [WORD_SHIFT_LEFT] = 9,
+                                                       [WORD_SHIFT_RIGHT] = 9,
+                                                       ['+'] = 10,
+                                                       ['-'] = 10,
+                                                       ['*'] = 11,
+                                                       ['/'] = 11,
+                                                       ['%'] = 11};
+    return PRECEDENCES[word];
+}

@@ -17,5 +17,8 @@ CValue cvalue_of_number(const Name *spelling);
 CValue cvalue_convert(CValue value, CType type);
 // `word` is the operator's.
 CValue cvalue_apply(unsigned int_size, uint8_t word, CValue left, CValue right);
+CValue cvalue_unary(unsigned int_size, uint8_t word, CValue value);
+// From 1 for ?, or 0 if the word is no binary operator.
+int binary_precedence(uint8_t word);
 
 #endif

@@ -135,13 +135,6 @@ static void scan_expression(Scanner *scanner, Context context, TokenRange range)
     }
 }
 
-static uint32_t find_word(const CUnit *unit, TokenRange range, uint8_t word)
-{
-    while (range.start < range.end && unit->tokens[range.start].word != word)
-        range.start = skip_token(unit, range.start);
-    return MIN(range.start, range.end);
-}
-
 // Scans the parentheses of an if, switch or loop. Returns their condition.
 static TokenRange scan_header(Scanner *scanner, Context context, uint32_t open, bool is_for)
 {
@@ -216,24 +209,6 @@ static uint32_t scan_for(Scanner *scanner, Context context, TokenRange range)
                                        !is_runtime_expression(unit, context.scope, condition);
     range.start = skip_token(unit, open);
     return scan_statement(scanner, nested(scanner, context), range);
-}
-
-// A macro of a missing header may stand before a statement, or in the place of a loop's head.
-static uint32_t find_statement_end(const CUnit *unit, TokenRange range)
-{
-    for (uint32_t at = range.start; at < range.end; at = skip_token(unit, at)) {
-        const CToken *token = &unit->tokens[at];
-        if (token->word == ';')
-            return at;
-        if (at == range.start)
-            continue;
-        if (token->word == WORD_FOR || token->word == WORD_IF || token->word == WORD_WHILE ||
-            token->word == WORD_ASM)
-            return at;
-        if (token->word == '{' && token[-1].word == ')')
-            return MIN(skip_token(unit, at), range.end);
-    }
-    return range.end;
 }
 
 // A class or enumeration within a function only hides outer names.

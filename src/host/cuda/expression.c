@@ -6,7 +6,7 @@
 #include "host/cuda/literal.h"
 #include "host/cuda/scan.h"
 
-enum { DEEPEST_EXPRESSION = 500, CONDITIONAL_PRECEDENCE = 1, UNARY_PRECEDENCE = 12 };
+enum { DEEPEST_EXPRESSION = 500, UNARY_PRECEDENCE = 12 };
 
 typedef struct {
     const CUnit *unit; // NULL in #if
@@ -249,37 +249,7 @@ static CValue parse_unary(Parser *parser)
         value.type.indirection += value.type.indirection < UINT8_MAX;
         return (CValue){.type = value.type, .is_rvalue = true};
     }
-    if (!type_is_arithmetic(value.type))
-        return (CValue){0};
-    uint64_t bits = (uint64_t)value.value;
-    value.value = (int64_t)(word == '!' ? !bits : word == '~' ? ~bits : word == '-' ? -bits : bits);
-    value.is_rvalue = true;
-    return cvalue_convert(value,
-                          word == '!' ? BOOL_TYPE : type_promote(int_size(parser), value.type));
-}
-
-static int precedence_of(uint8_t word)
-{
-    static const uint8_t PRECEDENCES[UINT8_MAX + 1] = {['?'] = CONDITIONAL_PRECEDENCE,
-                                                       [WORD_OR] = 2,
-                                                       [WORD_AND] = 3,
-                                                       ['|'] = 4,
-                                                       ['^'] = 5,
-                                                       ['&'] = 6,
-                                                       [WORD_EQUAL] = 7,
-                                                       [WORD_NOT_EQUAL] = 7,
-                                                       ['<'] = 8,
-                                                       ['>'] = 8,
-                                                       [WORD_LESS_EQUAL] = 8,
-                                                       [WORD_GREATER_EQUAL] = 8,
-                                                       [WORD_SHIFT_LEFT] = 9,
-                                                       [WORD_SHIFT_RIGHT] = 9,
-                                                       ['+'] = 10,
-                                                       ['-'] = 10,
-                                                       ['*'] = 11,
-                                                       ['/'] = 11,
-                                                       ['%'] = 11};
-    return PRECEDENCES[word];
+    return cvalue_unary(int_size(parser), word, value);
 }
 
 static CValue parse_choices(Parser *parser, CValue condition)
@@ -287,7 +257,7 @@ static CValue parse_choices(Parser *parser, CValue condition)
     CValue yes = parse(parser, 0);
     if (!accept(parser, ':'))
         return fail(parser);
-    CValue no = parse(parser, CONDITIONAL_PRECEDENCE);
+    CValue no = parse(parser, binary_precedence('?'));
     bool is_same = type_is_arithmetic(yes.type) && type_is_arithmetic(no.type) &&
                    yes.type.kind == no.type.kind && yes.type.size == no.type.size &&
                    yes.type.is_unsigned == no.type.is_unsigned;
@@ -304,11 +274,11 @@ static CValue parse(Parser *parser, int lowest_precedence)
         return fail(parser);
     parser->depth++;
     CValue value = parse_unary(parser);
-    for (uint8_t word; precedence_of(word = peek(parser)) >= MAX(lowest_precedence, 1);) {
+    for (uint8_t word; binary_precedence(word = peek(parser)) >= MAX(lowest_precedence, 1);) {
         parser->at++;
         value = word == '?' ? parse_choices(parser, value)
                             : cvalue_apply(int_size(parser), word, value,
-                                           parse(parser, precedence_of(word) + 1));
+                                           parse(parser, binary_precedence(word) + 1));
     }
     parser->depth--;
     return value;

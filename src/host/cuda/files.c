@@ -8,6 +8,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "host/cuda/lex.h"
+#include "host/cuda/unit.h"
 
 typedef struct {
     bool is_tried;
@@ -26,10 +27,24 @@ static const struct {
     {"elifndef", PIECE_ELIFNDEF},
 };
 
+static const char *const LIBRARY[] = {
+#include "host/cuda/library.inc"
+};
+
 void files_init(Files *files, Arena *arena)
 {
     *files = (Files){.arena = arena};
     lexicon_init(&files->lexicon, arena);
+    for (size_t i = 0; i < COUNT_OF(LIBRARY); i++)
+        lex_tokens(&files->lexicon,
+                   (Cursor){LIBRARY[i], LIBRARY[i], LIBRARY[i] + strlen(LIBRARY[i])}, arena,
+                   &files->library);
+    // No file has this text, so its tokens are placed at the start of the compiler's macros.
+    VECTOR_EACH (CToken, token, &files->library) {
+        token->file = FIRST_HEADER - 1;
+        token->offset = 0;
+        token->flags |= TOKEN_FROM_MACRO;
+    }
 }
 
 static Slice read_name(Cursor *cursor)

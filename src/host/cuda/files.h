@@ -83,6 +83,7 @@ typedef struct {
     Map paths;          // by the id of a path's name
     Map nearby_folders; // by the key of a folder: where its files' headers may be
     Map preludes;       // by the key of their text
+    CTokens library;
     uint32_t macro_count;
     VECTOR(PathStamp) stamps;
     size_t size;   // of all their text

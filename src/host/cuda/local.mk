@@ -9,6 +9,7 @@ libcore_la_SOURCES += \
     src/host/cuda/expression.c src/host/cuda/expression.h \
     src/host/cuda/files.c src/host/cuda/files.h \
     src/host/cuda/guess.c \
+    src/host/cuda/head.c \
     src/host/cuda/include.c \
     src/host/cuda/lex.c src/host/cuda/lex.h \
     src/host/cuda/lexicon.c \
@@ -24,4 +25,27 @@ libcore_la_SOURCES += \
     src/host/cuda/unit.c src/host/cuda/unit.h \
     src/host/cuda/unread.c
 
-dist_check_SCRIPTS += src/tests/coverage_test.sh
+libcore_la_SOURCES += \
+    src/host/cuda/eval/call.c \
+    src/host/cuda/eval/evaluator.h \
+    src/host/cuda/eval/expression.c \
+    src/host/cuda/eval/index.c src/host/cuda/eval/index.h \
+    src/host/cuda/eval/instances.c src/host/cuda/eval/instances.h \
+    src/host/cuda/eval/layout.c \
+    src/host/cuda/eval/lookup.c \
+    src/host/cuda/eval/name.c \
+    src/host/cuda/eval/operator.c \
+    src/host/cuda/eval/overload.c \
+    src/host/cuda/eval/statement.c \
+    src/host/cuda/eval/template.c \
+    src/host/cuda/eval/term.c src/host/cuda/eval/term.h
+
+BUILT_SOURCES += src/host/cuda/library.inc
+CLEANFILES += src/host/cuda/library.inc
+EXTRA_DIST += grammar/cuda/library.cuh
+
+src/host/cuda/library.inc: grammar/cuda/library.cuh
+	$(AM_V_GEN)$(MKDIR_P) src/host/cuda && $(SED) -e '/^\/\//d' -e 's/[\\"?]/\\&/g' -e 's/.*/"&",/' \
+	    $(srcdir)/grammar/cuda/library.cuh >$@.new && mv $@.new $@
+
+dist_check_SCRIPTS += src/tests/coverage_test.sh src/tests/instances_test.sh

@@ -305,6 +305,13 @@ static void put_macro_bodies(Preprocessor *pp)
     }
 }
 
+// The scanner may look a little past the end without asking.
+static void put_padding(Preprocessor *pp)
+{
+    for (int i = 0; i < UNIT_PADDING; i++)
+        put(pp, (CToken){.name = pp->files->lexicon.punctuators[0]});
+}
+
 void preprocess(Preprocessor *pp)
 {
     pp->output.count = pp->open_files.count = pp->conditionals.count = pp->unread.count = 0;
@@ -320,10 +327,12 @@ void preprocess(Preprocessor *pp)
     if (pp->reads_macro_bodies)
         put_macro_bodies(pp);
 
-    // The scanner may look a little past the end without asking.
-    uint32_t count = pp->output.count;
-    for (int i = 0; i < UNIT_PADDING; i++)
-        put(pp, (CToken){.name = pp->files->lexicon.punctuators[0]});
+    pp->unit->token_count = pp->output.count;
+    put_padding(pp);
+    pp->unit->library.start = pp->output.count;
+    VECTOR_EACH (const CToken, token, &pp->files->library)
+        put(pp, *token);
+    pp->unit->library.end = pp->output.count;
+    put_padding(pp);
     pp->unit->tokens = pp->output.items;
-    pp->unit->token_count = count;
 }

@@ -74,7 +74,7 @@ void file_enter(Preprocessor *pp, CFile *file, uint32_t folder, bool is_system)
         file->open_count = 0;
         file->is_once = false;
         VECTOR_PUSH(pp->unit->arena, &pp->unit->files,
-                    (UnitFile){file->source, file->identity->text, reads_text});
+                    (UnitFile){file->source, file->identity->text, reads_text, is_system});
     }
     assert(pp->unit->files.items[file->index].source == file->source);
     file->open_count++;

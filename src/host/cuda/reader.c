@@ -7,6 +7,10 @@
 // Beyond this much the reader starts afresh, which bounds the memory of a long run.
 enum { MOST_KEPT_TEXT = 96 << 20, MOST_KEPT_NAMES = 1 << 20 };
 
+// Templates are followed only through a unit with all its headers. Up to this much text, all are
+// read for each class of targets.
+enum { SMALL_HEADERS = 2 << 20, SMALL_HEADERS_IN_EDITOR = 256 << 10 };
+
 struct CudaReader {
     Arena *arena;   // of the files
     Arena *reading; // of the last reading
@@ -80,6 +84,19 @@ static const char *describe_assumptions(Arena *arena, const Assumption *assumpti
     return all.count ? string_join(arena, &all, "and") : NULL;
 }
 
+// Whether the pass has left headers unread that it would cost little to read.
+static bool has_small_headers(const Preprocessor *pp)
+{
+    const ReadRequest *request = pp->request;
+    size_t size = 0;
+    for (uint32_t i = FIRST_HEADER; i < pp->unit->files.count; i++)
+        size += pp->unit->files.items[i].is_system ? 0 : pp->unit->files.items[i].source->size;
+    return !pp->reads_all_headers && !pp->assumptions && !pp->reads_macro_bodies && size &&
+           size <= (request->reads_headers         ? SMALL_HEADERS
+                    : request->reads_small_headers ? SMALL_HEADERS_IN_EDITOR
+                                                   : 0);
+}
+
 // Returns the targets that the pass stands for.
 static TargetSet run_pass(Preprocessor *pp, uint32_t target, TargetSet candidates, bool is_visited)
 {
@@ -97,13 +114,17 @@ static TargetSet run_pass(Preprocessor *pp, uint32_t target, TargetSet candidate
     pp->target = target;
     pp->pass++;
     preprocess(pp);
-    if (pp->unread.count && !pp->is_stopped) {
+    bool reads_all = has_small_headers(pp) && (is_visited || pp->unread.count);
+    if ((reads_all || pp->unread.count) && !pp->is_stopped) {
+        bool read_all = pp->reads_all_headers;
+        pp->reads_all_headers |= reads_all;
         // Only now is it known which headers have something new to show.
         VECTOR_EACH (CFile *, file, &pp->unread)
             (*file)->wanted_in = pp->pass + 1;
         pp->pass++;
         unit->files.count = 0;
         preprocess(pp);
+        pp->reads_all_headers = read_all;
         is_visited = true;
     }
     if (is_visited)

@@ -20,9 +20,10 @@ typedef struct {
     // No target was chosen. Targets are then tried only while they show new asm, and so are values
     // for the macros that nothing defines.
     bool explores;
-    bool tries_old_toolkits; // as well, since none was chosen
-    bool reads_headers;      // if not, they only give macros
-    bool keeps_files;        // the sources of the last reading stay valid
+    bool tries_old_toolkits;  // as well, since none was chosen
+    bool reads_headers;       // if not, they only give macros
+    bool reads_small_headers; // even so, if they have little text in all
+    bool keeps_files;         // the sources of the last reading stay valid
 
     // The unit lives until this returns. unit_scan() has not been called on it.
     void (*visit)(void *context, CUnit *unit);

@@ -1,23 +1,11 @@
-// Scans namespaces and classes for functions. A macro of a missing header may stand anywhere, so
-// a declaration is judged by what is nearest to its end.
+// Scans namespaces and classes for their functions and simple declarations.
 #include "host/cuda/scan.h"
 
 typedef struct {
     CUnit *unit;
-    VECTOR(uint32_t) asm_keywords; // their indexes
-    uint32_t next_asm;             // none before this one is still ahead
+    uint32_t next_asm; // no asm keyword before this one is still ahead
     uint32_t depth;
 } Scanner;
-
-// What comes before the semicolon or brace of a declaration.
-typedef struct {
-    uint32_t start, end;
-    const CScope *scope; // has its template parameters
-    uint32_t keyword;    // namespace, class or enum, + 1; or 0
-    uint32_t parameters; // the parenthesis after a function's name, or 0
-    bool has_colon;      // of base classes or of member initialisers
-    bool has_arrow, is_operator, is_initialised;
-} Head;
 
 static bool scan_members(Scanner *scanner, const CScope *scope, TokenRange range);
 
@@ -28,12 +16,13 @@ static void index_tokens(Scanner *scanner)
 {
     CUnit *unit = scanner->unit;
     const CToken *tokens = unit->tokens;
-    unit->lengths = ARENA_NEW_ARRAY(unit->arena, uint32_t, unit->token_count + UNIT_PADDING);
+    unit->lengths = ARENA_NEW_ARRAY(unit->arena, uint32_t, unit->library.end + UNIT_PADDING);
     VECTOR(uint32_t) open = {0};
-    for (uint32_t i = 0; i < unit->token_count; i++) {
+    for (uint32_t i = 0; i < unit->library.end; i++) {
         uint8_t word = tokens[i].word;
-        if (word == WORD_ASM) {
-            VECTOR_PUSH(unit->arena, &scanner->asm_keywords, i);
+        open.count = i == unit->token_count ? 0 : open.count;
+        if (word == WORD_ASM && i < unit->token_count) {
+            VECTOR_PUSH(unit->arena, &scanner->unit->asm_keywords, i);
         } else if (is_opening(&tokens[i])) {
             unit->lengths[i] = word == '{' ? unit->token_count - i : 0;
             VECTOR_PUSH(unit->arena, &open, i);
@@ -52,9 +41,9 @@ static void index_tokens(Scanner *scanner)
 // Must be asked in the order of the text.
 static bool has_asm(Scanner *scanner, TokenRange range)
 {
-    for (; scanner->next_asm < scanner->asm_keywords.count; scanner->next_asm++)
-        if (scanner->asm_keywords.items[scanner->next_asm] >= range.start)
-            return scanner->asm_keywords.items[scanner->next_asm] < range.end;
+    for (; scanner->next_asm < scanner->unit->asm_keywords.count; scanner->next_asm++)
+        if (scanner->unit->asm_keywords.items[scanner->next_asm] >= range.start)
+            return scanner->unit->asm_keywords.items[scanner->next_asm] < range.end;
     return false;
 }
 
@@ -79,112 +68,6 @@ static void add_unparsed_code(Scanner *scanner, const CScope *scope, TokenRange 
     CScope *unknown = scope_create(scanner->unit, scope);
     unknown->is_opaque = true;
     add_function(scanner, unknown, range);
-}
-
-static uint32_t read_template_parameters(CUnit *unit, Head *head, uint32_t open, uint32_t end)
-{
-    CScope *scope = scope_create(unit, head->scope);
-    uint32_t after = declare_template_parameters(unit, scope, open, end);
-    scope->is_template = true;
-    scope->is_opaque = !after;
-    *head = (Head){.start = after ? after : open + 1, .scope = scope};
-    return head->start;
-}
-
-// Whether a brace after `before` opens a function's body, given that its parameters were seen.
-static bool may_precede_body(const Head *head, const CToken *before)
-{
-    if (head->has_colon)
-        return before->word == ')' || before->word == '}' || before->word == WORD_ELLIPSIS;
-    return !head->keyword || head->has_arrow ||
-           (before->word != WORD_IDENTIFIER && before->word != '>' &&
-            before->word != WORD_SHIFT_RIGHT && !string_equals(before->name->text, "final"));
-}
-
-// Takes in the token at `at`, and returns where the next one is.
-static uint32_t extend_head(CUnit *unit, Head *head, uint32_t at, uint32_t end)
-{
-    const CToken *token = &unit->tokens[at];
-    uint8_t before = at > head->start ? token[-1].word : WORD_END;
-    bool is_named = head->has_colon || head->has_arrow || head->is_initialised;
-    switch (token->word) {
-    case WORD_TEMPLATE:
-        if (token[1].word == '<')
-            return read_template_parameters(unit, head, at + 1, end);
-        break;
-    case WORD_NAMESPACE:
-    case WORD_CLASS:
-    case WORD_ENUM:
-        if (before != WORD_ENUM && !head->is_initialised && !head->has_arrow) {
-            head->keyword = at + 1;
-            head->parameters = 0;
-            head->has_colon = false;
-        }
-        break;
-    case WORD_VISIBILITY:
-        if (token[1].word != ':')
-            break;
-        *head = (Head){.start = at + 2, .scope = head->scope};
-        return at + 2;
-    case WORD_OPERATOR:
-        for (at += 2; at < end && unit->tokens[at].word != '(' && unit->tokens[at].word != ';';)
-            at++;
-        if (unit->tokens[at].word == '(' && !is_named)
-            head->parameters = at;
-        head->is_operator = true;
-        return at;
-    case '(':
-        if (!is_named && !head->is_operator &&
-            (before == WORD_IDENTIFIER || before == '>' || before == WORD_SHIFT_RIGHT))
-            head->parameters = at;
-        break;
-    case '<':
-        return MAX(skip_angles(unit, at, end), at + 1);
-    case ':':
-        head->has_colon = true;
-        break;
-    case WORD_SUFFIX:
-    case WORD_ARROW:
-        head->has_arrow |= head->parameters && !string_equals(token->name->text, "final");
-        break;
-    case '=':
-        head->is_initialised = true;
-        break;
-    default:
-        break;
-    }
-    return skip_token(unit, at);
-}
-
-static Head read_head(CUnit *unit, const CScope *scope, TokenRange range)
-{
-    Head head = {.start = range.start, .scope = scope};
-    uint32_t at = range.start;
-    for (; at < range.end; at = extend_head(unit, &head, at, range.end)) {
-        const CToken *token = &unit->tokens[at];
-        if (token->word == ';' || token->word == '}')
-            break;
-        bool initialises_member = head.parameters && !head.keyword && head.has_colon &&
-                                  !may_precede_body(&head, token - 1);
-        if (token->word == '{' && !head.is_initialised && !initialises_member)
-            break;
-    }
-    head.end = MIN(at, range.end);
-    return head;
-}
-
-// The index of the name before a function's parameters, past any template arguments.
-static uint32_t find_function_name(const CUnit *unit, const Head *head)
-{
-    uint32_t name = head->start;
-    for (uint32_t at = head->start; at < head->parameters;) {
-        if (unit->tokens[at].word == WORD_IDENTIFIER)
-            name = at;
-        bool has_arguments = unit->tokens[at].word == '<';
-        at = has_arguments ? MAX(skip_angles(unit, at, head->parameters), at + 1)
-                           : skip_token(unit, at);
-    }
-    return name;
 }
 
 static void name_function(CUnit *unit, CFunction *function, uint32_t name)
@@ -221,13 +104,7 @@ static void scan_function(Scanner *scanner, const Head *head)
         function->is_template |= word == WORD_AUTO && at > head->parameters;
     }
     if (!head->is_operator)
-        name_function(unit, function, find_function_name(unit, head));
-}
-
-static bool is_inline_namespace(const CUnit *unit, const Head *head, uint32_t name)
-{
-    uint32_t before = name == head->keyword ? name - 1 : name;
-    return before && unit->tokens[before - 1].word == WORD_INLINE;
+        name_function(unit, function, head_function_name(unit, head));
 }
 
 static void scan_namespace(Scanner *scanner, const Head *head)
@@ -242,7 +119,7 @@ static void scan_namespace(Scanner *scanner, const Head *head)
             declaration->value.type.members->is_internal != scope->is_internal) {
             CScope *members = scope_create(unit, scope);
             members->name = unit->tokens[at].name;
-            if (is_inline_namespace(unit, head, at))
+            if (head_is_inline_namespace(unit, head, at))
                 members->id = scope->id;
             declaration = scope_declare(unit, scope, at, DECLARED_NAMESPACE);
             declaration->value.type.members = members;
@@ -263,12 +140,7 @@ static uint32_t scan_class(Scanner *scanner, const Head *head, const CScope *sco
 {
     CUnit *unit = scanner->unit;
     const CToken *tokens = unit->tokens;
-    uint32_t name = 0;
-    for (uint32_t at = head->keyword;
-         at < head->end && tokens[at].word != ':' && tokens[at].word != '<';
-         at = skip_token(unit, at))
-        if (tokens[at].word == WORD_IDENTIFIER)
-            name = at;
+    uint32_t name = head_class_name(unit, head);
     CScope *members = scope_create(unit, head->scope);
     members->name = name ? tokens[name].name : NULL;
     members->is_class = true;
@@ -291,10 +163,7 @@ static uint32_t scan_class(Scanner *scanner, const Head *head, const CScope *sco
         declaration->kind = DECLARED_TYPE;
         declaration->value.type = type;
     }
-    TokenRange declarators = {skip_token(unit, head->end), skip_token(unit, head->end)};
-    while (declarators.end < end && tokens[declarators.end].word != ';' &&
-           tokens[declarators.end].word != '{')
-        declarators.end = skip_token(unit, declarators.end);
+    TokenRange declarators = head_declarators(unit, head, end);
     if (tokens[declarators.end].word != ';')
         return declarators.start;
     declare_with_type((DeclarationContext){unit, scope, NULL, SITE_MEMBER}, type,
@@ -310,7 +179,7 @@ static uint32_t scan_braces(Scanner *scanner, const Head *head, const CScope *sc
     bool is_namespace = head->keyword && unit->tokens[head->keyword - 1].word == WORD_NAMESPACE;
     if (is_namespace)
         scan_namespace(scanner, head);
-    else if (head->parameters && may_precede_body(head, before))
+    else if (head_precedes_body(unit, head))
         scan_function(scanner, head);
     else if (head->keyword)
         return scan_class(scanner, head, scope, end);
@@ -340,7 +209,7 @@ static void scan_declaration(Scanner *scanner, const Head *head, const CScope *s
     CUnit *unit = scanner->unit;
     TokenRange range = {head->start, head->end};
     if (head->parameters && !head->is_operator)
-        map_add(unit->arena, &unit->symbols, unit->tokens[find_function_name(unit, head)].name->id);
+        map_add(unit->arena, &unit->symbols, unit->tokens[head_function_name(unit, head)].name->id);
     if (head->scope == scope)
         declare_all((DeclarationContext){unit, scope, NULL, SITE_MEMBER}, range);
     // Otherwise it is a symbol's label, or file-scope asm, which nvcc leaves out of the PTX. Only a
@@ -348,6 +217,19 @@ static void scan_declaration(Scanner *scanner, const Head *head, const CScope *s
     // one.
     if (head->is_initialised || (has_asm(scanner, range) && has_asm_with_operands(unit, range)))
         add_unparsed_code(scanner, scope, range);
+}
+
+static const CScope *enter_templates(CUnit *unit, const CScope *scope, const Head *head,
+                                     uint32_t end)
+{
+    for (uint32_t i = 0; i < head->header_count; i++) {
+        CScope *parameters = scope_create(unit, scope);
+        parameters->is_template = true;
+        parameters->is_opaque =
+            !declare_template_parameters(unit, parameters, head->headers[i], end);
+        scope = parameters;
+    }
+    return scope;
 }
 
 // Returns whether there is an operator among the members.
@@ -360,7 +242,8 @@ static bool scan_members(Scanner *scanner, const CScope *scope, TokenRange range
     bool has_operator = false;
     scanner->depth++;
     while (range.start < range.end) {
-        Head head = read_head(scanner->unit, scope, range);
+        Head head = head_read(scanner->unit, range);
+        head.scope = enter_templates(scanner->unit, scope, &head, range.end);
         has_operator |= head.is_operator;
         if (head.end < range.end && scanner->unit->tokens[head.end].word == '{') {
             range.start = scan_braces(scanner, &head, scope, range.end);
@@ -376,10 +259,10 @@ static bool scan_members(Scanner *scanner, const CScope *scope, TokenRange range
 // Each statement stands for a function, since its neighbours need not be compiled with it.
 static void scan_macro_bodies(Scanner *scanner, const CScope *global)
 {
-    for (uint32_t i = 0; i < scanner->asm_keywords.count; i++) {
-        const uint32_t *keyword = &scanner->asm_keywords.items[i];
+    for (uint32_t i = 0; i < scanner->unit->asm_keywords.count; i++) {
+        const uint32_t *keyword = &scanner->unit->asm_keywords.items[i];
         uint32_t end =
-            i + 1 < scanner->asm_keywords.count ? keyword[1] : scanner->unit->token_count;
+            i + 1 < scanner->unit->asm_keywords.count ? keyword[1] : scanner->unit->token_count;
         add_function(scanner, global, (TokenRange){*keyword, end})->is_device = true;
     }
 }

@@ -17,6 +17,24 @@ typedef struct {
     Site site;
 } DeclarationContext;
 
+// What comes before the semicolon or brace of a declaration.
+typedef struct {
+    uint32_t start, end; // without its template headers
+    uint32_t headers[2]; // the < of the first and the last of those
+    uint32_t header_count;
+    TokenRange constraint; // the requires-clause after them
+    const CScope *scope;   // has its template parameters; the scanner sets it
+    uint32_t keyword;      // namespace, class or enum, + 1; or 0
+    uint32_t parameters;   // the parenthesis after a function's name, or 0
+    bool has_colon;        // of base classes or of member initialisers
+    bool has_arrow, is_operator, is_initialised;
+} Head;
+
+// The counts of the keywords that make up a type such as `unsigned long long`.
+typedef struct {
+    uint8_t of[WORD_VOID - WORD_BOOL + 1];
+} TypeKeywords;
+
 // What comes before the declarators of a declaration.
 typedef struct {
     CType type;
@@ -39,8 +57,25 @@ CDeclaration *scope_find(const CUnit *unit, const CScope *scope, const Name *nam
 uint32_t skip_angles(const CUnit *unit, uint32_t open, uint32_t end);
 // The next comma that separates items, or `end`.
 uint32_t find_comma(const CUnit *unit, uint32_t at, uint32_t end);
+// The first token with that word outside any brackets, or else the end.
+uint32_t find_word(const CUnit *unit, TokenRange range, uint8_t word);
+// Of the declaration or expression at the start of `range`: its semicolon, or what follows it.
+uint32_t find_statement_end(const CUnit *unit, TokenRange range);
+
+// head.c
+Head head_read(const CUnit *unit, TokenRange range);
+// Whether the brace after it opens a function's body.
+bool head_precedes_body(const CUnit *unit, const Head *head);
+// The index of the name before a function's parameters, past any template arguments.
+uint32_t head_function_name(const CUnit *unit, const Head *head);
+// 0 if it has none.
+uint32_t head_class_name(const CUnit *unit, const Head *head);
+// What follows the body of a class.
+TokenRange head_declarators(const CUnit *unit, const Head *head, uint32_t end);
+bool head_is_inline_namespace(const CUnit *unit, const Head *head, uint32_t name);
 
 // type.c
+CType keywords_type(const TypeKeywords *keywords);
 Specifiers read_specifiers(const CUnit *unit, const CScope *scope, TokenRange range);
 // Reads the stars and qualifiers before a name, and returns where they end.
 uint32_t read_indirection(const CUnit *unit, uint32_t at, uint32_t end, CType *type);

@@ -2,11 +2,6 @@
 #include "host/cuda/arithmetic.h"
 #include "host/cuda/scan.h"
 
-// The counts of the keywords that make up a type such as `unsigned long long`.
-typedef struct {
-    uint8_t of[WORD_VOID - WORD_BOOL + 1];
-} Keywords;
-
 static CType integer(unsigned size, bool is_unsigned)
 {
     return (CType){.kind = CTYPE_INTEGER, .size = (uint8_t)size, .is_unsigned = is_unsigned};
@@ -57,7 +52,7 @@ CType type_named(const Name *name)
                      : scalar_named(name_slice(name));
 }
 
-static CType type_of_keywords(const Keywords *keywords)
+CType keywords_type(const TypeKeywords *keywords)
 {
 #define HAS(word) keywords->of[(word)-WORD_BOOL]
     if (HAS(WORD_VOID) || (HAS(WORD_DOUBLE) && HAS(WORD_LONG)))
@@ -131,13 +126,13 @@ static bool begins_type(const CToken *token, const Specifiers *specifiers)
 Specifiers read_specifiers(const CUnit *unit, const CScope *scope, TokenRange range)
 {
     Specifiers specifiers = {0};
-    Keywords keywords = {0};
+    TypeKeywords keywords = {0};
     uint32_t at = range.start;
     while (at < range.end) {
         const CToken *token = &unit->tokens[at];
         if (token->word >= WORD_BOOL && token->word <= WORD_VOID) {
             keywords.of[token->word - WORD_BOOL] = 1;
-            specifiers.type = type_of_keywords(&keywords);
+            specifiers.type = keywords_type(&keywords);
             specifiers.has_type = specifiers.is_certainly_type = true;
             at++;
         } else if (token->word == WORD_AUTO) {

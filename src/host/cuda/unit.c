@@ -80,6 +80,31 @@ uint32_t find_comma(const CUnit *unit, uint32_t at, uint32_t end)
     return MIN(at, end);
 }
 
+uint32_t find_word(const CUnit *unit, TokenRange range, uint8_t word)
+{
+    while (range.start < range.end && unit->tokens[range.start].word != word)
+        range.start = skip_token(unit, range.start);
+    return MIN(range.start, range.end);
+}
+
+// A macro of a missing header may stand before a statement, or in the place of a loop's head.
+uint32_t find_statement_end(const CUnit *unit, TokenRange range)
+{
+    for (uint32_t at = range.start; at < range.end; at = skip_token(unit, at)) {
+        const CToken *token = &unit->tokens[at];
+        if (token->word == ';')
+            return at;
+        if (at == range.start)
+            continue;
+        if (token->word == WORD_FOR || token->word == WORD_IF || token->word == WORD_WHILE ||
+            token->word == WORD_ASM)
+            return at;
+        if (token->word == '{' && token[-1].word == ')')
+            return MIN(skip_token(unit, at), range.end);
+    }
+    return range.end;
+}
+
 static uint32_t count_items(const CUnit *unit, TokenRange list)
 {
     if (list.end == list.start + 1 && unit->tokens[list.start].word == WORD_VOID)

@@ -84,6 +84,14 @@ typedef struct {
     bool is_host;   // and host code as well
 } CCall;
 
+// How a value bears on a __shared__ variable.
+typedef enum {
+    CADDRESS_UNKNOWN,
+    CADDRESS_SHARED_OBJECT, // it is one, or part of one
+    CADDRESS_GENERIC,       // it is a C++ pointer into one
+    CADDRESS_OFFSET,        // which __cvta_generic_to_shared has converted
+} CAddress;
+
 typedef struct {
     TokenRange constraint; // literals
     TokenRange expression; // without its parentheses
@@ -92,6 +100,11 @@ typedef struct {
     bool is_output;
     bool lacks_comma; // before it, which nvcc does not mind
     CValue value;
+
+    // Known only in an instance.
+    Slice text;      // of "C"
+    uint8_t address; // CAddress
+    uint32_t shared; // the name of the variable that the address lies in
 } CAsmOperand;
 
 // From its constraint to its closing parenthesis.
@@ -119,6 +132,7 @@ typedef struct {
     // What was expected at the token where reading stopped. NULL if it was read whole.
     const char *expected;
     uint32_t stopped_at;
+    uint64_t instance_key; // differs with what an instance has added; 0 as it was written
 } CAsm;
 
 typedef struct {
@@ -146,6 +160,7 @@ typedef struct {
     Source *source;
     const char *real_path;
     bool is_read; // if not, it only gave macros
+    bool is_system;
 } UnitFile;
 
 typedef struct {
@@ -160,8 +175,10 @@ typedef struct {
     VECTOR(UnitFile) files;
     const CToken *tokens; // UNIT_PADDING of WORD_END follow
     uint32_t token_count;
+    TokenRange library; // after those, and padded too: grammar/cuda/library.cuh
 
     uint32_t *lengths; // for each opening bracket: how far on its partner is. Otherwise 0
+    VECTOR(uint32_t) asm_keywords; // their indexes
     VECTOR(CFunction *) functions; // that have a body, in order
     Map declarations;              // by scope and name
     Map functions_by_name;

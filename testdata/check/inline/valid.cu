@@ -27,7 +27,7 @@ template <class T, int Count> __device__ void stage(unsigned slot, const T *from
 
 template <int Bits> __device__ void flip(unsigned &v)
 {
-    asm("not.b%1 %0, %0;" : "+r"(v) : "n"(Bits)); //! note not-checked: unknown value
+    asm("not.b%1 %0, %0;" : "+r"(v) : "n"(Bits));
 }
 
 __global__ void kernel(unsigned *p, unsigned long long *q, float x, bool c)

@@ -56,6 +56,32 @@ static void explain_undeclared(const CudaStatement *statement, Diagnostic *diagn
     }
 }
 
+void advice_add_chain(const CudaStatement *statement, Diagnostic *diagnostic)
+{
+    const CUnit *unit = statement->unit;
+    for (const CInstance *instance = statement->instance; instance;) {
+        CallLink link = instance_link(unit, instance);
+        if (link.call && link.call < unit->token_count)
+            note_at(diagnostic, locate_token(unit, link.call),
+                    string_format(unit->arena, "in %s, which is %s here", link.name,
+                                  link.is_kernel ? "instantiated" : "called"));
+        else if (!link.call && instance != statement->instance)
+            note_at(diagnostic, locate_token(unit, link.name_token),
+                    string_format(unit->arena, "it is reached from %s", link.name));
+        instance = link.call ? link.caller : NULL;
+    }
+}
+
+void advice_add_at_call(const AsmFinding *finding)
+{
+    const CudaStatement *statement = cuda_statement(finding->statement);
+    finding->diagnostic->fixes.count = 0;
+    if (statement->syntax->keyword < statement->unit->token_count)
+        note_at(finding->diagnostic, locate_token(statement->unit, statement->syntax->keyword),
+                "the asm statement is here");
+    advice_qualify(statement->unit, finding->diagnostic);
+}
+
 static void explain_reach(const CudaStatement *statement, Diagnostic *diagnostic)
 {
     const CudaBlock *block = cuda_block(statement->base.block);
@@ -65,6 +91,8 @@ static void explain_reach(const CudaStatement *statement, Diagnostic *diagnostic
     // What a kernel needs through a header's function is a need of the kernel's file.
     if (root && request->reaches_all && statement->base.location.source != request->source)
         diagnostic->location = locate_token(statement->unit, root->name_token);
+    else if (statement->instance && !statement->syntax->instance_key)
+        advice_add_chain(statement, diagnostic);
     else if (root && root != block->function && root->name)
         note_at(diagnostic, locate_token(statement->unit, root->name_token),
                 string_format(statement->base.arena, "it is reached from %s", root->name->text));
@@ -238,6 +266,11 @@ void advice_add(const AsmFinding *finding)
         fix_keep_if(diagnostic, edit_add_volatile(unit, statement->syntax, fix) &&
                                     (!finding->touches_memory ||
                                      edit_add_memory_clobber(unit, statement->syntax, fix)));
+    }
+    // A value that an instance gave is not the template's to mend.
+    if (statement->syntax->instance_key && diagnostic->rule != RULE_ASM_UNUSED_OPERAND) {
+        diagnostic->fixes.count = 0;
+        advice_add_chain(statement, diagnostic);
     }
     // That one is among the findings of the unit, which are all qualified together.
     if (diagnostic->rule != RULE_ASM_UNUSED_OPERAND)

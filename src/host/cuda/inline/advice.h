@@ -8,5 +8,9 @@
 void advice_add(const AsmFinding *finding);
 // Allows for the guesses that the unit was read with.
 void advice_qualify(const CUnit *unit, Diagnostic *diagnostic);
+// For a statement that is shown at a call, where no fix can apply.
+void advice_add_at_call(const AsmFinding *finding);
+// Notes the calls that lead to the statement's instance, from the innermost on.
+void advice_add_chain(const CudaStatement *statement, Diagnostic *diagnostic);
 
 #endif

@@ -14,7 +14,8 @@ static bool may_declare(const AsmStatement *statement, const Name *name)
     if (context_may_declare(cuda_statement(statement), name))
         return true;
     // asm/ goes on to look among the names that other blocks leave.
-    cuda_unit_complete((CudaUnit *)statement->block->unit);
+    if (!cuda_block(statement->block)->is_extra)
+        cuda_unit_complete((CudaUnit *)statement->block->unit);
     return false;
 }
 
@@ -28,19 +29,79 @@ static const AsmHost CUDA = {
     .may_see_stores = context_may_see_stores,
 };
 
+// Every byte of an inlined statement stands at its call, as a macro's does at its use.
+static const Origin *trace_to_call(AsmStatement *statement)
+{
+    Origin *origins = ARENA_NEW_ARRAY(statement->arena, Origin, statement->template.length + 1);
+    for (size_t i = 0; i <= statement->template.length; i++)
+        origins[i] =
+            (Origin){statement->location, cuda_statement(statement)->syntax->literals.start,
+                     .is_indirect = true};
+    return origins;
+}
+
+static const AsmHost INLINED = {
+    .trace = trace_to_call,
+    .spell = template_spell,
+    .quote = template_quote,
+    .advise = advice_add_at_call,
+    .may_declare = may_declare,
+};
+
+// With some headers read and others not, a specialisation might be missed and the wrong one chosen.
+static bool is_worth_instantiating(const CUnit *unit, bool needs_no_kernel)
+{
+    bool has_asm = false, has_kernel = needs_no_kernel, has_read = false, has_unread = false;
+    VECTOR_EACH (CFunction *const, function, &unit->functions) {
+        has_asm |= (*function)->has_asm;
+        has_kernel |= (*function)->is_kernel;
+    }
+    for (uint32_t i = FIRST_HEADER; i < unit->files.count; i++) {
+        has_read |= unit->files.items[i].is_read;
+        has_unread |= !unit->files.items[i].is_read && !unit->files.items[i].is_system;
+    }
+    const char *text = unit->files.items->source->bytes;
+    return (has_asm || strstr(text, "__pipeline") || strstr(text, "ptx::")) && has_kernel &&
+           !(has_read && has_unread);
+}
+
+// Numbers the statements that one use of a macro gives.
+static void number_statements(CudaUnit *unit)
+{
+    Map counts = {0};
+    VECTOR_EACH (const uint32_t, keyword, &unit->syntax->asm_keywords) {
+        const CToken *token = &unit->syntax->tokens[*keyword];
+        uint32_t *count = MAP_OBTAIN(unit->base.arena, &counts,
+                                     (uint64_t)token->file << 32 | token->offset, uint32_t);
+        if (++*count > 1)
+            *MAP_OBTAIN(unit->base.arena, &unit->ordinals, *keyword, uint32_t) = *count - 1;
+    }
+}
+
 CudaUnit cuda_unit_create(const CudaRequest *request, CUnit *syntax, Arena *arena)
 {
     unit_scan(syntax, request->is_pasted);
     CudaUnit unit = {asm_unit_create(syntax->arena, arena, syntax->targets), request, syntax,
                      reach_find(syntax, request)};
     unit.base.is_assumed = syntax->is_assumed;
+    number_statements(&unit);
+    const Toolchain *toolchain = request->toolchain;
+    bool keeps_functions =
+        toolchain->is_relocatable || toolchain->is_debug || toolchain->keeps_functions;
+    if (!request->is_pasted &&
+        is_worth_instantiating(syntax, keeps_functions || request->is_for_summary))
+        unit.instances = instances_find(syntax, keeps_functions);
+    VECTOR_EACH (CAsmUse, use, &unit.instances.uses) {
+        void **first = map_slot(syntax->arena, &unit.first_uses, use->keyword);
+        *first = *first ? *first : use;
+    }
     return unit;
 }
 
 // A missing header may hide that a function is for the device, and a guessed macro may lead to the
 // branch for another processor.
-static bool is_ptx(const CUnit *unit, const CFunction *function, const CAsm *syntax,
-                   bool has_ptx_beside)
+bool cuda_is_ptx(const CUnit *unit, const CFunction *function, const CAsm *syntax,
+                 bool has_ptx_beside)
 {
     AssemblyLanguage language = assembly_language(syntax->text);
     if (language != ASSEMBLY_UNSURE)
@@ -76,24 +137,46 @@ static const char *explain_unreadable(CudaUnit *unit, const CudaStatement *state
     return NULL;
 }
 
-static void add_statement(CudaUnit *unit, CudaBlock *block, const CAsm *syntax)
+// Why the statement counts as skipped in that instance, or NULL.
+static const char *explain_unresolved(const CUnit *unit, const CAsm *syntax, const CAsmUse *use)
+{
+    for (uint32_t i = 0; i < MIN(syntax->operands.count, use->operand_count); i++) {
+        const CAsmOperand *operand = &syntax->operands.items[i];
+        if (*constraint_letters(operand) != 'n' || operand->value.is_known ||
+            operand->value.is_variable || use->operands[i].value.is_known)
+            continue;
+        return string_format(unit->arena, "the value of %s in %s could not be worked out",
+                             unit_spell(unit, unit->arena, operand->expression),
+                             instance_link(unit, use->instance).name);
+    }
+    return NULL;
+}
+
+void cuda_block_add(CudaUnit *unit, CudaBlock *block, const CAsm *syntax, const CAsmUse *use)
 {
     const CToken *tokens = unit->syntax->tokens;
     const AsmRequest *request = &unit->request->base;
-    AsmStatement *base = asm_block_add(&block->base, &CUDA, sizeof(CudaStatement));
+    AsmStatement *base =
+        asm_block_add(&block->base, use && use->call ? &INLINED : &CUDA, sizeof(CudaStatement));
     CudaStatement *statement = cuda_statement(base);
     statement->request = unit->request;
     statement->unit = unit->syntax;
     statement->newer_guards = &unit->newer_guards;
     statement->syntax = syntax;
+    use = use ? use : map_find(&unit->first_uses, syntax->keyword);
+    statement->instance = use ? use->instance : NULL;
+    statement->call = use ? use->call : 0;
 
-    base->location = unit_locate(unit->syntax, &tokens[syntax->keyword]);
-    uint64_t place = key_with_number((uintptr_t)base->location.source, base->location.span.start);
-    base->ordinal = (*MAP_OBTAIN(unit->base.arena, &unit->ordinals, place, uint32_t))++;
+    base->location =
+        unit_locate(unit->syntax, &tokens[statement->call ? statement->call : syntax->keyword]);
+    const uint32_t *ordinal = map_find(&unit->ordinals, syntax->keyword);
+    base->ordinal = statement->call ? syntax->keyword + 1 : ordinal ? *ordinal : 0;
+    base->unresolved = statement->instance ? explain_unresolved(unit->syntax, syntax, use) : NULL;
+    base->variant = syntax->instance_key;
     base->template = slice_of(syntax->text.bytes); // a NUL ends it for the compiler too
     base->is_volatile = is_volatile(syntax);
     base->is_conditional = syntax->presence.is_conditional;
-    base->is_assembled = (block->root && !base->is_conditional) ||
+    base->is_assembled = (block->root && !base->is_conditional) || (use && use->is_certain) ||
                          (request->reaches_all && base->location.source == request->source);
     for (uint32_t i = syntax->keyword; i < syntax->literals.end; i++)
         base->is_guarded |= tokens[i].flags & TOKEN_GUARDED;
@@ -105,7 +188,7 @@ static void add_statement(CudaUnit *unit, CudaBlock *block, const CAsm *syntax)
     }
     constraints_read(statement);
     template_expand(statement);
-    asm_check_template(base, &unit->base.found);
+    asm_check_template(base, &block->base.unit->found);
 }
 
 static AsmBlock *create_block(CudaUnit *unit, CFunction *function)
@@ -116,18 +199,20 @@ static AsmBlock *create_block(CudaUnit *unit, CFunction *function)
         has_ptx = has_ptx || assembly_language(syntax->text) == ASSEMBLY_PTX;
     CudaBlock *block = NULL;
     VECTOR_EACH (const CAsm, syntax, &function->statements) {
-        if (!is_ptx(unit->syntax, function, syntax, has_ptx))
+        if (!cuda_is_ptx(unit->syntax, function, syntax, has_ptx))
             continue;
         if (!block) {
             block = cuda_block(asm_block_create(&unit->base, sizeof(CudaBlock)));
             block->function = function;
             block->root = reach_root(&unit->reach, function);
         }
-        add_statement(unit, block, syntax);
+        cuda_block_add(unit, block, syntax, NULL);
     }
     if (!block)
         return NULL;
     block->base.dialect = 2U * is_clang(unit->request) + (block->root != NULL);
+    VECTOR_EACH (AsmStatement *const, statement, &block->base.statements)
+        block->base.dialect = key_with_number(block->base.dialect, (*statement)->is_assembled);
     block->base.is_whole_kernel =
         function->is_kernel && reach_has_only_plain_calls(unit->syntax, function);
     block->base.is_partial = unit->syntax->is_macro_bodies;

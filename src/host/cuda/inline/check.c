@@ -3,6 +3,7 @@
 #include "asm/scopes.h"
 #include "host/cuda/inline/advice.h"
 #include "host/cuda/inline/constraints.h"
+#include "host/cuda/inline/instance.h"
 
 typedef struct {
     const CudaRequest *request;
@@ -51,6 +52,17 @@ static void check_unit(void *context, CUnit *syntax)
     VECTOR_EACH (Diagnostic *const, diagnostic, &unit.base.found.found)
         advice_qualify(syntax, *diagnostic);
     results_add_all(results, &unit.base.found, syntax->targets);
+    // These come last, so that what is wrong in any instance is told without a chain.
+    instance_check_statements(&unit, &visitor->checker, visitor->rules->on_flow);
+    instance_check_kernels(&unit, results, visitor->rules->on_flow);
+    if (unit.instances.is_cut_short && visitor->request->base.explains_gaps)
+        results_add(
+            results,
+            diag_report(&(Diagnostics){.arena = results->diagnostics->arena,
+                                       .source = results->request->source},
+                        RULE_NOT_CHECKED, span_at(0),
+                        "templates are followed only in part: instantiating them passes a limit"),
+            NULL);
     visitor->lacks_macros |= unit.lacks_macros;
 }
 
@@ -96,6 +108,12 @@ void cuda_check(CudaCache *cache, const CudaRequest *request, const CudaRules *r
     reading.tries_old_toolkits = !request->base.check.release;
     reading.reads_headers = request->base.checks_headers || request->includer ||
                             (request->base.reaches_all && strstr(source->bytes, "__global__"));
+    // A kernel's own statements may depend on what the headers declare.
+    if (!reading.reads_headers &&
+        (strstr(source->bytes, "__global__") || strstr(source->bytes, "<<<"))) {
+        reading.reads_small_headers = request->reports_at_calls;
+        reading.reads_headers = !request->reports_at_calls;
+    }
     if (request->includer) {
         reading.source = request->includer;
         reading.header = source;
@@ -135,4 +153,52 @@ Strings cuda_list_headers(CudaCache *cache, const CudaRequest *request)
     reading.target_count = 1;
     cuda_read(cache->reader, &reading, listing.arena);
     return listing.paths;
+}
+
+typedef struct {
+    const CudaRequest *request;
+    Needs needs;
+    uint32_t offset; // of the call that is asked about, or 0
+    const char *ptx;
+} Question;
+
+static void summarise_unit(void *context, CUnit *syntax)
+{
+    Question *question = context;
+    if (syntax->is_macro_bodies)
+        return;
+    CudaUnit unit = cuda_unit_create(question->request, syntax, syntax->arena);
+    const char *ptx =
+        question->offset ? summary_of_call(&unit, question->offset, question->needs.arena) : NULL;
+    question->ptx = ptx ? ptx : question->ptx;
+    if (!question->offset)
+        summary_add_needs(&unit, &question->needs);
+}
+
+static Question summarise(CudaCache *cache, CudaRequest request, uint32_t offset)
+{
+    Source *source = request.base.source;
+    Question question = {&request, {source->arena}, offset};
+    request.is_for_summary = true;
+    ReadRequest reading = reading_for(&request, summarise_unit, &question);
+    // Large headers take too long for a hover, if they are read for each class of targets.
+    reading.reads_small_headers = true;
+    reading.reads_headers =
+        offset ? request.base.targets.count == 1 : strstr(source->bytes, "__global__") != NULL;
+    if (request.includer) {
+        reading.source = request.includer;
+        reading.header = source;
+    }
+    cuda_read(cache->reader, &reading, source->arena);
+    return question;
+}
+
+Needs cuda_find_needs(CudaCache *cache, CudaRequest request)
+{
+    return summarise(cache, request, 0).needs;
+}
+
+const char *cuda_expand_call(CudaCache *cache, CudaRequest request, uint32_t offset)
+{
+    return offset ? summarise(cache, request, offset).ptx : NULL;
 }

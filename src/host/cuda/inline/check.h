@@ -3,7 +3,7 @@
 #define PTXTIDY_HOST_CUDA_INLINE_CHECK_H
 
 #include "asm/check.h"
-#include "host/cuda/inline/blocks.h"
+#include "host/cuda/inline/summary.h"
 #include "host/cuda/reader.h"
 
 // Remembers headers and verdicts from one source to the next. It belongs to one thread, and to one
@@ -29,5 +29,9 @@ void cuda_check(CudaCache *cache, const CudaRequest *request, const CudaRules *r
 
 // The real paths of the files that the source includes, for the request's first target.
 Strings cuda_list_headers(CudaCache *cache, const CudaRequest *request);
+// What each kernel of the request's source needs or, if it has none, each of its functions.
+Needs cuda_find_needs(CudaCache *cache, CudaRequest request);
+// The PTX that the call at that offset becomes, for the last target that gives any. May be NULL.
+const char *cuda_expand_call(CudaCache *cache, CudaRequest request, uint32_t offset);
 
 #endif

@@ -6,9 +6,12 @@ libcore_la_SOURCES += \
     src/host/cuda/inline/context.c src/host/cuda/inline/context.h \
     src/host/cuda/inline/edit.c src/host/cuda/inline/edit.h \
     src/host/cuda/inline/guard.c src/host/cuda/inline/guard.h \
+    src/host/cuda/inline/instance.c src/host/cuda/inline/instance.h \
     src/host/cuda/inline/letters.c src/host/cuda/inline/letters.h \
+    src/host/cuda/inline/needs.h \
     src/host/cuda/inline/reach.c src/host/cuda/inline/reach.h \
     src/host/cuda/inline/statement.h \
+    src/host/cuda/inline/summary.c src/host/cuda/inline/summary.h \
     src/host/cuda/inline/template.c src/host/cuda/inline/template.h
 
 rule_pages += \

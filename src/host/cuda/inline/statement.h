@@ -4,6 +4,7 @@
 
 #include "asm/block.h"
 #include "asm/request.h"
+#include "host/cuda/eval/instances.h"
 #include "host/cuda/inline/guard.h"
 #include "target/toolchain.h"
 
@@ -12,6 +13,10 @@ typedef struct {
     const Toolchain *toolchain;
     Source *includer; // the source that is compiled, if that only includes the checked one
     bool is_pasted;   // statements, with no function around them
+    // For an editor, which shows one file and must be quick. A fault in a header's wrapper stands
+    // at the source's call, and the headers are read only if they are small.
+    bool reports_at_calls;
+    bool is_for_summary; // which may ask about functions that no kernel reaches
 } CudaRequest;
 
 typedef struct {
@@ -20,6 +25,7 @@ typedef struct {
     const CFunction *root; // what certainly has it assembled, or NULL
     Map volatile_inputs;   // the spellings of those of its volatile statements, once listed
     bool has_listed_inputs;
+    bool is_extra; // it is made of instances, and is in no CudaUnit
 } CudaBlock;
 
 typedef struct {
@@ -28,8 +34,10 @@ typedef struct {
     CUnit *unit;
     NewerGuards *newer_guards; // the unit's
     const CAsm *syntax;
-    bool substitutes;        // % has its meaning; otherwise the template is copied
-    Diagnostic **undirected; // for each output with neither = nor +: the error that says so
+    const CInstance *instance; // in which it is assembled, or NULL
+    uint32_t call;             // where it is shown in the place of its text, or 0
+    bool substitutes;          // % has its meaning; otherwise the template is copied
+    Diagnostic **undirected;   // for each output with neither = nor +: the error that says so
 } CudaStatement;
 
 static inline CudaStatement *cuda_statement(const AsmStatement *statement)

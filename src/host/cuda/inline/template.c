@@ -44,8 +44,14 @@ static uint32_t expand_number(const Expander *expander, uint32_t at, uint32_t di
     char *end;
     unsigned long number = strtoul(expander->text + digits, &end, 10);
     Span written = {at, (uint32_t)(end - expander->text)};
-    asm_emit_operand(expander->out, resolve_number(expander, (uint32_t)MIN(number, INT32_MAX)),
-                     written);
+    uint32_t index = resolve_number(expander, (uint32_t)MIN(number, INT32_MAX));
+    const CAsm *syntax = cuda_statement(expander->out)->syntax;
+    if (index < syntax->operands.count && syntax->operands.items[index].text.bytes) {
+        asm_emit(expander->out, syntax->operands.items[index].text, written);
+        expander->out->operands.items[index].is_used = true;
+    } else {
+        asm_emit_operand(expander->out, index, written);
+    }
     return written.end;
 }
 

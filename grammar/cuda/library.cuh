@@ -1,0 +1,213 @@
+// What the evaluator knows of the standard library and the toolkit, whose headers it does not read.
+// This is not preprocessed, and only has to give the same types, values and effects as they do.
+using int8_t = signed char; using uint8_t = unsigned char;
+using int16_t = short; using uint16_t = unsigned short;
+using int32_t = int; using uint32_t = unsigned;
+using int64_t = long; using uint64_t = unsigned long;
+using intptr_t = long; using uintptr_t = unsigned long;
+using ptrdiff_t = long; using size_t = unsigned long;
+using uint = unsigned; using ushort = unsigned short; using ulong = unsigned long;
+
+struct alignas(2) char2 { signed char x, y; };
+struct alignas(4) char4 { signed char x, y, z, w; };
+struct alignas(2) uchar2 { unsigned char x, y; };
+struct alignas(4) uchar4 { unsigned char x, y, z, w; };
+struct alignas(4) short2 { short x, y; };
+struct alignas(8) short4 { short x, y, z, w; };
+struct alignas(4) ushort2 { unsigned short x, y; };
+struct alignas(8) ushort4 { unsigned short x, y, z, w; };
+struct alignas(8) int2 { int x, y; };
+struct int3 { int x, y, z; };
+struct alignas(16) int4 { int x, y, z, w; };
+struct alignas(8) uint2 { unsigned x, y; };
+struct uint3 { unsigned x, y, z; };
+struct alignas(16) uint4 { unsigned x, y, z, w; };
+struct alignas(16) longlong2 { long long x, y; };
+struct alignas(16) longlong4 { long long x, y, z, w; };
+struct alignas(16) ulonglong2 { unsigned long long x, y; };
+struct alignas(16) ulonglong4 { unsigned long long x, y, z, w; };
+struct alignas(8) float2 { float x, y; };
+struct float3 { float x, y, z; };
+struct alignas(16) float4 { float x, y, z, w; };
+struct alignas(16) double2 { double x, y; };
+struct alignas(16) double4 { double x, y, z, w; };
+struct dim3 { unsigned x, y, z; template <class... A> dim3(A...); };
+
+// Each converts from and to other numbers.
+template <class T> struct __number { T __x; template <class U> operator U() const; };
+struct __half : __number<uint16_t> { template <class... A> __half(A...); };
+struct __nv_bfloat16 : __number<uint16_t> { template <class... A> __nv_bfloat16(A...); };
+struct __nv_fp8_e4m3 : __number<uint8_t> { template <class... A> __nv_fp8_e4m3(A...); };
+struct __nv_fp8_e5m2 : __number<uint8_t> { template <class... A> __nv_fp8_e5m2(A...); };
+struct __nv_fp8_e8m0 : __number<uint8_t> { template <class... A> __nv_fp8_e8m0(A...); };
+struct __nv_fp8x2_e4m3 : __number<uint16_t> { template <class... A> __nv_fp8x2_e4m3(A...); };
+struct __nv_fp8x2_e5m2 : __number<uint16_t> { template <class... A> __nv_fp8x2_e5m2(A...); };
+struct __nv_fp8x2_e8m0 : __number<uint16_t> { template <class... A> __nv_fp8x2_e8m0(A...); };
+struct __nv_fp8x4_e4m3 : __number<uint32_t> { template <class... A> __nv_fp8x4_e4m3(A...); };
+struct __nv_fp8x4_e5m2 : __number<uint32_t> { template <class... A> __nv_fp8x4_e5m2(A...); };
+struct __nv_fp8x4_e8m0 : __number<uint32_t> { template <class... A> __nv_fp8x4_e8m0(A...); };
+struct __nv_fp4_e2m1 : __number<uint8_t> { template <class... A> __nv_fp4_e2m1(A...); };
+struct __nv_fp4x2_e2m1 : __number<uint8_t> { template <class... A> __nv_fp4x2_e2m1(A...); };
+struct __nv_fp4x4_e2m1 : __number<uint16_t> { template <class... A> __nv_fp4x4_e2m1(A...); };
+struct alignas(4) __half2 { __half x, y; template <class... A> __half2(A...); };
+struct alignas(4) __nv_bfloat162 { __nv_bfloat16 x, y; template <class... A> __nv_bfloat162(A...); };
+struct alignas(64) CUtensorMap { uint64_t opaque[16]; };
+using half = __half; using half2 = __half2;
+using nv_bfloat16 = __nv_bfloat16; using nv_bfloat162 = __nv_bfloat162;
+
+namespace std {
+using ::int8_t; using ::uint8_t; using ::int16_t; using ::uint16_t; using ::int32_t; using ::uint32_t;
+using ::int64_t; using ::uint64_t; using ::intptr_t; using ::uintptr_t; using ::ptrdiff_t; using ::size_t;
+
+template <class T, T V> struct integral_constant {
+    static constexpr T value = V;
+    using value_type = T;
+    using type = integral_constant;
+    constexpr operator T() const { return V; }
+    constexpr T operator()() const { return V; }
+};
+template <bool V> using bool_constant = integral_constant<bool, V>;
+using true_type = bool_constant<true>;
+using false_type = bool_constant<false>;
+template <class...> using void_t = void;
+template <class T, T... V> struct integer_sequence { static constexpr size_t size() { return sizeof...(V); } };
+template <size_t... V> using index_sequence = integer_sequence<size_t, V...>;
+template <class T, T N, T... V> struct __count { using type = typename __count<T, N - 1, N - 1, V...>::type; };
+template <int... V> struct __count<int, 0, V...> { using type = integer_sequence<int, V...>; };
+template <size_t... V> struct __count<size_t, 0, V...> { using type = integer_sequence<size_t, V...>; };
+template <class T, T N> using make_integer_sequence = typename __count<T, N>::type;
+template <size_t N> using make_index_sequence = make_integer_sequence<size_t, N>;
+
+template <class A, class B> struct is_same : false_type {};
+template <class A> struct is_same<A, A> : true_type {};
+template <class A, class B> constexpr bool is_same_v = is_same<A, B>::value;
+template <class A, class B> concept same_as = is_same_v<A, B>;
+template <bool C, class T = void> struct enable_if {};
+template <class T> struct enable_if<true, T> { using type = T; };
+template <bool C, class T = void> using enable_if_t = typename enable_if<C, T>::type;
+template <bool C, class A, class B> struct conditional { using type = B; };
+template <class A, class B> struct conditional<true, A, B> { using type = A; };
+template <bool C, class A, class B> using conditional_t = typename conditional<C, A, B>::type;
+template <class... B> struct conjunction : bool_constant<(B::value && ...)> {};
+template <class... B> constexpr bool conjunction_v = conjunction<B...>::value;
+template <class... B> struct disjunction : bool_constant<(B::value || ...)> {};
+template <class... B> constexpr bool disjunction_v = disjunction<B...>::value;
+
+template <class T> struct remove_const { using type = T; };
+template <class T> struct remove_const<const T> { using type = T; };
+template <class T> using remove_const_t = typename remove_const<T>::type;
+template <class T> struct remove_volatile { using type = T; };
+template <class T> struct remove_volatile<volatile T> { using type = T; };
+template <class T> struct remove_cv : remove_volatile<remove_const_t<T>> {};
+template <class T> using remove_cv_t = typename remove_cv<T>::type;
+template <class T> struct remove_reference { using type = T; };
+template <class T> struct remove_reference<T &> { using type = T; };
+template <class T> struct remove_reference<T &&> { using type = T; };
+template <class T> using remove_reference_t = typename remove_reference<T>::type;
+template <class T> using remove_cvref_t = remove_cv_t<remove_reference_t<T>>;
+template <class T> struct __pointee { using type = T; };
+template <class T> struct __pointee<T *> { using type = T; };
+template <class T> struct __decayed { using type = remove_cv_t<T>; };
+template <class T, size_t N> struct __decayed<T[N]> { using type = T *; };
+template <class T> struct decay : __decayed<remove_reference_t<T>> {};
+template <class T> using decay_t = typename decay<T>::type;
+
+template <class T, class... A> constexpr bool __is_among = (is_same_v<remove_cv_t<T>, A> || ...);
+template <class T> constexpr bool is_void_v = __is_among<T, void>;
+template <class T> constexpr bool is_floating_point_v = __is_among<T, float, double>;
+template <class T> constexpr bool is_unsigned_v = __is_among<T, bool, uint8_t, uint16_t, uint32_t, uint64_t, unsigned long long>;
+template <class T> constexpr bool is_signed_v = __is_among<T, char, int8_t, int16_t, int32_t, int64_t, long long, float, double>;
+template <class T> constexpr bool is_arithmetic_v = is_signed_v<T> || is_unsigned_v<T>;
+template <class T> constexpr bool is_integral_v = is_arithmetic_v<T> && !is_floating_point_v<T>;
+template <class T> constexpr bool is_const_v = !is_same_v<T, remove_const_t<T>>;
+template <class T> constexpr bool is_reference_v = !is_same_v<T, remove_reference_t<T>>;
+template <class T> constexpr bool is_pointer_v = !is_same_v<remove_cv_t<T>, typename __pointee<remove_cv_t<T>>::type>;
+template <class T> struct remove_pointer : conditional<is_pointer_v<T>, typename __pointee<remove_cv_t<T>>::type, T> {};
+template <class T> using remove_pointer_t = typename remove_pointer<T>::type;
+template <class T> struct is_void : bool_constant<is_void_v<T>> {};
+template <class T> struct is_floating_point : bool_constant<is_floating_point_v<T>> {};
+template <class T> struct is_unsigned : bool_constant<is_unsigned_v<T>> {};
+template <class T> struct is_signed : bool_constant<is_signed_v<T>> {};
+template <class T> struct is_arithmetic : bool_constant<is_arithmetic_v<T>> {};
+template <class T> struct is_integral : bool_constant<is_integral_v<T>> {};
+template <class T> struct is_const : bool_constant<is_const_v<T>> {};
+template <class T> struct is_reference : bool_constant<is_reference_v<T>> {};
+template <class T> struct is_pointer : bool_constant<is_pointer_v<T>> {};
+template <class T> constexpr bool is_lvalue_reference_v = is_same_v<T, remove_reference_t<T> &>;
+template <class T> struct is_lvalue_reference : bool_constant<is_lvalue_reference_v<T>> {};
+template <class T> constexpr bool is_empty_v = __is_empty(T);
+template <class T> struct is_empty : bool_constant<is_empty_v<T>> {};
+template <class T> constexpr bool is_enum_v = __is_enum(T);
+template <class T> struct is_enum : bool_constant<is_enum_v<T>> {};
+template <class B, class T> constexpr bool is_base_of_v = __is_base_of(B, T);
+template <class B, class T> struct is_base_of : bool_constant<is_base_of_v<B, T>> {};
+template <class B> struct negation : bool_constant<!B::value> {};
+template <class B> constexpr bool negation_v = !B::value;
+template <class T> struct add_const { using type = const T; };
+template <class T> using add_const_t = const T;
+template <class... T> struct tuple;
+template <size_t I, class... T> struct __nth {};
+template <size_t I, class T, class... Rest> struct __nth<I, T, Rest...> : __nth<I - 1, Rest...> {};
+template <class T, class... Rest> struct __nth<0, T, Rest...> { using type = T; };
+template <class T> struct tuple_size {};
+template <class... T> struct tuple_size<tuple<T...>> : integral_constant<size_t, sizeof...(T)> {};
+template <class T> struct tuple_size<const T> : tuple_size<T> {};
+template <size_t I, class T> struct tuple_element {};
+template <size_t I, class... T> struct tuple_element<I, tuple<T...>> : __nth<I, T...> {};
+template <size_t I, class T> struct tuple_element<I, const T> { using type = const typename tuple_element<I, T>::type; };
+template <class T> concept integral = is_integral_v<T>;
+template <class T> concept floating_point = is_floating_point_v<T>;
+
+template <class T> T &&declval();
+template <class T> constexpr T &&forward(remove_reference_t<T> &value) { return static_cast<T &&>(value); }
+template <class T> constexpr remove_reference_t<T> &&move(T &&value) { return value; }
+template <class T> constexpr T min(const T &a, const T &b) { return b < a ? b : a; }
+template <class T> constexpr T max(const T &a, const T &b) { return a < b ? b : a; }
+}
+
+// These stand for their effects, in the rules that look at a whole kernel.
+inline void __pipeline_memcpy_async(void *to, const void *from, size_t size, size_t zeros = 0) {
+    asm volatile("cp.async.ca.shared.global [%0], [%1], 4;" :: "l"(__cvta_generic_to_shared(to)), "l"(from) : "memory");
+}
+inline void __pipeline_commit() { asm volatile("cp.async.commit_group;" ::: "memory"); }
+inline void __pipeline_wait_prior(size_t pending) { asm volatile("cp.async.wait_group 0;" ::: "memory"); }
+
+namespace cuda {
+namespace std {
+using namespace ::std;
+// Programs specialise these in both namespaces.
+template <class T> struct tuple_size {};
+template <class... T> struct tuple_size<tuple<T...>> : integral_constant<size_t, sizeof...(T)> {};
+template <class T> struct tuple_size<const T> : tuple_size<T> {};
+template <size_t I, class T> struct tuple_element {};
+template <size_t I, class... T> struct tuple_element<I, tuple<T...>> : __nth<I, T...> {};
+template <size_t I, class T> struct tuple_element<I, const T> { using type = const typename tuple_element<I, T>::type; };
+}
+namespace ptx {
+struct space_global_t {}; constexpr space_global_t space_global = {};
+struct space_shared_t {}; constexpr space_shared_t space_shared = {};
+struct space_cluster_t {}; constexpr space_cluster_t space_cluster = {};
+template <int N> using n32_t = ::std::integral_constant<int, N>;
+inline void cp_async_bulk(space_global_t, space_shared_t, void *to, const void *from, uint32_t size) {
+    asm volatile("cp.async.bulk.global.shared::cta.bulk_group [%0], [%1], %2;" :: "l"(to), "l"(__cvta_generic_to_shared(from)), "r"(size) : "memory");
+}
+template <class Space> void cp_async_bulk(Space, space_global_t, void *to, const void *from, uint32_t size, uint64_t *barrier) {
+    asm volatile("cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1], %2, [%3];" :: "l"(__cvta_generic_to_shared(to)), "l"(from), "r"(size), "l"(__cvta_generic_to_shared(barrier)) : "memory");
+}
+inline void cp_async_bulk_commit_group() { asm volatile("cp.async.bulk.commit_group;" ::: "memory"); }
+template <class N> void cp_async_bulk_wait_group(N) { asm volatile("cp.async.bulk.wait_group 0;" ::: "memory"); }
+template <class N> void cp_async_bulk_wait_group_read(N) { asm volatile("cp.async.bulk.wait_group.read 0;" ::: "memory"); }
+template <class... Space> void fence_proxy_async(Space...) { asm volatile("fence.proxy.async;" ::: "memory"); }
+inline void mbarrier_init(uint64_t *barrier, uint32_t count) {
+    asm volatile("mbarrier.init.shared.b64 [%0], %1;" :: "l"(__cvta_generic_to_shared(barrier)), "r"(count) : "memory");
+}
+inline uint64_t mbarrier_arrive(uint64_t *barrier, uint32_t count = 1) {
+    asm volatile("mbarrier.arrive.shared.b64 _, [%0];" :: "l"(__cvta_generic_to_shared(barrier)) : "memory");
+}
+template <class A, class B, class C> uint64_t mbarrier_arrive_expect_tx(A, B, C, uint64_t *barrier, uint32_t bytes) { return mbarrier_arrive(barrier); }
+inline bool mbarrier_try_wait_parity(uint64_t *barrier, uint32_t parity) {
+    asm volatile("{ .reg .pred done; mbarrier.try_wait.parity.shared.b64 done, [%0], %1; }" :: "l"(__cvta_generic_to_shared(barrier)), "r"(parity) : "memory");
+    return threadIdx.x;
+}
+}
+}

@@ -1,0 +1,270 @@
+// The state that the parts of the evaluator share. Only this folder includes it.
+//
+// The evaluator works straight from the tokens, with no tree. It is no compiler: whatever it cannot
+// be sure of is unknown, and so is all that depends on that. An *instance* is a function with its
+// template arguments. Its body is *walked* once, to list the calls and asm statements that stay in
+// it. A constexpr function with known arguments is *executed* instead, for its value.
+#ifndef PTXTIDY_HOST_CUDA_EVAL_EVALUATOR_H
+#define PTXTIDY_HOST_CUDA_EVAL_EVALUATOR_H
+
+#include <assert.h>
+
+#include "host/cuda/eval/term.h"
+
+// docs/checks.md lists these.
+enum {
+    DEEPEST_EVALUATION = 400, // nested expressions, statements, calls and instantiations
+    MOST_EVALUATION_STEPS = 1000000,
+    MOST_ITERATIONS = 10000, // of one loop in a constexpr function
+    MOST_UNROLLED = 64,
+};
+
+typedef struct CInstance Instance;
+
+// A call or an asm statement that stays in an instance.
+typedef struct {
+    uint32_t token;   // the asm keyword, or the name that is called
+    Instance *callee; // NULL for a statement
+    Terms operands;   // of a statement
+    bool is_certain;  // it is compiled if its instance is
+} Event;
+
+struct CInstance {
+    Decl *decl;
+    const Type *owner; // the class of a member
+    Terms arguments;   // of the template
+    bool is_on_device;
+
+    VECTOR(Event) events;
+    Term result;
+    bool is_incomplete; // it calls something that could not be resolved
+    bool may_not_return;
+    bool fails_assertion;
+
+    // The search from the kernels sets these.
+    bool is_reached;
+    const Instance *caller;
+    uint32_t call;
+};
+
+typedef enum { JUMP_NONE, JUMP_BREAK, JUMP_CONTINUE, JUMP_RETURN } Jump;
+
+// The walk or the execution of one body.
+typedef struct {
+    Instance *instance;       // NULL in an execution
+    Answer reach;             // whether the compiler keeps the code at hand
+    uint32_t returns, breaks; // how many were met
+    Jump pending;             // in an execution
+    bool has_failed;          // likewise
+    bool has_result;
+    Term result;
+} Frame;
+
+typedef struct Evaluator Evaluator;
+
+// C++ is recursive through all the parts, so the lower ones call back through these.
+struct Evaluator {
+    // A type or an expression that is not run. Unknown unless all of the range is read.
+    Term (*evaluate)(Evaluator *evaluator, const Env *env, TokenRange range);
+    // What initialising something of that type gives.
+    Term (*convert)(Evaluator *evaluator, Term value, const Type *type);
+    // The type that those specifiers and that declarator give. `owner` may stand for the former.
+    Term (*declared_type)(Evaluator *evaluator, const Env *env, TokenRange specifiers,
+                          TokenRange declarator, const Type *owner);
+    void (*run_body)(Evaluator *evaluator, const Env *env, Frame *frame, Decl *function);
+
+    CUnit *unit;
+    const CToken *tokens;
+    Arena *arena;
+    Index index;
+    Types types;
+    Map terms;     // of declarations, by the declaration and its scope or arguments
+    Map patterns;  // likewise
+    Map callees;   // by the call and the types of its arguments
+    Map instances; // by the function, its template arguments and what is known of the others
+    Map locals;    // the Members of a declaration within a function, by its first token
+    VECTOR(Instance *) walked;
+    const Name *this_name;
+    uint32_t steps, depth;
+    uint32_t refusals; // how often a limit was reached
+};
+
+// What an instantiated class is made from.
+typedef struct Class {
+    Decl *decl; // the chosen definition; NULL if that is not certain
+    const Env *env;
+    Terms bases;
+    bool is_undefined; // the template has specialisations, but none for these arguments
+} Class;
+
+typedef struct {
+    Evaluator *evaluator;
+    const Env *env;
+    Frame *frame; // NULL where the code is not run, as in sizeof
+    uint32_t at, end;
+    bool has_failed;
+    bool is_dead; // in an operand that a constant condition leaves out
+} Parser;
+
+// The function that a call names.
+typedef struct {
+    Decl *decl; // NULL if it is not certain
+    const Env *outer;
+    Terms arguments;  // of the template
+    Terms parameters; // the type of each, with packs spread out
+    bool is_certain_fit;
+    bool is_invalid; // none of those that are known fits
+} Callee;
+
+// The parts follow from the lowest up. Each calls only those before it.
+
+// template.c
+// Evaluates the items of a list, and spreads out its packs.
+Terms list_evaluate(Evaluator *evaluator, const Env *env, TokenRange list);
+// How many items the packs that `range` names have, or -1 if that is not known.
+int pack_length(const Evaluator *evaluator, const Env *env, TokenRange range);
+// In which each of those packs means its item with that index.
+const Env *pack_select(Evaluator *evaluator, const Env *env, TokenRange range, uint32_t index);
+// In which each template parameter stands for itself.
+const Env *template_pattern_env(Evaluator *evaluator, Decl *decl, const Env *outer);
+const Env *template_env(Evaluator *evaluator, const Formals *formals, const Env *outer,
+                        const Terms *arguments);
+// Puts explicit arguments into the first slots. False if there are too many.
+bool template_give(Evaluator *evaluator, Deduction *deduction, const Terms *given);
+// Fills in the defaults, converts the values and tests the constraints. `fit` is the answer so far.
+Answer template_complete(Evaluator *evaluator, Deduction *deduction, const Env *outer, Answer fit,
+                         const Env **env);
+// Chooses among a template and its specialisations. NULL if that is not certain.
+Decl *template_select(Evaluator *evaluator, Decl *primary, const Env *outer, const Terms *arguments,
+                      const Env **env);
+// Whether a constraint or a condition holds.
+Answer term_truth(Evaluator *evaluator, Term term);
+const Env *namespace_env(Evaluator *evaluator, const Members *members);
+
+// lookup.c
+const Class *class_of(Evaluator *evaluator, const Type *type);
+Term lookup_name(Evaluator *evaluator, const Env *env, const Name *name, uint32_t use);
+// In a namespace, a class or an enumeration.
+Term lookup_member(Evaluator *evaluator, Term scope, const Name *name);
+Term lookup_conversions(Evaluator *evaluator, const Type *type);
+Term template_apply(Evaluator *evaluator, Term template, const Terms *arguments);
+// Whether the using-directives in sight from `env` show that namespace.
+bool lookup_shows(const Env *env, const Members *namespace);
+Answer class_derives(Evaluator *evaluator, const Type *type, const Type *base);
+// The type that a declaration with `auto` in it has with that initialiser.
+const Type *type_resolve_auto(Evaluator *evaluator, const Type *declared, const Term *initial);
+
+// layout.c
+typedef struct {
+    int64_t size, alignment; // 0 if they are not known
+} Layout;
+
+Layout layout_of(Evaluator *evaluator, const Type *type);
+// For __is_empty, __is_enum and __is_base_of. MAYBE for any other name.
+Answer layout_test_trait(Evaluator *evaluator, Slice name, const Terms *arguments);
+
+// overload.c
+// `object` is the class of a member call, or NULL. `env` and `use` are the place of the call.
+Callee overload_resolve(Evaluator *evaluator, Term functions, const Terms *arguments,
+                        const Type *object, const Env *env, const Name *name, uint32_t use);
+// Its declared one, which may have `auto` in it.
+Term function_result_type(Evaluator *evaluator, const Decl *function, const Env *env);
+
+// call.c
+// `name` is NULL for a member or a qualified name, which the arguments' namespaces do not add to.
+Term call_function(Parser *parser, Term functions, const Terms *arguments, const Term *object,
+                   const Name *name, uint32_t token);
+Term call_constructor(Parser *parser, const Type *type, const Terms *arguments, uint32_t token);
+// For a kernel that is named but not launched, and for an explicit instantiation.
+void call_mention(Parser *parser, Term functions, uint32_t token);
+// For a function that is compiled without a call. NULL if it has no body.
+Instance *call_root(Evaluator *evaluator, Decl *function);
+Term term_convert(Evaluator *evaluator, Term value, const Type *type);
+// The code may have changed it in a way that was not followed.
+void variable_forget(const Term *term);
+
+// name.c
+// A name with its qualifiers and template arguments.
+Term parse_name(Parser *parser);
+// The name after a dot or an arrow.
+Term parse_member_name(Parser *parser, Term scope);
+typedef struct {
+    Term type;
+    bool has_type; // if only an unknown one
+    bool is_constexpr, is_shared, is_static;
+} TypeSpecifiers;
+
+TypeSpecifiers parse_specifiers(Parser *parser);
+// Sets `*name` to the index of the declared name, if there is one.
+Term parse_declarator(Parser *parser, Term type, uint32_t *name);
+Term declared_type(Evaluator *evaluator, const Env *env, TokenRange specifiers,
+                   TokenRange declarator, const Type *owner);
+
+// operator.c
+Term operator_unary(Parser *parser, uint32_t token, Term operand);
+Term operator_binary(Parser *parser, uint32_t token, Term left, Term right);
+Term operator_assign(Parser *parser, uint32_t token, Term left, Term right);
+Term operator_step(Parser *parser, uint32_t token, Term operand, bool is_prefix);
+Term operator_subscript(Parser *parser, uint32_t token, Term array, Term index);
+Term operator_member(Evaluator *evaluator, Term object, Term member);
+
+// expression.c
+// All of `range`, as code that runs in the parser's frame.
+Term parse_range(Parser *parser, TokenRange range);
+// Up to a comma.
+Term parse_assignment(Parser *parser);
+// What the parentheses or braces at the parser hold.
+Terms parse_arguments(Parser *parser);
+Term expression_of(Evaluator *evaluator, const Env *env, TokenRange range);
+
+// statement.c
+void statements_run(Evaluator *evaluator, const Env *env, Frame *frame, Decl *function);
+
+// Each recursion goes between these two. The first returns false past a limit.
+static inline bool evaluator_enter(Evaluator *evaluator)
+{
+    if (evaluator->depth >= DEEPEST_EVALUATION || evaluator->steps >= MOST_EVALUATION_STEPS) {
+        evaluator->refusals++;
+        return false;
+    }
+    evaluator->steps++;
+    evaluator->depth++;
+    return true;
+}
+
+static inline void evaluator_leave(Evaluator *evaluator)
+{
+    assert(evaluator->depth > 0);
+    evaluator->depth--;
+}
+
+static inline uint8_t parser_peek(const Parser *parser)
+{
+    return parser->at < parser->end && !parser->has_failed
+               ? parser->evaluator->tokens[parser->at].word
+               : WORD_END;
+}
+
+static inline bool parser_accept(Parser *parser, uint8_t word)
+{
+    bool is_there = parser_peek(parser) == word;
+    parser->at += is_there;
+    return is_there;
+}
+
+static inline Term parser_fail(Parser *parser)
+{
+    parser->has_failed = true;
+    return (Term){0};
+}
+
+// Notes that the code calls something, or does something, that was not followed.
+static inline void frame_lose_track(Frame *frame)
+{
+    if (frame && frame->instance)
+        frame->instance->is_incomplete = true;
+    else if (frame)
+        frame->has_failed = true;
+}
+
+#endif

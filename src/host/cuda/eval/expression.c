@@ -1,0 +1,564 @@
+// Parses expressions and types, and evaluates them as it reads. One parser serves both, since only
+// the meaning of a name tells `a * b` from a pointer.
+#include "host/cuda/arithmetic.h"
+#include "host/cuda/eval/evaluator.h"
+#include "host/cuda/literal.h"
+
+static const CType SIZE = {.kind = CTYPE_INTEGER, .size = 8, .is_unsigned = true};
+
+static Term parse_unary(Parser *parser);
+
+static Term parse_comma(Parser *parser)
+{
+    Term term = parse_assignment(parser);
+    while (parser_accept(parser, ',')) {
+        Term next = parse_assignment(parser);
+        // In decltype(test, result), the point is whether the test is valid.
+        term = parser->frame || (term.kind > TERM_INVALID && term.type)
+                   ? next
+                   : (Term){term.kind == TERM_INVALID};
+    }
+    return term;
+}
+
+Term parse_range(Parser *parser, TokenRange range)
+{
+    if (range_is_empty(range))
+        return (Term){0};
+    Parser inner = {parser->evaluator, parser->env, parser->frame,
+                    range.start,       range.end,   .is_dead = parser->is_dead};
+    Term term = parse_comma(&inner);
+    if (!inner.has_failed && inner.at >= inner.end)
+        return term;
+    if (find_word(parser->evaluator->unit, range, '(') < range.end ||
+        (parser->frame && !parser->frame->instance))
+        frame_lose_track(parser->frame);
+    return (Term){0};
+}
+
+Term expression_of(Evaluator *evaluator, const Env *env, TokenRange range)
+{
+    return parse_range(&(Parser){evaluator, env}, range);
+}
+
+// What the brackets at the parser hold, which it then moves past.
+static TokenRange take_brackets(Parser *parser)
+{
+    TokenRange range = inside(parser->evaluator->unit, parser->at);
+    parser->at = skip_token(parser->evaluator->unit, parser->at);
+    return range;
+}
+
+static Term parse_with_item(Parser *parser, TokenRange range, int index)
+{
+    Parser inner = *parser;
+    inner.env = pack_select(parser->evaluator, parser->env, range, (uint32_t)index);
+    return parse_range(&inner, range);
+}
+
+Terms parse_arguments(Parser *parser)
+{
+    Evaluator *evaluator = parser->evaluator;
+    TokenRange list = take_brackets(parser);
+    Parser inner = {evaluator,  parser->env, parser->frame,
+                    list.start, list.end,    .is_dead = parser->is_dead};
+    Terms terms = {0};
+    while (inner.at < inner.end && !inner.has_failed) {
+        TokenRange item = {inner.at, inner.env->has_packs
+                                         ? find_comma(evaluator->unit, inner.at, inner.end) - 1
+                                         : inner.at};
+        if (evaluator->tokens[item.end].word == WORD_ELLIPSIS) {
+            int count = pack_length(evaluator, inner.env, item);
+            terms.is_open |= count < 0;
+            for (int i = 0; i < count; i++) {
+                Term term = parse_with_item(&inner, item, i);
+                VECTOR_PUSH(evaluator->arena, &terms, term);
+            }
+            inner.at = item.end + 1;
+        } else {
+            Term term = parse_assignment(&inner);
+            VECTOR_PUSH(evaluator->arena, &terms, term);
+        }
+        inner.has_failed |= inner.at < inner.end && !parser_accept(&inner, ',');
+    }
+    terms.is_open |= inner.has_failed;
+    if (terms.is_open)
+        frame_lose_track(parser->frame);
+    return terms;
+}
+
+static Term truth_term(Evaluator *evaluator, Answer answer, bool is_runtime)
+{
+    Term term = term_integer(&evaluator->types, BOOL_TYPE, answer == YES);
+    term.is_known = answer != MAYBE;
+    term.is_runtime = is_runtime && answer == MAYBE;
+    return term;
+}
+
+// (pack op ...) and its three kin. Only operators for which the order is of no account are folded.
+static Term parse_fold(Parser *parser, TokenRange range, uint32_t dots)
+{
+    Evaluator *evaluator = parser->evaluator;
+    uint32_t sign = dots > range.start ? dots - 1 : dots + 1;
+    uint8_t word = evaluator->tokens[sign].word;
+    TokenRange sides[] = {{range.start, MAX(dots, range.start + 1) - 1}, {dots + 2, range.end}};
+    bool is_logical = word == WORD_AND || word == WORD_OR;
+    Term result = truth_term(evaluator, answer_of(word == WORD_AND), false);
+    bool has_result = is_logical, has_pack = false;
+    for (size_t side = 0; side < COUNT_OF(sides); side++) {
+        int length =
+            range_is_empty(sides[side]) ? 0 : pack_length(evaluator, parser->env, sides[side]);
+        has_pack |= length >= 0 && !range_is_empty(sides[side]);
+        for (int i = 0; i < (length < 0 ? 1 : length); i++) {
+            Parser inner = *parser;
+            inner.frame = word == ',' || !is_logical ? parser->frame : NULL;
+            Term item = length < 0 ? parse_range(&inner, sides[side])
+                                   : parse_with_item(&inner, sides[side], i);
+            Answer a = is_logical ? term_truth(evaluator, result) : NO,
+                   b = is_logical ? term_truth(evaluator, item) : NO;
+            result = is_logical
+                         ? truth_term(evaluator, word == WORD_AND ? MIN(a, b) : MAX(a, b), false)
+                     : has_result && word != ',' ? operator_binary(parser, sign, result, item)
+                                                 : item;
+            has_result = true;
+        }
+    }
+    if (!has_pack || is_logical)
+        frame_lose_track(parser->frame && parser->frame->instance ? parser->frame : NULL);
+    return has_pack && has_result && (is_logical || strchr("+*&|^,", word)) ? result : (Term){0};
+}
+
+static Term cast(Parser *parser, Term type, Term value)
+{
+    const Type *target = type.kind == TERM_TYPE ? type.type : NULL;
+    if (type.kind == TERM_INVALID || (!parser->frame && !value.type && type_is(target, TYPE_VOID)))
+        return (Term){type.kind == TERM_INVALID || value.kind == TERM_INVALID};
+    if (!type_is_reference(target))
+        return term_convert(parser->evaluator, value,
+                            target && target->kind != TYPE_PARAMETER ? type_unqualified(target)
+                                                                     : NULL);
+    if (type_unqualified(target->base) != type_unqualified(value.type) || !value.type) {
+        if (value.variable)
+            value.variable->has_escaped = true;
+        bool is_object = value.address == CADDRESS_SHARED_OBJECT;
+        value = (Term){TERM_VALUE, .is_runtime = value.is_runtime,
+                       .address = is_object ? value.address : 0, .shared = value.shared};
+    }
+    value.type = target->base;
+    value.is_lvalue = target->kind == TYPE_REFERENCE;
+    return value;
+}
+
+static bool starts_operand(uint8_t word)
+{
+    return (word >= WORD_IDENTIFIER && word <= WORD_CHARACTER) || word == '(' || word == '!' ||
+           word == '~' || word == WORD_THREAD_INDEX || word == WORD_CAST || word == WORD_SIZEOF;
+}
+
+static Term parse_parenthesized(Parser *parser)
+{
+    Evaluator *evaluator = parser->evaluator;
+    TokenRange range = take_brackets(parser);
+    uint32_t dots =
+        parser->env->has_packs ? find_word(evaluator->unit, range, WORD_ELLIPSIS) : range.end;
+    if (dots < range.end && evaluator->tokens[dots - 1].word != WORD_SIZEOF &&
+        (dots == range.start || binary_precedence(evaluator->tokens[dots - 1].word) ||
+         evaluator->tokens[dots - 1].word == ','))
+        return parse_fold(parser, range, dots);
+    Term term = parse_range(parser, range);
+    uint8_t next = parser_peek(parser), last = evaluator->tokens[range.end - 1].word;
+    bool is_type = term.kind == TERM_TYPE && term.type->kind != TYPE_PARAMETER;
+    if ((is_type && next) ||
+        (term.kind <= TERM_TYPE && (starts_operand(next) || last == '*' || last == '&')))
+        return cast(parser, term, parse_unary(parser));
+    term.is_qualified = true; // parentheses keep the arguments' namespaces out of a call
+    return term;
+}
+
+static Term parse_named_cast(Parser *parser)
+{
+    Evaluator *evaluator = parser->evaluator;
+    TokenRange range;
+    if (!angles_read(evaluator->unit, parser->at + 1, parser->end, &range, &parser->at) ||
+        parser_peek(parser) != '(')
+        return parser_fail(parser);
+    Term type = expression_of(evaluator, parser->env, range);
+    return cast(parser, type, parse_range(parser, take_brackets(parser)));
+}
+
+static Term parse_sizeof(Parser *parser)
+{
+    Evaluator *evaluator = parser->evaluator;
+    bool is_size = token_is(&evaluator->tokens[parser->at++], "sizeof");
+    bool counts = parser_accept(parser, WORD_ELLIPSIS);
+    Parser unrun = *parser;
+    unrun.frame = NULL;
+    Term term = parser_peek(parser) == '(' ? parse_range(&unrun, take_brackets(&unrun))
+                                           : parse_unary(&unrun);
+    parser->at = unrun.at;
+    parser->has_failed |= unrun.has_failed;
+    Layout layout = term.kind == TERM_TYPE || term.kind == TERM_VALUE
+                        ? layout_of(evaluator, term.type)
+                        : (Layout){0};
+    Term size = term_integer(&evaluator->types, SIZE, is_size ? layout.size : layout.alignment);
+    size.is_known = counts ? term.kind == TERM_PACK && !term_is_pattern(&term) : layout.size > 0;
+    size.number = counts && size.is_known ? term.items->count : size.number;
+    return term.kind == TERM_INVALID ? term : size;
+}
+
+static Term parse_literal(Parser *parser)
+{
+    Evaluator *evaluator = parser->evaluator;
+    Types *types = &evaluator->types;
+    const CToken *token = &evaluator->tokens[parser->at];
+    const Type *character = type_intern(types, (Type){TYPE_SCALAR, {CTYPE_INTEGER, 1}, 1});
+    if (token->word == WORD_STRING) {
+        TokenRange text = {parser->at, parser->at};
+        while (parser_accept(parser, WORD_STRING))
+            text.end++;
+        Type array = {TYPE_ARRAY, .base = type_derive(types, TYPE_CONST, character),
+                      .arguments = {ARENA_NEW(evaluator->arena, Term), 1}};
+        return (Term){TERM_VALUE, .is_lvalue = true, .type = type_intern(types, array),
+                      .text = text};
+    }
+    parser->at++;
+    if (token->word == WORD_CHARACTER) {
+        int code = literal_character(token);
+        return code < 0 ? (Term){0}
+                        : (Term){TERM_VALUE, .is_known = true, .type = character, .number = code};
+    }
+    if (token->word != WORD_NUMBER)
+        return truth_term(evaluator, answer_of(token->word == WORD_TRUE), false);
+    CValue number = cvalue_of_number(token->name);
+    bool is_long_long =
+        number.is_known && (strstr(token->name->text, "ll") || strstr(token->name->text, "LL"));
+    return (Term){TERM_VALUE, .is_known = number.is_known, .number = number.value,
+                  .type = number.type.kind
+                              ? type_intern(types, (Type){TYPE_SCALAR, number.type, is_long_long})
+                              : NULL};
+}
+
+// Its body is walked when it is called, and sees the names around it.
+static Term parse_lambda(Parser *parser)
+{
+    Evaluator *evaluator = parser->evaluator;
+    const CUnit *unit = evaluator->unit;
+    Decl lambda = {DECL_FUNCTION, names_find(unit->names, slice_of("(")), parser->at,
+                   .has_body = true};
+    const Env *env = parser->env;
+    TokenRange captures = take_brackets(parser);
+    for (uint32_t at = captures.start; at + 1 < captures.end; at = skip_token(unit, at))
+        if (evaluator->tokens[at].word == WORD_IDENTIFIER && evaluator->tokens[at + 1].word == '=')
+            env = env_bind(evaluator->arena, env, evaluator->tokens[at].name, term_of_value(NULL),
+                           false);
+    lambda.is_template = parser_peek(parser) == '<' &&
+                         angles_read(unit, parser->at, parser->end, &lambda.header, &parser->at);
+    while (parser_accept(parser, WORD_DEVICE) || parser_accept(parser, WORD_HOST))
+        continue;
+    if (parser_peek(parser) == '(')
+        lambda.parameters = take_brackets(parser);
+    lambda.tail =
+        (TokenRange){parser->at, find_word(unit, (TokenRange){parser->at, parser->end}, '{')};
+    parser->at = lambda.tail.end;
+    if (parser_peek(parser) != '{')
+        return parser_fail(parser);
+    lambda.body = take_brackets(parser);
+    if (parser->frame && !parser->frame->instance)
+        parser->frame->has_failed = true; // it may change the variables that it captures
+    Decl *decl = arena_copy(evaluator->arena, &lambda, sizeof lambda);
+    return term_of_value(
+        type_intern(&evaluator->types, (Type){TYPE_LAMBDA, .decl = decl, .env = env}));
+}
+
+// A requirement holds if it is valid, which is followed for types and simple expressions.
+static Term parse_requires(Parser *parser)
+{
+    Evaluator *evaluator = parser->evaluator;
+    parser->at++;
+    bool has_parameters = parser_peek(parser) == '(';
+    if (has_parameters)
+        take_brackets(parser);
+    if (parser_peek(parser) != '{')
+        return parser_fail(parser);
+    TokenRange list = take_brackets(parser);
+    Answer answer = has_parameters ? MAYBE : YES;
+    for (uint32_t at = list.start, end; at < list.end && answer && !has_parameters; at = end + 1) {
+        end = find_word(evaluator->unit, (TokenRange){at, list.end}, ';');
+        bool is_nested = evaluator->tokens[at].word == WORD_SUFFIX;
+        Term term = expression_of(evaluator, parser->env, (TokenRange){at + is_nested, end});
+        Answer holds = is_nested                   ? term_truth(evaluator, term)
+                       : term.kind == TERM_INVALID ? NO
+                       : term.type && !term.items  ? YES
+                                                   : MAYBE;
+        answer = MIN(answer, holds);
+    }
+    return truth_term(evaluator, answer, false);
+}
+
+static bool is_launch(const Parser *parser)
+{
+    return parser_peek(parser) == WORD_SHIFT_LEFT &&
+           parser->evaluator->tokens[parser->at + 1].word == '<';
+}
+
+static void skip_launch(Parser *parser)
+{
+    const CToken *tokens = parser->evaluator->tokens;
+    while (parser_peek(parser) &&
+           !(tokens[parser->at].word == '(' && tokens[parser->at - 1].word == '>' &&
+             tokens[parser->at - 2].word == WORD_SHIFT_RIGHT))
+        parser->at = skip_token(parser->evaluator->unit, parser->at);
+}
+
+// A name, which may be a function's and be called, or a type, which may be constructed.
+static Term parse_named(Parser *parser)
+{
+    Evaluator *evaluator = parser->evaluator;
+    uint32_t start = parser->at;
+    uint8_t first = parser_peek(parser);
+    bool is_name = first == WORD_IDENTIFIER || first == WORD_SCOPE || first == WORD_OPERATOR;
+    Term term = is_name ? parse_name(parser) : parse_specifiers(parser).type;
+    if (parser->at == start)
+        return parser_fail(parser);
+    if (is_launch(parser))
+        skip_launch(parser);
+    uint8_t next = parser_peek(parser);
+    if (next == '(' && (term.kind == TERM_FUNCTIONS || (term.kind == TERM_UNKNOWN && is_name))) {
+        Terms arguments = parse_arguments(parser);
+        Term self = term.kind == TERM_FUNCTIONS && term.env->type
+                        ? lookup_name(evaluator, parser->env, evaluator->this_name, start)
+                        : (Term){0};
+        self.type = self.type ? self.type->base : NULL;
+        const Name *name =
+            term.is_qualified || first != WORD_IDENTIFIER ? NULL : evaluator->tokens[start].name;
+        return call_function(parser, term, &arguments, self.kind ? &self : NULL, name, start);
+    }
+    if ((next == '(' || next == '{') && (term.kind <= TERM_TYPE || term.kind == TERM_TEMPLATE)) {
+        Terms arguments = parse_arguments(parser);
+        const Type *type =
+            term.kind == TERM_TYPE && term.type->kind != TYPE_PARAMETER ? term.type : NULL;
+        return term.kind == TERM_INVALID ? term : call_constructor(parser, type, &arguments, start);
+    }
+    if (term.kind == TERM_FUNCTIONS)
+        call_mention(parser, term, start);
+    if (term.kind == TERM_VALUE && term.decl)
+        term.is_runtime =
+            lookup_name(evaluator, parser->env, evaluator->this_name, start).is_runtime;
+    uint8_t after =
+        parser->at + 1 < parser->end ? evaluator->tokens[parser->at + 1].word : WORD_END;
+    bool is_unknown_type =
+        term.kind == TERM_UNKNOWN &&
+        (next == WORD_CONST || next == WORD_VOLATILE || ((next == '*' || next == '&') && !after));
+    bool is_value_parameter = term.kind == TERM_TYPE && term.type->kind == TYPE_PARAMETER &&
+                              (starts_operand(after) && next != '[' && next != '(');
+    if ((term.kind == TERM_TYPE && !is_value_parameter) || is_unknown_type ||
+        (term.kind == TERM_INVALID && !starts_operand(after)))
+        term = parse_declarator(parser, term, &start);
+    return term;
+}
+
+static Term parse_primary(Parser *parser)
+{
+    Evaluator *evaluator = parser->evaluator;
+    const CToken *token = &evaluator->tokens[parser->at];
+    switch (parser_peek(parser)) {
+    case WORD_NUMBER:
+    case WORD_STRING:
+    case WORD_CHARACTER:
+    case WORD_TRUE:
+    case WORD_FALSE:
+        return parse_literal(parser);
+    case '(':
+        return parse_parenthesized(parser);
+    case '[':
+        return parse_lambda(parser);
+    case '{': {
+        Terms items = parse_arguments(parser);
+        return (Term){TERM_VALUE, .items = arena_copy(evaluator->arena, &items, sizeof items)};
+    }
+    case WORD_CAST:
+        return parse_named_cast(parser);
+    case WORD_SIZEOF:
+        return parse_sizeof(parser);
+    case WORD_SUFFIX:
+        return token_is(token, "requires") ? parse_requires(parser) : parser_fail(parser);
+    case WORD_THREAD_INDEX: {
+        Term type =
+            lookup_name(evaluator, parser->env,
+                        names_find(evaluator->unit->names, slice_of("uint3")), parser->at++);
+        return (Term){TERM_VALUE, .is_runtime = true, .type = type.type};
+    }
+    case WORD_DEVICE_SYNCHRONIZE:
+        parser->at++;
+        return (Term){0};
+    case WORD_RESERVED:
+        if (token->name == evaluator->this_name)
+            return lookup_name(evaluator, parser->env, token->name, parser->at++);
+        parser->at++;
+        return token_is(token, "nullptr") ? term_of_value(NULL) : parser_fail(parser);
+    default:
+        return parse_named(parser);
+    }
+}
+
+static Term parse_member(Parser *parser, Term object)
+{
+    Evaluator *evaluator = parser->evaluator;
+    uint32_t token = parser->at++;
+    if (evaluator->tokens[token].word == WORD_ARROW) {
+        bool is_pointer = type_is(type_decay(&evaluator->types, object.type), TYPE_POINTER);
+        object = is_pointer ? operator_subscript(parser, token, object, (Term){0})
+                            : (Term){.is_runtime = object.is_runtime};
+    }
+    Term member =
+        parse_member_name(parser, object.kind == TERM_VALUE ? term_of_type(object.type)
+                                                            : (Term){object.kind == TERM_INVALID});
+    if (parser_peek(parser) != '(' || member.kind == TERM_VALUE ||
+        (member.kind == TERM_INVALID && !parser->frame))
+        return operator_member(evaluator, object, member);
+    Terms arguments = parse_arguments(parser);
+    Term result = call_function(parser, member, &arguments, &object, NULL, token + 1);
+    if (object.variable && object.items)
+        variable_forget(&object);
+    return result;
+}
+
+static Term call_object(Parser *parser, Term callee)
+{
+    uint32_t token = parser->at;
+    Terms arguments = parse_arguments(parser);
+    Term functions = callee.kind == TERM_VALUE
+                         ? lookup_member(parser->evaluator, term_of_type(callee.type),
+                                         parser->evaluator->tokens[token].name)
+                         : callee;
+    return call_function(parser, functions, &arguments, callee.kind == TERM_VALUE ? &callee : NULL,
+                         NULL, token);
+}
+
+static Term parse_postfix(Parser *parser)
+{
+    Term term = parse_primary(parser);
+    for (;;) {
+        uint32_t token = parser->at;
+        uint8_t word = parser_peek(parser);
+        if (is_launch(parser))
+            skip_launch(parser);
+        else if (word == '(')
+            term = call_object(parser, term);
+        else if (word == '[')
+            term =
+                operator_subscript(parser, token, term, parse_range(parser, take_brackets(parser)));
+        else if (word == '.' || word == WORD_ARROW)
+            term = parse_member(parser, term);
+        else if (parser_accept(parser, WORD_STEP))
+            term = operator_step(parser, token, term, false);
+        else
+            return term;
+    }
+}
+
+static Term parse_unary(Parser *parser)
+{
+    if (!evaluator_enter(parser->evaluator))
+        return parser_fail(parser);
+    uint32_t token = parser->at;
+    uint8_t word = parser_peek(parser);
+    bool is_prefix = word == WORD_STEP || (word && strchr("+-~!*&", word));
+    parser->at += is_prefix;
+    Term term = is_prefix ? parse_unary(parser) : parse_postfix(parser);
+    if (is_prefix)
+        term = word == WORD_STEP ? operator_step(parser, token, term, true)
+                                 : operator_unary(parser, token, term);
+    evaluator_leave(parser->evaluator);
+    return term;
+}
+
+static Term parse_binary(Parser *parser, int lowest);
+
+// Parses an operand that runs only if `condition` has the value `wanted`.
+static Term parse_under(Parser *parser, Term condition, Answer wanted, int precedence)
+{
+    Frame *frame = parser->frame;
+    Answer truth = term_truth(parser->evaluator, condition), reach = frame ? frame->reach : NO;
+    bool was_dead = parser->is_dead;
+    // With an unknown condition, a recursive function would be executed without end.
+    parser->is_dead |= truth != wanted && (truth != MAYBE || !frame || !frame->instance);
+    if (truth != MAYBE && truth != wanted)
+        parser->frame = NULL;
+    else if (frame && truth == MAYBE && !frame->instance)
+        frame->has_failed = true;
+    else if (frame && truth == MAYBE && !condition.is_runtime && frame->instance->is_on_device)
+        frame->reach = MIN(reach, MAYBE);
+    Term term = precedence ? parse_binary(parser, precedence) : parse_assignment(parser);
+    parser->frame = frame;
+    parser->is_dead = was_dead;
+    if (frame)
+        frame->reach = reach;
+    return term;
+}
+
+static Term parse_logical(Parser *parser, uint8_t word, Term left)
+{
+    Evaluator *evaluator = parser->evaluator;
+    Term right =
+        parse_under(parser, left, answer_of(word == WORD_AND), binary_precedence(word) + 1);
+    Answer a = term_truth(evaluator, left), b = term_truth(evaluator, right);
+    // An unknown part may be a constant that decides the whole.
+    bool is_runtime = (a != MAYBE || left.is_runtime) && (b != MAYBE || right.is_runtime);
+    return truth_term(evaluator, word == WORD_AND ? MIN(a, b) : MAX(a, b), is_runtime);
+}
+
+static Term parse_binary(Parser *parser, int lowest)
+{
+    Term term = parse_unary(parser);
+    for (uint8_t word; binary_precedence(word = parser_peek(parser)) >= lowest;) {
+        uint32_t token = parser->at++;
+        if (word == WORD_AND || word == WORD_OR)
+            term = parse_logical(parser, word, term);
+        else
+            term = operator_binary(parser, token, term,
+                                   parse_binary(parser, binary_precedence(word) + 1));
+    }
+    return term;
+}
+
+static Term parse_choices(Parser *parser, Term condition)
+{
+    Evaluator *evaluator = parser->evaluator;
+    Term yes = parse_under(parser, condition, YES, 0);
+    if (!parser_accept(parser, ':'))
+        return parser_fail(parser);
+    Term no = parse_under(parser, condition, NO, 0);
+    Answer truth = term_truth(evaluator, condition);
+    const Type *first = type_decay(&evaluator->types, yes.type),
+               *second = type_decay(&evaluator->types, no.type);
+    const Type *type = first == second ? first : NULL;
+    if (!type && first && second && first->scalar.kind && second->scalar.kind)
+        type = type_scalar(&evaluator->types,
+                           type_in_common(sizeof(int32_t), first->scalar, second->scalar));
+    Term chosen =
+        truth == MAYBE
+            ? (Term){.is_runtime = condition.is_runtime &&
+                                   (yes.is_runtime || no.is_runtime ||
+                                    (yes.is_known && no.is_known && yes.number != no.number))}
+        : truth ? yes
+                : no;
+    // A small number is the same in whatever type the other operand gives it.
+    if (!type && chosen.is_known && chosen.number >= 0 && chosen.number <= INT32_MAX)
+        return (Term){TERM_VALUE, .is_known = true, .number = chosen.number};
+    return term_convert(evaluator, chosen, type);
+}
+
+Term parse_assignment(Parser *parser)
+{
+    if (!evaluator_enter(parser->evaluator))
+        return parser_fail(parser);
+    Term term = parse_binary(parser, binary_precedence('?') + 1);
+    uint32_t token = parser->at;
+    if (parser_accept(parser, '?'))
+        term = parse_choices(parser, term);
+    else if (parser_accept(parser, '=') || parser_accept(parser, WORD_UPDATE))
+        term = operator_assign(parser, token, term, parse_assignment(parser));
+    evaluator_leave(parser->evaluator);
+    return term;
+}

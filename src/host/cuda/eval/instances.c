@@ -1,0 +1,196 @@
+// Starts the evaluator at the functions that are compiled in any case, and collects what it found.
+#include "host/cuda/eval/instances.h"
+
+#include "host/cuda/eval/evaluator.h"
+#include "host/cuda/literal.h"
+
+enum { MOST_INLINED_EVENTS = 4000 };
+
+static CType ctype_of(Evaluator *evaluator, const Type *type)
+{
+    type = type_decay(&evaluator->types, type);
+    if (type_is(type, TYPE_POINTER))
+        return (CType){.indirection = 1};
+    if (type_is(type, TYPE_SCALAR))
+        return type->scalar;
+    // Only of the library's classes is it known that they do not convert for an operand.
+    bool is_record = type_is(type, TYPE_CLASS) && !type->decl->is_template &&
+                     type->decl->token >= evaluator->unit->library.start;
+    return is_record ? (CType){.kind = CTYPE_RECORD, .record = type->decl->name} : (CType){0};
+}
+
+static CAsmOperand operand_of(Evaluator *evaluator, const Term *term)
+{
+    CAsmOperand operand = {0};
+    if (term->kind != TERM_VALUE)
+        return operand;
+    operand.value =
+        (CValue){ctype_of(evaluator, term->type), term->is_known, .value = term->number};
+    if (term->text.end)
+        operand.text = literal_text(evaluator->arena, evaluator->tokens, term->text, NULL);
+    operand.address = term->address != CADDRESS_SHARED_OBJECT ? term->address
+                      : type_is(term->type, TYPE_ARRAY)       ? CADDRESS_GENERIC
+                                                              : CADDRESS_UNKNOWN;
+    operand.shared = term->shared;
+    return operand;
+}
+
+static CAsmUse use_of(Evaluator *evaluator, const Instance *instance, const Event *event)
+{
+    CAsmOperand *operands = ARENA_NEW_ARRAY(evaluator->arena, CAsmOperand, event->operands.count);
+    for (uint32_t i = 0; i < event->operands.count; i++)
+        operands[i] = operand_of(evaluator, &event->operands.items[i]);
+    return (CAsmUse){event->token, instance, 0, event->is_certain, event->operands.count, operands};
+}
+
+typedef VECTOR(Instance *) Queue;
+
+// A failed static_assert stops the compiler first, or else shows that the evaluator went wrong.
+static void reach(Evaluator *evaluator, Queue *queue, Instance *instance, const Instance *caller,
+                  uint32_t call)
+{
+    if (!instance || instance->is_reached || instance->fails_assertion)
+        return;
+    instance->is_reached = true;
+    instance->caller = caller;
+    instance->call = call;
+    VECTOR_PUSH(evaluator->arena, queue, instance);
+}
+
+// Device code goes first, so that a limit costs the most remote instances.
+static Queue start_at_roots(Evaluator *evaluator, bool keeps_functions)
+{
+    Queue queue = {0};
+    for (int is_for_host = 0; is_for_host <= evaluator->index.has_template_kernel; is_for_host++) {
+        VECTOR_EACH (Decl *const, each, &evaluator->index.roots) {
+            Decl *root = *each;
+            bool is_host = root->is_instantiation || (!root->is_kernel && !root->is_device);
+            if (is_host == is_for_host && !root->is_internal &&
+                (is_host || root->is_kernel || keeps_functions))
+                reach(evaluator, &queue, call_root(evaluator, root), NULL, 0);
+        }
+    }
+    return queue;
+}
+
+Instances instances_find(CUnit *unit, bool keeps_functions)
+{
+    Evaluator *evaluator = ARENA_NEW(unit->arena, Evaluator);
+    *evaluator = (Evaluator){expression_of, term_convert,
+                             declared_type, statements_run,
+                             unit,          unit->tokens,
+                             unit->arena,   index_unit(unit),
+                             {unit->arena}, .this_name = names_find(unit->names, slice_of("this"))};
+    Instances found = {evaluator};
+    Queue queue = start_at_roots(evaluator, keeps_functions);
+    for (uint32_t i = 0; i < queue.count; i++) {
+        const Instance *instance = queue.items[i];
+        if (instance->decl && instance->decl->is_kernel)
+            VECTOR_PUSH(unit->arena, &found.kernels, instance);
+        VECTOR_EACH (const Event, event, &instance->events) {
+            if (event->is_certain && event->callee)
+                reach(evaluator, &queue, event->callee, instance, event->token);
+            else if (event->is_certain && instance->is_on_device &&
+                     event->token < unit->token_count)
+                VECTOR_PUSH(unit->arena, &found.uses, use_of(evaluator, instance, event));
+        }
+    }
+    assert(!evaluator->depth);
+    found.is_cut_short = evaluator->refusals > 0;
+    return found;
+}
+
+typedef struct {
+    Evaluator *evaluator;
+    CAsmUses *uses;
+    uint32_t events;
+} Inliner;
+
+static bool inline_events(Inliner *inliner, const Instance *instance, uint32_t call,
+                          bool is_certain, int depth)
+{
+    bool is_whole = !instance->is_incomplete && !instance->fails_assertion;
+    VECTOR_EACH (const Event, event, &instance->events) {
+        if (++inliner->events > MOST_INLINED_EVENTS || depth > DEEPEST_NESTING)
+            return false;
+        if (event->callee && !event->callee->decl->is_kernel) {
+            is_whole &= inline_events(inliner, event->callee, call ? call : event->token,
+                                      is_certain && event->is_certain, depth + 1);
+        } else if (!event->callee) {
+            CAsmUse use = use_of(inliner->evaluator, instance, event);
+            use.call = call;
+            use.is_certain &= is_certain;
+            VECTOR_PUSH(inliner->evaluator->arena, inliner->uses, use);
+        }
+    }
+    return is_whole;
+}
+
+bool instances_inline(const Instances *instances, const CInstance *instance, CAsmUses *uses)
+{
+    return inline_events(&(Inliner){instances->evaluator, uses}, instance, 0, true, 0);
+}
+
+const CInstance *instances_defined_at(const Instances *instances, uint32_t token)
+{
+    if (instances->evaluator)
+        VECTOR_EACH (Decl *const, root, &instances->evaluator->index.roots)
+            if ((*root)->has_body && token >= (*root)->token && token < (*root)->body.end)
+                return call_root(instances->evaluator, *root);
+    return NULL;
+}
+
+// A call is recorded at the start of its qualified name.
+const CInstance *instances_called_at(const Instances *instances, uint32_t token)
+{
+    enum { LONGEST_QUALIFIER = 64 };
+    const Event *nearest = NULL;
+    if (!instances->evaluator)
+        return NULL;
+    instances_defined_at(instances, token);
+    VECTOR_EACH (Instance *const, instance, &instances->evaluator->walked)
+        VECTOR_EACH (const Event, event, &(*instance)->events)
+            if (event->callee && event->callee->is_on_device &&
+                event->callee->decl->name == instances->evaluator->tokens[token].name &&
+                token - event->token < LONGEST_QUALIFIER &&
+                (!nearest || event->token > nearest->token))
+                nearest = event;
+    return nearest ? nearest->callee : NULL;
+}
+
+static const char *with_arguments(const CUnit *unit, const char *name, const Terms *arguments)
+{
+    return arguments->count
+               ? string_format(unit->arena, "%s<%s>", name,
+                               term_spell(unit, &(Term){TERM_PACK, .items = arguments}))
+               : name;
+}
+
+CallLink instance_link(const CUnit *unit, const CInstance *instance)
+{
+    const Decl *decl = instance->decl;
+    const Type *owner = decl->home ? instance->owner : NULL;
+    const CToken *token = &unit->tokens[decl->token];
+    const char *name = !decl->home ? "a lambda"
+                       : token->flags & TOKEN_NAME
+                           ? decl->name->text
+                           : string_format(unit->arena, "operator%s%s", decl->name->text,
+                                           is_opening(token) ? token[1].name->text : "");
+    name = with_arguments(unit, name, &instance->arguments);
+    if (owner)
+        name =
+            string_format(unit->arena, "%s::%s",
+                          with_arguments(unit, owner->decl->name->text, &owner->arguments), name);
+    const Instance *caller = instance->caller;
+    bool is_template = instance->arguments.count || (owner && owner->arguments.count);
+    // A plain host function adds nothing to where a kernel's arguments come from.
+    bool explains = caller && caller->decl &&
+                    (caller->is_on_device || (is_template && caller->arguments.count));
+    return (CallLink){name,
+                      decl->token,
+                      instance->is_on_device && decl->is_kernel && !is_template ? 0
+                                                                                : instance->call,
+                      explains ? caller : NULL,
+                      decl->is_kernel,
+                      is_template};
+}

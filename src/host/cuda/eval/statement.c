@@ -1,0 +1,584 @@
+// Walks or executes the statements of a body.
+//
+// A walk visits each statement once and keeps track of whether the compiler keeps it. Both branches
+// of a condition that depends on the thread are kept. Of a constant one, only one is. Under any
+// other, a statement *may* be kept, since the optimiser may know more than is known here. Host code
+// matters only for the kernels that it names, which no plain condition takes away.
+#include "host/cuda/eval/evaluator.h"
+
+// What a switch compares its labels with.
+typedef struct {
+    Term value;
+    Answer reach;     // of the switch itself
+    Answer has_match; // among all its labels
+} Switch;
+
+static void run_statement(Parser *parser, const Switch *selection);
+
+static bool is_on_host(const Frame *frame)
+{
+    return frame->instance && !frame->instance->is_on_device;
+}
+
+static TokenRange rest_of(const Parser *parser)
+{
+    return (TokenRange){parser->at, parser->end};
+}
+
+static void run_block(Parser *parser, TokenRange range, const Switch *selection)
+{
+    Parser inner = {parser->evaluator, parser->env, parser->frame, range.start, range.end};
+    while (inner.at < inner.end && !inner.frame->has_failed)
+        run_statement(&inner, selection);
+}
+
+// Runs one statement with that reach, in a scope of its own. Returns the reach at its end.
+static Answer run_branch(Parser *parser, Answer reach)
+{
+    const Env *env = parser->env;
+    parser->frame->reach = reach;
+    run_statement(parser, NULL);
+    parser->env = env;
+    return parser->frame->reach;
+}
+
+static void declare_variable(Parser *parser, const TypeSpecifiers *specifiers, Term declared,
+                             uint32_t name)
+{
+    Evaluator *evaluator = parser->evaluator;
+    Frame *frame = parser->frame;
+    const Type *type = declared.kind == TERM_TYPE ? declared.type : NULL;
+    bool is_deduced = type_resolve_auto(evaluator, type, &(Term){0}) != type;
+    Term initial = {0};
+    if (parser_accept(parser, '=')) {
+        initial = parse_assignment(parser);
+    } else if (parser_peek(parser) == '(' || parser_peek(parser) == '{') {
+        Terms arguments = parse_arguments(parser);
+        initial = (is_deduced || type_is_reference(type)) && arguments.count == 1
+                      ? arguments.items[0]
+                      : call_constructor(parser, type, &arguments, name);
+    } else if (type_is(type, TYPE_CLASS) && !specifiers->is_shared) {
+        call_constructor(parser, type, &(Terms){0}, name);
+    }
+    // As in `Tensor t = make_tensor()`, a template's arguments are those of an object of it.
+    if (specifiers->type.kind == TERM_TEMPLATE && type_is(initial.type, TYPE_CLASS) &&
+        type_unqualified(initial.type)->decl == specifiers->type.decl)
+        type = type_unqualified(initial.type);
+    type = type_resolve_auto(evaluator, type, &initial);
+    Term value = term_convert(evaluator, initial, type_unreferenced(type));
+    bool is_constant = specifiers->is_constexpr || (type_is_const(type) && !value.is_runtime);
+    if (type_is_reference(type) && initial.address == CADDRESS_SHARED_OBJECT)
+        value.address = initial.address, value.shared = initial.shared;
+    if (type_is_reference(type) && initial.variable)
+        initial.variable->has_escaped = true;
+    // Its value may be known though its type is not.
+    if (!type && is_constant && initial.is_known && is_deduced)
+        value = initial;
+    if (!is_constant && (frame->instance || specifiers->is_static || type_is_reference(type)))
+        value = (Term){TERM_VALUE, .is_runtime = value.is_runtime, .type = value.type,
+                       .address = value.address, .shared = value.shared};
+    if (specifiers->is_shared)
+        value = (Term){TERM_VALUE, .is_runtime = true, .type = type,
+                       .address = CADDRESS_SHARED_OBJECT, .shared = name};
+    if (initial.kind == TERM_FUNCTIONS && is_deduced)
+        value = initial;
+    value.kind = value.kind == TERM_FUNCTIONS ? value.kind : TERM_VALUE;
+    value.type = specifiers->is_constexpr ? type_derive(&evaluator->types, TYPE_CONST, value.type)
+                                          : value.type;
+    value.is_lvalue = true;
+    value.is_reference = type_is_reference(type);
+    parser->env =
+        env_bind(evaluator->arena, parser->env, evaluator->tokens[name].name, value, false);
+    parser->env->variable->is_constant = is_constant || value.address == CADDRESS_SHARED_OBJECT;
+}
+
+// After an unknown name, only the shape tells a declaration from an expression.
+static bool starts_declarator(const Parser *parser, const TypeSpecifiers *specifiers)
+{
+    const CToken *first = &parser->evaluator->tokens[parser->at], *token = first;
+    while (token->word == '*' || token->word == '&' || token->word == WORD_AND ||
+           token->word == WORD_CONST || token->word == WORD_VOLATILE ||
+           token->word == WORD_QUALIFIER)
+        token++;
+    bool is_wrapped = token->word == '(' && token[1].word == WORD_IDENTIFIER &&
+                      token[2].word == ')' && strchr("=;", token[3].word);
+    if (specifiers->type.kind == TERM_TYPE)
+        return is_wrapped || token->word == WORD_IDENTIFIER || token->word == '[' ||
+               (token->word == '(' && (token[1].word == '*' || token[1].word == '&') &&
+                token[3].word == ')' && strchr("[(=", token[4].word));
+    return token->word == WORD_IDENTIFIER && (token == first || strchr("=;[:", token[1].word));
+}
+
+// Runs a declaration or an expression that fills `range`. Returns its value, as for a condition.
+static Term run_simple(Parser *parser, TokenRange range)
+{
+    Evaluator *evaluator = parser->evaluator;
+    Parser inner = {evaluator, parser->env, parser->frame, range.start, range.end};
+    TypeSpecifiers specifiers = parse_specifiers(&inner);
+    if (!specifiers.has_type || !parser_peek(&inner) || !starts_declarator(&inner, &specifiers))
+        return parse_range(parser, range);
+    do {
+        uint32_t name = 0, start = inner.at;
+        Term type = parse_declarator(
+            &inner, specifiers.type.kind == TERM_TYPE ? specifiers.type : (Term){0}, &name);
+        if (name) {
+            declare_variable(&inner, &specifiers, type, name);
+            continue;
+        }
+        // A structured binding, or a name in parentheses.
+        if (parser_peek(&inner) == '(')
+            inner.at = skip_token(evaluator->unit, inner.at);
+        for (; start < inner.at; start++)
+            if (evaluator->tokens[start].word == WORD_IDENTIFIER)
+                inner.env = env_bind(evaluator->arena, inner.env, evaluator->tokens[start].name,
+                                     term_of_value(NULL), false);
+        if (parser_accept(&inner, '='))
+            parse_assignment(&inner);
+    } while (parser_accept(&inner, ','));
+    if (parser_accept(&inner, ':'))
+        parse_assignment(&inner);
+    if (inner.has_failed || inner.at < inner.end)
+        frame_lose_track(parser->frame);
+    parser->env = inner.env;
+    return inner.env->variable ? inner.env->variable->value : (Term){0};
+}
+
+// The parentheses of an if, a switch or a while, which may start with a declaration.
+static Term run_condition(Parser *parser)
+{
+    const CUnit *unit = parser->evaluator->unit;
+    TokenRange range = inside(unit, parser->at);
+    parser->at = skip_token(unit, parser->at);
+    uint32_t semicolon = find_word(unit, range, ';');
+    if (!parser->frame->reach)
+        return (Term){0};
+    if (semicolon < range.end) {
+        run_simple(parser, (TokenRange){range.start, semicolon});
+        range.start = semicolon + 1;
+    }
+    return run_simple(parser, range);
+}
+
+static void run_if(Parser *parser)
+{
+    Frame *frame = parser->frame;
+    parser->at++;
+    bool is_constexpr = parser_accept(parser, WORD_CONSTEXPR);
+    while (parser_accept(parser, WORD_IDENTIFIER))
+        is_constexpr = true;
+    Term condition = run_condition(parser);
+    Answer truth =
+               condition.kind == TERM_INVALID ? MAYBE : term_truth(parser->evaluator, condition),
+           reach = frame->reach;
+    if (is_on_host(frame) && !is_constexpr)
+        truth = MAYBE, condition.is_runtime = true;
+    frame->has_failed |= !frame->instance && truth == MAYBE && reach;
+    bool is_unknown = truth == MAYBE && (is_constexpr || !condition.is_runtime);
+    Answer inner = is_unknown ? MIN(reach, MAYBE) : reach;
+    uint32_t jumps = frame->returns + frame->breaks;
+    Answer first = run_branch(parser, truth == NO ? NO : inner), second = truth == YES ? NO : inner;
+    if (parser_accept(parser, WORD_ELSE))
+        second = run_branch(parser, second);
+    frame->reach =
+        is_unknown && jumps == frame->returns + frame->breaks ? reach : MAX(first, second);
+}
+
+static Answer label_matches(Parser *parser, const Switch *selection, TokenRange label)
+{
+    Term value = expression_of(parser->evaluator, parser->env, label);
+    return value.is_known && selection->value.is_known
+               ? answer_of((int32_t)value.number == (int32_t)selection->value.number)
+               : MAYBE;
+}
+
+static void run_label(Parser *parser, const Switch *selection)
+{
+    Frame *frame = parser->frame;
+    TokenRange label = {parser->at + 1, find_word(parser->evaluator->unit, rest_of(parser), ':')};
+    parser->at = label.end + 1;
+    if (!selection || frame->pending)
+        return;
+    Answer matches = range_is_empty(label) ? YES - selection->has_match
+                                           : label_matches(parser, selection, label);
+    frame->has_failed |= !frame->instance && matches == MAYBE;
+    matches = selection->value.is_runtime ? YES : matches;
+    frame->reach = MAX(frame->reach, MIN(matches, selection->reach));
+}
+
+// The reach after a loop or a switch, given the returns that were met before it.
+static void leave_construct(Frame *frame, Answer reach, uint32_t returns, bool is_surely_left)
+{
+    if (!frame->instance)
+        frame->reach = frame->pending > JUMP_BREAK ? NO : reach;
+    else
+        frame->reach = returns == frame->returns || is_surely_left ? reach : MIN(reach, MAYBE);
+    if (frame->pending == JUMP_BREAK && reach)
+        frame->pending = JUMP_NONE;
+}
+
+static void run_switch(Parser *parser)
+{
+    const CUnit *unit = parser->evaluator->unit;
+    Frame *frame = parser->frame;
+    parser->at++;
+    Switch selection = {run_condition(parser), frame->reach};
+    selection.value.is_runtime |= is_on_host(frame);
+    TokenRange body = inside(unit, parser->at);
+    parser->at = skip_token(unit, parser->at);
+    if (!selection.reach)
+        return;
+    for (uint32_t at = body.start;
+         (at = find_word(unit, (TokenRange){at, body.end}, WORD_CASE)) < body.end; at++) {
+        TokenRange label = {at + 1, find_word(unit, (TokenRange){at, body.end}, ':')};
+        Answer matches = range_is_empty(label) ? NO : label_matches(parser, &selection, label);
+        selection.has_match = MAX(selection.has_match, matches);
+    }
+    uint32_t returns = frame->returns, breaks = frame->breaks;
+    frame->reach = NO;
+    run_block(parser, body, &selection);
+    frame->breaks = breaks;
+    leave_construct(frame, selection.reach, returns, false);
+}
+
+typedef struct {
+    TokenRange condition, step;
+    uint32_t body;
+    bool tests_first, is_over_range;
+} Loop;
+
+static Term test_loop(Parser *parser, const Loop *loop)
+{
+    return range_is_empty(loop->condition)
+               ? (Term){TERM_VALUE, .is_known = !loop->is_over_range, .number = 1}
+               : run_simple(parser, loop->condition);
+}
+
+static void execute_loop(Parser *parser, const Loop *loop)
+{
+    Frame *frame = parser->frame;
+    for (int count = 0; !frame->has_failed && !frame->pending; count++) {
+        Answer truth = count || loop->tests_first
+                           ? term_truth(parser->evaluator, test_loop(parser, loop))
+                           : YES;
+        frame->has_failed |= truth == MAYBE || count == MOST_ITERATIONS;
+        if (truth != YES)
+            break;
+        parser->at = loop->body;
+        run_branch(parser, YES);
+        frame->pending = frame->pending == JUMP_CONTINUE ? JUMP_NONE : frame->pending;
+        if (!frame->pending)
+            parse_range(parser, loop->step);
+    }
+}
+
+static bool has_word(const Parser *parser, TokenRange range, uint8_t word)
+{
+    while (range.start < range.end && parser->evaluator->tokens[range.start].word != word)
+        range.start++;
+    return range.start < range.end;
+}
+
+// Walks the body once for each value of the counter, if the loop has asm in it and is unrolled.
+// Returns false, having done nothing, if the values are not known.
+static bool walk_unrolled(Parser *parser, const Loop *loop, Variable *counter, uint32_t end)
+{
+    Parser counting = {parser->evaluator, parser->env, &(Frame){.reach = YES}};
+    Term values[MOST_UNROLLED], first = counter->value;
+    uint32_t count = 0;
+    Answer truth;
+    for (; (truth = term_truth(parser->evaluator, test_loop(&counting, loop))) == YES &&
+           count < MOST_UNROLLED;
+         count++) {
+        values[count] = counter->value;
+        parse_range(&counting, loop->step);
+    }
+    counter->value = first;
+    TokenRange body = {loop->body, end};
+    if (truth != NO || counting.frame->has_failed || has_word(parser, body, WORD_BREAK))
+        return false;
+    for (uint32_t i = 0; i < count && counter->value.is_known; i++) {
+        counter->value = values[i];
+        parser->at = loop->body;
+        run_branch(parser, parser->frame->reach);
+    }
+    return true;
+}
+
+// Only a loop's first test is made with the counter's first value.
+static void walk_loop(Parser *parser, const Loop *loop, Variable *counter)
+{
+    Frame *frame = parser->frame;
+    Answer reach = frame->reach;
+    uint32_t returns = frame->returns, breaks = frame->breaks;
+    Term condition = loop->tests_first ? test_loop(parser, loop)
+                                       : (Term){TERM_VALUE, .is_known = true, .number = 1};
+    Answer truth =
+        is_on_host(frame) || condition.is_runtime ? YES : term_truth(parser->evaluator, condition);
+    variable_forget(&(Term){.variable = counter});
+    parser->at = loop->body;
+    Answer end = run_branch(parser, MIN(reach, truth));
+    frame->reach = MIN(reach, MIN(truth, MAYBE));
+    if (frame->reach)
+        parse_range(parser, loop->tests_first ? loop->step : loop->condition);
+    bool may_be_endless = condition.is_known && !counter && loop->tests_first && truth == YES &&
+                          breaks == frame->breaks;
+    frame->breaks = breaks;
+    leave_construct(frame, may_be_endless && !is_on_host(frame) ? MIN(reach, MAYBE) : reach,
+                    returns, condition.is_runtime || end == YES);
+}
+
+// Runs what precedes the first semicolon. Returns the counter, with its first value, if it has one.
+static Variable *start_for(Parser *parser, TokenRange range)
+{
+    const Env *outer = parser->env;
+    run_simple(parser, range);
+    uint32_t equals = find_word(parser->evaluator->unit, range, '=');
+    if (parser->env->parent != outer || !parser->frame->instance ||
+        parser->env->variable->is_constant)
+        return NULL;
+    Variable *counter = parser->env->variable;
+    Term first =
+        term_convert(parser->evaluator,
+                     expression_of(parser->evaluator, outer, (TokenRange){equals + 1, range.end}),
+                     counter->value.type);
+    counter->value.is_known = first.is_known;
+    counter->value.number = first.number;
+    return counter;
+}
+
+static void run_loop(Parser *parser)
+{
+    const CUnit *unit = parser->evaluator->unit;
+    Frame *frame = parser->frame;
+    const CToken *keyword = &unit->tokens[parser->at++];
+    Answer reach = frame->reach;
+    Loop loop = {.tests_first = keyword->word != WORD_DO};
+    TokenRange header = loop.tests_first ? inside(unit, parser->at) : (TokenRange){0};
+    loop.body = parser->at = loop.tests_first ? skip_token(unit, parser->at) : parser->at;
+    run_branch(parser, NO);
+    if (parser_peek(parser) == WORD_WHILE && !loop.tests_first) {
+        header = inside(unit, parser->at + 1);
+        parser->at = skip_token(unit, parser->at + 1) + 1;
+    }
+    uint32_t end = parser->at, returns = frame->returns;
+    if (!(frame->reach = reach))
+        return;
+    loop.condition = header;
+    Variable *counter = NULL;
+    if (keyword->word == WORD_FOR) {
+        uint32_t first = find_word(unit, header, ';'),
+                 second = find_word(unit, (TokenRange){first + 1, header.end}, ';');
+        counter = start_for(parser, (TokenRange){header.start, first});
+        loop.condition = first < header.end ? (TokenRange){first + 1, second} : (TokenRange){0};
+        loop.is_over_range = first == header.end;
+        loop.step = (TokenRange){second + 1, header.end};
+    }
+    if (!frame->instance) {
+        execute_loop(parser, &loop);
+        leave_construct(frame, reach, returns, true);
+    } else if (!counter || keyword[-1].word != WORD_UNROLL ||
+               !has_word(parser, (TokenRange){loop.body, end}, WORD_ASM) ||
+               !walk_unrolled(parser, &loop, counter, end)) {
+        walk_loop(parser, &loop, counter);
+    }
+    parser->at = end;
+}
+
+static void run_asm(Parser *parser)
+{
+    Evaluator *evaluator = parser->evaluator;
+    Frame *frame = parser->frame;
+    Event event = {parser->at, .is_certain = frame->reach == YES};
+    uint32_t open = find_word(evaluator->unit, rest_of(parser), '(');
+    TokenRange range = inside(evaluator->unit, open);
+    parser->at = skip_token(evaluator->unit, open);
+    frame->has_failed |= !frame->instance && frame->reach;
+    if (!frame->reach || !frame->instance)
+        return;
+    for (uint32_t at = range.start;
+         (at = find_word(evaluator->unit, (TokenRange){at, range.end}, '(')) < range.end;
+         at = skip_token(evaluator->unit, at)) {
+        Term operand = parse_range(parser, inside(evaluator->unit, at));
+        const char *constraint = evaluator->tokens[at - 1].name->text;
+        if (strchr(constraint, 'n') && type_is(operand.type, TYPE_CLASS))
+            operand = (Term){0};
+        if (strpbrk(constraint, "=+") && operand.variable)
+            operand.variable->value =
+                (Term){TERM_VALUE, .is_runtime = true, .is_lvalue = true, .type = operand.type};
+        VECTOR_PUSH(evaluator->arena, &event.operands, operand);
+    }
+    VECTOR_PUSH(evaluator->arena, &frame->instance->events, event);
+}
+
+// A walk meets every return that stays, and keeps what they all agree on.
+static void run_return(Parser *parser, TokenRange range)
+{
+    Frame *frame = parser->frame;
+    Term value = parse_range(parser, range), *result = &frame->result;
+    if (range_is_empty(range))
+        return;
+    value.variable = NULL;
+    if (!frame->has_result) {
+        *result = value;
+    } else if (!(value.is_known && result->is_known && value.number == result->number &&
+                 value.type == result->type)) {
+        bool is_same = type_unqualified(value.type) == type_unqualified(result->type) &&
+                       value.kind == TERM_VALUE;
+        *result = (Term){TERM_VALUE, .is_runtime = value.is_runtime && result->is_runtime,
+                         .is_lvalue = value.is_lvalue, .type = is_same ? value.type : NULL};
+    }
+    frame->has_result = true;
+}
+
+static void run_jump(Parser *parser, TokenRange range)
+{
+    Frame *frame = parser->frame;
+    const CToken *keyword = &parser->evaluator->tokens[range.start];
+    if (keyword->word == WORD_RETURN)
+        run_return(parser, (TokenRange){range.start + 1, range.end});
+    if (keyword->word == WORD_GOTO)
+        frame_lose_track(frame);
+    if (is_on_host(frame))
+        return;
+    frame->breaks += keyword->word == WORD_BREAK;
+    frame->returns += keyword->word != WORD_BREAK;
+    if (!frame->instance)
+        frame->pending = keyword->word != WORD_BREAK  ? JUMP_RETURN
+                         : token_is(keyword, "break") ? JUMP_BREAK
+                                                      : JUMP_CONTINUE;
+    frame->reach = NO;
+}
+
+// Aliases, classes and enumerations are indexed like those outside functions.
+static void declare_local(Parser *parser, TokenRange range)
+{
+    Evaluator *evaluator = parser->evaluator;
+    Members *members = map_find(&evaluator->locals, range.start);
+    if (!members) {
+        members = MAP_OBTAIN(evaluator->arena, &evaluator->locals, range.start, Members);
+        const Env *outer = parser->env;
+        while (!outer->members || !outer->members->is_namespace)
+            outer = outer->parent;
+        members->parent = outer->members;
+        index_local(&evaluator->index, members, (TokenRange){range.start, range.end + 1});
+    }
+    parser->env = env_enter(evaluator->arena, parser->env, members, NULL);
+}
+
+static void run_assertion(Parser *parser, uint32_t open)
+{
+    TokenRange list = inside(parser->evaluator->unit, open);
+    list.end = find_comma(parser->evaluator->unit, list.start, list.end);
+    Term condition = expression_of(parser->evaluator, parser->env, list);
+    if (condition.is_known && !condition.number && parser->frame->reach == YES &&
+        parser->frame->instance)
+        parser->frame->instance->fails_assertion = true;
+}
+
+static void run_plain(Parser *parser)
+{
+    const CUnit *unit = parser->evaluator->unit;
+    TokenRange range = {parser->at, find_statement_end(unit, rest_of(parser))};
+    const CToken *first = &unit->tokens[range.start];
+    // What looks like the block after a macro may be a lambda's body, and the statement go on.
+    if (unit->tokens[range.end].word != ';' && first->word != WORD_IDENTIFIER)
+        range.end = find_word(unit, rest_of(parser), ';');
+    else if (unit->tokens[range.end].word != ';' && first[1].word != '(' &&
+             unit->tokens[range.end - 1].word == '}')
+        range.end = find_word(unit, rest_of(parser), ';');
+    parser->at = MAX(range.end + (unit->tokens[range.end].word == ';'), range.start + 1);
+    bool defines_type = (first->word == WORD_CLASS || first->word == WORD_ENUM) &&
+                        find_word(unit, range, '{') < find_word(unit, range, '=');
+    if (first->word == WORD_USING || first->word == WORD_TYPEDEF || first->word == WORD_NAMESPACE ||
+        defines_type)
+        declare_local(parser, range);
+    else if (!parser->frame->reach || range_is_empty(range))
+        return;
+    else if (first->word == WORD_RETURN || first->word == WORD_BREAK || first->word == WORD_GOTO)
+        run_jump(parser, range);
+    else if ((token_is(first, "throw") || token_is(first, "delete")) && parser->frame->instance)
+        frame_lose_track(parser->frame);
+    else if (first->word == WORD_RESERVED && token_is(first, "static_assert"))
+        run_assertion(parser, range.start + 1);
+    else
+        run_simple(parser, range);
+    // A macro of a missing header may govern the statement that follows it.
+    if (unit->tokens[range.end].word != ';' && first[1].word == '(')
+        parser->frame->reach = MIN(parser->frame->reach, is_on_host(parser->frame) ? YES : MAYBE);
+}
+
+// nvcc also takes a #pragma that a macro expands to.
+static void skip_pragmas(Parser *parser)
+{
+    while (parser_accept(parser, WORD_UNROLL) || parser_peek(parser) == '#')
+        if (parser_accept(parser, '#'))
+            for (uint32_t offset = parser->evaluator->tokens[parser->at].offset;
+                 parser_peek(parser) && parser_peek(parser) != WORD_FOR &&
+                 parser->evaluator->tokens[parser->at].offset == offset;)
+                parser->at++;
+}
+
+static void run_statement(Parser *parser, const Switch *selection)
+{
+    Evaluator *evaluator = parser->evaluator;
+    skip_pragmas(parser);
+    if (parser->at >= parser->end)
+        return;
+    if (!evaluator_enter(evaluator)) {
+        frame_lose_track(parser->frame);
+        parser->frame->reach = MIN(parser->frame->reach, MAYBE);
+        parser->at = parser->end;
+        return;
+    }
+    const Env *env = parser->env;
+    const CToken *token = &evaluator->tokens[parser->at];
+    if (token->word == '{' || (token->word == WORD_RESERVED && token[1].word == '{')) {
+        parser->at += token->word != '{';
+        if (parser->frame->reach)
+            run_block(parser, inside(evaluator->unit, parser->at), NULL);
+        parser->at = skip_token(evaluator->unit, parser->at);
+    } else if (token->word == WORD_IF || token->word == WORD_SWITCH) {
+        (token->word == WORD_IF ? run_if : run_switch)(parser);
+        parser->env = env;
+    } else if (token->word == WORD_FOR || token->word == WORD_WHILE || token->word == WORD_DO) {
+        run_loop(parser);
+        parser->env = env;
+    } else if (token->word == WORD_ASM) {
+        run_asm(parser);
+        parser_accept(parser, ';');
+    } else if (token->word == WORD_CASE) {
+        run_label(parser, selection);
+    } else if (token->word == WORD_IDENTIFIER && token[1].word == ':') {
+        parser->at += 2;
+        parser->frame->reach = MAX(parser->frame->reach, parser->frame->instance ? MAYBE : NO);
+    } else {
+        run_plain(parser);
+    }
+    evaluator_leave(evaluator);
+}
+
+// The initialisers of a constructor's members are run for the calls in them.
+static void run_initialisers(Parser *parser, TokenRange tail)
+{
+    const CUnit *unit = parser->evaluator->unit;
+    parser->end = tail.end;
+    for (parser->at = find_word(unit, tail, ':') + 1; parser->at < parser->end;) {
+        uint32_t token = parser->at;
+        Term member = parse_name(parser);
+        if (parser_peek(parser) != '(' && parser_peek(parser) != '{') {
+            frame_lose_track(parser->frame);
+            return;
+        }
+        Terms arguments = parse_arguments(parser);
+        call_constructor(parser, member.type, &arguments, token);
+        parser_accept(parser, ',');
+    }
+}
+
+void statements_run(Evaluator *evaluator, const Env *env, Frame *frame, Decl *function)
+{
+    Parser parser = {evaluator, env, frame};
+    if (function->home)
+        run_initialisers(&parser, function->tail);
+    run_block(&parser, function->body, NULL);
+}
