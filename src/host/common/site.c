@@ -31,9 +31,8 @@ Site site_create(HostFile *file, const Lexeme *function, const Lexeme *keyword)
     }
     for (; file->tested_to < keyword; file->tested_to++)
         file->is_tested |= names_architecture(file->tested_to);
-    Site site = {lexeme_span(file->source, keyword), .template = traced_create(file->arena),
-                 .constraints = traced_create(file->arena), .tests_architecture = file->is_tested};
-    return site;
+    return (Site){lexeme_span(file->source, keyword), .template = traced_create(file->arena),
+                  .constraints = traced_create(file->arena), .tests_architecture = file->is_tested};
 }
 
 static Traced copy_of(Arena *arena, const Traced *traced)
@@ -54,18 +53,21 @@ void site_add(HostFile *file, Site site)
 
 unsigned type_bits(Slice name)
 {
-    static const char *const BY_SIZE[] = {
-        "i1 int1 Bool Boolean",
-        "i8 int8 uint8 Int8 UInt8 Uint8 float8*",
-        "i16 f16 bf16 half bfloat int16 uint16 float16 bfloat16 Int16 UInt16 Uint16 Float16 "
-        "BFloat16",
-        "i32 f32 float int32 uint32 float32 Int32 UInt32 Uint32 Float32 Cint Cuint Cfloat",
-        "i64 f64 double int64 uint64 float64 Int64 UInt64 Uint64 Float64 Cdouble",
-        "i128 Int128 UInt128",
+    static const struct {
+        unsigned bits;
+        const char *names;
+    } TYPES[] = {
+        {1, "i1 int1 Bool Boolean"},
+        {8, "i8 int8 uint8 Int8 UInt8 Uint8 float8*"},
+        {16, "i16 int16 uint16 Int16 UInt16 Uint16"},
+        {16, "f16 bf16 half bfloat float16 bfloat16 Float16 BFloat16"},
+        {32, "i32 f32 float int32 uint32 float32 Int32 UInt32 Uint32 Float32 Cint Cuint Cfloat"},
+        {64, "i64 f64 double int64 uint64 float64 Int64 UInt64 Uint64 Float64 Cdouble"},
+        {128, "i128 Int128 UInt128"},
     };
-    for (unsigned i = 0; i < COUNT_OF(BY_SIZE); i++)
-        if (words_match(BY_SIZE[i], name))
-            return i ? 4U << i : 1;
+    for (size_t i = 0; i < COUNT_OF(TYPES); i++)
+        if (words_match(TYPES[i].names, name))
+            return TYPES[i].bits;
     return 0;
 }
 

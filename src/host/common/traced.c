@@ -147,7 +147,7 @@ Traced traced_of_literal(Arena *arena, Source *source, Language language, const 
         if (byte == '\\' && !is_raw && at < end)
             byte = read_escape(language, &at, end);
         else if (byte == '\r' && *at == '\n')
-            byte = *at++;
+            byte = (unsigned char)*at++;
         Span span = {(uint32_t)(start - source->bytes), (uint32_t)(at - source->bytes)};
         if (byte >= 0)
             traced_add(&traced, (char)byte,

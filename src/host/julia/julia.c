@@ -96,9 +96,6 @@ static void append_expression(HostFile *file, Traced *out, Lexemes expression, u
             break;
         if (at->kind == LEXEME_STRING)
             append_literal(file, out, at, depth);
-        else if (at->kind == LEXEME_NAME && at == expression.at && next < expression.end &&
-                 next[1].kind == LEXEME_NUMBER)
-            break;
         else if (at->kind == LEXEME_NAME)
             append_name(file, out, at->text, at, host_locate(file, (Lexemes){at, next}), depth);
         else if (next >= expression.end && !out->text.length && lexeme_integer(at, &number))

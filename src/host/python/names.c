@@ -70,7 +70,13 @@ Context bind_targets(Context context, Lexemes targets, Object value)
 
 static bool is_target(const Line *line, const Lexeme *name)
 {
-    for (const Lexeme *at = line->targets.at; at < line->targets.end; at++)
+    Lexemes targets = line->targets;
+    // A type or a subscript after the name is only read.
+    if (!lexemes_are_empty(targets) &&
+        (lexeme_is(targets.at + 1, ":") || lexeme_skip(targets.at + 1) == targets.end) &&
+        line->kind == LINE_SIMPLE && lexeme_is(targets.end, "="))
+        targets.end = targets.at + 1;
+    for (const Lexeme *at = targets.at; at < targets.end; at++)
         if (slice_equals(at->text, name->text) && !lexeme_is(at - 1, "."))
             return true;
     return false;
@@ -337,12 +343,29 @@ static Object parameter_value(Context context, const Line *function, Parameter p
     return declared.kind || !value.name.length ? declared : value;
 }
 
+// As the variable of a lambda or a comprehension, which hides any other of that name.
+static bool is_bound_within_line(Context context, const Lexeme *name)
+{
+    Lexemes code = context.line->code;
+    bool is_binding = false;
+    host_spend(context.evaluator->file, code.end - code.at);
+    for (const Lexeme *at = code.at; at < code.end; at++) {
+        if (is_binding && slice_equals(at->text, name->text))
+            return true;
+        is_binding = lexeme_is(at, "for") || lexeme_is(at, "lambda") ||
+                     (is_binding && !lexeme_is(at, "in") && !lexeme_is(at, ":"));
+    }
+    return false;
+}
+
 Object name_value(Context context, const Lexeme *name)
 {
     Evaluator *evaluator = context.evaluator;
     const Binding *binding = find_binding(context, context.line, name->text);
     if (binding)
         return binding->value;
+    if (is_bound_within_line(context, name))
+        return unknown_name(name);
     const Line *scope = line_scope(context.line);
     for (; scope->parent; scope = line_scope(scope)) {
         Parameter parameter = find_parameter(evaluator->arena, line_parameters(scope, "("), name);

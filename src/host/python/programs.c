@@ -4,7 +4,7 @@
 #include "host/cuda/literal.h"
 
 // Takes the place of a hole in C++, where it is a macro that nothing defines.
-#define UNKNOWN_MACRO "PYTHON_PLACEHOLDER"
+#define UNKNOWN_MACRO "A_VALUE_FROM_PYTHON"
 
 static bool has_asm_statement(const char *text)
 {

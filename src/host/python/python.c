@@ -8,7 +8,7 @@ enum { MOST_VARIANTS = 64 }; // of one statement
 // Many ways through the conditions are impossible, or give a text that another has given.
 enum { MOST_EVALUATIONS = 4 * MOST_VARIANTS };
 // So that one statement leaves steps for the others.
-enum { MOST_STATEMENT_STEPS = MOST_HOST_STEPS / 32 };
+enum { MOST_STATEMENT_STEPS = MOST_HOST_STEPS / 16 };
 
 static Context begin_evaluation(Evaluator *evaluator, const Lexeme *at)
 {

@@ -70,6 +70,7 @@ static bool append_known(Scope scope, Traced *out, Lexemes code, Location locati
         code.at += 2;
     const Lexeme *at = code.at;
     const RustMacro *macro = map_find(&scope.macros->by_name, key_with_text(0, at->text));
+    bool is_call = lexeme_is(at + 1, "!") && lexeme_skip(at + 2) == code.end;
     int64_t number;
     if (at + 1 == code.end && at->kind == LEXEME_STRING) {
         Traced literal = traced_of_literal(out->text.arena, file->source, LANGUAGE_RUST, at);
@@ -81,15 +82,13 @@ static bool append_known(Scope scope, Traced *out, Lexemes code, Location locati
     } else if (at + 2 == code.end && lexeme_is(at, "$") && scope.expansion) {
         interpolate(scope, scope.expansion->caller, out,
                     expansion_find(scope.expansion, at[1].text), location);
-    } else if (!lexeme_is(at + 1, "!") || lexeme_skip(at + 2) != code.end) {
-        return false;
-    } else if (lexeme_is(at, "concat")) {
+    } else if (is_call && lexeme_is(at, "concat")) {
         LexemeRuns items = lexemes_split(file->arena, lexeme_inside(at + 2));
         VECTOR_EACH (const Lexemes, item, &items)
             append_text(scope_within(scope, scope.expansion), out, *item, location);
-    } else if (lexeme_is(at, "stringify")) {
+    } else if (is_call && lexeme_is(at, "stringify")) {
         append_spelling(scope, out, lexeme_inside(at + 2), location);
-    } else if (macro) {
+    } else if (is_call && macro) {
         Expansion expansion =
             macro_expand(scope.macros, macro, lexeme_inside(at + 2), scope.expansion);
         interpolate(scope, &expansion, out, expansion.rule ? expansion.rule->body : (Lexemes){0},

@@ -106,3 +106,10 @@ def unknown(x, text, operands):
 def guarded(arch):
     if arch >= 100:
         llvm.inline_asm(None, [], "tcgen05.fence::before_thread_sync;", "", has_side_effects=True)
+
+
+def hidden_names(x, scopes, cache):
+    each = [llvm.inline_asm(None, [], f"fence.sc.{SCOPE};", "", has_side_effects=True) for SCOPE in scopes]
+    later = lambda SCOPE: llvm.inline_asm(None, [], f"fence.sc.{SCOPE};", "", has_side_effects=True)
+    cache[SCOPE] = x
+    llvm.inline_asm(None, [], f"fence.sc.{SCOPE};", "", has_side_effects=True)  #! error unknown-modifier
