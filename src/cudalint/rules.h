@@ -7,8 +7,8 @@
 #include "host/cuda/inline/blocks.h"
 
 void copies_check(CudaUnit *unit);
-void intrinsics_check(CudaUnit *unit, CFunction *function, Map *meanings);
-void punctuation_check(CudaUnit *unit, const CFunction *function);
+void intrinsics_check(CudaUnit *checked, CFunction *function, Map *meanings);
+void punctuation_check(CudaUnit *checked, const CFunction *function);
 void pointers_check(const AsmFlow *flow);
 void portable_check(const AsmBlock *block);
 
