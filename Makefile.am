@@ -36,6 +36,7 @@ include src/report/local.mk
 include src/fix/local.mk
 include src/flow/local.mk
 include src/lint/local.mk
+include src/link/local.mk
 include src/manual/local.mk
 include src/asm/local.mk
 include src/host/cuda/inline/local.mk

@@ -198,6 +198,9 @@ static void check_direct(Checker *checker, const Call *call)
         return;
     }
     program_use(checker, global);
+    if (global->last_caller != checker->owner)
+        VECTOR_PUSH(checker->arena, &checker->owner->callees, global);
+    global->last_caller = checker->owner;
     if (!is_present(global->first_call))
         global->first_call = call->target->span;
     if (!call->callees) {
@@ -252,6 +255,7 @@ static void check_indirect(Checker *checker, const Call *call)
     const Interface *first = symbol->callees->first;
     checker->owner->usage.indirect_call = call->target->span;
     if (symbol->kind == SYMBOL_PROTOTYPE && first && !first->is_broken) {
+        VECTOR_PUSH(checker->arena, &checker->owner->prototypes, first);
         if (!checker->owner->narrow_formal)
             checker->owner->narrow_formal = interface_narrow_formal(first);
         if (first->results.count > 1)

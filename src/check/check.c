@@ -114,6 +114,8 @@ void check_module(const CheckOptions *options, Span span, Diagnostics *diagnosti
     abi_check(checker);
     sizes_check_program(checker);
     debug_check_completeness(checker);
+    if (options->hooks.on_program)
+        options->hooks.on_program(options->hooks.program_context, checker, &checker->program);
     if (options->is_template)
         fold_template(diagnostics, first_diagnostic);
     debug_trace_origins(checker, first_diagnostic);

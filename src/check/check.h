@@ -6,6 +6,7 @@
 #include "syntax/ast.h"
 
 typedef struct Checker Checker;
+struct Program;
 
 // How higher layers take part. Each runs while the names in question are in scope, and may be NULL.
 typedef struct {
@@ -17,6 +18,9 @@ typedef struct {
     // Asked at each use of a name that is not in scope. Returns what it stands for there, or NULL.
     Symbol *(*on_undeclared)(void *context, const Name *name, Span use);
     void *context;
+    // The module has ended, and `program` has its functions and variables.
+    void (*on_program)(void *context, Checker *checker, const struct Program *program);
+    void *program_context;
 } CheckHooks;
 
 typedef struct {

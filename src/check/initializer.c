@@ -107,6 +107,7 @@ static bool check_function_address(Walk *walk, const Initializer *address, const
     Checker *checker = walk->checker;
     Span span = address->name.span;
     program_take_address(checker, function->global, span);
+    function->global->is_address_kept |= !checker->function;
     callees_add(checker, &walk->callees, function);
     if (address->is_generic || address->has_offset) {
         Diagnostic *diagnostic =

@@ -23,7 +23,7 @@ static const char SYSTEM_CALLS[][32] = {
     "vprintf",
 };
 
-static bool is_system_call(const Name *name)
+bool linkage_is_system_call(const Name *name)
 {
     for (size_t i = 0; i < COUNT_OF(SYSTEM_CALLS); i++)
         if (string_equals(name->text, SYSTEM_CALLS[i]))
@@ -99,6 +99,8 @@ static void redeclare_variable(Checker *checker, const Variable *variable, const
         earlier->symbol.size = symbol->size;
     if (is_definition) {
         earlier->is_defined = true;
+        earlier->has_initializer = variable->initializer;
+        earlier->is_managed = is_present(variable->managed);
         earlier->linkage = variable->linkage;
         earlier->symbol.span = symbol->span;
         earlier->symbol.callees = symbol->callees;
@@ -113,6 +115,8 @@ void linkage_declare_variable(Checker *checker, const Variable *variable, const 
         Global *global = program_add(checker, symbol);
         global->linkage = variable->linkage;
         global->is_defined = variable->linkage != LINKAGE_EXTERN;
+        global->has_initializer = variable->initializer;
+        global->is_managed = is_present(variable->managed);
         checker_declare(checker, &global->symbol);
         undeclared_note_variable(checker, variable);
     } else if (earlier->kind == SYMBOL_BROKEN || symbol->kind == SYMBOL_BROKEN) {
@@ -178,6 +182,7 @@ void linkage_check_alias(Checker *checker, const Node *node)
     check_alias_pair(checker, node, alias, aliasee);
     alias->aliasee = aliasee;
     VECTOR_PUSH(checker->arena, &alias->uses, aliasee);
+    VECTOR_PUSH(checker->arena, &alias->callees, aliasee);
 }
 
 static void advise_linking(Diagnostic *diagnostic, const Name *name)
@@ -194,7 +199,7 @@ static void advise_linking(Diagnostic *diagnostic, const Name *name)
 static void check_unresolved_function(Checker *checker, const Global *function)
 {
     const Name *name = function->symbol.name;
-    bool is_supplied = is_system_call(name);
+    bool is_supplied = linkage_is_system_call(name);
     if (function->linkage != LINKAGE_EXTERN && !is_supplied) {
         Diagnostic *diagnostic = diag_report(
             checker->diagnostics, RULE_UNRESOLVED_SYMBOL, function->symbol.span,

@@ -6,6 +6,8 @@
 
 // ".visible", or "private" for none.
 const char *linkage_name(Linkage linkage);
+// Whether the CUDA driver supplies the function, as it does vprintf.
+bool linkage_is_system_call(const Name *name);
 // These two report, and return false, if the module cannot have it. `unified` may be empty.
 bool linkage_require(Checker *checker, Linkage linkage, Span span);
 bool linkage_check_unified(Checker *checker, Span unified);

@@ -21,22 +21,26 @@ struct Global {
     bool is_defined;
     bool has_error; // an error was reported about its declaration
     bool is_local;  // declared in a body
+    bool has_initializer, is_managed;
     uint32_t visit; // of the last walk that reached it
-    const Global *last_user;
+    const Global *last_user, *last_caller;
 
     // Of a function.
     Span linkage_span; // for none, the point where it would stand
     const Interface *interface;
     const Global *aliasee;
     Span first_call, first_address;
+    bool is_address_kept; // unlike one in a local variable, which ptxas may drop
     Globals uses;
-    const Symbol *narrow_formal; // in a .callprototype that it calls through
+    Globals callees;                      // those of them that it calls by name
+    VECTOR(const Interface *) prototypes; // that it calls through
+    const Symbol *narrow_formal;          // in a .callprototype that it calls through
     Usage usage;
     RegisterCount budget;
     Span spilling; // its enable_smem_spilling pragma
 };
 
-typedef struct {
+typedef struct Program {
     Globals globals;   // in the order of their first declarations
     Globals addressed; // the functions whose address is taken
     bool has_gaps;     // an error may have hidden a definition

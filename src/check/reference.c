@@ -71,6 +71,7 @@ static void check_function_address(Checker *checker, const Operand *operand)
 {
     Global *function = operand->symbol->global;
     program_take_address(checker, function, operand->span);
+    function->is_address_kept = true;
     if (function->symbol.is_kernel)
         feature_require(checker, operand->span, "a kernel's address", 31, 35);
     else

@@ -20,6 +20,7 @@ enum {
     OPTION_FORMAT,
     OPTION_GPU_NAME,
     OPTION_KEEP_PTX,
+    OPTION_LINK,
     OPTION_MAX_ERRORS,
     OPTION_NO_AT_SOURCE,
     OPTION_STDIN_FILENAME,
@@ -53,6 +54,7 @@ static const struct option LONG_OPTIONS[] = {
     {"help", no_argument, NULL, 'h'},
     {"jobs", required_argument, NULL, 'j'},
     {"keep-ptx", no_argument, NULL, OPTION_KEEP_PTX},
+    {"link", no_argument, NULL, OPTION_LINK},
     {"max-errors", required_argument, NULL, OPTION_MAX_ERRORS},
     {"no-at-source", no_argument, NULL, OPTION_NO_AT_SOURCE},
     {"no-warnings", no_argument, NULL, 'w'},
@@ -218,6 +220,9 @@ static const char *read_option(Arguments *arguments, int option, const char *lon
         return choose(request, "define", optarg);
     case 'U':
         return choose(request, "undefine", optarg);
+    case OPTION_LINK:
+        request->links = true;
+        return choose(request, "relocatable", "yes");
     case 'c':
         return choose(request, "relocatable", "yes");
     case 'w':

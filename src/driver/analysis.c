@@ -6,6 +6,7 @@
 #include "driver/sources.h"
 #include "fix/fix.h"
 #include "host/hosts.h"
+#include "link/link.h"
 #include "lint/lint.h"
 #include "project/foreign.h"
 #include "project/suppress.h"
@@ -85,8 +86,12 @@ static void check_modules(Analysis *analysis, const Target *gpu)
     check.gpu = gpu;
     Diagnostics *diagnostics = &analysis->diagnostics;
     uint32_t first = diagnostics->found.count;
-    VECTOR_EACH (const Span, module, &analysis->modules)
-        check_module(&check, *module, diagnostics);
+    for (uint32_t i = 0; i < analysis->modules.count; i++) {
+        bool is_linked = i < analysis->options->link_module_count;
+        check.hooks.on_program = is_linked ? link_report : NULL;
+        check.hooks.program_context = is_linked ? analysis->options->link_modules[i] : NULL;
+        check_module(&check, analysis->modules.items[i], diagnostics);
+    }
     for (uint32_t i = first; gpu && i < diagnostics->found.count; i++) {
         Diagnostic *diagnostic = diagnostics->found.items[i];
         diagnostic->targets = (Strings){0};

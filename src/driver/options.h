@@ -30,6 +30,8 @@ typedef struct {
     bool hides_warnings;
     bool is_verbose; // says what could not be checked, and why
     RuleSet rules;
+    struct LinkModule **link_modules; // with --link: one for each module of the file
+    uint32_t link_module_count;
     const Baseline *baseline; // or NULL
     Language language;        // if unknown, the file's name and text decide
 

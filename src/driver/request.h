@@ -32,6 +32,7 @@ typedef struct {
     const char *snippet; // --asm
     const char *stdin_name;
     const Built *built;  // or NULL
+    bool links;          // the modules are one program
     bool takes_binaries; // from folders
     Options options;     // those of the command line alone
     WorkspaceSetup setup;

@@ -2,6 +2,7 @@
 
 #include "driver/at_source.h"
 #include "driver/job.h"
+#include "driver/link_pass.h"
 #include "driver/prepass.h"
 #include "report/display.h"
 
@@ -175,6 +176,8 @@ ExitStatus run_check(const Request *request)
                        .port = {arena, request->options.catalog, request->options.targets}};
     session.at_source = at_source_create(arena, session.plan.workspace);
     session.style = (Style){request->has_colour, has_several_targets(&session.plan)};
+    if (request->links && !link_pass_run(&session.plan))
+        return EXIT_TROUBLE;
     Pool pool = pool_create(request);
     prepass_run(&session.plan, &pool);
     if (request->fix_mode != FIX_AS_PATCH && !request->new_baseline)

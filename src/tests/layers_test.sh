@@ -9,7 +9,7 @@ declare -A layer=(
     [target]=2 [syntax]=2 [isagen]=2 [binary]=2
     [match]=3 [project]=3 [report]=3
     [check]=4
-    [flow]=5 [fix]=5 [manual]=5
+    [flow]=5 [fix]=5 [manual]=5 [link]=5
     [lint]=6
     [asm]=7
     [host]=8
