@@ -1,17 +1,12 @@
 #include "base/demangle.h"
 
-#include <ctype.h>
+#include "base/ascii.h"
 
 // Of the Itanium C++ ABI, whose header is for C++ only. CUDA mangles this way on Windows too.
 // NOLINTNEXTLINE(bugprone-reserved-identifier, cert-dcl*, readability-identifier-naming)
 char *__cxa_demangle(const char *name, char *buffer, size_t *size, int *status);
 
 enum { LONGEST_SHOWN = 160 };
-
-static bool is_in_name(char character)
-{
-    return isalnum((unsigned char)character) || character == '_';
-}
 
 static bool append_demangled(Text *out, const char *name)
 {
@@ -29,7 +24,7 @@ static const char *without_arguments(Arena *arena, const char *name)
 {
     const char *start = name + strspn(name, "_ZNL");
     const char *at = start;
-    while (isdigit((unsigned char)*at)) {
+    while (ascii_is_digit(*at)) {
         char *word;
         unsigned long length = strtoul(at, &word, 10);
         at = word + strnlen(word, length);
@@ -58,7 +53,7 @@ const char *demangle_all(Arena *arena, const char *text)
     Text out = {.arena = arena};
     while (*text) {
         Slice word = {text, 1};
-        while (is_in_name(*text) && is_in_name(text[word.length]))
+        while (ascii_is_in_name(*text) && ascii_is_in_name(text[word.length]))
             word.length++;
         if (slice_starts_with(word, "_Z"))
             append_name(&out, slice_copy(arena, word));

@@ -19,6 +19,7 @@ static uint8_t byte_at(Slice text, size_t index)
 
 Character utf8_character(Slice text)
 {
+    assert(text.length);
     if (byte_at(text, 0) < ASCII_END)
         return (Character){byte_at(text, 0), 1};
     int32_t code;

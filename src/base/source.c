@@ -1,6 +1,6 @@
 #include "base/source.h"
 
-enum { MILESTONE_DISTANCE = 256 };
+enum { CHECKPOINT_DISTANCE = 256 };
 
 Source *source_adopt(const char *path, Text text)
 {
@@ -112,7 +112,7 @@ uint32_t source_line(Source *source, uint32_t offset)
 }
 
 // Counts on to the first character that starts at `offset` or after it.
-static Milestone walk(Source *source, Milestone at, uint32_t offset)
+static Checkpoint walk(Source *source, Checkpoint at, uint32_t offset)
 {
     for (; at.offset < offset; at.characters++)
         at.offset += utf8_character(slice_after(source_text(source), at.offset)).length;
@@ -121,14 +121,14 @@ static Milestone walk(Source *source, Milestone at, uint32_t offset)
 
 static uint32_t characters_before(Source *source, uint32_t offset)
 {
-    uint32_t index = offset / MILESTONE_DISTANCE;
-    while (source->milestones.count <= index) {
-        uint32_t count = source->milestones.count;
-        Milestone last = count ? *VECTOR_LAST(&source->milestones) : (Milestone){0, 0};
-        Milestone next = walk(source, last, count * MILESTONE_DISTANCE);
-        VECTOR_PUSH(source->arena, &source->milestones, next);
+    uint32_t index = offset / CHECKPOINT_DISTANCE;
+    while (source->checkpoints.count <= index) {
+        uint32_t count = source->checkpoints.count;
+        Checkpoint last = count ? *VECTOR_LAST(&source->checkpoints) : (Checkpoint){0, 0};
+        Checkpoint next = walk(source, last, count * CHECKPOINT_DISTANCE);
+        VECTOR_PUSH(source->arena, &source->checkpoints, next);
     }
-    return walk(source, source->milestones.items[index], offset).characters;
+    return walk(source, source->checkpoints.items[index], offset).characters;
 }
 
 Position source_position(Source *source, uint32_t offset)
@@ -136,8 +136,8 @@ Position source_position(Source *source, uint32_t offset)
     offset = MIN(offset, source->size);
     uint32_t line = source_line(source, offset);
     uint32_t start = source->line_starts.items[line - 1];
-    uint32_t before = offset - start <= MILESTONE_DISTANCE
-                          ? walk(source, (Milestone){start, 0}, offset).characters
+    uint32_t before = offset - start <= CHECKPOINT_DISTANCE
+                          ? walk(source, (Checkpoint){start, 0}, offset).characters
                           : characters_before(source, offset) - characters_before(source, start);
     return (Position){line, before + 1};
 }
@@ -145,6 +145,7 @@ Position source_position(Source *source, uint32_t offset)
 Span source_line_span(Source *source, uint32_t line)
 {
     index_lines(source);
+    assert(line >= 1 && line <= source->line_starts.count);
     const uint32_t *starts = source->line_starts.items;
     Span span = {starts[line - 1],
                  line < source->line_starts.count ? starts[line] - 1 : source->size};

@@ -47,7 +47,7 @@ enum { SOURCE_PADDING = 32 };
 // The start of a character, and how many come before it.
 typedef struct {
     uint32_t offset, characters;
-} Milestone;
+} Checkpoint;
 
 typedef struct {
     const char *path;
@@ -61,7 +61,7 @@ typedef struct {
 
     // Filled at the first need.
     VECTOR(uint32_t) line_starts;
-    VECTOR(Milestone) milestones; // keep columns cheap on very long lines
+    VECTOR(Checkpoint) checkpoints; // keep columns cheap on very long lines
 } Source;
 
 // Both count from 1, the column in characters.

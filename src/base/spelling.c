@@ -1,6 +1,6 @@
 #include "base/spelling.h"
 
-enum { LONGEST_WORD = 127, LETTERS_PER_SLIP = 3, MOST_SLIPS = 3 };
+enum { LONGEST_WORD = 127, LETTERS_PER_EDIT = 3, MOST_EDITS = 3 };
 
 static int lower(char character)
 {
@@ -11,7 +11,7 @@ static unsigned change_cost(char a, char b)
 {
     if (a == b)
         return 0;
-    return lower(a) == lower(b) ? 1 : SPELLING_SLIP;
+    return lower(a) == lower(b) ? 1 : SPELLING_EDIT;
 }
 
 // The optimal string alignment distance, three rows at a time.
@@ -24,14 +24,14 @@ static unsigned edit_cost(Slice a, Slice b)
         const unsigned *two_above = rows[(i + 1) % 3];
         for (size_t j = 0; j <= b.length; j++) {
             if (i == 0 || j == 0) {
-                row[j] = (unsigned)(i + j) * SPELLING_SLIP;
+                row[j] = (unsigned)(i + j) * SPELLING_EDIT;
                 continue;
             }
             unsigned cost = above[j - 1] + change_cost(a.bytes[i - 1], b.bytes[j - 1]);
-            cost = MIN(cost, MIN(above[j], row[j - 1]) + SPELLING_SLIP);
+            cost = MIN(cost, MIN(above[j], row[j - 1]) + SPELLING_EDIT);
             if (i > 1 && j > 1 && a.bytes[i - 1] == b.bytes[j - 2] &&
                 a.bytes[i - 2] == b.bytes[j - 1])
-                cost = MIN(cost, two_above[j - 2] + SPELLING_SLIP);
+                cost = MIN(cost, two_above[j - 2] + SPELLING_EDIT);
             row[j] = cost;
         }
     }
@@ -51,12 +51,12 @@ unsigned spelling_distance(Slice written, Slice candidate)
     if (differ_in_case_only(written, candidate))
         return slice_equals(written, candidate) ? 0 : 1;
     size_t longer = MAX(written.length, candidate.length);
-    size_t slips = MIN(MAX(longer / LETTERS_PER_SLIP, 1), MOST_SLIPS);
+    size_t edits = MIN(MAX(longer / LETTERS_PER_EDIT, 1), MOST_EDITS);
     if (longer < 2 || longer > LONGEST_WORD ||
-        longer - MIN(written.length, candidate.length) > slips)
+        longer - MIN(written.length, candidate.length) > edits)
         return SPELLING_UNRELATED;
     unsigned cost = edit_cost(written, candidate);
-    return cost / SPELLING_SLIP <= slips ? cost : SPELLING_UNRELATED;
+    return cost / SPELLING_EDIT <= edits ? cost : SPELLING_UNRELATED;
 }
 
 bool nearest_offer(Nearest *nearest, const char *candidate)

@@ -4,10 +4,10 @@
 
 #include "base/text.h"
 
-// A change of case costs 1; any other insertion, deletion, change or swap costs SPELLING_SLIP.
-enum { SPELLING_SLIP = 4, SPELLING_UNRELATED = 1000 };
+// A change of case costs 1; any other insertion, deletion, change or swap costs SPELLING_EDIT.
+enum { SPELLING_EDIT = 4, SPELLING_UNRELATED = 1000 };
 
-// SPELLING_UNRELATED if the words differ by more than a typist's slips would explain.
+// SPELLING_UNRELATED if the words differ by more than typos would explain.
 unsigned spelling_distance(Slice written, Slice candidate);
 
 // Start with `Nearest nearest = {.written = word}` and offer it each candidate.

@@ -48,7 +48,7 @@ static bool spend(Checker *checker, const Name *name, size_t length)
     if (undeclared->search_cost > FIRST_BUDGET + undeclared->searches * BUDGET_PER_SEARCH)
         return false;
     bool is_comparable = length <= name->length + 3 && name->length <= length + 3;
-    undeclared->search_cost += is_comparable ? length * name->length + 1 : SPELLING_SLIP;
+    undeclared->search_cost += is_comparable ? length * name->length + 1 : SPELLING_EDIT;
     return true;
 }
 

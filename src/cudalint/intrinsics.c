@@ -52,7 +52,7 @@ static bool is_near(Slice written, Slice intrinsic, bool is_alone)
         return !is_reserved && is_alone && distance <= 1;
     if (!is_reserved)
         return is_alone && distance <= 1 && meant.length >= strlen("syncwarp");
-    return distance <= (meant.length >= SHORTEST_DISTINCT_NAME ? SPELLING_SLIP : 0);
+    return distance <= (meant.length >= SHORTEST_DISTINCT_NAME ? SPELLING_EDIT : 0);
 }
 
 // Without its underscores, only an intrinsic of these families is sure to be meant.

@@ -82,6 +82,7 @@ Fix *diag_fix(Diagnostic *diagnostic, FixSafety safety, const char *format, ...)
 
 void fix_replace(Fix *fix, Span span, const char *text)
 {
+    assert(span.start <= span.end);
     Edit edit = {{fix->source, span}, string_copy(fix->arena, text)};
     VECTOR_PUSH(fix->arena, &fix->edits, edit);
 }

@@ -110,6 +110,7 @@ Source *patch_apply(Patch *patch, Runs *kept)
     *kept = (Runs){0};
     uint32_t done = 0;
     VECTOR_EACH (const Edit, edit, &patch->edits) {
+        assert(edit->location.span.end <= old->size);
         keep(patch, (Span){done, edit->location.span.start}, &text, kept);
         text_append_string(&text, edit->text);
         done = MAX(done, edit->location.span.end);

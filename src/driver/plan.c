@@ -87,15 +87,15 @@ void plan_conclude(Plan *plan)
         plan_fail(plan, "found no .ptx file or source to check in %s", *folder);
 }
 
-// A doubt tends to hold for every command of a project, so it is voiced for the first only.
+// A warning tends to hold for every command of a project, so it is voiced for the first only.
 static void describe_commands(Plan *plan, const PlannedFile *file)
 {
     Arena *arena = plan->request->arena;
     VECTOR_EACH (const Build, build, &file->options.builds) {
         const CompileCommand *command = build->command;
-        VECTOR_EACH (const char *const, doubt, &command->doubts)
-            if (is_new_message(plan, *doubt))
-                plan_note(plan, "%s: in this command, %s", command->origin, *doubt);
+        VECTOR_EACH (const char *const, warning, &command->warnings)
+            if (is_new_message(plan, *warning))
+                plan_note(plan, "%s: in this command, %s", command->origin, *warning);
         if (!plan->request->is_verbose)
             continue;
         Strings names = targets_names(arena, &build->targets);

@@ -2,14 +2,14 @@
 // only if the asm statement has it once.
 #include "driver/quotation.h"
 
-#include <ctype.h>
+#include "base/ascii.h"
 
 // Of a statement, in bytes. It keeps the search short in a file that is one long line.
 enum { FARTHEST = 16 * 1024 };
 
 static bool is_in_opcode(char character)
 {
-    return isalnum((unsigned char)character) || (character && strchr("_.:%@$", character));
+    return ascii_is_in_name(character) || (character && strchr(".:%@", character));
 }
 
 Span quotation_statement(Location place)

@@ -1,9 +1,9 @@
 #include "driver/source_files.h"
 
-#include <ctype.h>
 #include <fnmatch.h>
 #include <unistd.h>
 
+#include "base/ascii.h"
 #include "base/file.h"
 #include "base/path.h"
 
@@ -139,11 +139,6 @@ static void lengthen(Source *source, uint32_t lines)
     *source = *source_adopt(source->path, text);
 }
 
-static bool is_in_word(char character)
-{
-    return isalnum((unsigned char)character) || character == '_';
-}
-
 Location source_files_locate(SourceFiles *files, const Provenance *from, const SourceFrame *frame)
 {
     enum { LAST_LINE = 1 << 22 }; // that is made up
@@ -162,7 +157,7 @@ Location source_files_locate(SourceFiles *files, const Provenance *from, const S
         return (Location){source, line};
     }
     Span token = {line.start + frame->column - 1, line.start + frame->column};
-    while (is_in_word(bytes[token.start]) && is_in_word(bytes[token.end]))
+    while (ascii_is_in_name(bytes[token.start]) && ascii_is_in_name(bytes[token.end]))
         token.end++;
     return (Location){source, token};
 }

@@ -90,7 +90,7 @@ static void apply_layer(Workspace *workspace, Options *options, const Setting *c
     }
 }
 
-// Every section is tried at once, so that a slip shows before a file happens to match it.
+// Every section is tried at once, so that a typo shows before a file happens to match it.
 static const Loaded *load_config(Workspace *workspace, const char *path)
 {
     Slice text;

@@ -110,8 +110,8 @@ static Variant replacement_step(const Modifier *old, IsaWordId new)
     unsigned distance = spelling_distance(old->text, slice_of(isa_word_name(new)));
     // A lone letter is a modifier of some instruction, but here more likely the start of a word.
     if ((!meant || old->text.length == 1) && distance != SPELLING_UNRELATED)
-        return (Variant){.cost = COST_SPELLING + distance / SPELLING_SLIP,
-                         .keeps_meaning = distance < SPELLING_SLIP};
+        return (Variant){.cost = COST_SPELLING + distance / SPELLING_EDIT,
+                         .keeps_meaning = distance < SPELLING_EDIT};
     if (isa_word(meant)->order == ISA_TYPE_ORDER && isa_word(new)->order == ISA_TYPE_ORDER)
         return (Variant){.cost = (old->word ? COST_REPLACE : COST_ALIAS) +
                                  type_distance(isa_word(meant), isa_word(new)),

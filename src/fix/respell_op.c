@@ -38,7 +38,7 @@ static unsigned claim(Words *words, Slice wanted, bool is_first, bool may_be_mis
     if (least == SPELLING_UNRELATED)
         return is_first ? SPELLING_UNRELATED : COST_ADD;
     words->is_in_name[best] = true;
-    return least ? COST_SPELLING + least / SPELLING_SLIP : 0;
+    return least ? COST_SPELLING + least / SPELLING_EDIT : 0;
 }
 
 static const char *spell(Arena *arena, const IsaOp *op, const Words *words, unsigned omitted)

@@ -6,8 +6,6 @@
 // An editor slows down with many more, and nobody reads that far.
 enum { MOST_DIAGNOSTICS = 500 };
 
-static const char PUBLISH[] = "textDocument/publishDiagnostics";
-
 static const int SEVERITIES[] = {[SEVERITY_ERROR] = 1, [SEVERITY_WARNING] = 2, [SEVERITY_NOTE] = 3};
 
 json_t *location_on_disk(const Call *call, Location location)
@@ -137,13 +135,7 @@ void diagnostics_publish(const Call *call, Document *document)
         list = value_appended(list, diagnostic_value(document, span_at(0), SEVERITY_NOTE,
                                                      value_string(call->arena, message)));
     }
-    call_send(call, rpc_notification(PUBLISH,
+    call_send(call, rpc_notification(PUBLISH_DIAGNOSTICS,
                                      json_pack("{s:s, s:I, s:o}", "uri", document->uri, "version",
                                                document->version, "diagnostics", list)));
-}
-
-void diagnostics_withdraw(const Call *call, const Document *document)
-{
-    call_send(call, rpc_notification(
-                        PUBLISH, json_pack("{s:s, s:[]}", "uri", document->uri, "diagnostics")));
 }

@@ -192,7 +192,9 @@ json_t *handle_change(Call *call)
 
 json_t *handle_close(Call *call)
 {
-    diagnostics_withdraw(call, call->document);
+    call_send(call,
+              rpc_notification(PUBLISH_DIAGNOSTICS, json_pack("{s:s, s:[]}", "uri",
+                                                              call->document->uri, "diagnostics")));
     remove_document(call->server, call->document);
     return NULL;
 }

@@ -4,6 +4,7 @@ src_lsp_liblsp_la_SOURCES = \
     src/lsp/actions.c \
     src/lsp/buffer.c src/lsp/buffer.h \
     src/lsp/built.c \
+    src/lsp/call.c \
     src/lsp/completion.c \
     src/lsp/declare.c \
     src/lsp/diagnostics.c \

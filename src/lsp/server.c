@@ -27,31 +27,6 @@ ServerState server_state(const Server *server)
     return server->state;
 }
 
-json_t *call_fail(Call *call, RpcCode code, const char *format, ...)
-{
-    call->error.code = code;
-    FORMAT_ARGUMENTS(call->error.message, call->arena, format);
-    return NULL;
-}
-
-void call_send(const Call *call, json_t *message)
-{
-    const ServerOutput *output = &call->server->output;
-    output->write(output->context, rpc_encode(call->arena, message));
-}
-
-static void tell(const Call *call, const char *method, MessageType type, const char *text)
-{
-    json_t *message = value_string(call->arena, string_format(call->arena, "ptx-tidy: %s", text));
-    call_send(call,
-              rpc_notification(method, json_pack("{s:i, s:o}", "type", type, "message", message)));
-}
-
-void call_show(const Call *call, MessageType type, const char *text)
-{
-    tell(call, "window/showMessage", type, text);
-}
-
 static bool is_cancellation(const RpcMessage *message)
 {
     return !message->error.code && !message->id && message->method &&
@@ -114,9 +89,9 @@ static void handle_message(Arena *root, void *context)
     if (!message->id) {
         json_decref(result);
         if (call->error.code == RPC_INVALID_PARAMS)
-            tell(call, "window/logMessage", MESSAGE_WARNING,
-                 string_format(call->arena, "%s was ignored: %s", message->method,
-                               call->error.message));
+            call_tell(call, "window/logMessage", MESSAGE_WARNING,
+                      string_format(call->arena, "%s was ignored: %s", message->method,
+                                    call->error.message));
     } else if (result) {
         call_send(call, rpc_result(message->id, result));
     } else if (call->error.code) {

@@ -102,12 +102,15 @@ typedef struct {
 // Returns the result, or NULL after call_fail(). That of a notification is ignored.
 typedef json_t *Handler(Call *call);
 
+#define PUBLISH_DIAGNOSTICS "textDocument/publishDiagnostics"
+
 typedef enum { MESSAGE_ERROR = 1, MESSAGE_WARNING } MessageType;
 
-// server.c
+// call.c
 json_t *call_fail(Call *call, RpcCode code, const char *format, ...) PRINTF_LIKE(3);
 // Takes over `message`.
 void call_send(const Call *call, json_t *message);
+void call_tell(const Call *call, const char *method, MessageType type, const char *text);
 void call_show(const Call *call, MessageType type, const char *text);
 bool process_is_alive(json_int_t process);
 
@@ -147,7 +150,6 @@ const Findings *diagnostics_find(const Call *call, Document *document);
 json_t *location_on_disk(const Call *call, Location location);
 json_t *diagnostic_describe(const Call *call, Document *document, const Diagnostic *diagnostic);
 void diagnostics_publish(const Call *call, Document *document);
-void diagnostics_withdraw(const Call *call, const Document *document);
 
 // built.c
 void built_add_findings(const Call *call, Document *document, Diagnostics *findings);

@@ -160,7 +160,7 @@ static void add_gpu(Reading *reading, const char *name)
         add_set(reading, string_equals(name, "all") ? SET_ALL : SET_MAJOR);
     else
         VECTOR_PUSH(
-            arena, &reading->flags.command->doubts,
+            arena, &reading->flags.command->warnings,
             string_equals(name, "native")
                 ? "it does not say which GPU \"native\" is; name that with --target, or "
                   "with target in .ptx-tidy"

@@ -212,7 +212,7 @@ const CompileCommand *database_command(const Database *database, DatabaseEntry *
         compile_command_read(arena, database->catalog, entry->folder, entry->name, &entry->words);
     command->file = entry->file;
     if (!is_whole)
-        VECTOR_PUSH(arena, &command->doubts,
+        VECTOR_PUSH(arena, &command->warnings,
                     "a quotation in it is not closed, so the flags after that are missing");
     command->origin = string_format(arena, "%s:%u", path_shown(arena, database->path), entry->line);
     return entry->command = command;

@@ -172,7 +172,7 @@ static void read_response_file(Flags *flags, const char *name)
         return;
     }
     command->toolchain.is_complete = false;
-    VECTOR_PUSH(arena, &command->doubts,
+    VECTOR_PUSH(arena, &command->warnings,
                 string_format(arena, "the flags in %s are missing: %s",
                               path_shown(arena, path_absolute(arena, path)), cause));
 }

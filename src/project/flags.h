@@ -14,7 +14,7 @@ typedef struct {
     Toolchain toolchain;
     Targets targets; // none if the command names none that is known
     Strings response_files;
-    Strings doubts; // what could not be followed
+    Strings warnings; // what could not be followed
 } CompileCommand;
 
 typedef enum {

@@ -1,6 +1,5 @@
 #include "project/language.h"
 
-#include <ctype.h>
 #include <strings.h>
 
 #include "base/ascii.h"
@@ -58,7 +57,7 @@ static const OtherLanguage OTHER_LANGUAGES[] = {
 static const struct {
     Language language;
     const char *words[8];
-} TELLTALES[] = {
+} KEYWORDS[] = {
     {LANGUAGE_SOURCE, {"__global__", "__device__", "#include", "void"}},
     {LANGUAGE_STATEMENTS, {"asm", "__asm", "__asm__"}},
     {LANGUAGE_PTX, {".version", ".target", ".address_size", ".entry", ".func"}},
@@ -123,11 +122,6 @@ bool language_is_wanted(Arena *arena, const char *path)
     return holds_asm;
 }
 
-static bool is_in_word(char character)
-{
-    return isalnum((unsigned char)character) || character == '_' || character == '%';
-}
-
 static bool has_word(Slice line, const char *word)
 {
     size_t length = strlen(word);
@@ -135,18 +129,18 @@ static bool has_word(Slice line, const char *word)
         const char *at = line.bytes + i;
         if (at[0] == '/' && at[1] == '/')
             break;
-        if (*at == *word && memcmp(at, word, length) == 0 && !(i && is_in_word(at[-1])) &&
-            !is_in_word(at[length]))
+        if (*at == *word && memcmp(at, word, length) == 0 &&
+            !(i && (ascii_is_in_name(at[-1]) || at[-1] == '%')) && !ascii_is_in_name(at[length]))
             return true;
     }
     return false;
 }
 
-// The index of the first telltale that the line has, or `limit` if none before that one.
-static size_t first_telltale(Slice line, size_t limit)
+// The index of the first keyword that the line has, or `limit` if none before that one.
+static size_t first_keyword(Slice line, size_t limit)
 {
     for (size_t i = 0; i < limit; i++)
-        for (const char *const *word = TELLTALES[i].words; *word; word++)
+        for (const char *const *word = KEYWORDS[i].words; *word; word++)
             if (has_word(line, *word))
                 return i;
     return limit;
@@ -157,17 +151,17 @@ static Language language_of_text(const Source *source)
     if (source->problem || foreign_kind(source))
         return LANGUAGE_PTX;
     Slice text = source_text(source);
-    size_t best = COUNT_OF(TELLTALES);
+    size_t best = COUNT_OF(KEYWORDS);
     bool is_blank = true;
     while (text.length) {
         Slice line = slice_trim(slice_split(&text, '\n'));
         if (slice_starts_with(line, ".version"))
             return LANGUAGE_PTX;
         is_blank &= !line.length;
-        best = first_telltale(line, best);
+        best = first_keyword(line, best);
     }
-    if (best < COUNT_OF(TELLTALES))
-        return TELLTALES[best].language;
+    if (best < COUNT_OF(KEYWORDS))
+        return KEYWORDS[best].language;
     // No text at all is what a failed command leaves in a pipe, and must not pass.
     return is_blank ? LANGUAGE_PTX : LANGUAGE_INSTRUCTIONS;
 }

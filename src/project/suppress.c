@@ -2,8 +2,7 @@
 // template, and a file without any costs one search.
 #include "project/suppress.h"
 
-#include <ctype.h>
-
+#include "base/ascii.h"
 #include "base/spelling.h"
 
 static const char MARKER[] = "ptx-tidy:";
@@ -49,9 +48,8 @@ static bool follows(const Source *source, const char *at, const char *sign)
 static Span read_word(const Source *source, uint32_t offset)
 {
     Span word = span_at(offset + (uint32_t)strspn(source->bytes + offset, " \t,"));
-    if (isalpha((unsigned char)source->bytes[word.start]))
-        while (isalnum((unsigned char)source->bytes[word.end]) || source->bytes[word.end] == '-' ||
-               source->bytes[word.end] == '_')
+    if (ascii_is_letter(source->bytes[word.start]))
+        while (ascii_is_in_name(source->bytes[word.end]) || source->bytes[word.end] == '-')
             word.end++;
     return word;
 }

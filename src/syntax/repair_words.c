@@ -103,7 +103,7 @@ static void propose_nearest(const SyntaxError *error, Repairs *repairs, Span spa
                 best = keyword;
         if (!best)
             return;
-        bool is_case = nearest.distance < SPELLING_SLIP;
+        bool is_case = nearest.distance < SPELLING_EDIT;
         replace_word(error,
                      repair_add(error, repairs, is_case ? REPAIR_CERTAIN : REPAIR_LIKELY, span,
                                 "PTX has no .%.*s; did you mean .%s?", SLICE_ARGS(word), *best),

@@ -104,7 +104,7 @@ static const char *describe(Arena *arena, const CompileCommand *command)
         text_format(&out, " c++%u", toolchain->standard);
     text_append_string(&out, toolchain->keeps_functions ? " keep" : "");
     text_format(&out, "%s%s%s", toolchain->is_relocatable ? " rdc" : "",
-                toolchain->is_debug ? " debug" : "", command->doubts.count ? " ?" : "");
+                toolchain->is_debug ? " debug" : "", command->warnings.count ? " ?" : "");
     return text_string(&out);
 }
 
