@@ -3,7 +3,9 @@
 #include "base/arena.h"
 
 #include <stdlib.h>
+#ifdef __linux__
 #include <sys/mman.h>
+#endif
 
 enum {
     FIRST_BLOCK_SIZE = 4096,

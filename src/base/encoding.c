@@ -1,7 +1,8 @@
 #include "base/encoding.h"
 
-#include <iconv.h>
 #include <utf8proc.h>
+
+#include "base/os.h"
 
 enum {
     ASCII_END = 0x80,
@@ -98,16 +99,9 @@ const char *encoding_name(Encoding encoding)
 static bool convert(Text *out, Slice text, Encoding from, Encoding to)
 {
     // The most that a text grows is from ASCII to UTF-32.
-    size_t room = out->capacity = text.length * (from == ENCODING_BYTES ? 4 : 2) + 1;
-    char *output = out->bytes = arena_allocate(out->arena, room);
-    char *input = (char *)text.bytes;
-    iconv_t converter = iconv_open(encoding_name(to), encoding_name(from));
-    if ((intptr_t)converter == -1)
-        return false;
-    bool is_exact = iconv(converter, &input, &text.length, &output, &room) == 0;
-    iconv_close(converter);
-    out->length = (size_t)(output - out->bytes);
-    return is_exact;
+    out->capacity = text.length * (from == ENCODING_BYTES ? 4 : 2) + 1;
+    out->bytes = arena_allocate(out->arena, out->capacity);
+    return os_convert(encoding_name(from), text, encoding_name(to), out);
 }
 
 bool encoding_decode(Text *text, Slice saved, Encoding encoding)

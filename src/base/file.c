@@ -1,24 +1,12 @@
 #include "base/file.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-#include "base/map.h"
 
 enum { FIRST_READ = 64 * 1024 };
 
 static const char TOO_LARGE[] = "it has more than 2 GB";
-
-const char *file_error_cause(Arena *arena, int error_number)
-{
-    char cause[128];
-    if (strerror_r(error_number, cause, sizeof cause) != 0)
-        return string_format(arena, "error %d", error_number);
-    return string_copy(arena, cause);
-}
 
 static void grow(Text *contents, size_t capacity)
 {
@@ -38,11 +26,11 @@ const char *file_read_descriptor(int descriptor, Text *contents)
         if (contents->length == contents->capacity)
             grow(contents, MAX(FIRST_READ, 2 * contents->capacity));
         ssize_t count = read(descriptor, contents->bytes + contents->length,
-                             contents->capacity - contents->length);
+                             MIN(contents->capacity - contents->length, INT32_MAX));
         if (count == 0)
             return NULL;
         if (count < 0 && errno != EINTR)
-            return file_error_cause(contents->arena, errno);
+            return os_error_text(contents->arena, errno);
         contents->length += (size_t)MAX(count, 0);
         if (contents->length > SOURCE_MAX_SIZE)
             return TOO_LARGE;
@@ -51,33 +39,32 @@ const char *file_read_descriptor(int descriptor, Text *contents)
 
 const char *file_read(const char *path, Text *contents)
 {
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    int descriptor = os_open(path);
     if (descriptor < 0)
-        return file_error_cause(contents->arena, errno);
+        return os_error_text(contents->arena, errno);
     const char *failure = file_read_descriptor(descriptor, contents);
     close(descriptor);
     return failure;
 }
 
-static const char *check_regular(Arena *arena, const char *path, struct stat *status)
+static const char *check_regular(Arena *arena, FileInfo info)
 {
-    if (stat(path, status) != 0)
-        return file_error_cause(arena, errno);
-    return S_ISREG(status->st_mode) ? NULL : "it is not a regular file";
+    if (info.error)
+        return os_error_text(arena, info.error);
+    return info.is_regular ? NULL : "it is not a regular file";
 }
 
 const char *file_check_regular(Arena *arena, const char *path)
 {
-    struct stat status;
-    return check_regular(arena, path, &status);
+    return check_regular(arena, os_file_info(path));
 }
 
 // Files of the kernel claim to be empty, and some of them block.
 const char *file_read_regular(const char *path, Text *contents)
 {
-    struct stat status;
-    const char *cause = check_regular(contents->arena, path, &status);
-    return cause || !status.st_size ? cause : file_read(path, contents);
+    FileInfo info = os_file_info(path);
+    const char *cause = check_regular(contents->arena, info);
+    return cause || !info.size ? cause : file_read(path, contents);
 }
 
 const char *file_read_text(Arena *arena, const char *path, Slice *text)
@@ -94,42 +81,31 @@ const char *file_read_text(Arena *arena, const char *path, Slice *text)
 
 const char *file_map(Arena *arena, const char *path, Slice *contents)
 {
-    struct stat status;
-    const char *cause = check_regular(arena, path, &status);
+    FileInfo info = os_file_info(path);
+    const char *cause = check_regular(arena, info);
     *contents = slice_of("");
-    if (cause || !status.st_size)
+    if (cause || !info.size)
         return cause;
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    int descriptor = os_open(path);
     if (descriptor < 0)
-        return file_error_cause(arena, errno);
-    void *bytes = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
-    int error_number = errno;
+        return os_error_text(arena, errno);
+    Slice mapped = {NULL, (size_t)info.size};
+    int error = os_map(descriptor, &mapped);
     close(descriptor);
-    if (bytes == MAP_FAILED)
-        return file_error_cause(arena, error_number);
-    *contents = (Slice){bytes, (size_t)status.st_size};
+    if (error)
+        return os_error_text(arena, error);
+    *contents = mapped;
     return NULL;
 }
 
 void file_unmap(Slice contents)
 {
     if (contents.length)
-        munmap((void *)contents.bytes, contents.length);
+        os_unmap(contents);
 }
 
 bool file_is_newer(const char *path, const char *other)
 {
-    struct stat ours, theirs;
-    if (stat(path, &ours) != 0 || stat(other, &theirs) != 0)
-        return false;
-    return ours.st_mtim.tv_sec != theirs.st_mtim.tv_sec
-               ? ours.st_mtim.tv_sec > theirs.st_mtim.tv_sec
-               : ours.st_mtim.tv_nsec > theirs.st_mtim.tv_nsec;
-}
-
-uint64_t file_stamp(const struct stat *status)
-{
-    uint64_t stamp = key_with_number(status->st_ino, (uint64_t)status->st_size);
-    stamp = key_with_number(stamp, (uint64_t)status->st_ctim.tv_sec);
-    return key_with_number(stamp, (uint64_t)status->st_ctim.tv_nsec) | 1;
+    FileInfo ours = os_file_info(path), theirs = os_file_info(other);
+    return !ours.error && !theirs.error && ours.modified > theirs.modified;
 }

@@ -2,8 +2,7 @@
 #ifndef PTXTIDY_BASE_FILE_H
 #define PTXTIDY_BASE_FILE_H
 
-#include <sys/stat.h>
-
+#include "base/os.h"
 #include "base/source.h"
 
 // Reads to the end, into an empty `contents`.
@@ -23,9 +22,5 @@ void file_unmap(Slice contents);
 
 // False if either is missing.
 bool file_is_newer(const char *path, const char *other);
-// Changes when the file does, and is never 0.
-uint64_t file_stamp(const struct stat *status);
-
-const char *file_error_cause(Arena *arena, int error_number);
 
 #endif

@@ -9,6 +9,7 @@ libcore_la_SOURCES += \
     src/base/lookalike.c src/base/lookalike.h \
     src/base/map.c src/base/map.h \
     src/base/names.c src/base/names.h \
+    src/base/os.h src/base/os_posix.c \
     src/base/path.c src/base/path.h \
     src/base/settings.c src/base/settings.h \
     src/base/source.c src/base/source.h \
@@ -16,5 +17,7 @@ libcore_la_SOURCES += \
     src/base/text.c src/base/text.h \
     src/base/threads.c src/base/threads.h \
     src/base/vector.c src/base/vector.h
+
+EXTRA_DIST += src/base/os_windows.c
 
 check_PROGRAMS += src/tests/source_test

@@ -4,6 +4,9 @@
 
 #include "base/text.h"
 
+// On Windows, makes slashes of its backslashes and a capital of its drive. The next three do so
+// too, and the others expect it.
+const char *path_with_slashes(Arena *arena, const char *path);
 // `path` as it is if that is absolute.
 const char *path_join(Arena *arena, const char *folder, const char *path);
 // From the working directory, with no "." or "..", and no slash to spare.
@@ -16,6 +19,7 @@ const char *path_shown(Arena *arena, const char *absolute);
 const char *path_real_shown(Arena *arena, const char *path);
 // A file: URI if `path` is absolute, and otherwise a relative reference.
 const char *path_uri(Arena *arena, const char *path);
+bool path_is_absolute(const char *path);
 // What follows the last slash.
 const char *path_name(const char *path);
 

@@ -1,26 +1,11 @@
-#define _GNU_SOURCE // for sched_getaffinity()
-
 #include "base/threads.h"
 
 #include <pthread.h>
-#include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 // Some C libraries give a thread far less than a process.
 enum { STACK_SIZE = 8 * 1024 * 1024 };
-
-unsigned threads_count_cores(void)
-{
-#ifdef __linux__
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
-        return (unsigned)CPU_COUNT(&allowed);
-#endif
-    long online = sysconf(_SC_NPROCESSORS_ONLN);
-    return online > 1 ? (unsigned)online : 1;
-}
 
 void threads_run(unsigned count, void *(*work)(void *context), void *context)
 {

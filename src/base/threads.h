@@ -2,9 +2,6 @@
 #ifndef PTXTIDY_BASE_THREADS_H
 #define PTXTIDY_BASE_THREADS_H
 
-// Those that this process may run on, which in a container can be few of the machine's.
-unsigned threads_count_cores(void);
-
 // Returns when all have. The caller's thread is one of them, and may be the only one if the system
 // has no more to give, so `work` must take its tasks from a shared supply.
 void threads_run(unsigned count, void *(*work)(void *context), void *context);

@@ -1,11 +1,10 @@
 #include "cli/console.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "base/clock.h"
+#include "base/os.h"
 #include "report/display.h"
 
 enum { QUIET_MILLISECONDS = 400, MILLISECONDS_BETWEEN_UPDATES = 100 };
@@ -21,7 +20,7 @@ static struct {
 static bool is_capable_terminal(FILE *stream)
 {
     const char *terminal = getenv("TERM");
-    return !(terminal && string_equals(terminal, "dumb")) && isatty(fileno(stream));
+    return !(terminal && string_equals(terminal, "dumb")) && os_is_terminal(stream);
 }
 
 static void hide_progress(void)
@@ -45,9 +44,7 @@ static void show_progress(const char *activity, uint32_t done, uint32_t total)
 
 void console_open(void)
 {
-    // Either would end the run in the middle of replacing a file.
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
+    os_start_program();
     progress.is_wanted = is_capable_terminal(stderr);
     progress.next_time = clock_milliseconds() + QUIET_MILLISECONDS;
 }
@@ -87,7 +84,7 @@ static void print_report(Slice text)
 // A patch or a fixed text is exact, but a terminal must not obey the control codes in it.
 static void print_product(Arena *arena, Slice product)
 {
-    if (product.length && isatty(STDOUT_FILENO)) {
+    if (product.length && os_is_terminal(stdout)) {
         Text shown = {.arena = arena};
         display_lines(&shown, product);
         product = text_slice(&shown);

@@ -15,3 +15,4 @@ ptx_tidy_SOURCES = \
 
 dist_bin_SCRIPTS = src/packaging/ptx-tidy-wrap
 dist_check_SCRIPTS += src/tests/wrap_test.sh
+EXTRA_DIST += src/cli/wrap_windows.c

@@ -9,6 +9,7 @@
 #include <fcntl.h>
 #include <ftw.h>
 #include <glob.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/file.h"

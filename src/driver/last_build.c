@@ -21,9 +21,8 @@ uint64_t last_build_stamp(Arena *arena, Workspace *workspace, const Options *opt
         const char *object = build->command ? build->command->output : NULL;
         const char *paths[] = {object, object ? kept_path(arena, object) : NULL};
         for (size_t i = 0; object && i < COUNT_OF(paths); i++) {
-            struct stat status;
             workspace_watch(workspace, paths[i]);
-            stamp = key_with_number(stamp, stat(paths[i], &status) == 0 ? file_stamp(&status) : 0);
+            stamp = key_with_number(stamp, os_file_info(paths[i]).stamp);
         }
     }
     return stamp;

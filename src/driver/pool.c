@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 
+#include "base/os.h"
 #include "base/threads.h"
 #include "driver/sources.h"
 
@@ -107,7 +108,7 @@ static void *work_through(void *context)
 
 uint32_t pool_size(uint32_t wanted)
 {
-    return MIN(wanted ? wanted : threads_count_cores(), MOST_THREADS);
+    return MIN(wanted ? wanted : os_count_cores(), MOST_THREADS);
 }
 
 Pool pool_create(const Request *request)

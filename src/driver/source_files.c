@@ -1,8 +1,5 @@
 #include "driver/source_files.h"
 
-#include <fnmatch.h>
-#include <unistd.h>
-
 #include "base/ascii.h"
 #include "base/file.h"
 #include "base/path.h"
@@ -31,7 +28,7 @@ static const char *const BORROWED[] = {
 static bool matches_any(const char *path, const char *const *patterns, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        if (fnmatch(patterns[i], path, 0) == 0)
+        if (os_matches(patterns[i], path))
             return true;
     return false;
 }
@@ -83,7 +80,7 @@ static bool is_own(SourceFiles *files, const Provenance *from, const char *path)
 static const char *resolve(Arena *arena, const Provenance *from, const char *path)
 {
     const char *beside = path_join(arena, path_folder(arena, path_real(arena, from->path)), path);
-    return path_real(arena, access(path, F_OK) != 0 && access(beside, F_OK) == 0 ? beside : path);
+    return path_real(arena, !path_exists(path) && path_exists(beside) ? beside : path);
 }
 
 static const Mention *look_up(SourceFiles *files, const Provenance *from, const SourceFrame *frame)
@@ -167,7 +164,7 @@ const char *source_files_doubt(SourceFiles *files, const Provenance *from, const
     Arena *arena = files->arena;
     const char *path = source_files_locate(files, from, frame).source->path;
     const SourceFile *file = source_files_find(files, from, frame);
-    if (file->problem && access(file->path, F_OK) != 0)
+    if (file->problem && !path_exists(file->path))
         return string_format(arena, "the source %s is missing, so its line cannot be shown", path);
     if (file->problem)
         return string_format(arena, "the source %s is not read: %s", path, file->problem);

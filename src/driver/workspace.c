@@ -1,7 +1,6 @@
 #include "driver/workspace.h"
 
-#include <sys/stat.h>
-
+#include "base/os.h"
 #include "base/path.h"
 #include "driver/includers.h"
 #include "project/config.h"
@@ -127,8 +126,8 @@ static const Loaded *load_baseline(Workspace *workspace, const char *path)
 
 static Loaded *load_database(Workspace *workspace, const char *path)
 {
-    struct stat status;
-    if (stat(path, &status) == 0 ? S_ISDIR(status.st_mode) : !string_ends_with(path, ".json"))
+    FileInfo info = os_file_info(path);
+    if (info.error ? !string_ends_with(path, ".json") : info.is_folder)
         path = path_join(workspace->arena, path, DATABASE_NAME);
     Slice text;
     Loaded *loaded = load(workspace, &workspace->databases, path, &text);

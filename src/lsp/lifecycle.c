@@ -60,7 +60,7 @@ static Client read_client(const json_t *params, json_int_t process)
         .has_symbol_trees = says(text, "documentSymbol.hierarchicalDocumentSymbolSupport"),
         .prepares_renames = says(text, "rename.prepareSupport"),
         // From inside a container the editor's process cannot be seen at all.
-        .process = process_is_alive(process) ? process : 0,
+        .process = os_process_is_alive(process) ? process : 0,
     };
 }
 

@@ -1,6 +1,4 @@
 // The queue of messages, and what holds for all of them.
-#include <errno.h>
-#include <signal.h>
 
 #include "lsp/session.h"
 
@@ -148,19 +146,14 @@ bool server_step(Server *server)
     return true;
 }
 
-bool process_is_alive(json_int_t process)
-{
-    return process > 0 && process <= INT32_MAX && (kill((pid_t)process, 0) == 0 || errno == EPERM);
-}
-
 void server_watch_process(Server *server, uint32_t process)
 {
-    server->client.process = process_is_alive(process) ? process : 0;
+    server->client.process = os_process_is_alive(process) ? process : 0;
 }
 
 void server_look_around(Server *server)
 {
-    if (server->client.process && !process_is_alive(server->client.process))
+    if (server->client.process && !os_process_is_alive(server->client.process))
         server->state = server->state == SERVER_SHUT_DOWN ? SERVER_EXITED : SERVER_ABANDONED;
     else if (server->state == SERVER_RUNNING)
         project_reload_if_stale(server);

@@ -2,6 +2,7 @@
 #ifndef PTXTIDY_LSP_SESSION_H
 #define PTXTIDY_LSP_SESSION_H
 
+#include "base/os.h"
 #include "diag/diagnostic.h"
 #include "lsp/buffer.h"
 #include "lsp/partial.h"
@@ -112,7 +113,6 @@ json_t *call_fail(Call *call, RpcCode code, const char *format, ...) PRINTF_LIKE
 void call_send(const Call *call, json_t *message);
 void call_tell(const Call *call, const char *method, MessageType type, const char *text);
 void call_show(const Call *call, MessageType type, const char *text);
-bool process_is_alive(json_int_t process);
 
 // methods.c
 // Returns the result of a request.

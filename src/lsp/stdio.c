@@ -1,9 +1,9 @@
 // Drives the server from standard input.
 #include <errno.h>
-#include <poll.h>
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/os.h"
 #include "lsp/server.h"
 
 enum { LOOK_INTERVAL = 500, READ_SIZE = 64 * 1024 }; // in milliseconds; in bytes
@@ -16,20 +16,12 @@ typedef struct {
 static void write_output(void *context, Slice bytes)
 {
     Streams *streams = context;
-    while (bytes.length && !streams->is_output_closed) {
-        ssize_t written = write(STDOUT_FILENO, bytes.bytes, bytes.length);
-        if (written >= 0)
-            bytes = slice_after(bytes, (size_t)written);
-        else if (errno == EAGAIN)
-            poll(&(struct pollfd){.fd = STDOUT_FILENO, .events = POLLOUT}, 1, -1);
-        else
-            streams->is_output_closed = errno != EINTR;
-    }
+    streams->is_output_closed = streams->is_output_closed || os_write(STDOUT_FILENO, bytes);
 }
 
 static void read_input(Streams *streams, int patience)
 {
-    if (poll(&(struct pollfd){.fd = STDIN_FILENO, .events = POLLIN}, 1, patience) <= 0)
+    if (!os_wait_for_input(patience))
         return;
     char bytes[READ_SIZE];
     ssize_t count = read(STDIN_FILENO, bytes, sizeof bytes);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#include "base/os.h"
 #include "base/path.h"
 
 static const char *after_prefix(const char *text, const char *prefix)
@@ -17,6 +18,8 @@ static const char *encoded_path(const char *uri)
     const char *rest = after_prefix(uri, "file://localhost");
     if (!rest)
         rest = after_prefix(uri, "file://");
+    if (OS_IS_WINDOWS && rest && *rest != '/')
+        return uri + strlen("file:"); // a share of a server
     if (!rest)
         rest = after_prefix(uri, "file:");
     return rest && *rest == '/' ? rest : NULL;
@@ -42,7 +45,9 @@ const char *uri_to_path(Arena *arena, const char *uri)
             return NULL;
         text_append_char(&path, byte);
     }
-    return text_string(&path);
+    const char *decoded = text_string(&path);
+    bool has_drive = OS_IS_WINDOWS && decoded[1] && decoded[2] == ':';
+    return path_with_slashes(arena, decoded + has_drive);
 }
 
 const char *uri_place_unsaved(Arena *arena, const char *uri, const char *root)

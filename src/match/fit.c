@@ -2,8 +2,7 @@
 // result is a Fault, from which messages and fixes are made.
 #include "match/fit.h"
 
-#include <fnmatch.h>
-
+#include "base/os.h"
 #include "match/fit_vector.h"
 
 static Fault fit(const Dialect *dialect, const Operand *operand, const Expectation *expected,
@@ -16,7 +15,7 @@ static bool selector_is_allowed(const Name *selector, const IsaKind *kind)
         Slice next = slice_split(&rest, ' ');
         char pattern[LONGEST_PATTERN + 1] = {0};
         memcpy(pattern, next.bytes, MIN(next.length, LONGEST_PATTERN));
-        if (fnmatch(pattern, selector->text, 0) == 0)
+        if (os_matches(pattern, selector->text))
             return true;
     }
     return false;

@@ -197,7 +197,7 @@ const char *database_project_folder(const Database *database)
     if (!folder)
         folder = strstr(path_name(own), "build") ? path_folder(arena, own) : own;
     folder = path_real(arena, folder);
-    return string_equals(folder, "/") ? NULL : folder;
+    return path_folder(arena, folder) ? folder : NULL;
 }
 
 const CompileCommand *database_command(const Database *database, DatabaseEntry *entry)

@@ -1,19 +1,11 @@
 #include "project/finder.h"
 
-#include <sys/stat.h>
-
 #include "base/file.h"
 #include "base/path.h"
 
-static uint64_t stamp_of(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 ? file_stamp(&status) : 0;
-}
-
 bool finder_watch(Finder *finder, const char *path)
 {
-    VECTOR_PUSH(finder->arena, &finder->watched, (Watched){path, stamp_of(path)});
+    VECTOR_PUSH(finder->arena, &finder->watched, (Watched){path, os_file_info(path).stamp});
     return VECTOR_LAST(&finder->watched)->stamp;
 }
 
@@ -55,7 +47,7 @@ const char *finder_read(Finder *finder, const char *path, Slice *text)
 bool finder_is_stale(const Finder *finder)
 {
     VECTOR_EACH (const Watched, file, &finder->watched)
-        if (stamp_of(file->path) != file->stamp)
+        if (os_file_info(file->path).stamp != file->stamp)
             return true;
     return false;
 }

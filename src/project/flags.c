@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "base/file.h"
 #include "base/path.h"
@@ -28,7 +27,7 @@ static void force_include(Flags *flags, const char *name)
 {
     const char *path = path_join(flags->arena, flags->folder, name);
     VECTOR_PUSH(flags->arena, &flags->command->toolchain.forced_includes,
-                access(path, F_OK) == 0 ? path : name);
+                path_exists(path) ? path : name);
 }
 
 static void define_macro(Flags *flags, const char *text)
@@ -177,6 +176,25 @@ static void read_response_file(Flags *flags, const char *name)
                               path_shown(arena, path_absolute(arena, path)), cause));
 }
 
+// The flag of Microsoft's compiler as GCC spells it. Any other word stays as it is.
+static const char *from_msvc(Arena *arena, const char *word)
+{
+    static const char *const SPELLINGS[][2] = {
+        {"D", "-D"},      {"U", "-U"}, {"I", "-I"}, {"FI", "-include="}, {"external:I", "-isystem"},
+        {"std:", "-std="}};
+    for (size_t i = 0; (*word == '/' || *word == '-') && i < COUNT_OF(SPELLINGS); i++) {
+        if (!string_starts_with(word + 1, SPELLINGS[i][0]))
+            continue;
+        const char *value = word + 1 + strlen(SPELLINGS[i][0]), *name = SPELLINGS[i][1];
+        // /Users/me is a path, and no macro has a slash in its name.
+        if (strchr("DU", word[1]) && value[strcspn(value, "=/")] == '/')
+            break;
+        return string_format(arena, "%.*s%s", (int)(*value ? strlen(name) : strcspn(name, "=")),
+                             name, value);
+    }
+    return word;
+}
+
 // The host compiler preprocesses device code too, so its macros and folders count.
 static void pass_to_host(Flags *flags, const char *list)
 {
@@ -186,6 +204,8 @@ static void pass_to_host(Flags *flags, const char *list)
     Strings items = words_of_list(flags->arena, slice_of(list));
     VECTOR_EACH (const char *const, item, &items)
         words_of_command(flags->arena, slice_of(*item), &words);
+    VECTOR_EACH (const char *, word, &words)
+        *word = from_msvc(flags->arena, *word);
     Flags host = {.arena = flags->arena,
                   .folder = flags->folder,
                   .command = flags->command,

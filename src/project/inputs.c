@@ -2,7 +2,6 @@
 
 #include <dirent.h>
 #include <errno.h>
-#include <sys/stat.h>
 
 #include "base/file.h"
 #include "base/path.h"
@@ -14,16 +13,14 @@ enum { SHARE = 64 }; // of entries, that repays a thread
 
 typedef struct {
     const char *path;
-    uint64_t identity;
-    mode_t mode;
-    int error; // or 0
+    FileInfo info;
 } Entry;
 
 typedef VECTOR(Entry) Entries;
 
 static void refuse(Inputs *inputs, const char *path, int error_number)
 {
-    const char *cause = file_error_cause(inputs->arena, error_number);
+    const char *cause = os_error_text(inputs->arena, error_number);
     VECTOR_PUSH(inputs->arena, &inputs->problems,
                 string_format(inputs->arena, "cannot read %s: %s", path, cause));
 }
@@ -31,12 +28,7 @@ static void refuse(Inputs *inputs, const char *path, int error_number)
 static void examine_entry(void *entries, unsigned index)
 {
     Entry *entry = (Entry *)entries + index;
-    struct stat status;
-    if (stat(entry->path, &status) != 0)
-        entry->error = errno;
-    else
-        *entry =
-            (Entry){entry->path, key_with_number(status.st_dev, status.st_ino), status.st_mode};
+    entry->info = os_file_info(entry->path);
 }
 
 // On thousands of small files this is most of what comes before the threads have other work.
@@ -44,7 +36,7 @@ static Entries examine(const Inputs *inputs, const Strings *paths)
 {
     Entries entries = {0};
     VECTOR_EACH (const char *const, path, paths)
-        VECTOR_PUSH(inputs->arena, &entries, (Entry){*path});
+        VECTOR_PUSH(inputs->arena, &entries, (Entry){path_with_slashes(inputs->arena, *path)});
     threads_run_jobs(MIN(inputs->threads, paths->count / SHARE), entries.count, examine_entry,
                      entries.items);
     return entries;
@@ -98,17 +90,15 @@ static bool is_wanted(const Inputs *inputs, const char *path)
 // It holds other people's code, in tens of thousands of files.
 static bool is_virtual_environment(Arena *arena, const char *folder)
 {
-    struct stat status;
     return string_equals(path_name(folder), "site-packages") ||
-           stat(path_join(arena, folder, "pyvenv.cfg"), &status) == 0 ||
-           stat(path_join(arena, folder, "conda-meta"), &status) == 0;
+           path_holds(arena, folder, "pyvenv.cfg") || path_holds(arena, folder, "conda-meta");
 }
 
 static void search(Inputs *inputs, const char *folder);
 
 static void enter(Inputs *inputs, const Entry *folder)
 {
-    if (map_add(inputs->arena, &inputs->searched, folder->identity))
+    if (map_add(inputs->arena, &inputs->searched, folder->info.identity))
         search(inputs, folder->path);
 }
 
@@ -117,18 +107,18 @@ static void search(Inputs *inputs, const char *folder)
     Strings paths = list_folder(inputs, folder);
     Entries entries = examine(inputs, &paths);
     VECTOR_EACH (const Entry, entry, &entries) {
-        if (entry->error) {
+        if (entry->info.error) {
             // A dangling link matters only if it is named like an input.
             if ((language_of_name(entry->path) ||
-                 (entry->error != ENOENT && entry->error != ELOOP)) &&
+                 (entry->info.error != ENOENT && entry->info.error != ELOOP)) &&
                 !inputs->is_excluded(inputs->context, entry->path))
-                refuse(inputs, entry->path, entry->error);
-        } else if (S_ISDIR(entry->mode)) {
+                refuse(inputs, entry->path, entry->info.error);
+        } else if (entry->info.is_folder) {
             if (!inputs->is_excluded(inputs->context, entry->path) &&
                 !is_virtual_environment(inputs->arena, entry->path))
                 enter(inputs, entry);
-        } else if (S_ISREG(entry->mode) && is_wanted(inputs, entry->path)) {
-            add_file(inputs, entry->path, entry->identity, false);
+        } else if (entry->info.is_regular && is_wanted(inputs, entry->path)) {
+            add_file(inputs, entry->path, entry->info.identity, false);
         }
     }
 }
@@ -139,13 +129,13 @@ void inputs_add(Inputs *inputs, const Strings *paths)
     VECTOR_EACH (const Entry, entry, &entries) {
         if (string_equals(entry->path, "-")) {
             add_file(inputs, entry->path, 0, true);
-        } else if (entry->error) {
-            refuse(inputs, entry->path, entry->error);
-        } else if (S_ISDIR(entry->mode)) {
+        } else if (entry->info.error) {
+            refuse(inputs, entry->path, entry->info.error);
+        } else if (entry->info.is_folder) {
             VECTOR_PUSH(inputs->arena, &inputs->folders, entry->path);
             enter(inputs, entry);
         } else {
-            add_file(inputs, entry->path, entry->identity, true);
+            add_file(inputs, entry->path, entry->info.identity, true);
         }
     }
 }

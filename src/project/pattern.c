@@ -1,15 +1,16 @@
 #include "project/pattern.h"
 
-#include <fnmatch.h>
-#include <limits.h>
+#include "base/os.h"
+
+enum { LONGEST_NAME = 255 };
 
 static bool name_matches(Slice pattern, Slice name)
 {
-    char pattern_string[NAME_MAX + 1] = {0};
-    char name_string[NAME_MAX + 1] = {0};
-    memcpy(pattern_string, pattern.bytes, MIN(pattern.length, NAME_MAX));
-    memcpy(name_string, name.bytes, MIN(name.length, NAME_MAX));
-    return fnmatch(pattern_string, name_string, 0) == 0;
+    char pattern_string[LONGEST_NAME + 1] = {0};
+    char name_string[LONGEST_NAME + 1] = {0};
+    memcpy(pattern_string, pattern.bytes, MIN(pattern.length, LONGEST_NAME));
+    memcpy(name_string, name.bytes, MIN(name.length, LONGEST_NAME));
+    return os_matches(pattern_string, name_string);
 }
 
 // After a mismatch only the last ** needs to take one more name, so the time stays quadratic.

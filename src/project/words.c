@@ -2,8 +2,13 @@
 
 #include <ctype.h>
 
+#include "base/os.h"
+
+// On Windows a backslash parts folders, and escapes only a quotation mark.
 static bool escapes(char quote, char next)
 {
+    if (OS_IS_WINDOWS)
+        return next == '"';
     return !quote || (quote == '"' && next && strchr("\"\\$`\n", next));
 }
 
@@ -27,7 +32,7 @@ bool words_of_command(Arena *arena, Slice command, Strings *words)
             text_append_char(&word, *at);
         } else if (quote && *at == quote) {
             quote = 0;
-        } else if (!quote && (*at == '"' || *at == '\'')) {
+        } else if (!quote && (*at == '"' || (*at == '\'' && !OS_IS_WINDOWS))) {
             quote = *at;
         } else {
             text_append_char(&word, *at);

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 
-// Appends the words as a POSIX shell would find them, but expands nothing. Returns false if a
+// Appends the words as the system's shell would find them, but expands nothing. Returns false if a
 // quotation is not closed.
 bool words_of_command(Arena *arena, Slice command, Strings *words);
 

@@ -1,7 +1,5 @@
 #include "report/repository.h"
 
-#include <unistd.h>
-
 #include "base/path.h"
 
 static const char *find_top(Arena *arena)
@@ -15,7 +13,7 @@ static const char *find_top(Arena *arena)
 
 const char *repository_path(Arena *arena, const char *path)
 {
-    if (access(path, F_OK) != 0)
+    if (!path_exists(path))
         return path;
     const char *real = path_real(arena, path);
     const char *below = path_below(find_top(arena), real);

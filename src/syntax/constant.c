@@ -1,8 +1,8 @@
 // The values of literals, and the folding of constant expressions as ptxas does it.
 #include <errno.h>
-#include <locale.h>
 #include <stdlib.h>
 
+#include "base/os.h"
 #include "syntax/build.h"
 
 enum { DEFAULT_WARP_WIDTH = 32, INTEGER_BITS = 64 };
@@ -85,16 +85,10 @@ static bool read_decimal(Parser *parser, Slice text, double *value)
         text.length < sizeof buffer ? buffer : arena_allocate(parser->tree, text.length + 1);
     memcpy(copy, text.bytes, text.length);
     copy[text.length] = '\0';
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (!plain)
+    int error = os_read_double(copy, value);
+    if (error == ENOMEM)
         arena_exhausted(parser->tree);
-    locale_t chosen = uselocale(plain);
-    errno = 0;
-    *value = strtod(copy, NULL);
-    bool is_in_range = errno != ERANGE;
-    uselocale(chosen);
-    freelocale(plain);
-    return is_in_range;
+    return !error;
 }
 
 Constant constant_of_double(Parser *parser, Slice text, Span span)

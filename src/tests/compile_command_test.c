@@ -38,6 +38,8 @@ static const Example EXAMPLES[] = {
     {"nvcc -optf absent.rsp a.cu", "nvcc sm_75 ?"},
     {"./compile.sh -arch=sm_86 a.cu", "nvcc sm_86"},
     {"nvcc a.cpp", "none"},
+    {"nvcc.exe -Xcompiler \"/EHsc /DA=1 /U B /I /Users/i /FIh.h /external:Is /std:c++20\" a.cu",
+     "nvcc sm_75 -I/Users/i -S/p/s -Fh.h -DA=1 -UB c++20"},
     {"nvcc -G -dopt on a.cu", "nvcc sm_75"},
     {"nvcc --dopt=on --device-debug --keep-device-functions a.cu", "nvcc sm_75 keep"},
     {"nvcc -Wp,-DA=1,-UB,-I,i -Xcompiler -Wp\\\\,-DC -ewp a.cu",

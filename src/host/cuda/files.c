@@ -3,7 +3,6 @@
 
 #include <limits.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
 #include "base/file.h"
 #include "base/path.h"
@@ -186,8 +185,8 @@ static CFile *cut_file(Files *files, Arena *arena, Source *source, const Name *i
 
 static const Name *real_path(Files *files, const char *path)
 {
-    char real[PATH_MAX];
-    return names_intern(&files->lexicon.names, slice_of(realpath(path, real) ? real : path));
+    const char *real = os_real_path(files->arena, path);
+    return names_intern(&files->lexicon.names, slice_of(real ? real : path));
 }
 
 CFile *files_cut_source(Files *files, Arena *arena, Source *source)
@@ -201,18 +200,15 @@ static PathEntry *entry_of(Files *files, const Name *path)
 }
 
 // Changes when the file does, and is 0 if there is none.
-static uint64_t stamp_of(const Name *path, struct stat *status)
+static uint64_t stamp_of(FileInfo info)
 {
-    if (stat(path->text, status) != 0 || S_ISDIR(status->st_mode))
-        return 0;
-    return file_stamp(status);
+    return info.is_folder ? 0 : info.stamp;
 }
 
 bool files_are_stale(const Files *files)
 {
-    struct stat status;
     VECTOR_EACH (const PathStamp, seen, &files->stamps)
-        if (stamp_of(seen->path, &status) != seen->stamp)
+        if (stamp_of(os_file_info(seen->path->text)) != seen->stamp)
             return true;
     return false;
 }
@@ -221,22 +217,22 @@ bool files_are_stale(const Files *files)
 static PathEntry load(Files *files, const Name *path)
 {
     PathEntry entry = {.is_tried = true};
-    struct stat status;
-    PathStamp seen = {path, stamp_of(path, &status)};
+    FileInfo info = os_file_info(path->text);
+    PathStamp seen = {path, stamp_of(info)};
     VECTOR_PUSH(files->arena, &files->stamps, seen);
     if (!seen.stamp)
         return entry;
     const Name *identity = real_path(files, path->text);
     if (entry_of(files, identity)->is_tried)
         return *entry_of(files, identity);
-    if (!S_ISREG(status.st_mode)) {
+    if (!info.is_regular) {
         entry.problem = "it is not a regular file";
-    } else if (status.st_size > LARGEST_HEADER) {
+    } else if (info.size > LARGEST_HEADER) {
         entry.problem = string_format(files->arena, "it is over %d MB", LARGEST_HEADER >> 20);
     } else {
         // Files of the kernel claim to be empty, and some of them block.
         Text saved = {.arena = files->arena};
-        if (!status.st_size || !(entry.problem = file_read(identity->text, &saved))) {
+        if (!info.size || !(entry.problem = file_read(identity->text, &saved))) {
             Source *source =
                 source_from_saved(path_real_shown(files->arena, identity->text), saved);
             entry.problem = source->problem;

@@ -1,8 +1,8 @@
 // Finds the files that #include names. Without a compile command, the folders around the source and
 // around the including file are tried last, which finds most projects' own headers.
 #include <dirent.h>
-#include <sys/stat.h>
 
+#include "base/path.h"
 #include "host/cuda/preprocessor.h"
 
 enum { MOST_ANCESTORS = 10, MOST_SIBLINGS = 200 };
@@ -24,8 +24,7 @@ typedef struct {
 
 static bool exists(Preprocessor *pp, Slice folder, const char *name)
 {
-    struct stat status;
-    return stat(string_format(pp->arena, "%.*s/%s", SLICE_ARGS(folder), name), &status) == 0;
+    return path_exists(string_format(pp->arena, "%.*s/%s", SLICE_ARGS(folder), name));
 }
 
 // The toolkit's headers are not the user's to mend, however they are found.
@@ -153,6 +152,12 @@ static bool is_known_header(HeaderName name)
 }
 
 // Whether it is likely to be one of theirs, so that it is not expected to be found.
+static bool is_absolute(const Preprocessor *pp, HeaderName name)
+{
+    Slice start = {name.path.bytes, MIN(name.path.length, strlen("C:/"))};
+    return path_is_absolute(path_with_slashes(pp->arena, slice_copy(pp->arena, start)));
+}
+
 static bool is_standard_header(HeaderName name)
 {
     // Projects have folders named cuda too, but include from them with quotes.
@@ -186,7 +191,7 @@ static Found search(Preprocessor *pp, const CFile *includer, HeaderName name, ui
     Found found = {0};
     if (!name.path.length)
         return found;
-    if (name.path.bytes[0] == '/')
+    if (is_absolute(pp, name))
         return look_in(pp, slice_of(""), name.path);
     if (!name.is_angled && !first_folder)
         found = look_in(pp, includer->folder, name.path);
@@ -202,7 +207,7 @@ static Found search_or_guess(Preprocessor *pp, const CFile *includer, HeaderName
 {
     Found found = search(pp, includer, name, first_folder);
     if (found.file || found.problem || first_folder || pp->request->toolchain->is_complete ||
-        !name.path.length || name.path.bytes[0] == '/' || is_standard_header(name))
+        !name.path.length || is_absolute(pp, name) || is_standard_header(name))
         return found;
     return look_around(pp, includer, name.path);
 }
