@@ -37,6 +37,7 @@ include src/fix/local.mk
 include src/flow/local.mk
 include src/lint/local.mk
 include src/link/local.mk
+include src/machine/local.mk
 include src/manual/local.mk
 include src/asm/local.mk
 include src/host/cuda/inline/local.mk

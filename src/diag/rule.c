@@ -8,9 +8,9 @@ static const struct {
     const char *name;
     bool is_default;
 } GROUPS[GROUP_COUNT] = {
-    [GROUP_VALIDITY] = {"validity", true},  [GROUP_CORRECTNESS] = {"correctness", true},
-    [GROUP_WAVE64] = {"wave64", true},      [GROUP_PORTABILITY] = {"portability", false},
-    [GROUP_PEDANTIC] = {"pedantic", false},
+    [GROUP_VALIDITY] = {"validity", true},        [GROUP_CORRECTNESS] = {"correctness", true},
+    [GROUP_CONCURRENCY] = {"concurrency", true},  [GROUP_WAVE64] = {"wave64", true},
+    [GROUP_PORTABILITY] = {"portability", false}, [GROUP_PEDANTIC] = {"pedantic", false},
 };
 
 const Rule *rule_get(RuleId id)

@@ -9,6 +9,7 @@ typedef enum { SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR } Severity;
 typedef enum {
     GROUP_VALIDITY,    // what the toolchain refuses or warns of
     GROUP_CORRECTNESS, // assembles and is very likely wrong
+    GROUP_CONCURRENCY, // between threads; the block machine finds it
     GROUP_WAVE64,      // for targets whose warps have 64 lanes
     GROUP_PORTABILITY, // opt-in
     GROUP_PEDANTIC,    // opt-in

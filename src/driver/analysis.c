@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "driver/module.h"
 #include "driver/recheck.h"
 #include "driver/sources.h"
 #include "fix/fix.h"
@@ -90,7 +91,8 @@ static void check_modules(Analysis *analysis, const Target *gpu)
         bool is_linked = i < analysis->options->link_module_count;
         check.hooks.on_program = is_linked ? link_report : NULL;
         check.hooks.program_context = is_linked ? analysis->options->link_modules[i] : NULL;
-        check_module(&check, analysis->modules.items[i], diagnostics);
+        kernels_check_module(analysis->options, &check, analysis->modules.items[i], diagnostics,
+                             &(KernelCounts){0});
     }
     for (uint32_t i = first; gpu && i < diagnostics->found.count; i++) {
         Diagnostic *diagnostic = diagnostics->found.items[i];

@@ -5,6 +5,7 @@ libcore_la_SOURCES += \
     src/driver/job.c src/driver/job.h \
     src/driver/last_build.c src/driver/last_build.h \
     src/driver/link_pass.c src/driver/link_pass.h \
+    src/driver/module.c src/driver/module.h \
     src/driver/options.c src/driver/options.h \
     src/driver/plan.c src/driver/plan.h \
     src/driver/pool.c src/driver/pool.h \

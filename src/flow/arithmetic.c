@@ -2,9 +2,8 @@
 // far as their low bits and address spaces decide it.
 #include "flow/arithmetic.h"
 
+#include "isa/calculate.h"
 #include "match/signature.h"
-
-enum { LESS = 1, EQUAL = 2, GREATER = 4 };
 
 unsigned trailing_zeros(uint64_t number)
 {
@@ -15,11 +14,9 @@ unsigned trailing_zeros(uint64_t number)
 }
 
 // A predicate stays 0 or 1.
-static uint64_t extend(uint64_t number, unsigned bits, bool is_signed)
+static uint64_t extend(uint64_t number, unsigned bits)
 {
-    number &= low_bits(bits);
-    bool is_negative = is_signed && bits > 1 && bits < ALL_BITS && number >> (bits - 1);
-    return is_negative ? number | ~low_bits(bits) : number;
+    return bits_extend(number, bits, bits > 1);
 }
 
 static const IsaWord *type_of(const Parameter *parameter)
@@ -45,7 +42,9 @@ Calculation calculation_of(const Definition *definition)
     if (match->operation == ISA_CONVERTS && type_of(parameter)->bits != calculation.result_bits)
         return (Calculation){0};
     for (const Operand *operand = instruction->operands; operand; operand = operand->next) {
-        if (parameter->flags & OPERAND_READ && calculation.input_count < MAX_INPUTS) {
+        if (parameter->flags & OPERAND_READ) {
+            if (calculation.input_count == MAX_INPUTS)
+                return (Calculation){0};
             if (!calculation.input_count) {
                 calculation.input_bits = type_of(parameter)->bits;
                 calculation.is_signed = type_of(parameter)->kind == KIND_SIGNED;
@@ -54,78 +53,36 @@ Calculation calculation_of(const Definition *definition)
         }
         parameter++;
     }
-    return calculation.result_bits <= ALL_BITS ? calculation : (Calculation){0};
+    return calculation.result_bits && calculation.result_bits <= ALL_BITS ? calculation
+                                                                          : (Calculation){0};
 }
 
-static bool compare(Calculation *calculation, uint64_t a, uint64_t b)
+static uint64_t true_for(Calculation *calculation)
 {
     if (!calculation->true_for) {
         IsaWordId word = isa_find_word(slice_of(match_modifier(calculation->match, "comparison")));
         calculation->true_for = (uint8_t)isa_word_attribute(word, "true_for");
     }
-    bool is_less = calculation->is_signed ? (int64_t)a < (int64_t)b : a < b;
-    unsigned order = is_less ? LESS : a == b ? EQUAL : GREATER;
-    return (bool)(calculation->true_for & order) != calculation->is_complement;
-}
-
-static uint64_t shift_right(uint64_t number, uint64_t amount, bool is_signed)
-{
-    uint64_t sign = is_signed && (int64_t)number < 0 ? UINT64_MAX : 0;
-    return amount >= ALL_BITS ? sign : ((number ^ sign) >> amount) ^ sign;
-}
-
-static uint64_t apply(Calculation *calculation, uint64_t a, uint64_t b, const uint64_t *inputs)
-{
-    uint32_t amount = (uint32_t)inputs[1];
-    switch (calculation->operation) {
-    case ISA_ADDS:
-        return a + b;
-    case ISA_SUBTRACTS:
-        return a - b;
-    case ISA_MULTIPLIES:
-        return a * b + inputs[2];
-    case ISA_DIVIDES:
-        return a / b;
-    case ISA_TAKES_REMAINDER:
-        return a % b;
-    case ISA_SHIFTS_LEFT:
-        return amount >= ALL_BITS ? 0 : a << amount;
-    case ISA_SHIFTS_RIGHT:
-        return shift_right(a, amount, calculation->is_signed);
-    case ISA_ANDS:
-        return a & b;
-    case ISA_ORS:
-        return a | b;
-    case ISA_XORS:
-        return a ^ b;
-    case ISA_INVERTS:
-        return ~a;
-    case ISA_COMPARES:
-        return compare(calculation, a, b);
-    case ISA_SELECTS:
-        return inputs[2] ? a : b;
-    default:
-        return a;
-    }
-}
-
-static uint64_t read_input(const Calculation *calculation, uint64_t number)
-{
-    return calculation->input_bits == 1
-               ? number != 0
-               : extend(number, calculation->input_bits, calculation->is_signed);
+    return calculation->true_for ^ (calculation->is_complement ? ISA_ANY_ORDER : 0);
 }
 
 bool calculate(Calculation *calculation, const uint64_t inputs[MAX_INPUTS], uint64_t *result)
 {
     IsaOperation operation = calculation->operation;
-    uint64_t a = read_input(calculation, inputs[0]);
-    uint64_t b = read_input(calculation, inputs[1]);
+    unsigned bits = MIN(calculation->input_bits ? calculation->input_bits : ALL_BITS, ALL_BITS);
+    uint64_t a = bits == 1 ? inputs[0] != 0 : bits_extend(inputs[0], bits, calculation->is_signed);
+    uint64_t b = bits == 1 ? inputs[1] != 0 : inputs[1];
+    uint64_t c = operation == ISA_COMPARES  ? true_for(calculation)
+                 : operation == ISA_SELECTS ? inputs[2] != 0
+                                            : inputs[2];
     // The sign of a remainder of negative numbers depends on the machine.
+    uint64_t divisor = bits_extend(b, bits, calculation->is_signed);
     if ((operation == ISA_DIVIDES || operation == ISA_TAKES_REMAINDER) &&
-        (!b || (calculation->is_signed && (int64_t)(a | b) < 0)))
+        (!divisor || (calculation->is_signed && (int64_t)(a | divisor) < 0)))
         return false;
-    *result = extend(apply(calculation, a, b, inputs), calculation->result_bits, true);
+    IsaCalculation how = {(uint8_t)operation, calculation->is_signed ? KIND_SIGNED : KIND_UNSIGNED,
+                          (uint8_t)bits, (uint8_t)calculation->result_bits};
+    *result = extend(isa_calculate(how, a, b, c, 0), calculation->result_bits);
     return true;
 }
 
@@ -200,7 +157,7 @@ static Value displace(const Calculation *calculation, Value address, Value offse
 {
     uint64_t sum = calculation->operation == ISA_SUBTRACTS ? address.number - offset.number
                                                            : address.number + offset.number;
-    address.number = extend(sum, calculation->result_bits, true);
+    address.number = extend(sum, calculation->result_bits);
     address.known_bits = MIN(address.known_bits, offset.known_bits);
     return address;
 }

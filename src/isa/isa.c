@@ -86,3 +86,11 @@ IsaEffects isa_effects(IsaRange deeds, const IsaContext *context)
             effects |= (IsaEffects)1 << deed->effect;
     return effects;
 }
+
+const IsaConduct *isa_conduct(IsaRange conducts, const IsaContext *context)
+{
+    ISA_EACH (IsaConduct, conduct, conducts, conducts)
+        if (isa_evaluate(conduct->condition, context))
+            return conduct;
+    return NULL;
+}

@@ -29,5 +29,12 @@ const IsaOp *isa_longest_op(Slice opcode);
 
 bool isa_intervals_hold(IsaRange intervals, int64_t value);
 IsaEffects isa_effects(IsaRange deeds, const IsaContext *context);
+// The first of the `performs` lines whose condition holds, or NULL.
+const IsaConduct *isa_conduct(IsaRange conducts, const IsaContext *context);
+
+static inline IsaExprId isa_conduct_argument(const IsaConduct *conduct, unsigned index)
+{
+    return isa.index_lists.items[conduct->arguments.first + index];
+}
 
 #endif

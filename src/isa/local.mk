@@ -1,4 +1,6 @@
 libcore_la_SOURCES += \
+    src/isa/actions.h \
+    src/isa/calculate.c src/isa/calculate.h \
     src/isa/evaluate.c src/isa/evaluate.h \
     src/isa/form.c src/isa/form.h \
     src/isa/isa.c src/isa/isa.h \

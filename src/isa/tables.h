@@ -3,6 +3,7 @@
 #ifndef PTXTIDY_ISA_TABLES_H
 #define PTXTIDY_ISA_TABLES_H
 
+#include "isa/actions.h"
 #include "isa/scalar.h"
 
 enum { ISA_MAX_SLOTS = 32, ISA_MAX_OPERANDS = 32 };
@@ -212,6 +213,24 @@ typedef struct {
     X(INVERTS, "inverts")                                                                          \
     X(COMPARES, "compares")                                                                        \
     X(SELECTS, "selects")                                                                          \
+    X(MULTIPLIES_HIGH, "multiplies_high")                                                          \
+    X(TAKES_MINIMUM, "takes_minimum")                                                              \
+    X(TAKES_MAXIMUM, "takes_maximum")                                                              \
+    X(TAKES_MAGNITUDE, "takes_magnitude")                                                          \
+    X(NEGATES, "negates")                                                                          \
+    X(COUNTS_ONES, "counts_ones")                                                                  \
+    X(COUNTS_LEADING_ZEROS, "counts_leading_zeros")                                                \
+    X(FINDS_HIGHEST_BIT, "finds_highest_bit")                                                      \
+    X(REVERSES, "reverses")                                                                        \
+    X(EXTRACTS, "extracts")                                                                        \
+    X(INSERTS, "inserts")                                                                          \
+    X(PERMUTES, "permutes")                                                                        \
+    X(LOOKS_UP, "looks_up")                                                                        \
+    X(FUNNELS_LEFT, "funnels_left")                                                                \
+    X(FUNNELS_RIGHT, "funnels_right")                                                              \
+    X(COMPARES_FLOATS, "compares_floats")                                                          \
+    X(REPLACES, "replaces")                                                                        \
+    X(REPLACES_IF_EQUAL, "replaces_if_equal")                                                      \
     X(ELECTS, "elects")                                                                            \
     X(MAKES_GENERIC, "makes_generic")                                                              \
     X(LEAVES_GENERIC, "leaves_generic")
@@ -219,6 +238,13 @@ typedef struct {
 #define ISA_OPERATION_ID(id, name) ISA_##id,
 
 typedef enum { ISA_OPERATIONS(ISA_OPERATION_ID) } IsaOperation;
+
+// A `performs` line.
+typedef struct {
+    uint8_t action, operation; // IsaAction, and the IsaOperation that follows `with`
+    IsaExprId condition;
+    IsaRange arguments; // in index_lists, which name exprs
+} IsaConduct;
 
 typedef struct {
     IsaRange slots;
@@ -229,6 +255,7 @@ typedef struct {
     bool is_quirk;
     uint8_t operation; // IsaOperation
     IsaExprId operation_condition;
+    IsaRange conducts;
 } IsaForm;
 
 typedef struct {
@@ -241,7 +268,7 @@ typedef struct IsaSpecial {
     IsaWordId type;
     uint8_t vector_length;
     ScalarSet also;
-    IsaRange needs, deeds;
+    IsaRange needs, deeds, conducts;
 } IsaSpecial;
 
 // The type and name of each table. Ops are in the tables' order, specials sorted by name.
@@ -263,6 +290,7 @@ typedef struct IsaSpecial {
     X(IsaOption, options)                                                                          \
     X(IsaNeed, needs)                                                                              \
     X(IsaDeed, deeds)                                                                              \
+    X(IsaConduct, conducts)                                                                        \
     X(IsaForm, forms)                                                                              \
     X(IsaOp, ops)                                                                                  \
     X(uint32_t, ops_by_name)                                                                       \

@@ -127,6 +127,33 @@ static void deeds_read(Cursor *cursor, Scope *scope)
     } while (cursor_accept(cursor, ","));
 }
 
+#define ACTION_ARGUMENTS(id, name, arguments) arguments,
+
+static void conduct_read(Cursor *cursor, Scope *scope)
+{
+    static const char *const ARGUMENTS[] = {ISA_ACTIONS(ACTION_ARGUMENTS)};
+    IsaConduct conduct = {.action = action_read(cursor)};
+    Slice names = slice_of(ARGUMENTS[conduct.action]);
+    uint32_t first = isa.index_lists.count;
+    for (bool has_more = cursor_accept(cursor, "("); has_more;
+         has_more = cursor_accept(cursor, ",")) {
+        IsaExprId argument = expression_read(cursor, scope);
+        const IsaExpr *expr = isa_expr(argument);
+        if (!slice_split(&names, ' ').length)
+            fail(cursor->line, "the action takes only (%s)", ARGUMENTS[conduct.action]);
+        if (expr->is_per_statement && (expr->op != ISA_OPERAND || expr->left != ISA_IS_PRESENT))
+            fail(cursor->line, "an argument is an operand, or a number that the modifiers decide");
+        EMIT(index_lists, argument);
+    }
+    conduct.arguments = SINCE(index_lists, first);
+    if (conduct.arguments.count)
+        cursor_expect(cursor, ")");
+    if (cursor_accept(cursor, "with"))
+        conduct.operation = operation_read(cursor);
+    conduct.condition = spelling_condition_read(cursor, scope);
+    EMIT(conducts, conduct);
+}
+
 typedef void LineReader(Cursor *cursor, Scope *scope);
 
 static void read_each(const Lines *body, const char *keyword, LineReader *read, Scope *scope)
@@ -149,6 +176,13 @@ static void availability_read(const Lines *body, Scope *scope, IsaRange *needs, 
     first = isa.deeds.count;
     read_each(body, "does", deeds_read, scope);
     *deeds = SINCE(deeds, first);
+}
+
+static IsaRange conducts_read(const Lines *body, Scope *scope)
+{
+    uint32_t first = isa.conducts.count;
+    read_each(body, "performs", conduct_read, scope);
+    return SINCE(conducts, first);
 }
 
 static void successor_read(IsaForm *form, const Line *line)
@@ -207,6 +241,7 @@ static uint32_t form_compile(const Line *heading, const Lines *body)
     read_each(body, "deprecated", deprecation_read, &scope);
     form.deprecations = SINCE(rules, first);
     availability_read(body, &scope, &form.needs, &form.deeds);
+    form.conducts = conducts_read(body, &scope);
 
     VECTOR_EACH (const Line, line, body)
         if (line_is(line, "computes"))
@@ -316,10 +351,11 @@ static const Line *specials_compile(const Line *line, const Line *end)
     Lines body = {0};
     line = gather(&body, line + 1, end);
     VECTOR_EACH (const Line, inner, &body)
-        if (!line_is(inner, "needs") && !line_is(inner, "does"))
-            fail(inner, "a special register has only needs and does lines");
+        if (!line_is(inner, "needs") && !line_is(inner, "does") && !line_is(inner, "performs"))
+            fail(inner, "a special register has only needs, does and performs lines");
     IsaForm no_slots = {0};
     availability_read(&body, &(Scope){.form = &no_slots}, &special.needs, &special.deeds);
+    special.conducts = conducts_read(&body, &(Scope){.form = &no_slots});
     VECTOR_EACH (const char *, name, &names) {
         special.name = text_add(*name);
         EMIT(specials, special);

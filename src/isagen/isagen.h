@@ -31,6 +31,7 @@ bool attribute_is_word(const Cursor *cursor, const char *key);
 bool is_name_in_some_form(const char *name);
 uint8_t effect_read(Cursor *cursor);
 uint8_t operation_read(Cursor *cursor);
+uint8_t action_read(Cursor *cursor);
 const Strings *effect_names(void);
 // The names that a word with a {low..high/step} in it stands for.
 Strings range_expand(const Cursor *cursor, const char *pattern);

@@ -94,13 +94,21 @@ static void write_IsaDeed(FILE *out, const IsaDeed *d)
     fprintf(out, "{%u,%u}", d->effect, d->condition);
 }
 
+static void write_IsaConduct(FILE *out, const IsaConduct *c)
+{
+    fprintf(out, "{%u,%u,%u," RANGE "}", c->action, c->operation, c->condition,
+            RANGE_ARGS(c->arguments));
+}
+
 static void write_IsaForm(FILE *out, const IsaForm *f)
 {
-    fprintf(out, "{" RANGE "," RANGE "," RANGE "," RANGE "," RANGE "," RANGE ",%u,%u,%d,%u,%u}",
+    fprintf(out,
+            "{" RANGE "," RANGE "," RANGE "," RANGE "," RANGE "," RANGE ",%u,%u,%d,%u,%u," RANGE
+            "}",
             RANGE_ARGS(f->slots), RANGE_ARGS(f->signatures), RANGE_ARGS(f->rules),
             RANGE_ARGS(f->needs), RANGE_ARGS(f->deeds), RANGE_ARGS(f->deprecations),
             f->successor_modifier, f->successor_operand, f->is_quirk, f->operation,
-            f->operation_condition);
+            f->operation_condition, RANGE_ARGS(f->conducts));
 }
 
 static void write_IsaOp(FILE *out, const IsaOp *o)
@@ -110,8 +118,9 @@ static void write_IsaOp(FILE *out, const IsaOp *o)
 
 static void write_IsaSpecial(FILE *out, const IsaSpecial *s)
 {
-    fprintf(out, "{%u,%u,%u,%u,%u," RANGE "," RANGE "}", s->name, s->summary, s->type,
-            s->vector_length, s->also, RANGE_ARGS(s->needs), RANGE_ARGS(s->deeds));
+    fprintf(out, "{%u,%u,%u,%u,%u," RANGE "," RANGE "," RANGE "}", s->name, s->summary, s->type,
+            s->vector_length, s->also, RANGE_ARGS(s->needs), RANGE_ARGS(s->deeds),
+            RANGE_ARGS(s->conducts));
 }
 
 // The spare entry keeps an empty table legal C.

@@ -81,9 +81,9 @@ bool line_is(const Line *line, const char *keyword)
 // An indented line continues the one above unless it starts with a keyword of its own.
 static bool is_continuation(const Line *line)
 {
-    static const char *const KEYWORDS[] = {"form",     "args",  "let",       "rule", "needs",
-                                           "removed",  "does",  "successor", "use",  "deprecated",
-                                           "tolerate", "quirk", "computes"};
+    static const char *const KEYWORDS[] = {
+        "form",      "args", "let",        "rule",     "needs", "removed",  "does",
+        "successor", "use",  "deprecated", "tolerate", "quirk", "computes", "performs"};
     for (size_t i = 0; i < COUNT_OF(KEYWORDS); i++)
         if (line_is(line, KEYWORDS[i]))
             return false;

@@ -397,6 +397,14 @@ uint8_t operation_read(Cursor *cursor)
     return (uint8_t)choice_read(cursor, NAMES, COUNT_OF(NAMES));
 }
 
+#define ACTION_NAME(id, name, arguments) name,
+
+uint8_t action_read(Cursor *cursor)
+{
+    static const char *const NAMES[] = {ISA_ACTIONS(ACTION_NAME)};
+    return (uint8_t)choice_read(cursor, NAMES, COUNT_OF(NAMES));
+}
+
 const Strings *effect_names(void)
 {
     return &effects;

@@ -89,7 +89,7 @@ static bool wants_any(const Lint *lint)
 {
     for (RuleId rule = 0; rule < RULE_COUNT; rule++)
         if (lint_wants(lint, rule) && rule_get(rule)->group != GROUP_VALIDITY &&
-            rule_get(rule)->group != GROUP_WAVE64)
+            rule_get(rule)->group != GROUP_CONCURRENCY && rule_get(rule)->group != GROUP_WAVE64)
             return true;
     return target_has_own_rules(lint->dialect->gpu);
 }

@@ -76,7 +76,7 @@ test_identical_modules_are_checked_once() {
     expect_text out 'Checked 1 compiled module.'
     expect_text out '1 warning in 3 files.'
     sed 's/+128]/+124]/' "$data/plain.fatbin" >mended
-    expect_status 0 mended "$data/zstd.fatbin"
+    expect_status 0 --disable=concurrency mended "$data/zstd.fatbin"
     expect_text out 'Checked 2 compiled modules.'
     expect_text out '1 warning in 2 files.'
 }

@@ -52,7 +52,7 @@ run_test_functions
 
 declaration 1 'a string does not end' 'op probe "Tries.'
 declaration 1 "'form' belongs to no op" 'form .u32'
-declaration 2 'only needs and does lines' 'special %probe u32 "Tries."' '  quirk'
+declaration 2 'only needs, does and performs lines' 'special %probe u32 "Tries."' '  quirk'
 form_line 'texture is no opaque type' 'args a:opaque(texture)'
 form_line "unknown word 'synch'" 'successor .synch'
 declaration 1 'probe has no form' "$op"

@@ -10,7 +10,7 @@ declare -A layer=(
     [match]=3 [project]=3 [report]=3
     [check]=4
     [flow]=5 [fix]=5 [manual]=5 [link]=5
-    [lint]=6
+    [lint]=6 [machine]=6
     [asm]=7
     [host]=8
     [cudalint]=9 [port]=9

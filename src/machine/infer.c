@@ -1,0 +1,225 @@
+#include "machine/infer.h"
+
+typedef VECTOR(Shape) Shapes;
+
+typedef struct {
+    Arena *arena;
+    Subject *subject;
+    const Launch *known;
+    bool is_bounded;      // the first block is the kernel's own bound
+    bool has_tried_usual; // sizes, so that the budget need not last for the others
+    VECTOR(Examination) tried;
+} Inference;
+
+static void add_shape(Arena *arena, Shapes *shapes, Shape shape, uint64_t most)
+{
+    VECTOR_EACH (const Shape, other, shapes)
+        if (memcmp(other, &shape, sizeof shape) == 0)
+            return;
+    if (shape_count(shape) && shape_count(shape) <= most)
+        VECTOR_PUSH(arena, shapes, shape);
+}
+
+// The likeliest first.
+static void add_shapes_of(Arena *arena, Shapes *shapes, unsigned traits, uint32_t threads,
+                          uint64_t most)
+{
+    static const uint32_t WIDTHS[] = {32, 16, 64, 8, 128, 4};
+    add_shape(arena, shapes, (Shape){threads, 1, 1}, most);
+    for (unsigned i = 0; traits & (READS_THREAD_Y | READS_THREAD_Z) && i < COUNT_OF(WIDTHS); i++) {
+        uint32_t rest = threads % WIDTHS[i] ? 0 : threads / WIDTHS[i];
+        if (traits & READS_THREAD_Y && rest > 1)
+            add_shape(arena, shapes, (Shape){WIDTHS[i], rest, 1}, most);
+        for (uint32_t depth = 2; traits & READS_THREAD_Z && depth <= MIN(rest, 8); depth *= 2)
+            if (rest % depth == 0 && (traits & READS_THREAD_Y || rest == depth))
+                add_shape(arena, shapes, (Shape){WIDTHS[i], rest / depth, depth}, most);
+    }
+}
+
+static Shapes list_blocks(const Inference *inference)
+{
+    static const uint32_t USUAL[] = {256, 128, 64, 32, 512, 1024};
+    Arena *arena = inference->arena;
+    const Routine *kernel = inference->subject->kernel;
+    uint64_t most = inference->is_bounded ? shape_count(kernel->largest_block) : MAX_THREADS;
+    Shapes shapes = {0};
+    if (inference->known->block_origin) {
+        add_shape(arena, &shapes, inference->known->block, MAX_THREADS);
+        return shapes;
+    }
+    if (inference->is_bounded && kernel->largest_block.x < most)
+        add_shape(arena, &shapes, kernel->largest_block, most);
+    if (inference->is_bounded)
+        add_shapes_of(arena, &shapes, kernel->traits, (uint32_t)most, most);
+    // A kernel that works in warpgroups is written for one size.
+    if (inference->is_bounded && kernel->traits & USES_WARPGROUPS)
+        return shapes;
+    for (unsigned i = 0; i < COUNT_OF(USUAL); i++)
+        add_shapes_of(arena, &shapes, kernel->traits, USUAL[i], most);
+    for (uint32_t threads = 3 * WARP_SIZE; threads < MAX_THREADS; threads += WARP_SIZE)
+        add_shapes_of(arena, &shapes, kernel->traits & ~READS_THREAD_Z & (threads > 256 ? 0 : ~0U),
+                      threads, most);
+    return shapes;
+}
+
+static Shapes list_clusters(const Inference *inference)
+{
+    static const Shape USUAL[] = {{1, 1, 1}, {2, 1, 1}, {1, 2, 1}, {2, 2, 1}, {4, 1, 1},
+                                  {1, 4, 1}, {4, 2, 1}, {2, 4, 1}, {8, 1, 1}, {4, 4, 1}};
+    Shapes shapes = {0};
+    if (inference->known->cluster_origin) {
+        add_shape(inference->arena, &shapes, inference->known->cluster, MAX_CLUSTER_BLOCKS);
+        return shapes;
+    }
+    // Without counts that would tell, a kernel may be written for any size, and two show more.
+    if (!(inference->subject->kernel->traits & USES_MBARRIERS))
+        add_shape(inference->arena, &shapes, USUAL[1], MAX_CLUSTER_BLOCKS);
+    for (unsigned i = 0; i < COUNT_OF(USUAL); i++)
+        add_shape(inference->arena, &shapes, USUAL[i], MAX_CLUSTER_BLOCKS);
+    return shapes;
+}
+
+static bool has_rule(const Examination *examination, RuleId rule)
+{
+    VECTOR_EACH (Finding *const, finding, &examination->findings)
+        if ((*finding)->rule == rule)
+            return true;
+    return false;
+}
+
+static bool fits(const Examination *examination)
+{
+    VECTOR_EACH (Finding *const, finding, &examination->findings)
+        if (finding_suggests_misfit(*finding))
+            return false;
+    return examination->outcome != OUTCOME_MISFIT;
+}
+
+static bool leaves_arrays(const Examination *examination)
+{
+    return examination->outcome == OUTCOME_MISFIT || has_rule(examination, RULE_OUT_OF_BOUNDS);
+}
+
+// A size that leaves code unreached, or a part of its own bound's memory unused, is less likely.
+// A kernel that never asks for its size has no code for other sizes than its own.
+static bool is_less_likely(const Inference *inference, const Examination *a, const Examination *b)
+{
+    if (leaves_arrays(a) != leaves_arrays(b))
+        return leaves_arrays(a);
+    if (a->reads_outside != b->reads_outside && !fits(a->reads_outside ? a : b))
+        return a->reads_outside;
+    bool is_for_one_size = !(inference->subject->kernel->traits & READS_BLOCK_SHAPE) &&
+                           shape_count(a->launch.block) != shape_count(b->launch.block);
+    if (fits(a) != fits(b) && (a->coverage == b->coverage || !is_for_one_size))
+        return fits(b);
+    return a->coverage < b->coverage ||
+           (a->coverage == b->coverage && inference->is_bounded && a->footprint < b->footprint);
+}
+
+static const Examination *likeliest(const Inference *inference)
+{
+    const Examination *best = inference->tried.items;
+    VECTOR_EACH (const Examination, other, &inference->tried)
+        best = is_less_likely(inference, best, other) ? other : best;
+    return best;
+}
+
+// Returns whether that settles it: a plausible launch that shows nothing leaves nothing to report.
+static bool try_launch(Inference *inference, Shape block, Shape cluster)
+{
+    Launch launch = *inference->known;
+    launch.block = block;
+    launch.cluster = cluster;
+    bool is_bound = inference->is_bounded &&
+                    shape_count(block) == shape_count(inference->subject->kernel->largest_block);
+    if (!launch.block_origin)
+        launch.block_origin = is_bound ? ".maxntid" : "inference";
+    if (!launch.cluster_origin)
+        launch.cluster_origin = "inference";
+    bool has_fault = inference->tried.count && likeliest(inference)->is_confirmed &&
+                     fits(likeliest(inference)) && !likeliest(inference)->reads_outside;
+    Examination examination = examine(inference->arena, inference->subject, &launch,
+                                      has_fault ? EFFORT_GLANCE : EFFORT_SCREEN);
+    VECTOR_PUSH(inference->arena, &inference->tried, examination);
+    return !inference->subject->work_left ||
+           (fits(&examination) && !examination.findings.count &&
+            !is_less_likely(inference, &examination, likeliest(inference)));
+}
+
+// Under the wrong size, threads wait at other places.
+static bool shows(const Examination *examination, const Finding *finding)
+{
+    return findings_find_like(&examination->findings, finding) ||
+           (finding->rule == RULE_DEADLOCK && has_rule(examination, RULE_DEADLOCK));
+}
+
+// The true size may lie between one that reads too little and one that writes too much. And
+// nothing tells the size of a kernel whose threads all do the same.
+static bool shows_in_all(const Inference *inference, const Examination *best,
+                         const Finding *finding)
+{
+    bool needs_all = finding->rule == RULE_OUT_OF_BOUNDS ||
+                     finding->rule == RULE_UNINITIALIZED_READ ||
+                     !(inference->subject->thread_axes || inference->known->block_origin);
+    VECTOR_EACH (const Examination, other, &inference->tried)
+        if ((needs_all || !is_less_likely(inference, other, best)) && !shows(other, finding))
+            return false;
+    return true;
+}
+
+static Examination conclude(Inference *inference)
+{
+    const Examination *best = likeliest(inference), *last = VECTOR_LAST(&inference->tried);
+    if (fits(last) && !last->findings.count && !is_less_likely(inference, last, best))
+        return *last;
+    bool is_complete = inference->subject->work_left || (fits(best) && inference->has_tried_usual);
+    Examination result = *best;
+    if (!best->is_confirmed && is_complete)
+        result = examine(inference->arena, inference->subject, &best->launch, EFFORT_FULL);
+    bool was_plausible = fits(&result) && is_complete;
+    Findings all = result.findings;
+    result.findings = (Findings){0};
+    VECTOR_EACH (Finding *const, finding, &all)
+        if (is_complete && shows_in_all(inference, best, *finding))
+            VECTOR_PUSH(inference->arena, &result.findings, *finding);
+    if (!result.findings.count && !was_plausible) {
+        result.outcome = OUTCOME_GAVE_UP;
+        result.cause = is_complete
+                           ? "no launch that was tried fits it; give the right one with --block"
+                           : "its budget was spent on finding its launch; give that with --block";
+        result.cause_span = (Span){0};
+    }
+    return result;
+}
+
+Examination infer_and_examine(Arena *arena, Subject *subject, const Launch *known)
+{
+    uint64_t bound = shape_count(subject->kernel->largest_block);
+    Inference inference = {arena, subject, known,
+                           !known->block_origin && bound && bound <= MAX_THREADS};
+    Shapes blocks = list_blocks(&inference), clusters = list_clusters(&inference);
+    for (uint32_t i = 0; i < blocks.count; i++) {
+        Shape block = blocks.items[i];
+        uint64_t threads = shape_count(block);
+        // Code built with -G names the other axes even where it never reads them.
+        if (i && ((block.y > 1 && !(subject->thread_axes & READS_THREAD_Y)) ||
+                  (block.z > 1 && !(subject->thread_axes & READS_THREAD_Z))))
+            continue;
+        inference.has_tried_usual |=
+            threads != bound && (inference.is_bounded || threads & (threads - 1));
+        VECTOR_EACH (const Shape, cluster, &clusters)
+            if (try_launch(&inference, block, *cluster))
+                return conclude(&inference);
+        // Threads that all do the same may well be only one.
+        if (!known->block_origin && !subject->thread_axes && !inference.is_bounded && i == 0 &&
+            try_launch(&inference, (Shape){1, 1, 1}, *clusters.items))
+            return conclude(&inference);
+        // Less than a warp is tried only where a whole one is too much.
+        const Examination *last = VECTOR_LAST(&inference.tried);
+        if (!known->block_origin && shape_count(block) <= WARP_SIZE &&
+            (last->outcome == OUTCOME_MISFIT || has_rule(last, RULE_OUT_OF_BOUNDS)))
+            add_shapes_of(arena, &blocks, subject->kernel->traits, (uint32_t)shape_count(block) / 2,
+                          MAX_THREADS);
+    }
+    return conclude(&inference);
+}

@@ -1,0 +1,35 @@
+// The block machine. It runs all threads of a block over each kernel of a module, with no GPU and
+// no data, and reports the races, deadlocks and other faults that a run shows.
+#ifndef PTXTIDY_MACHINE_MACHINE_H
+#define PTXTIDY_MACHINE_MACHINE_H
+
+#include "check/check.h"
+#include "machine/launch.h"
+
+typedef struct {
+    uint32_t kernels; // that were to be run
+    uint32_t skipped; // and were not run to the end
+} KernelCounts;
+
+typedef struct {
+    const RuleSet *rules;
+    // What the user says of a kernel's launch. It is asked on the caller's thread.
+    Launch (*launch_of)(void *context, Arena *arena, const char *kernel);
+    void *context;
+    unsigned threads;
+    bool explains_skips; // in notes
+} MachineOptions;
+
+typedef struct BlockMachine BlockMachine;
+
+// Whether any rule is on for which kernels must be run.
+bool machine_is_wanted(const RuleSet *rules);
+
+// For one module. Its findings go to `diagnostics`.
+BlockMachine *machine_create(const MachineOptions *options, Diagnostics *diagnostics);
+// The function is checked, and its names are in scope.
+void machine_add_function(BlockMachine *machine, Checker *checker, const Function *function);
+// Runs the kernels at the module's end, adds to `counts`, and frees the machine.
+void machine_finish(BlockMachine *machine, const Dialect *dialect, KernelCounts *counts);
+
+#endif
