@@ -1,4 +1,4 @@
-// The explain command: a rule, an instruction or a special register.
+// The explain command: a rule, an instruction, a special register, a directive or a constant.
 #include "cli/command.h"
 #include "manual/manual.h"
 #include "report/display.h"
@@ -47,6 +47,9 @@ static const char *say_unknown(const Request *request, Slice name)
         VECTOR_PUSH(arena, &known, isa_text(each->name));
     VECTOR_EACH (const IsaSpecial, each, &isa.specials)
         VECTOR_PUSH(arena, &known, isa_text(each->name));
+    Terms directives = manual_directives(arena);
+    VECTOR_EACH (const Term, each, &directives)
+        VECTOR_PUSH(arena, &known, each->name);
     return options_unknown(arena, "rule or instruction", name, &known,
                            "`ptx-tidy rules` and `ptx-tidy explain instructions` list them");
 }
@@ -64,8 +67,11 @@ static bool write_topic(Text *out, const Arguments *arguments, Slice name)
         manual_write_special(out, catalog, special);
     else if (slice_is(name, "instructions"))
         manual_write_index(out);
+    else if (slice_is(name, "directives"))
+        manual_write_directive_index(out);
     else
-        return manual_write_instruction(out, catalog, name);
+        return manual_write_instruction(out, catalog, name) || manual_write_float(out, name) ||
+               manual_write_dotted(out, slice_after(name, slice_starts_with(name, ".")));
     return true;
 }
 
@@ -73,13 +79,26 @@ ExitStatus command_explain(const Arguments *arguments)
 {
     const Request *request = &arguments->request;
     Arena *arena = request->arena;
-    if (request->operands.count != 1)
+    if (request->operands.count == 0)
         return console_fail(arena,
                             "explain needs one name, such as operand-width, ld.global or %%tid");
-    Slice name = slice_of(request->operands.items[0]);
+    // A statement may be quoted or not.
+    Text words = {.arena = arena};
+    VECTOR_EACH (const char *const, word, &request->operands)
+        text_format(&words, "%s ", *word);
+    const char *topic = slice_copy(arena, slice_trim(text_slice(&words)));
+    Slice name = {topic, strcspn(topic, " \t;")};
+    const char *operands = topic + name.length + strspn(topic + name.length, " \t;");
     Text page = {.arena = arena};
-    if (!write_topic(&page, arguments, name))
-        return console_fail(arena, "%s", say_unknown(request, name));
+    const char *problem = NULL;
+    if (*operands && !isa_longest_op(name))
+        problem = "explain needs one name, or an instruction and its operands";
+    else if (*operands && manual_forms(arena, request->options.catalog, name).count)
+        problem = manual_write_operands(&page, name, operands);
+    else if (!write_topic(&page, arguments, name))
+        problem = say_unknown(request, name);
+    if (problem)
+        return console_fail(arena, "%s", problem);
     console_write(stdout, text_slice(&page));
     return EXIT_CLEAN;
 }

@@ -30,6 +30,8 @@ static Hover describe_instruction(const Call *call, const Walk *walk)
         text_append_char(&code, '\n');
         manual_write_form(&code, &forms.items[i]);
     }
+    manual_write_details(&code, project_setup(call, call->document)->options.catalog,
+                         walk_text(walk));
     Hover hover = {"text", text_string(&code)};
     if (forms.count > MOST_FORMS)
         hover.prose = string_format(call->arena, "`ptx-tidy explain %s` lists all %u forms.",
@@ -84,10 +86,26 @@ static Hover describe_name(Arena *arena, const View *view, Mention mention)
     return (Hover){"ptx", code, text_string(&prose)};
 }
 
+// A directive, a type, or a constant that has something to decode.
+static Hover describe_word(Arena *arena, const View *view, const Walk *walk)
+{
+    Text code = {.arena = arena};
+    Slice word = walk_text(walk);
+    if (walk->role == ROLE_OTHER && walk->within == WITHIN_INSTRUCTION)
+        manual_write_constant(&code, source_slice(view->ptx, walk->head), walk->operand, word);
+    else if (walk->role == ROLE_OTHER && walk->within != WITHIN_LINE)
+        manual_write_float(&code, word);
+    else if (walk->role == ROLE_DOTTED && walk->within != WITHIN_INSTRUCTION)
+        manual_write_dotted(&code, slice_after(word, 1));
+    return code.length ? (Hover){"text", text_string(&code)} : (Hover){0};
+}
+
 static Hover describe(const Call *call, const View *view, const Walk *walk)
 {
     if (walk->role == ROLE_OPCODE)
         return describe_instruction(call, walk);
+    if (walk->role == ROLE_DOTTED || walk->role == ROLE_OTHER)
+        return describe_word(call->arena, view, walk);
     if (walk->role != ROLE_NAME)
         return (Hover){0};
     Mention mention = view_mention(view, walk);

@@ -1,7 +1,7 @@
 // Gathers what there is to say about a form.
 #include "manual/operands.h"
+#include "manual/spelling.h"
 #include "match/availability.h"
-#include "match/opcode.h"
 
 static void add_slots(FormEntry *entry, const Choices *choices, const IsaOp *op)
 {
@@ -148,29 +148,35 @@ static FormEntry describe_form(const Choices *choices, const Catalog *catalog, c
     return entry;
 }
 
-// Returns whether a valid spelling of the form has all the modifiers.
-static bool choose_modifiers(Choices *choices, const Opcode *opcode)
+static FormEntry describe_whole(const Spelling *spelling, const Catalog *catalog)
 {
-    Faults faults = {0};
-    Filling filling = opcode_fill(opcode, choices->form, &faults);
-    for (unsigned i = 0; i < opcode->count; i++) {
-        unsigned slot = filling.slot_of[i];
-        if (slot == NO_SLOT ||
-            !isa_slot_takes(isa_slot(choices->form, slot), opcode->modifiers[i].word))
-            return false;
-        choices->binding.words[slot] = opcode->modifiers[i].word;
-        choices->chosen |= 1U << slot;
+    const Choices *asked = &spelling->asked;
+    Choices settled = {asked->arena, asked->form, spelling->binding, .chosen = UINT32_MAX};
+    FormEntry entry = describe_form(&settled, catalog, spelling->opcode.op);
+    Text words = {.arena = asked->arena};
+    for (unsigned i = 0; i < asked->form->slots.count; i++) {
+        Bindings bindings = choices_valid(asked, 1U << i);
+        VECTOR_EACH (const IsaBinding, binding, &bindings)
+            if (binding->words[i] != asked->binding.words[i])
+                text_format(&words, "%s.%s", words.length ? " " : "",
+                            isa_word_name(binding->words[i]));
     }
-    return choices_valid(choices, 0).count;
+    entry.additions = words.length ? text_string(&words) : NULL;
+    return entry;
 }
 
 FormEntries manual_forms(Arena *arena, const Catalog *catalog, Slice opcode)
 {
     FormEntries entries = {0};
+    const Spelling *spelling = spelling_find(arena, opcode);
+    if (spelling && spelling->is_whole && spelling->opcode.count) {
+        VECTOR_PUSH(arena, &entries, describe_whole(spelling, catalog));
+        return entries;
+    }
     Opcode parts = opcode_split(opcode, opcode.length);
     for (unsigned i = 0; parts.op && i < parts.op->forms.count; i++) {
         Choices choices = {.arena = arena, .form = isa_op_form(parts.op, i)};
-        if (choices.form->is_quirk || !choose_modifiers(&choices, &parts))
+        if (choices.form->is_quirk || !choices_take_opcode(&choices, &parts))
             continue;
         FormEntry entry = describe_form(&choices, catalog, parts.op);
         VECTOR_PUSH(arena, &entries, entry);

@@ -1,25 +1,9 @@
 // Lays the entries out as text.
 #include "manual/manual.h"
+#include "manual/rows.h"
 #include "match/availability.h"
 
-enum { PAGE_WIDTH = 100, INDENT = 4, WIDEST_LABEL = 18 };
-
-// `label` in a column of `width`, and `text` wrapped beside it.
-static void write_row(Text *out, int width, const char *label, const char *text)
-{
-    size_t line_start = out->length;
-    text_format(out, "%*s%-*s ", INDENT, "", width, label);
-    for (Slice rest = slice_of(text); rest.length;) {
-        Slice word = slice_split(&rest, ' ');
-        if (out->length - line_start + word.length >= PAGE_WIDTH) {
-            text_append_char(out, '\n');
-            line_start = out->length;
-            text_format(out, "%*s", INDENT + width + 3, "");
-        }
-        text_format(out, " %.*s", SLICE_ARGS(word));
-    }
-    text_append_char(out, '\n');
-}
+enum { WIDEST_LABEL = 18 };
 
 // Neighbours that mean the same share a row: "a, b".
 static void add_rows(Arena *arena, Terms *rows, const Terms *terms)
@@ -40,15 +24,6 @@ static void add_list(Arena *arena, Terms *rows, const char *label, const Strings
         VECTOR_PUSH(arena, rows, (Term){i ? "" : label, lines->items[i]});
 }
 
-static void write_rows(Text *out, const Terms *rows)
-{
-    int width = 0;
-    VECTOR_EACH (const Term, row, rows)
-        width = MAX(width, (int)strlen(row->name));
-    VECTOR_EACH (const Term, row, rows)
-        write_row(out, width, row->name, row->meaning);
-}
-
 void manual_write_form(Text *out, const FormEntry *form)
 {
     VECTOR_EACH (const char *const, usage, &form->usages)
@@ -56,9 +31,11 @@ void manual_write_form(Text *out, const FormEntry *form)
     Terms rows = {0};
     add_rows(out->arena, &rows, &form->slots);
     add_rows(out->arena, &rows, &form->operands);
+    if (form->additions)
+        VECTOR_PUSH(out->arena, &rows, (Term){"May add", form->additions});
     add_list(out->arena, &rows, "Limits", &form->limits);
     add_list(out->arena, &rows, "Needs", &form->availability);
-    write_rows(out, &rows);
+    rows_write(out, &rows);
 }
 
 void manual_write_special(Text *out, const Catalog *catalog, const IsaSpecial *special)
@@ -73,7 +50,7 @@ void manual_write_special(Text *out, const Catalog *catalog, const IsaSpecial *s
         string_format(arena, special->vector_length ? ".%s in each of .x, .y and .z" : ".%s",
                       isa_word_name(special->type));
     Term rows[] = {{"Type", type}, {"Needs", needs_describe(arena, &needs, catalog)}};
-    write_rows(out, &(Terms){rows, COUNT_OF(rows)});
+    rows_write(out, &(Terms){rows, COUNT_OF(rows)});
 }
 
 static Terms ops_starting_with(Arena *arena, const char *prefix)
@@ -88,7 +65,7 @@ static Terms ops_starting_with(Arena *arena, const char *prefix)
 void manual_write_index(Text *out)
 {
     Terms ops = ops_starting_with(out->arena, "");
-    write_rows(out, &ops);
+    rows_write(out, &ops);
 }
 
 bool manual_write_instruction(Text *out, const Catalog *catalog, Slice opcode)
@@ -104,10 +81,11 @@ bool manual_write_instruction(Text *out, const Catalog *catalog, Slice opcode)
         text_append_char(out, '\n');
         manual_write_form(out, form);
     }
+    manual_write_details(out, catalog, opcode);
     if (related.count) {
         text_format(out, "%s that start with %.*s:\n",
                     forms.count ? "\nOther instructions" : "Instructions", SLICE_ARGS(opcode));
-        write_rows(out, &related);
+        rows_write(out, &related);
     }
     return forms.count || related.count;
 }
