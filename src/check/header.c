@@ -137,6 +137,7 @@ static bool check_option(Checker *checker, Identifier option)
     } else if (string_equals(name, "debug")) {
         if (feature_require(checker, option.span, "the debug option", 30, 0))
             checker->header.debug = option.span;
+        checker->dialect.is_debug = true;
     } else if (!string_equals(name, "map_f64_to_f32")) {
         return false;
     } else if (checker->header.has_target &&

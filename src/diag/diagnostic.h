@@ -61,6 +61,10 @@ typedef struct Diagnostic {
     uint32_t cause;
     VECTOR(struct Diagnostic *) repeats; // those that were folded into this one
 
+    // Of a cost; otherwise 0.
+    double factor;   // how many times the least that was possible
+    uint64_t weight; // what a run wasted on it
+
     // In compiled PTX.
     SourceFrames frames;
     const char *function;       // the one that it is in, or NULL

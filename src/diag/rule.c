@@ -10,7 +10,8 @@ static const struct {
 } GROUPS[GROUP_COUNT] = {
     [GROUP_VALIDITY] = {"validity", true},        [GROUP_CORRECTNESS] = {"correctness", true},
     [GROUP_CONCURRENCY] = {"concurrency", true},  [GROUP_WAVE64] = {"wave64", true},
-    [GROUP_PORTABILITY] = {"portability", false}, [GROUP_PEDANTIC] = {"pedantic", false},
+    [GROUP_PORTABILITY] = {"portability", false}, [GROUP_PERFORMANCE] = {"performance", false},
+    [GROUP_PEDANTIC] = {"pedantic", false},
 };
 
 const Rule *rule_get(RuleId id)
@@ -58,4 +59,12 @@ bool rule_set_choose(RuleSet *set, Slice name, bool enabled)
     for (RuleGroup group = 0; group < GROUP_COUNT; group++)
         found = found || slice_is(name, GROUPS[group].name);
     return found;
+}
+
+bool rule_set_has_group(const RuleSet *set, RuleGroup group)
+{
+    for (RuleId id = 0; id < RULE_COUNT; id++)
+        if (set->enabled[id] && RULES[id].group == group)
+            return true;
+    return false;
 }

@@ -11,6 +11,7 @@ typedef enum {
     GROUP_CORRECTNESS, // assembles and is very likely wrong
     GROUP_CONCURRENCY, // between threads; the block machine finds it
     GROUP_WAVE64,      // for targets whose warps have 64 lanes
+    GROUP_PERFORMANCE, // opt-in
     GROUP_PORTABILITY, // opt-in
     GROUP_PEDANTIC,    // opt-in
     GROUP_COUNT,
@@ -40,6 +41,7 @@ const char *rule_group_name(RuleGroup group);
 const char *severity_name(Severity severity);
 
 RuleSet rule_set_default(void);
+bool rule_set_has_group(const RuleSet *set, RuleGroup group);
 // `name` is a rule or a group. Returns false if it is neither.
 bool rule_set_choose(RuleSet *set, Slice name, bool enabled);
 

@@ -146,6 +146,8 @@ Diagnostic *relocate_diagnostic(const Relocation *relocation)
                                .rule = compiled->rule,
                                .severity = compiled->severity,
                                .location = relocation->place,
+                               .factor = compiled->factor,
+                               .weight = compiled->weight,
                                .message = demangle_all(arena, compiled->message),
                                .frames = copy_frames(arena, compiled->frames)};
     VECTOR_EACH (const Note, note, &compiled->notes)

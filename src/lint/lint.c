@@ -87,11 +87,10 @@ Lint lint_create(const RuleSet *rules, Checker *checker)
 
 static bool wants_any(const Lint *lint)
 {
-    for (RuleId rule = 0; rule < RULE_COUNT; rule++)
-        if (lint_wants(lint, rule) && rule_get(rule)->group != GROUP_VALIDITY &&
-            rule_get(rule)->group != GROUP_CONCURRENCY && rule_get(rule)->group != GROUP_WAVE64)
-            return true;
-    return target_has_own_rules(lint->dialect->gpu);
+    return rule_set_has_group(lint->rules, GROUP_CORRECTNESS) ||
+           rule_set_has_group(lint->rules, GROUP_PORTABILITY) ||
+           rule_set_has_group(lint->rules, GROUP_PEDANTIC) ||
+           target_has_own_rules(lint->dialect->gpu);
 }
 
 void lint_function(void *rules, Checker *checker, const Function *function)

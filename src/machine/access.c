@@ -1,5 +1,6 @@
 #include "machine/access.h"
 
+#include "machine/cost.h"
 #include "machine/flag.h"
 #include "machine/shared.h"
 
@@ -22,8 +23,7 @@ static void read_data(Transfer *transfer)
         if (!has_fingerprints || !transfer_wants(transfer, i))
             continue;
         *result = value_in(&transfer->buffers[i]);
-        EACH_LANE(lane, turn->lanes)
-        {
+        EACH_LANE (lane, turn->lanes) {
             uint64_t place = terms_signature(turn->run->terms, value_at(&transfer->address, lane));
             TermId data =
                 term_of_fingerprint(key_with_number(place + (uint64_t)i * transfer->size, 0));
@@ -86,7 +86,7 @@ static Sum parameter_at(const Turn *turn, uint32_t offset, unsigned size)
     given = map_find(&subject->parameters, parameter->offset);
     if (given && parameter->size <= sizeof *given && offset - parameter->offset < parameter->size)
         return (Sum){*given >> 8 * (offset - parameter->offset) & bits_mask(bits)};
-    Input input = {INPUT_PARAMETER,  (uint8_t)bits, parameter->name, offset - parameter->offset,
+    Input input = {INPUT_PARAMETER,  (uint8_t)bits, NULL, before - 1, offset - parameter->offset,
                    turn->step->span, .value = 1};
     return (Sum){0, terms_input(turn->run->terms, (uint64_t)offset << 8 | size, input)};
 }
@@ -212,9 +212,9 @@ static void read_operands(Transfer *transfer, Lanes *buffers)
 // Those of the lanes whose address leads to the same memory as the first's.
 static LaneMask lanes_in_space(const WarpValue *address, Space named, Space space, LaneMask lanes)
 {
-    EACH_LANE(lane, address->spread > SPREAD_UNIFORM && named == SPACE_NONE ? lanes : 0)
-    if (address_space(named, value_at(address, lane)) != space)
-        lanes &= ~lane_bit(lane);
+    EACH_LANE (lane, address->spread > SPREAD_UNIFORM && named == SPACE_NONE ? lanes : 0)
+        if (address_space(named, value_at(address, lane)) != space)
+            lanes &= ~lane_bit(lane);
     return lanes;
 }
 
@@ -223,6 +223,10 @@ static void transfer_in(Transfer *transfer, Space space)
     value_simplify(&transfer->address, transfer->turn.lanes);
     for (unsigned i = 0; i < transfer->count; i++)
         transfer->results[i] = (WarpValue){0, TERM_DATA, SPREAD_UNIFORM, true};
+    if (space == SPACE_GLOBAL)
+        cost_of_global(&transfer->turn, &transfer->address, transfer->size * transfer->count);
+    else if (space == SPACE_LOCAL)
+        cost_of_local(&transfer->turn, &transfer->address);
     if (space == SPACE_SHARED)
         shared_transfer(transfer);
     else if (space == SPACE_LOCAL)

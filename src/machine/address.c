@@ -9,16 +9,14 @@ void address_settle(const Turn *turn, WarpValue *address, Lanes *buffer)
     if (address->spread != SPREAD_SUMS && !term_is_expression(address->term))
         return;
     TermId checked = 0;
-    EACH_LANE(lane, turn->lanes)
-    {
+    EACH_LANE (lane, turn->lanes) {
         TermId term = value_at(address, lane).term;
         if (term != checked && !solver_may_pin(solver, term))
             return;
         checked = term;
     }
     WarpValue known = value_in(buffer);
-    EACH_LANE(lane, turn->lanes)
-    {
+    EACH_LANE (lane, turn->lanes) {
         Sum sum = value_at(address, lane);
         value_put(&known, lane, (Sum){(uint32_t)solver_pin(solver, sum)});
     }
@@ -62,7 +60,7 @@ static void report_outside(const Turn *turn, unsigned lane, const Placement *pla
     run->writes_outside |= extent.writes;
     run->may_be_written |= extent.writes;
     // A smaller block would not help its first thread, or a later round of a loop.
-    if (run->is_trial && !finding->is_pending && turn_round(turn, lane) <= 1 &&
+    if (run->purpose == PURPOSE_TRIAL && !finding->is_pending && turn_round(turn, lane) <= 1 &&
         (lane || turn->warp->index))
         run_stop(run, OUTCOME_MISFIT, turn->step->span, "%s", finding->message);
     finding_note(finding, storage->span, "%s is declared here", storage->name);

@@ -72,7 +72,7 @@ static void complete_if_full(Run *run, ThreadBlock *block, BarrierRound **slot)
     for (uint32_t i = 0; round->counts_exited && i < run->block_count; i++)
         if (run->blocks[i].exited && (&run->blocks[i] == block || round->number == CLUSTER_BARRIER))
             clock_join(&run->clocks, round->clock, run->blocks[i].exited);
-    if (round->number < BARRIER_COUNT && round->counts_exited)
+    if (round->is_for_all)
         check_skipped(run, block, round);
     round->is_complete = true;
     *slot = NULL;
@@ -120,8 +120,7 @@ static void add_votes(const Turn *turn, BarrierRound *round, bool is_first)
     WarpValue votes = turn_read(turn, step_input(turn->step, BARRIER_VOTE), NULL);
     if (is_first)
         round->vote = (Sum){how.operation == ISA_ANDS};
-    EACH_LANE(lane, how.operation ? turn->lanes : 0)
-    {
+    EACH_LANE (lane, how.operation ? turn->lanes : 0) {
         Sum vote = value_at(&votes, lane);
         if (term_is_expression(vote.term)) {
             solver_commit(turn->run->solver, vote);
@@ -182,6 +181,7 @@ void barrier_use(const Turn *turn)
         (*slot)->counts_exited = false;
     }
     BarrierRound *round = *slot;
+    round->is_for_all = !threads && (is_first || round->is_for_all);
     arrive(run, round, turn->warp, meeting.lanes);
     turn->warp->last_barrier = turn->step;
     turn_touch(turn, number);

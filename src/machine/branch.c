@@ -63,8 +63,8 @@ static void go_to(const Turn *turn, Path *path, uint32_t to)
     if (loop != NO_BLOCK && code->graph->loops.items[loop].header == to) {
         LoopState *state = &frame->loops[loop];
         bool repeats = turn->step->block == code->graph->loops.items[loop].latch;
-        EACH_LANE(lane, path->lanes)
-        state->rounds[lane] = repeats ? state->rounds[lane] + 1 : 0;
+        EACH_LANE (lane, path->lanes)
+            state->rounds[lane] = repeats ? state->rounds[lane] + 1 : 0;
         if (!repeats) {
             state->steps = turn->warp->steps;
             state->novelties = turn->warp->novelties;

@@ -15,7 +15,7 @@ Routine *builder_routine(ModuleBuilder *shared, const Name *name, Span span)
 
 static Arg register_arg(uint32_t index, unsigned bits)
 {
-    return (Arg){ARG_REGISTER, (uint8_t)MIN(bits, 64), .index = index};
+    return (Arg){ARG_REGISTER, (uint8_t)MIN(MAX(bits, 1), 64), .index = index};
 }
 
 Arg builder_temporary(Builder *builder, unsigned bits)

@@ -2,6 +2,7 @@
 
 #include "machine/barrier.h"
 #include "machine/branch.h"
+#include "machine/cost.h"
 
 enum { DEEPEST_CALL = 200, FRAME_ALIGNMENT = 128, LARGEST_STACK = 4 << 20 };
 
@@ -105,12 +106,25 @@ static void pass(const Turn *turn, Frame *to_frame, const Arg *to, Frame *from_f
         turn_write(&there, to, &value);
 }
 
+static void note_pointers(const Turn *turn)
+{
+    STEP_EACH_INPUT (arg, turn->step) {
+        if (!turn->run->costs || arg->kind != ARG_FRAME || arg->index != sizeof(uint64_t))
+            continue;
+        Lanes buffer;
+        WarpValue value =
+            memory_load(&turn->warp->local, turn->path->frame->base + (uint32_t)arg->number,
+                        arg->index, (Sum){0}, turn->lanes, &buffer);
+        cost_of_argument(turn, &value);
+    }
+}
+
 static void call_harmless(const Turn *turn)
 {
-    STEP_EACH_RESULT(result, turn->step)
-    if (result->kind == ARG_FRAME)
-        memory_forget(&turn->warp->local, turn->path->frame->base + (uint32_t)result->number,
-                      result->index, turn->lanes, false);
+    STEP_EACH_RESULT (result, turn->step)
+        if (result->kind == ARG_FRAME)
+            memory_forget(&turn->warp->local, turn->path->frame->base + (uint32_t)result->number,
+                          result->index, turn->lanes, false);
     turn_write_data(turn, 0);
     turn->path->step++;
 }
@@ -138,7 +152,10 @@ void call_run(const Turn *turn)
     } else if (!callee->has_body) {
         run_stop(run, OUTCOME_GAVE_UP, turn->step->span, "it calls %s, which is not in this module",
                  callee->name);
-    } else if (call_enter(run, turn->warp, turn->path, callee)) {
+    } else {
+        note_pointers(&call);
+        if (!call_enter(run, turn->warp, turn->path, callee))
+            return;
         const Args *formals = &turn->path->frame->visit->code->parameters;
         for (uint32_t i = 0; i < formals->count; i++)
             pass(&call, turn->path->frame, &formals->items[i], caller,

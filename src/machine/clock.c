@@ -7,7 +7,7 @@ static void charge(Clocks *clocks)
 
 Tick *clock_create(Clocks *clocks, const Tick *start)
 {
-    charge(clocks);
+    *clocks->work += 1 + clocks->warp_count * sizeof(Tick) / BYTES_OF_WORK;
     return start ? arena_copy(clocks->arena, start, clocks->warp_count * sizeof *start)
                  : ARENA_NEW_ARRAY(clocks->arena, Tick, clocks->warp_count);
 }
@@ -64,6 +64,16 @@ INLINE_CALLEES static bool clock_covers(Clocks *clocks, const Tick *a, const Tic
     return true;
 }
 
+INLINE_CALLEES bool timeline_knows(Clocks *clocks, const Timeline *timeline, unsigned lane,
+                                   const Tick *clock)
+{
+    charge(clocks);
+    for (uint32_t warp = 0; warp < clocks->warp_count; warp++)
+        if (warp != timeline->warp && !tick_covers(timeline->known[lane][warp], clock[warp]))
+            return false;
+    return true;
+}
+
 // Takes the lanes that have the same clock as the first out of `rest`.
 static LaneMask take_sharers(const Timeline *timeline, LaneMask *rest)
 {
@@ -105,8 +115,8 @@ void clock_acquire(Clocks *clocks, Timeline *timeline, LaneMask lanes, const Tic
             clock_join(clocks, both, from);
             joined = both;
         }
-        EACH_LANE(lane, sharers)
-        timeline->known[lane] = joined;
+        EACH_LANE (lane, sharers)
+            timeline->known[lane] = joined;
     }
 }
 
@@ -120,8 +130,8 @@ void clock_sync_lanes(Clocks *clocks, Timeline *timeline, LaneMask lanes)
     }
     Tick *joined = clock_create(clocks, NULL);
     clock_release(clocks, timeline, lanes, joined);
-    EACH_LANE(lane, lanes)
-    timeline->known[lane] = joined;
+    EACH_LANE (lane, lanes)
+        timeline->known[lane] = joined;
 }
 
 void event_observe(Clocks *clocks, Event *event, const Timeline *timeline, LaneMask lanes)

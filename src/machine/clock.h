@@ -48,7 +48,9 @@ void clock_join(Clocks *clocks, Tick *into, const Tick *other);
 // Adds all that the lanes know and have done.
 void clock_release(Clocks *clocks, Timeline *timeline, LaneMask lanes, Tick *into);
 void clock_acquire(Clocks *clocks, Timeline *timeline, LaneMask lanes, const Tick *from);
-// Both, among lanes of one warp.
+// Whether the lane knows all that the clock does of other warps.
+bool timeline_knows(Clocks *clocks, const Timeline *timeline, unsigned lane, const Tick *clock);
+// A release and an acquire among lanes of one warp.
 void clock_sync_lanes(Clocks *clocks, Timeline *timeline, LaneMask lanes);
 
 // Those of the stamp's lanes whose deed the clock does not know.
@@ -58,9 +60,9 @@ static inline LaneMask clock_misses(const Tick *clock, Stamp stamp)
     if (stamp.time < tick.all)
         return 0;
     LaneMask missed = stamp.lanes;
-    EACH_LANE(lane, tick.lanes ? missed : 0)
-    if (stamp.time < tick.lanes[lane])
-        missed &= ~lane_bit(lane);
+    EACH_LANE (lane, tick.lanes ? missed : 0)
+        if (stamp.time < tick.lanes[lane])
+            missed &= ~lane_bit(lane);
     return missed;
 }
 

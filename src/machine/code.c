@@ -32,16 +32,15 @@ static void find_accumulators(Emitter *emitter)
 {
     VECTOR_EACH (const Step, step, &emitter->routine->steps)
         if (step->action == ACTION_MULTIPLIES_TO_REGISTERS)
-            STEP_EACH_RESULT(arg, step)
-    if (arg->kind == ARG_REGISTER)
-        emitter->uses[arg->index].accumulator = accumulator_of(step);
+            STEP_EACH_RESULT (arg, step)
+                if (arg->kind == ARG_REGISTER)
+                    emitter->uses[arg->index].accumulator = accumulator_of(step);
 }
 
 static void find_users(Emitter *emitter)
 {
     VECTOR_EACH (const Step, step, &emitter->routine->steps) {
-        STEP_EACH_INPUT(arg, step)
-        {
+        STEP_EACH_INPUT (arg, step) {
             if (arg->kind != ARG_REGISTER)
                 continue;
             RegisterUse *use = &emitter->uses[arg->index];
@@ -55,21 +54,22 @@ static uint32_t only_user_of(const Emitter *emitter, const Step *load)
 {
     const Step *user =
         load->args->kind == ARG_REGISTER ? emitter->uses[load->args->index].user : NULL;
-    STEP_EACH_RESULT(arg, load)
-    if (arg->kind != ARG_REGISTER || emitter->uses[arg->index].has_several_users ||
-        emitter->uses[arg->index].user != user)
-        return 0;
+    STEP_EACH_RESULT (arg, load)
+        if (arg->kind != ARG_REGISTER || emitter->uses[arg->index].has_several_users ||
+            emitter->uses[arg->index].user != user)
+            return 0;
     return user && user->action == ACTION_STORES ? user->span.start : 0;
 }
 
-// Compilers copy an accumulator in flight where paths meet, and ptxas drops those copies.
+// Compilers copy an accumulator in flight where paths meet, and ptxas drops those copies. Where
+// they keep it in memory, ptxas makes the product wait.
 static void note_accumulator_use(Emitter *emitter, const Step *step, uint32_t block)
 {
-    if (step->has_guard ||
+    bool is_spill = step->action == ACTION_STORES && step_input(step, 0)->space == SPACE_LOCAL;
+    if (step->has_guard || is_spill || emitter->module->is_debug ||
         (step->action == ACTION_CALCULATES && step->calculation.operation == ISA_COPIES))
         return;
-    STEP_EACH_INPUT(arg, step)
-    {
+    STEP_EACH_INPUT (arg, step) {
         uint32_t used = arg->kind == ARG_REGISTER ? emitter->uses[arg->index].accumulator : 0;
         const Step *last = emitter->steps.count ? VECTOR_LAST(&emitter->steps) : NULL;
         if (used && !(last && last->action == ACTION_USES_ACCUMULATOR && last->accumulator == used))
@@ -169,8 +169,8 @@ static bool decides_loop(const Emitter *emitter, const Step *load)
         bool uses_load = false;
         for (unsigned i = 0; i < count; i++) {
             uses_load |= step->has_guard && step->guard == followed[i];
-            STEP_EACH_INPUT(arg, step)
-            uses_load |= arg->kind == ARG_REGISTER && arg->index == followed[i];
+            STEP_EACH_INPUT (arg, step)
+                uses_load |= arg->kind == ARG_REGISTER && arg->index == followed[i];
         }
         if (uses_load && step->result_count && count < MAX_FOLLOWED)
             followed[count++] = step->args->index;
@@ -217,10 +217,10 @@ static void find_temporaries(Emitter *emitter)
         bool is_alone = step_may_wait(step);
         if (step->has_guard)
             emitter->uses[step->guard].segment = NO_SEGMENT;
-        STEP_EACH_INPUT(arg, step)
-        note_use(emitter, arg, is_alone ? NO_SEGMENT : segment, false);
-        STEP_EACH_RESULT(arg, step)
-        note_use(emitter, arg, segment, !step->has_guard && !is_alone);
+        STEP_EACH_INPUT (arg, step)
+            note_use(emitter, arg, is_alone ? NO_SEGMENT : segment, false);
+        STEP_EACH_RESULT (arg, step)
+            note_use(emitter, arg, segment, !step->has_guard && !is_alone);
         segment += is_alone;
     }
 }
@@ -235,10 +235,10 @@ static void number_temporaries(Emitter *emitter)
 {
     Indices spare = {0};
     VECTOR_EACH (Step, step, &emitter->steps) {
-        STEP_EACH_RESULT(arg, step)
-        if (is_temporary(emitter, arg) && !emitter->uses[arg->index].slot)
-            emitter->uses[arg->index].slot =
-                spare.count ? spare.items[--spare.count] : ++emitter->code->temporary_count;
+        STEP_EACH_RESULT (arg, step)
+            if (is_temporary(emitter, arg) && !emitter->uses[arg->index].slot)
+                emitter->uses[arg->index].slot =
+                    spare.count ? spare.items[--spare.count] : ++emitter->code->temporary_count;
         for (Arg *arg = step->args; arg < step->args + step->result_count + step->input_count;
              arg++)
             if (is_temporary(emitter, arg) && emitter->uses[arg->index].last_use == arg)

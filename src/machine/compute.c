@@ -1,6 +1,7 @@
 #include "machine/compute.h"
 
 #include "machine/address.h"
+#include "machine/decide.h"
 
 static WarpValue calculate(const Turn *turn, IsaOperation operation, WarpValue a, WarpValue b,
                            WarpValue c, Lanes *buffer)
@@ -9,6 +10,28 @@ static WarpValue calculate(const Turn *turn, IsaOperation operation, WarpValue a
     WarpValue inputs[ISA_MAX_INPUTS] = {a, b, c};
     return value_calculate(turn->run->terms, (IsaCalculation){operation, KIND_UNSIGNED, bits, bits},
                            inputs, turn->lanes, buffer);
+}
+
+// A thread's index that is clamped to an assumed size is a bounds check too, and on its working
+// side the index stays known.
+static bool passes_clamp(const Turn *turn, const WarpValue *inputs, WarpValue *result)
+{
+    IsaCalculation how = turn->step->calculation;
+    unsigned limit = inputs[0].term ? 0 : 1;
+    const WarpValue *index = &inputs[1 - limit];
+    if (how.operation != ISA_TAKES_MINIMUM ||
+        MAX(inputs[0].spread, inputs[1].spread) == SPREAD_SUMS || index->term ||
+        !index->is_by_thread || !term_is_expression(inputs[limit].term))
+        return false;
+    Lanes buffer;
+    WarpValue sides[ISA_MAX_INPUTS] = {*index, inputs[limit],
+                                       value_known(ISA_IF_LESS | ISA_IF_EQUAL)};
+    IsaCalculation compare = {ISA_COMPARES, how.kind, how.input_bits, 1};
+    WarpValue fits = value_calculate(turn->run->terms, compare, sides, turn->lanes, &buffer);
+    if (decide(turn, &fits, (Wish){true, true, true}).holds != turn->lanes)
+        return false;
+    *result = *index;
+    return true;
 }
 
 void compute_calculation(const Turn *turn)
@@ -27,7 +50,7 @@ void compute_calculation(const Turn *turn)
                                       inputs[2].number, inputs[3].number);
         result.is_by_thread |=
             inputs[1].is_by_thread | inputs[2].is_by_thread | inputs[3].is_by_thread;
-    } else if (step->calculation.operation != ISA_COPIES) {
+    } else if (step->calculation.operation != ISA_COPIES && !passes_clamp(turn, inputs, &result)) {
         Lanes computed;
         result =
             value_calculate(turn->run->terms, step->calculation, inputs, turn->lanes, &computed);
@@ -39,19 +62,18 @@ void compute_calculation(const Turn *turn)
 
 static TermId mix_inputs(const Turn *turn, TermId start, WarpValue *mixed)
 {
-    EACH_LANE(lane, turn->lanes)
-    value_put(mixed, lane, (Sum){0, start});
-    STEP_EACH_INPUT(arg, turn->step)
-    {
+    EACH_LANE (lane, turn->lanes)
+        value_put(mixed, lane, (Sum){0, start});
+    STEP_EACH_INPUT (arg, turn->step) {
         Lanes buffer;
         WarpValue input = turn_read(turn, arg, &buffer);
-        EACH_LANE(lane, turn->lanes)
-        mixed->lanes->terms[lane] = term_mix(mixed->lanes->terms[lane], value_at(&input, lane));
+        EACH_LANE (lane, turn->lanes)
+            mixed->lanes->terms[lane] = term_mix(mixed->lanes->terms[lane], value_at(&input, lane));
         turn->run->terms->work += count_lanes(turn->lanes) / 4;
     }
     uint64_t all = 0;
-    EACH_LANE(lane, turn->lanes)
-    all = key_with_number(all, mixed->lanes->terms[lane]);
+    EACH_LANE (lane, turn->lanes)
+        all = key_with_number(all, mixed->lanes->terms[lane]);
     return term_of_fingerprint(all);
 }
 
@@ -67,10 +89,8 @@ void compute_data(const Turn *turn)
     WarpValue mixed = value_in(&buffer);
     Slice opcode = source_slice(turn->run->subject->module->source, step->span);
     TermId of_warp = mix_inputs(turn, term_of_fingerprint(key_with_text(0, opcode)), &mixed);
-    STEP_EACH_RESULT(result, step)
-    {
-        EACH_LANE(lane, turn->lanes)
-        {
+    STEP_EACH_RESULT (result, step) {
+        EACH_LANE (lane, turn->lanes) {
             buffer.numbers[lane] = (uint64_t)(result - step->args);
             if (step->effects & EFFECT(NEEDS_WHOLE_WARP))
                 value_put(&mixed, lane, (Sum){buffer.numbers[lane] * WARP_SIZE + lane, of_warp});
@@ -94,8 +114,7 @@ void compute_address(const Turn *turn)
     const Arg *arg = step_input(turn->step, 0);
     Lanes buffers[3];
     WarpValue address = turn_read(turn, arg, &buffers[0]), result = value_in(&buffers[1]);
-    EACH_LANE(lane, turn->lanes)
-    {
+    EACH_LANE (lane, turn->lanes) {
         Sum sum = value_at(&address, lane);
         if (turn->step->action == ACTION_TESTS_WINDOW)
             sum = test_window(arg->space, sum);

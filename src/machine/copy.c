@@ -1,5 +1,6 @@
 #include "machine/copy.h"
 
+#include "machine/cost.h"
 #include "machine/mbarrier.h"
 #include "machine/queue.h"
 #include "machine/shared.h"
@@ -26,10 +27,11 @@ void copy_small(const Turn *turn)
     address_settle(turn, &address, &buffers[2]);
     turn_touch(turn, value_at(&address, first_lane(turn->lanes)).number);
     uint32_t size = step_constant(turn->step, SIZE);
+    cost_of_shared(turn, &address, turn->lanes, size);
+    cost_of_global(turn, &source, size);
     Access model = {.writes = true, .is_per_lane = true, .end = queue_start(turn, QUEUE_COPY)->end};
     uint32_t access = shadow_begin(turn, model);
-    EACH_LANE(lane, turn->lanes)
-    {
+    EACH_LANE (lane, turn->lanes) {
         Place place;
         AddressVerdict verdict =
             address_find(turn, lane, value_at(&address, lane), (Extent){size, size, true}, &place);
@@ -133,8 +135,7 @@ static unsigned find_mbarriers(const Turn *turn, unsigned lane, unsigned input, 
     }
     Place named = address_place(turn, address);
     unsigned count = 0;
-    EACH_LANE(rank, named.block ? MAX((LaneMask)blocks, 1) : 0)
-    {
+    EACH_LANE (rank, named.block ? MAX((LaneMask)blocks, 1) : 0) {
         uint32_t told = is_pair ? (rank & ~1U) | (named.block->rank & 1) : rank;
         Place place = {blocks ? &run->blocks[MIN(told, run->block_count - 1)] : named.block,
                        named.offset};
@@ -174,8 +175,7 @@ static bool must_wait(const Turn *turn, unsigned lane)
 
 void copy_bulk(const Turn *turn)
 {
-    EACH_LANE(lane, turn->lanes)
-    {
+    EACH_LANE (lane, turn->lanes) {
         BulkCopy copy;
         if (!describe(turn, lane, &copy))
             return;

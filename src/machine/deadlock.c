@@ -160,6 +160,14 @@ static RuleId rule_for(const Waiters *cause, const char **help)
     return RULE_DEADLOCK;
 }
 
+static bool has_seen_last_phase(const Mbarrier *mbarrier, const Warp *warp)
+{
+    VECTOR_EACH (const Stamp, observer, &mbarrier->done->end.observers)
+        if (observer->warp == warp->timeline.warp)
+            return true;
+    return false;
+}
+
 void deadlock_report(Run *run)
 {
     AllWaiters all = find_waiters(run);
@@ -182,6 +190,11 @@ void deadlock_report(Run *run)
     const Mbarrier *mbarrier = cause->path->wait == WAIT_MBARRIER ? cause->path->object : NULL;
     if (mbarrier && mbarrier->setup)
         finding_note(finding, mbarrier->setup->span, "that mbarrier is set up here");
+    if (mbarrier && mbarrier->number && !has_seen_last_phase(mbarrier, cause->warp))
+        finding_note(finding, (Span){0},
+                     "phase %u was complete before they looked, so they may have missed the one "
+                     "that they want, or ask for the wrong parity",
+                     mbarrier->number - 1);
     VECTOR_EACH (const Waiters, waiters, &all)
         if (waiters != cause && finding->notes.count < MAX_NOTES)
             finding_note(finding, waiters->path->step->span, "%s", describe(run, waiters));

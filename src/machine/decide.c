@@ -8,8 +8,8 @@ static LaneMask evaluate(const Turn *turn, const WarpValue *condition, LaneMask 
     LaneMask holds = 0;
     if (condition->spread == SPREAD_UNIFORM)
         return solver_holds(turn->run->solver, value_at(condition, 0)) ? lanes : 0;
-    EACH_LANE(lane, lanes)
-    holds |= (LaneMask)solver_holds(turn->run->solver, value_at(condition, lane)) << lane;
+    EACH_LANE (lane, lanes)
+        holds |= (LaneMask)solver_holds(turn->run->solver, value_at(condition, lane)) << lane;
     return holds;
 }
 
@@ -22,10 +22,10 @@ static void commit(const Turn *turn, const WarpValue *condition, LaneMask lanes)
     }
 }
 
-// A lean run changes an input only to get past the grid's bounds, or to end a loop.
+// A run with small sizes changes an input only to get past the grid's bounds, or to end a loop.
 static bool may_steer(const Turn *turn, TermId condition, Wish wish)
 {
-    if (!turn->run->is_lean || wish.is_final)
+    if (turn->run->purpose != PURPOSE_SMALL_SIZES || wish.is_final)
         return wish.matters;
     return wish.is_needed && turn->run->terms->terms.items[condition].input_kinds & INPUT_GRID;
 }
@@ -56,8 +56,7 @@ static LaneMask assume(const Turn *turn, const WarpValue *condition, LaneMask la
 Answer decide(const Turn *turn, const WarpValue *condition, Wish wish)
 {
     Answer answer = {0};
-    EACH_LANE(lane, turn->lanes)
-    {
+    EACH_LANE (lane, turn->lanes) {
         Sum sum = value_at(condition, lane);
         if (term_is_data(sum.term))
             answer.guessed |= lane_bit(lane);

@@ -7,7 +7,7 @@
 typedef struct {
     bool answer;    // the one that lets the run see more
     bool matters;   // enough to change an input for it
-    bool is_needed; // even in a lean run, since the other answer shows nothing
+    bool is_needed; // even with small sizes, since the other answer shows nothing
     bool is_final;  // the inputs must then stay, as at the end of a loop
 } Wish;
 

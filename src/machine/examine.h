@@ -9,8 +9,7 @@
 #include "machine/state.h"
 
 typedef enum {
-    EFFORT_GLANCE, // quick runs only, to see whether a known fault shows here too
-    EFFORT_SCREEN, // in full, unless the quick run shows that the launch does not fit
+    EFFORT_GLANCE, // at an inferred launch: what the quick runs find is left unconfirmed
     EFFORT_FULL,
 } Effort;
 
@@ -21,13 +20,15 @@ typedef struct {
     Span cause_span;
     Findings findings;
     bool is_confirmed;
-    bool reads_outside; // of its arrays, though perhaps to no effect
-    uint32_t coverage;  // the sites that it reached
-    uint32_t footprint; // in shared memory
+    bool reads_outside;                // of its arrays, though perhaps to no effect
+    uint32_t coverage, first_coverage; // the sites that all its runs reached, and the first
+    uint32_t footprint;                // in shared memory
 } Examination;
 
 // The result lives in `arena`.
 Examination examine(Arena *arena, Subject *subject, const Launch *launch, Effort effort);
+// What the accesses cost under a launch. The findings live in `arena`.
+Examination examine_costs(Arena *arena, Subject *subject, const Launch *launch);
 // Whether the finding is what a launch of the wrong size would show.
 bool finding_suggests_misfit(const Finding *finding);
 

@@ -70,8 +70,7 @@ static void shuffle(const Turn *turn, const Exchange *exchange, const WarpValue 
     WarpValue sources = turn_read(turn, step_input(turn->step, SOURCE_LANE), NULL);
     WarpValue clamps = turn_read(turn, step_input(turn->step, CLAMP), NULL);
     bool is_uniform = exchange->offers.spread == SPREAD_UNIFORM;
-    EACH_LANE(lane, turn->lanes)
-    {
+    EACH_LANE (lane, turn->lanes) {
         Sum given = value_at(&sources, lane), clamp = value_at(&clamps, lane);
         unsigned source = lane;
         Sum in_range = {find_source(turn->step->action, lane, given.number, clamp.number, &source)};
@@ -96,8 +95,7 @@ static void shuffle(const Turn *turn, const Exchange *exchange, const WarpValue 
 static Sum collect(const Turn *turn, const WarpValue *offers, LaneMask members)
 {
     Sum ballot = {0};
-    EACH_LANE(lane, members)
-    {
+    EACH_LANE (lane, members) {
         Sum vote = value_at(offers, lane);
         if (term_is_data(vote.term))
             return (Sum){0, run_fresh_data(turn->run)};
@@ -115,8 +113,7 @@ static Sum reduce(const Turn *turn, const WarpValue *offers, LaneMask members)
     Sum total = value_at(offers, first_lane(members));
     if (offers->spread == SPREAD_UNIFORM && total.term == TERM_DATA)
         return total;
-    EACH_LANE(lane, members & (members - 1))
-    {
+    EACH_LANE (lane, members & (members - 1)) {
         Sum inputs[ISA_MAX_INPUTS] = {total, value_at(offers, lane)};
         total = how.operation ? terms_calculate(turn->run->terms, how, inputs)
                               : (Sum){0, term_mix(term_mix(0, total), inputs[1])};
@@ -127,8 +124,7 @@ static Sum reduce(const Turn *turn, const WarpValue *offers, LaneMask members)
 static Sum find_equals(const Turn *turn, const WarpValue *offers, LaneMask members, unsigned lane)
 {
     Sum own = value_at(offers, lane), equals = {0};
-    EACH_LANE(other, members)
-    {
+    EACH_LANE (other, members) {
         Sum theirs = value_at(offers, other);
         if (theirs.term != own.term || term_is_data(own.term))
             return (Sum){0, run_fresh_data(turn->run)};
@@ -142,8 +138,7 @@ static void combine(const Turn *turn, const Exchange *exchange, const WarpValue 
 {
     LaneMask done_for = 0;
     Sum outcome = {0};
-    EACH_LANE(lane, turn->lanes)
-    {
+    EACH_LANE (lane, turn->lanes) {
         LaneMask members =
             (members_of(turn, masks, lane) & exchange->meeting.lanes) | lane_bit(lane);
         if (turn->step->action == ACTION_PICKS_LANE)
@@ -185,9 +180,9 @@ static void assume_agreed(const Turn *turn, WarpValue *result)
 
 static bool has_results(const Step *step)
 {
-    STEP_EACH_RESULT(result, step)
-    if (result->kind)
-        return true;
+    STEP_EACH_RESULT (result, step)
+        if (result->kind)
+            return true;
     return false;
 }
 
@@ -228,9 +223,9 @@ void exchange_run(const Turn *turn)
 {
     WarpValue masks = turn_read(turn, step_input(turn->step, MASK), NULL);
     LaneMask members = 0;
-    EACH_LANE(lane,
-              masks.spread == SPREAD_UNIFORM ? lane_bit(first_lane(turn->lanes)) : turn->lanes)
-    members |= members_of(turn, &masks, lane);
+    EACH_LANE (lane,
+               masks.spread == SPREAD_UNIFORM ? lane_bit(first_lane(turn->lanes)) : turn->lanes)
+        members |= members_of(turn, &masks, lane);
     Exchange exchange;
     if (!turn_meet(turn, turn->run->clocks.is_lockstep ? turn->lanes : members, &exchange.meeting))
         return;

@@ -21,6 +21,7 @@ typedef struct {
     uint64_t subject, occasion;
     bool is_pending;          // it counts only once its undefined or doubtful value is used
     uint32_t only_user;       // of the racing load, as in Step
+    bool needs_data;          // only a run that follows all values can confirm it
     bool is_about_async_work; // that nothing has awaited
     double factor;            // of a cost
     uint64_t weight;          // likewise: what the run spent on it

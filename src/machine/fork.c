@@ -11,8 +11,7 @@ typedef struct {
 static void list_written(Walk *walk, const CodeBlock *block)
 {
     for (const Step *step = block->first; step <= block->last; step++) {
-        STEP_EACH_RESULT(result, step)
-        {
+        STEP_EACH_RESULT (result, step) {
             if (result->kind != ARG_REGISTER || result->index < walk->code->temporary_count ||
                 walk->is_written[result->index])
                 continue;

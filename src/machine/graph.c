@@ -64,9 +64,9 @@ static void connect(GraphBuilder *builder, const Module *module, const Routine *
     const Step *last = &routine->steps.items[end - 1];
     bool leaves = ends_block(module, last);
     if (last->action == ACTION_JUMPS || last->action == ACTION_JUMPS_BY_INDEX) {
-        STEP_EACH_INPUT(arg, last)
-        if (arg->kind == ARG_LABEL)
-            add_successor(builder, index, vertex_at[arg->index] - 1);
+        STEP_EACH_INPUT (arg, last)
+            if (arg->kind == ARG_LABEL)
+                add_successor(builder, index, vertex_at[arg->index] - 1);
     } else if (leaves && last->has_guard) {
         BasicBlock alone = {end - 1, end, .is_doomed = traps(module, last)};
         add_successor(builder, index, add_vertex(builder, alone));
@@ -86,9 +86,9 @@ static void cut_into_blocks(GraphBuilder *builder, const Module *module, const R
         if (!ends_block(module, step))
             continue;
         vertex_at[i + 1] = 1;
-        STEP_EACH_INPUT(arg, step)
-        if (arg->kind == ARG_LABEL)
-            vertex_at[arg->index] = 1;
+        STEP_EACH_INPUT (arg, step)
+            if (arg->kind == ARG_LABEL)
+                vertex_at[arg->index] = 1;
     }
     // An empty entry, so that the first instruction may be a loop's header.
     add_vertex(builder, (BasicBlock){0});

@@ -106,14 +106,15 @@ static bool is_less_likely(const Inference *inference, const Examination *a, con
 {
     if (leaves_arrays(a) != leaves_arrays(b))
         return leaves_arrays(a);
-    if (a->reads_outside != b->reads_outside && !fits(a->reads_outside ? a : b))
+    if (a->reads_outside != b->reads_outside && (a->reads_outside ? a : b)->findings.count)
         return a->reads_outside;
     bool is_for_one_size = !(inference->subject->kernel->traits & READS_BLOCK_SHAPE) &&
                            shape_count(a->launch.block) != shape_count(b->launch.block);
-    if (fits(a) != fits(b) && (a->coverage == b->coverage || !is_for_one_size))
+    if (fits(a) != fits(b) && (a->first_coverage == b->first_coverage || !is_for_one_size))
         return fits(b);
-    return a->coverage < b->coverage ||
-           (a->coverage == b->coverage && inference->is_bounded && a->footprint < b->footprint);
+    return a->first_coverage < b->first_coverage ||
+           (a->first_coverage == b->first_coverage && inference->is_bounded &&
+            a->footprint < b->footprint);
 }
 
 static const Examination *likeliest(const Inference *inference)
@@ -124,8 +125,14 @@ static const Examination *likeliest(const Inference *inference)
     return best;
 }
 
-// Returns whether that settles it: a plausible launch that shows nothing leaves nothing to report.
-static bool try_launch(Inference *inference, Shape block, Shape cluster)
+// A plausible launch that shows nothing leaves nothing to report.
+static bool settles(const Inference *inference, const Examination *examination)
+{
+    return fits(examination) && !examination->findings.count &&
+           !is_less_likely(inference, examination, likeliest(inference));
+}
+
+static const Examination *try_launch(Inference *inference, Shape block, Shape cluster)
 {
     Launch launch = *inference->known;
     launch.block = block;
@@ -136,14 +143,33 @@ static bool try_launch(Inference *inference, Shape block, Shape cluster)
         launch.block_origin = is_bound ? ".maxntid" : "inference";
     if (!launch.cluster_origin)
         launch.cluster_origin = "inference";
-    bool has_fault = inference->tried.count && likeliest(inference)->is_confirmed &&
-                     fits(likeliest(inference)) && !likeliest(inference)->reads_outside;
-    Examination examination = examine(inference->arena, inference->subject, &launch,
-                                      has_fault ? EFFORT_GLANCE : EFFORT_SCREEN);
+    Examination examination = examine(inference->arena, inference->subject, &launch, EFFORT_GLANCE);
     VECTOR_PUSH(inference->arena, &inference->tried, examination);
-    return !inference->subject->work_left ||
-           (fits(&examination) && !examination.findings.count &&
-            !is_less_likely(inference, &examination, likeliest(inference)));
+    return VECTOR_LAST(&inference->tried);
+}
+
+// The counts of mbarriers fit only one cluster, so the first that does ends the search.
+static const Examination *try_block(Inference *inference, Shape block, const Shapes *clusters)
+{
+    const Examination *last = NULL;
+    VECTOR_EACH (const Shape, cluster, clusters) {
+        last = try_launch(inference, block, *cluster);
+        if (!inference->subject->work_left || settles(inference, last) ||
+            (fits(last) && inference->subject->kernel->traits & USES_MBARRIERS))
+            break;
+    }
+    return last;
+}
+
+// What a full examination finds may make another launch the likeliest.
+static const Examination *confirm_likeliest(Inference *inference)
+{
+    for (;;) {
+        Examination *best = &inference->tried.items[likeliest(inference) - inference->tried.items];
+        if (best->is_confirmed || best->outcome == OUTCOME_MISFIT || !inference->subject->work_left)
+            return best;
+        *best = examine(inference->arena, inference->subject, &best->launch, EFFORT_FULL);
+    }
 }
 
 // Under the wrong size, threads wait at other places.
@@ -153,43 +179,85 @@ static bool shows(const Examination *examination, const Finding *finding)
            (finding->rule == RULE_DEADLOCK && has_rule(examination, RULE_DEADLOCK));
 }
 
-// The true size may lie between one that reads too little and one that writes too much. And
-// nothing tells the size of a kernel whose threads all do the same.
+// Nothing tells the size of a kernel whose threads all do the same.
 static bool shows_in_all(const Inference *inference, const Examination *best,
                          const Finding *finding)
 {
     bool needs_all = finding->rule == RULE_OUT_OF_BOUNDS ||
-                     finding->rule == RULE_UNINITIALIZED_READ ||
                      !(inference->subject->thread_axes || inference->known->block_origin);
-    VECTOR_EACH (const Examination, other, &inference->tried)
-        if ((needs_all || !is_less_likely(inference, other, best)) && !shows(other, finding))
+    VECTOR_EACH (const Examination, other, &inference->tried) {
+        bool is_plausible = finding->rule == RULE_UNINITIALIZED_READ
+                                ? !leaves_arrays(other)
+                                : !is_less_likely(inference, other, best);
+        if ((needs_all || is_plausible) && !shows(other, finding))
             return false;
+    }
     return true;
+}
+
+// The true size may lie between one that reads what nobody wrote and one that leaves its arrays.
+static bool may_lack_threads(Inference *inference)
+{
+    Launch largest = likeliest(inference)->launch;
+    VECTOR_EACH (const Examination, other, &inference->tried)
+        if (!leaves_arrays(other) && shape_count(other->launch.block) > shape_count(largest.block))
+            largest = other->launch;
+    uint64_t most = inference->is_bounded ? shape_count(inference->subject->kernel->largest_block)
+                                          : MAX_THREADS;
+    if (inference->known->block_origin || shape_count(largest.block) == most)
+        return false;
+    largest.block.x++;
+    if (largest.block.x < shape_count(largest.block))
+        return true;
+    Examination larger = examine(inference->arena, inference->subject, &largest, EFFORT_FULL);
+    return !leaves_arrays(&larger);
 }
 
 static Examination conclude(Inference *inference)
 {
-    const Examination *best = likeliest(inference), *last = VECTOR_LAST(&inference->tried);
-    if (fits(last) && !last->findings.count && !is_less_likely(inference, last, best))
-        return *last;
-    bool is_complete = inference->subject->work_left || (fits(best) && inference->has_tried_usual);
+    bool has_tried_all = inference->subject->work_left;
+    const Examination *best = confirm_likeliest(inference);
+    bool is_complete =
+        best->is_confirmed && (has_tried_all || (fits(best) && inference->has_tried_usual));
     Examination result = *best;
-    if (!best->is_confirmed && is_complete)
-        result = examine(inference->arena, inference->subject, &best->launch, EFFORT_FULL);
-    bool was_plausible = fits(&result) && is_complete;
-    Findings all = result.findings;
     result.findings = (Findings){0};
-    VECTOR_EACH (Finding *const, finding, &all)
-        if (is_complete && shows_in_all(inference, best, *finding))
+    VECTOR_EACH (Finding *const, finding, &best->findings)
+        if (is_complete && shows_in_all(inference, best, *finding) &&
+            !((*finding)->rule == RULE_UNINITIALIZED_READ && may_lack_threads(inference)))
             VECTOR_PUSH(inference->arena, &result.findings, *finding);
-    if (!result.findings.count && !was_plausible) {
-        result.outcome = OUTCOME_GAVE_UP;
-        result.cause = is_complete
-                           ? "no launch that was tried fits it; give the right one with --block"
-                           : "its budget was spent on finding its launch; give that with --block";
-        result.cause_span = (Span){0};
+    if (result.findings.count)
+        return result;
+    if (is_complete && fits(best)) {
+        result.outcome = best->outcome == OUTCOME_FAULTED ? OUTCOME_FINISHED : best->outcome;
+        return result;
     }
+    result.outcome = OUTCOME_GAVE_UP;
+    result.cause = has_tried_all
+                       ? "no launch that was tried fits it; give the right one with --block"
+                       : "its budget was spent on finding its launch; give that with --block";
+    result.cause_span = (Span){0};
     return result;
+}
+
+// Code built with -G names the other axes even where it never reads them.
+static bool has_idle_axis(const Subject *subject, Shape block)
+{
+    return (block.y > 1 && !(subject->thread_axes & READS_THREAD_Y)) ||
+           (block.z > 1 && !(subject->thread_axes & READS_THREAD_Z));
+}
+
+static void add_smaller_blocks(const Inference *inference, const Examination *last, Shapes *blocks)
+{
+    uint32_t threads = (uint32_t)shape_count(last->launch.block);
+    if (inference->known->block_origin)
+        return;
+    // Less than a warp is tried only where a whole one is too much.
+    if (threads <= WARP_SIZE && leaves_arrays(last))
+        add_shapes_of(inference->arena, blocks, inference->subject->kernel->traits, threads / 2,
+                      MAX_THREADS);
+    // Threads that all do the same may well be only one.
+    if (!inference->subject->thread_axes && !inference->is_bounded)
+        add_shape(inference->arena, blocks, (Shape){1, 1, 1}, MAX_THREADS);
 }
 
 Examination infer_and_examine(Arena *arena, Subject *subject, const Launch *known)
@@ -198,28 +266,22 @@ Examination infer_and_examine(Arena *arena, Subject *subject, const Launch *know
     Inference inference = {arena, subject, known,
                            !known->block_origin && bound && bound <= MAX_THREADS};
     Shapes blocks = list_blocks(&inference), clusters = list_clusters(&inference);
-    for (uint32_t i = 0; i < blocks.count; i++) {
+    for (uint32_t i = 0; i < blocks.count && (!i || subject->work_left); i++) {
         Shape block = blocks.items[i];
         uint64_t threads = shape_count(block);
-        // Code built with -G names the other axes even where it never reads them.
-        if (i && ((block.y > 1 && !(subject->thread_axes & READS_THREAD_Y)) ||
-                  (block.z > 1 && !(subject->thread_axes & READS_THREAD_Z))))
+        if (i && has_idle_axis(subject, block))
             continue;
-        inference.has_tried_usual |=
-            threads != bound && (inference.is_bounded || threads & (threads - 1));
-        VECTOR_EACH (const Shape, cluster, &clusters)
-            if (try_launch(&inference, block, *cluster))
-                return conclude(&inference);
-        // Threads that all do the same may well be only one.
-        if (!known->block_origin && !subject->thread_axes && !inference.is_bounded && i == 0 &&
-            try_launch(&inference, (Shape){1, 1, 1}, *clusters.items))
-            return conclude(&inference);
-        // Less than a warp is tried only where a whole one is too much.
-        const Examination *last = VECTOR_LAST(&inference.tried);
-        if (!known->block_origin && shape_count(block) <= WARP_SIZE &&
-            (last->outcome == OUTCOME_MISFIT || has_rule(last, RULE_OUT_OF_BOUNDS)))
-            add_shapes_of(arena, &blocks, subject->kernel->traits, (uint32_t)shape_count(block) / 2,
-                          MAX_THREADS);
+        // If the usual sizes have found only harmless things, the others need not be tried.
+        if (!inference.has_tried_usual && i &&
+            (inference.is_bounded ? threads != bound : threads & (threads - 1))) {
+            inference.has_tried_usual = true;
+            if (fits(likeliest(&inference)) && settles(&inference, confirm_likeliest(&inference)))
+                return *likeliest(&inference);
+        }
+        const Examination *last = try_block(&inference, block, &clusters);
+        if (settles(&inference, last))
+            return *last;
+        add_smaller_blocks(&inference, last, &blocks);
     }
     return conclude(&inference);
 }

@@ -3,7 +3,7 @@
 #include "machine/infer.h"
 
 // The budget of one kernel for all its runs. A unit is about one step of one warp, or one lane's
-// access, and stands for at most some 30 bytes of memory.
+// access. What a run allocates counts too, which keeps it under 200 MB or so.
 enum { WORK_BUDGET = 6000000 };
 
 // The variables that the kernel and all that it can call name.
@@ -86,6 +86,20 @@ static const char *why_impossible(const Subject *subject, const Launch *launch)
     return NULL;
 }
 
+static void keep_result(Arena *arena, const Examination *result, KernelRun *run)
+{
+    VECTOR_EACH (Finding *const, finding, &result->findings) {
+        Finding *copy = finding_copy(arena, *finding);
+        VECTOR_PUSH(arena, &run->findings, copy);
+    }
+    bool has_ended = result->outcome == OUTCOME_FINISHED ||
+                     (result->outcome == OUTCOME_FAULTED && run->findings.count);
+    if (!has_ended && !run->skip_cause) {
+        run->skip_cause = string_copy(arena, result->cause);
+        run->skip_span = result->cause_span;
+    }
+}
+
 void kernel_run(Arena *arena, CodeCache *called_code, const RuleSet *rules, KernelRun *run)
 {
     Arena *scratch = arena_create_child(arena);
@@ -107,14 +121,11 @@ void kernel_run(Arena *arena, CodeCache *called_code, const RuleSet *rules, Kern
         result = launch.block_origin && launch.cluster_origin
                      ? examine(scratch, &subject, &launch, EFFORT_FULL)
                      : infer_and_examine(scratch, &subject, &launch);
-    VECTOR_EACH (Finding *const, finding, &result.findings) {
-        Finding *copy = finding_copy(arena, *finding);
-        VECTOR_PUSH(arena, &run->findings, copy);
-    }
-    if (result.outcome > OUTCOME_FAULTED ||
-        (result.outcome == OUTCOME_FAULTED && !result.findings.count)) {
-        run->skip_cause = string_copy(arena, result.cause);
-        run->skip_span = result.cause_span;
+    keep_result(arena, &result, run);
+    if (rule_set_has_group(rules, GROUP_PERFORMANCE) && result.launch.block_origin) {
+        subject.work_left = WORK_BUDGET;
+        result = examine_costs(scratch, &subject, &result.launch);
+        keep_result(arena, &result, run);
     }
     arena_destroy(scratch);
 }

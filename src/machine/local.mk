@@ -1,6 +1,7 @@
 libcore_la_SOURCES += \
     src/machine/access.c src/machine/access.h \
     src/machine/address.c src/machine/address.h \
+    src/machine/banks.c src/machine/banks.h \
     src/machine/barrier.c src/machine/barrier.h \
     src/machine/branch.c src/machine/branch.h \
     src/machine/builder.c src/machine/builder.h \
@@ -9,6 +10,7 @@ libcore_la_SOURCES += \
     src/machine/code.c src/machine/code.h \
     src/machine/compute.c src/machine/compute.h \
     src/machine/copy.c src/machine/copy.h \
+    src/machine/cost.c src/machine/cost.h \
     src/machine/deadlock.c src/machine/deadlock.h \
     src/machine/decide.c src/machine/decide.h \
     src/machine/examine.c src/machine/examine.h \
@@ -41,8 +43,13 @@ libcore_la_SOURCES += \
     src/machine/value.c src/machine/value.h
 
 rule_pages += \
+    docs/rules/bank-conflict.md \
     docs/rules/data-race.md \
     docs/rules/deadlock.md \
     docs/rules/divergent-barrier.md \
     docs/rules/inactive-lane.md \
+    docs/rules/local-memory.md \
+    docs/rules/uncoalesced-access.md \
     docs/rules/uninitialized-read.md
+
+dist_check_SCRIPTS += src/tests/machine_test.sh

@@ -294,8 +294,7 @@ static void resolve_labels(Lowering *lowering)
     VECTOR_EACH (Step, step, &routine->steps) {
         if (step->action != ACTION_JUMPS && step->action != ACTION_JUMPS_BY_INDEX)
             continue;
-        STEP_EACH_INPUT(arg, step)
-        {
+        STEP_EACH_INPUT (arg, step) {
             const uint32_t *target =
                 arg->kind == ARG_LABEL ? map_find(&lowering->labels, arg->index) : NULL;
             routine->has_gaps |= arg->kind == ARG_LABEL && !target;

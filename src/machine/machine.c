@@ -37,10 +37,8 @@ typedef struct {
 
 bool machine_is_wanted(const RuleSet *rules)
 {
-    for (RuleId rule = 0; rule < RULE_COUNT; rule++)
-        if (rules->enabled[rule] && rule_get(rule)->group == GROUP_CONCURRENCY)
-            return true;
-    return false;
+    return rule_set_has_group(rules, GROUP_CONCURRENCY) ||
+           rule_set_has_group(rules, GROUP_PERFORMANCE);
 }
 
 BlockMachine *machine_create(const MachineOptions *options, Diagnostics *diagnostics)
@@ -90,9 +88,10 @@ static void link_routines(Arena *arena, const Module *module)
 static void list_runs(BlockMachine *machine)
 {
     const MachineOptions *options = &machine->options;
+    bool runs_all = rule_set_has_group(options->rules, GROUP_PERFORMANCE);
     VECTOR_EACH (Routine *const, each, &machine->module.routines) {
         const Routine *routine = *each;
-        if (routine->is_kernel && routine->traits & (ANY_SYNC | NAMES_SHARED))
+        if (routine->is_kernel && (runs_all || routine->traits & (ANY_SYNC | NAMES_SHARED)))
             VECTOR_PUSH(machine->arena, &machine->runs,
                         (KernelRun){routine, options->launch_of(options->context, machine->arena,
                                                                 routine->name)});
@@ -182,6 +181,8 @@ static void report_finding(Diagnostics *diagnostics, const Finding *finding, con
     Diagnostic *diagnostic =
         diag_report(diagnostics, finding->rule, finding->span, "%s", finding->message);
     diagnostic->severity = SEVERITY_WARNING;
+    diagnostic->factor = finding->factor;
+    diagnostic->weight = finding->weight;
     VECTOR_EACH (const FindingNote, note, &finding->notes) {
         if (!span_is_empty(note->span))
             diag_note_at(diagnostic, note->span, "%s", note->text);
@@ -219,6 +220,7 @@ void machine_finish(BlockMachine *machine, const Dialect *dialect, KernelCounts 
     } else if (machine->runs.count) {
         machine->module.is_lockstep =
             dialect->target->architecture.number < FIRST_INDEPENDENT_TARGET;
+        machine->module.is_debug = dialect->is_debug;
         run_all(machine);
     }
     machine->first_own = machine->diagnostics->found.count;

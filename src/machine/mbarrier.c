@@ -13,9 +13,10 @@ void mbarrier_start(Run *run)
     run->mbarriers = ARENA_NEW(run->arena, Mbarriers);
 }
 
-static Phase *open_phase(Run *run, const Phase *before)
+static Phase *open_phase(Run *run, Phase *before)
 {
     Phase *phase = ARENA_NEW(run->arena, Phase);
+    phase->previous = before;
     phase->clock = clock_create(&run->clocks, before ? before->clock : NULL);
     return phase;
 }
@@ -185,7 +186,7 @@ static void set_up(const Turn *turn, unsigned lane, Place place)
     *mbarrier = (Mbarrier){place, ends ? NULL : turn->step, (uint32_t)count, (uint32_t)count,
                            .changes = mbarrier->changes + 1};
     mbarrier->done = open_phase(turn->run, NULL);
-    mbarrier->open = open_phase(turn->run, NULL);
+    mbarrier->open = open_phase(turn->run, mbarrier->done);
     memory_erase(&place.block->shared, place.offset, MBARRIER_SIZE);
     turn->run->progress++;
 }
@@ -241,8 +242,7 @@ static void signal_from(const Turn *turn, LaneMask lanes, Mbarrier *mbarrier)
     WarpValue state = value_known(mbarrier->number);
     if (step->result_count)
         turn_write(&group, step->args, &state);
-    EACH_LANE(lane, step_input(step, MBARRIER_BYTES)->kind ? lanes : 0)
-    {
+    EACH_LANE (lane, step_input(step, MBARRIER_BYTES)->kind ? lanes : 0) {
         Sum bytes = value_at(&all_bytes, lane);
         if (step->action == ACTION_COMPLETES_BYTES) {
             mbarrier_complete_bytes(turn, lane, mbarrier, bytes);
@@ -268,7 +268,11 @@ static bool test(const Turn *turn, LaneMask lanes, Mbarrier *mbarrier)
         (parity & 1) == (mbarrier->number & 1))
         return false;
     Timeline *timeline = &turn->warp->timeline;
+    // Unless it knows that the phase before is over, it could as well have passed two phases ago.
     Phase *done = mbarrier->done;
+    while (done->previous && done->previous->previous &&
+           !timeline_knows(&run->clocks, timeline, first_lane(lanes), done->previous->clock))
+        done = done->previous->previous;
     clock_acquire(&run->clocks, timeline, lanes, done->clock);
     uint32_t observers = done->end.observers.count;
     event_observe(&run->clocks, &done->end, timeline, lanes);
@@ -305,8 +309,8 @@ static void end_tests(const Turn *turn, LaneMask passed, Mbarrier *last)
     }
     Lanes buffer;
     WarpValue outcome = value_in(&buffer);
-    EACH_LANE(lane, turn->lanes)
-    value_put(&outcome, lane, (Sum){passed >> lane & 1});
+    EACH_LANE (lane, turn->lanes)
+        value_put(&outcome, lane, (Sum){passed >> lane & 1});
     value_simplify(&outcome, turn->lanes);
     outcome.is_by_thread = false;
     turn_write(turn, turn->step->args, &outcome);

@@ -14,7 +14,8 @@ typedef struct {
     uint32_t round;
 } PhaseWait;
 
-typedef struct {
+typedef struct Phase {
+    struct Phase *previous;
     Event end;
     Tick *clock;
     VECTOR(PhaseWait) waits; // that it has ended

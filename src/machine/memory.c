@@ -35,7 +35,7 @@ static void cover(Memory *memory, uint32_t address, Piece *piece)
     MemoryPage **page = &memory->pages.items[address / PAGE_SIZE];
     if (!*page) {
         *page = ARENA_NEW(memory->arena, MemoryPage);
-        memory->terms->work += sizeof **page / 32;
+        memory->terms->work += sizeof **page / BYTES_OF_WORK;
     }
     Piece **slot = &(*page)->pieces[address % PAGE_SIZE];
     if (*slot)
@@ -101,7 +101,7 @@ void memory_store(Memory *memory, uint32_t address, unsigned size, const WarpVal
         }
         for (unsigned i = 0; i < size; i++)
             cover(memory, address + i, piece);
-        memory->terms->work += 2;
+        memory->terms->work += 2 + (value->spread > SPREAD_UNIFORM) * sizeof(Lanes) / BYTES_OF_WORK;
     }
     value_assign(memory->arena, &piece->value, value, lanes);
 }

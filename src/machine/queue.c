@@ -31,8 +31,8 @@ Batch *queue_start(const Turn *turn, Queue queue)
 void queue_commit(const Turn *turn)
 {
     WorkQueue *work = queue_of(turn);
-    EACH_LANE(lane, turn->lanes)
-    work->commits[lane]++;
+    EACH_LANE (lane, turn->lanes)
+        work->commits[lane]++;
     work->is_open = false;
 }
 
@@ -45,9 +45,9 @@ void queue_await(const Turn *turn)
     VECTOR_EACH (Batch *const, each, &work->batches) {
         Batch *batch = *each;
         LaneMask done = 0;
-        EACH_LANE(lane, batch->pending & turn->lanes)
-        if (work->commits[lane] - batch->groups[lane] > left_pending)
-            done |= lane_bit(lane);
+        EACH_LANE (lane, batch->pending & turn->lanes)
+            if (work->commits[lane] - batch->groups[lane] > left_pending)
+                done |= lane_bit(lane);
         event_observe(&turn->run->clocks, batch->end, &turn->warp->timeline, done);
         batch->pending &= ~done;
         if (batch->pending)
@@ -79,7 +79,7 @@ static void report_accumulator(const Turn *turn, const Step *product)
     unsigned lane = first_lane(turn->lanes);
     finding->message = string_format(
         run->arena,
-        "%s uses an accumulator%s while the product that writes it may still be in flight",
+        "%s uses an accumulator%s, but the product that writes it may still be in flight",
         run_thread_name(run, turn->warp, lane), run_round_text(run, turn_round(turn, lane)));
     finding->subject = (uint64_t)product->accumulator << 32;
     finding_note(finding, product->span, "the product starts here");

@@ -92,7 +92,12 @@ Finding *race_report(Run *run, const Collision *collision)
     if (!finding)
         return NULL;
     const char *other = is_own ? "it" : thread_of(run, earlier, collision->earlier_lane);
-    const char *deed = earlier->writes ? "write" : "read";
+    const char *deed = earlier->step->action == ACTION_UPDATES ? "update"
+                       : earlier->writes                       ? "write"
+                       : earlier->end || earlier->step->action < ACTION_COPIES_ASYNC ||
+                               earlier->step->action == ACTION_LOADS_COLUMNS
+                           ? "read"
+                           : "use";
     finding->message = string_format(
         run->arena, "race on %s: %s %s%s, %s",
         run_place_text(run, collision->block, collision->offset),
@@ -101,10 +106,13 @@ Finding *race_report(Run *run, const Collision *collision)
         earlier->end
             ? string_format(run->arena, "while the %s that %s started may still be in flight", deed,
                             other)
-            : string_format(run->arena, "and nothing orders that with the %s by %s",
-                            earlier->writes || !earlier->strength ? deed : "access", other));
+            : string_format(run->arena, "and nothing orders that with the %s by %s", deed, other));
     set_cause(run, finding, collision);
     note_earlier(run, finding, collision);
+    // A store may only repeat what is there, but not under the eyes of the async proxy.
+    finding->needs_data =
+        !earlier->uses_proxy && !later->uses_proxy &&
+        !((earlier->step->effects | later->step->effects) & EFFECT(INITIALISES_MBARRIER));
     finding->is_about_async_work = earlier->end && !has_been_awaited(earlier->end);
     const Step *wait = NULL;
     for (Queue queue = 0; earlier->end && queue < QUEUE_COUNT; queue++) {

@@ -167,6 +167,7 @@ typedef struct {
     const Source *source;
     VECTOR(Routine *) routines;
     VECTOR(Storage) storage;
+    bool is_debug;    // built with -G, which keeps every variable in local memory
     bool is_lockstep; // the lanes of a warp run in step, as they did before sm_70
 } Module;
 

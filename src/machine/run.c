@@ -6,6 +6,7 @@
 #include "machine/call.h"
 #include "machine/compute.h"
 #include "machine/copy.h"
+#include "machine/cost.h"
 #include "machine/deadlock.h"
 #include "machine/decide.h"
 #include "machine/exchange.h"
@@ -16,8 +17,9 @@
 
 enum {
     STEPS_OF_TURN =
-        1 << 14,    // after which a warp makes way, in case it spins in some unknown manner
-    MAX_NUDGES = 8, // in a row, for polls that give up after some tries
+        1 << 14,          // after which a warp makes way, in case it spins in some unknown manner
+    REPLAY_WORK = 300000, // after which one race is enough
+    MAX_NUDGES = 8,       // in a row, for polls that give up after some tries
 };
 
 static void trap(const Turn *turn)
@@ -155,10 +157,10 @@ static void carry_out_guarded(Turn *turn)
     HANDLERS[step->action](turn);
     if (path->wait || sets_next_step(step))
         return;
-    STEP_EACH_RESULT(result, step)
-    if (guessed && result->kind == ARG_REGISTER)
-        value_forget(turn->run->arena, &path->frame->registers[result->index], guessed,
-                     turn->run->detail == DETAIL_DATA);
+    STEP_EACH_RESULT (result, step)
+        if (guessed && result->kind == ARG_REGISTER)
+            value_forget(turn->run->arena, &path->frame->registers[result->index], guessed,
+                         turn->run->detail == DETAIL_DATA);
     path->step++;
 }
 
@@ -274,14 +276,25 @@ static bool nudge(Run *run, bool is_global)
     return has_woken;
 }
 
+static bool has_finding(const Run *run)
+{
+    VECTOR_EACH (Finding *const, finding, &run->findings)
+        if (!(*finding)->is_pending && !(*finding)->only_user && (*finding)->rule == RULE_DATA_RACE)
+            return true;
+    return false;
+}
+
 static void schedule(Run *run, uint64_t limit)
 {
     uint32_t nudges = 0, progress = 0;
+    uint64_t enough = run->terms->work + REPLAY_WORK;
     while (run->outcome == OUTCOME_RUNNING && run->live_warps) {
         bool has_moved = false;
         for (uint32_t i = 0; i < run->clocks.warp_count; i++)
             has_moved |= run_warp(run, &run->warps[i], limit);
         run->terms->work += run->clocks.warp_count / 2;
+        if (run->purpose == PURPOSE_REPLAY && run->terms->work > enough && has_finding(run))
+            run_stop(run, OUTCOME_FAULTED, (Span){0}, "it has a race");
         if (has_moved || mbarrier_complete_ripe(run) || nudge(run, true))
             continue;
         nudges = progress == run->progress + run->stores ? nudges + 1 : 0;
@@ -305,7 +318,7 @@ static void start_warp(Run *run, uint32_t index, const Tick *beginning)
     warp->paths[warp->path_count++].lanes = warp->timeline.live;
     if (call_enter(run, warp, warp->paths, run->subject->kernel))
         run->follows_shared = warp->paths->frame->visit->code->follows_shared;
-    run->terms->work += sizeof *warp / 64;
+    run->terms->work += sizeof *warp / BYTES_OF_WORK;
 }
 
 static void start(Run *run)
@@ -326,6 +339,7 @@ static void start(Run *run)
     for (uint32_t i = 0; i < run->clocks.warp_count; i++)
         start_warp(run, i, beginning);
     shadow_start(run);
+    cost_start(run);
     mbarrier_start(run);
     barrier_start_registers(run);
 }

@@ -5,7 +5,7 @@
 
 #include "machine/state.h"
 
-// The caller sets the fields up to `is_lean`. The work comes out of the subject's budget.
+// The caller sets the fields up to `purpose`. The work comes out of the subject's budget.
 void run_kernel(Run *run);
 
 #endif

@@ -162,11 +162,11 @@ static bool fence_follows(const Touch *touch, const ProxyFence *fence, const Ent
     const Access *write = &touch->shadow->accesses.items[entry->access];
     Clocks *clocks = &touch->run->clocks;
     Stamp stamp = {write->warp, write->time, entry->lanes}, fenced = fence->stamp;
-    if (write->warp == fenced.warp && entry->lanes & fenced.lanes)
-        fenced.lanes &= entry->lanes;
-    else if ((write->warp != fenced.warp || write->time >= fence->synced) &&
-             clock_misses(fence->known, stamp))
-        return false;
+    bool is_same_warp = write->warp == fenced.warp;
+    bool was_told =
+        (is_same_warp && write->time < fence->synced) || !clock_misses(fence->known, stamp);
+    if (!was_told)
+        fenced.lanes &= is_same_warp ? entry->lanes : 0;
     return timeline_misses(clocks, touch->timeline, touch->lane, fenced) != fenced.lanes;
 }
 
@@ -350,7 +350,7 @@ static ShadowPage *page_of(const Touch *touch, uint32_t index)
     ShadowPage **slot = &touch->place.block->shadow[index];
     if (!*slot) {
         *slot = ARENA_NEW(touch->run->arena, ShadowPage);
-        touch->run->terms->work += sizeof **slot / 64;
+        touch->run->terms->work += sizeof **slot / BYTES_OF_WORK;
     }
     return *slot;
 }

@@ -1,5 +1,6 @@
 #include "machine/shared.h"
 
+#include "machine/cost.h"
 #include "machine/flag.h"
 
 enum { WIDEST_PIECE = 16, WIDEST_NUMBER = 8 };
@@ -202,12 +203,12 @@ void shared_transfer(Transfer *transfer)
     turn->warp->makes_way |= message != NULL;
     uint32_t size = transfer->size * transfer->count;
     Extent extent = {size, size, transfer->writes};
+    cost_of_shared(turn, &transfer->address, turn->lanes, size);
     for (unsigned i = 0; transfer->reads && i < transfer->count; i++)
         transfer->results[i] = value_in(&transfer->buffers[i]);
 
     Place place = {0};
-    EACH_LANE(lane, turn->lanes)
-    {
+    EACH_LANE (lane, turn->lanes) {
         AddressVerdict verdict =
             address_find(turn, lane, value_at(&transfer->address, lane), extent, &place);
         if (verdict != ADDRESS_FOUND) {

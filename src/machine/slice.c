@@ -165,8 +165,7 @@ static void index_definitions(Slicer *slicer)
     slicer->definer = ARENA_NEW_ARRAY(slicer->arena, uint32_t, results);
     uint32_t count = 0;
     for (uint32_t i = 0; i < routine->steps.count; i++) {
-        STEP_EACH_RESULT(arg, &routine->steps.items[i])
-        {
+        STEP_EACH_RESULT (arg, &routine->steps.items[i]) {
             if (arg->kind != ARG_REGISTER)
                 continue;
             slicer->definer[++count] = i;

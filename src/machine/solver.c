@@ -1,6 +1,7 @@
 #include "machine/solver.h"
 
 enum { LARGEST_POWER = 22, MAX_CANDIDATES = 80, MAX_INPUTS_TRIED = 24 };
+enum { MAX_PAIRED_INPUTS = 5, MAX_BROKEN_TRIES = 4 };
 
 typedef struct {
     uint64_t values[MAX_CANDIDATES];
@@ -48,13 +49,12 @@ void solver_commit(Solver *solver, Sum condition)
 }
 
 // The newest are the likeliest to break.
-static bool keeps_constraints(Solver *solver, uint32_t input)
+static bool keeps_constraints(Solver *solver, uint64_t changed)
 {
     for (uint32_t i = solver->constraints.count; i-- > 0;) {
         Constraint constraint = solver->constraints.items[i];
         uint64_t support = solver->terms.terms.items[constraint.condition.term].support;
-        if (support >> input % 64 & 1 &&
-            solver_holds(solver, constraint.condition) != constraint.holds)
+        if (support & changed && solver_holds(solver, constraint.condition) != constraint.holds)
             return false;
     }
     solver->terms.work += solver->constraints.count / 8;
@@ -93,24 +93,68 @@ static Candidates list_candidates(const Solver *solver, TermId condition)
     return candidates;
 }
 
-static bool try_input(Solver *solver, Constraint goal, uint32_t index, const Candidates *candidates,
-                      bool upwards)
+// Gives two inputs, which may be the same one, each candidate in turn.
+static bool try_inputs(Solver *solver, Constraint goal, const uint32_t pair[2],
+                       const Candidates *candidates, bool upwards)
 {
-    Input *input = &solver->terms.inputs.items[index];
-    uint64_t old = input->value;
+    Terms *terms = &solver->terms;
+    Input *a = &terms->inputs.items[pair[0]], *b = &terms->inputs.items[pair[1]];
+    uint64_t old_a = a->value, old_b = b->value;
     unsigned failures = 0;
-    for (unsigned i = 0; i < candidates->count && failures < 4; i++) {
+    for (unsigned i = 0; i < candidates->count && failures < MAX_BROKEN_TRIES; i++) {
         uint64_t value = candidates->values[upwards ? i : candidates->count - 1 - i];
-        if ((upwards ? value <= old : value >= old) || value > bits_mask(input->bits))
+        if ((upwards ? value <= MIN(old_a, old_b) : value >= old_a) ||
+            value > bits_mask(MIN(a->bits, b->bits)))
             continue;
-        terms_assume(&solver->terms, input, value);
+        terms_assume(terms, a, upwards ? MAX(value, old_a) : value);
+        terms_assume(terms, b, upwards ? MAX(value, old_b) : value);
         if (solver_holds(solver, goal.condition) != goal.holds)
             continue;
-        if (keeps_constraints(solver, index))
+        if (keeps_constraints(solver, UINT64_C(1) << pair[0] % 64 | UINT64_C(1) << pair[1] % 64))
             return true;
         failures++;
     }
-    terms_assume(&solver->terms, input, old);
+    terms_assume(terms, a, old_a);
+    terms_assume(terms, b, old_b);
+    return false;
+}
+
+typedef struct {
+    uint32_t items[MAX_INPUTS_TRIED];
+    unsigned count;
+} Movable;
+
+static Movable list_movable(const Solver *solver, bool of_grid)
+{
+    Movable movable = {{0}, 0};
+    VECTOR_EACH (const uint32_t, index, &solver->inputs) {
+        const Input *input = &solver->terms.inputs.items[*index];
+        if (!input->is_frozen && (input->kind == INPUT_GRID) == of_grid &&
+            movable.count < MAX_INPUTS_TRIED)
+            movable.items[movable.count++] = *index;
+    }
+    return movable;
+}
+
+static bool try_singles(Solver *solver, Constraint goal, const Movable *movable,
+                        const Candidates *candidates, bool upwards)
+{
+    for (unsigned i = 0; i < movable->count; i++)
+        if (try_inputs(solver, goal, (uint32_t[]){movable->items[i], movable->items[i]}, candidates,
+                       upwards))
+            return true;
+    return false;
+}
+
+// A size is often the smaller of two.
+static bool try_pairs(Solver *solver, Constraint goal, const Movable *movable,
+                      const Candidates *candidates)
+{
+    for (unsigned i = 1; i < MIN(movable->count, MAX_PAIRED_INPUTS); i++)
+        for (unsigned j = 0; j < i; j++)
+            if (try_inputs(solver, goal, (uint32_t[]){movable->items[j], movable->items[i]},
+                           candidates, true))
+                return true;
     return false;
 }
 
@@ -120,18 +164,14 @@ bool solver_steer(Solver *solver, Sum condition, bool wanted)
     if (solver->terms.terms.items[condition.term].is_constrained)
         return false;
     Candidates candidates = list_candidates(solver, condition.term);
+    Constraint goal = {condition, wanted};
     find_inputs(solver, condition.term);
-    for (unsigned pass = 0; pass < 4; pass++) {
-        for (uint32_t i = 0; i < MIN(solver->inputs.count, MAX_INPUTS_TRIED); i++) {
-            uint32_t index = solver->inputs.items[i];
-            const Input *input = &solver->terms.inputs.items[index];
-            if (!input->is_frozen && (input->kind == INPUT_GRID) == (pass >= 2) &&
-                try_input(solver, (Constraint){condition, wanted}, index, &candidates,
-                          pass % 2 == 0))
-                return true;
-        }
-    }
-    return false;
+    Movable sizes = list_movable(solver, false), grid = list_movable(solver, true);
+    return try_singles(solver, goal, &sizes, &candidates, true) ||
+           try_singles(solver, goal, &sizes, &candidates, false) ||
+           try_pairs(solver, goal, &sizes, &candidates) ||
+           try_singles(solver, goal, &grid, &candidates, true) ||
+           try_singles(solver, goal, &grid, &candidates, false);
 }
 
 void solver_freeze(Solver *solver, TermId term)

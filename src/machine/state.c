@@ -54,6 +54,8 @@ void turn_write(const Turn *turn, const Arg *arg, const WarpValue *value)
         return;
     Frame *frame = turn->path->frame;
     bool is_whole = arg->index < frame->visit->code->temporary_count || turn->lanes == frame->lanes;
+    if (!frame->registers[arg->index].lanes && (value->spread > SPREAD_UNIFORM || !is_whole))
+        turn->run->terms->work += sizeof(Lanes) / BYTES_OF_WORK;
     value_assign(turn->run->arena, &frame->registers[arg->index], value,
                  is_whole ? ALL_LANES : turn->lanes);
 }
@@ -241,8 +243,12 @@ static uint32_t *report_slot(Run *run, RuleId rule, Span span)
 
 Finding *run_report(Run *run, RuleId rule, Span span)
 {
+    // Other rules count even if they are off, since they tell a wrong launch and explain each
+    // other.
+    bool is_unwanted =
+        rule == RULE_MAYBE_MISSING_PROXY_FENCE && !run->subject->rules->enabled[rule];
     uint32_t *slot = report_slot(run, rule, span);
-    if (*slot || run->findings.count == MAX_FINDINGS || !run->subject->rules->enabled[rule])
+    if (*slot || run->findings.count == MAX_FINDINGS || is_unwanted)
         return NULL;
     if (run->speculation) {
         run->has_dropped_findings = true;
@@ -266,8 +272,8 @@ void turn_use(const Turn *turn, const WarpValue *value)
     Run *run = turn->run;
     if (turn->is_doubtful || run->detail != DETAIL_DATA || run->speculation)
         return;
-    EACH_LANE(lane, value->spread == SPREAD_SUMS ? turn->lanes : lane_bit(first_lane(turn->lanes)))
-    {
+    EACH_LANE (lane,
+               value->spread == SPREAD_SUMS ? turn->lanes : lane_bit(first_lane(turn->lanes))) {
         TermId term = value_at(value, lane).term;
         Finding *finding =
             term_is_undefined(term) ? run->findings.items[term & TERM_FINGERPRINT] : NULL;

@@ -122,6 +122,7 @@ typedef struct BarrierRound {
     uint32_t number;            // of the barrier, or one of the two after those
     uint32_t arrived, expected; // threads, in whole warps
     bool counts_exited;
+    bool is_for_all; // of a block, and no arrival has given a count
     uint32_t is_complete;
     Tick *clock;
     Sum vote;
@@ -150,6 +151,13 @@ typedef enum {
     OUTCOME_GAVE_UP,
 } Outcome;
 
+typedef enum {
+    PURPOSE_SEARCH,
+    PURPOSE_TRIAL,       // of an inferred launch, which a store out of bounds rules out
+    PURPOSE_REPLAY,      // with the values that a search settled on, to confirm what that saw
+    PURPOSE_SMALL_SIZES, // it raises no assumed size that it need not
+} Purpose;
+
 // What all runs of a kernel share.
 typedef struct {
     const Module *module;
@@ -171,8 +179,7 @@ typedef struct {
     Solver *solver;
     Terms *terms; // the solver's; it also counts the work
     Detail detail;
-    bool is_trial;       // of an inferred launch, which a store out of bounds rules out
-    bool is_lean;        // it keeps the assumed sizes as small as it can
+    Purpose purpose;
     bool follows_shared; // the values in shared memory
 
     ThreadBlock *blocks;
@@ -183,6 +190,7 @@ typedef struct {
     BarrierRound *cluster_round;
     struct Mbarriers *mbarriers;
     struct Shadow *shadow;
+    struct Costs *costs; // NULL unless they are watched
     const Placement *recent_placement;
     Map flags;    // from an address to the clock that was released there
     Map matrices; // from a descriptor and a shape to their ChunkSet

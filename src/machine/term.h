@@ -61,9 +61,9 @@ typedef enum {
 typedef struct {
     InputKind kind;
     uint8_t bits;
-    const char *name; // NULL for one from memory
-    uint32_t offset;  // into the parameter
-    Span span;        // where it is first read
+    const char *name;           // NULL for a kernel's parameter, and for one from memory
+    uint32_t parameter, offset; // its number, and the offset into it
+    Span span;                  // where it is first read
     uint64_t value;
     bool is_decisive; // some branch or address has depended on it
     bool is_frozen;   // its value may not change any more
@@ -81,6 +81,9 @@ typedef struct {
     uint64_t value;
     uint32_t epoch, visit; // in which `value` was worked out; of the last walk that came here
 } Term;
+
+// Memory counts as work, so that one budget bounds both.
+enum { BYTES_OF_WORK = 32 };
 
 typedef struct {
     Arena *arena;

@@ -1,5 +1,6 @@
 #include "machine/tile.h"
 
+#include "machine/cost.h"
 #include "machine/shared.h"
 
 enum { ROW_SIZE = 16, ROWS_OF_MATRIX = 8 };
@@ -17,8 +18,9 @@ static uint64_t fingerprint_inputs(const Turn *turn, unsigned first, unsigned en
     uint64_t hash = 0;
     for (unsigned i = first; turn->run->detail == DETAIL_DATA && i < end; i++) {
         WarpValue value = turn_read(turn, step_input(turn->step, i), NULL);
-        EACH_LANE(lane, turn->lanes)
-        hash = key_with_number(hash + value_at(&value, lane).term, value_at(&value, lane).number);
+        EACH_LANE (lane, turn->lanes)
+            hash =
+                key_with_number(hash + value_at(&value, lane).term, value_at(&value, lane).number);
     }
     return hash;
 }
@@ -55,8 +57,7 @@ static void end_move(const Move *move)
     Lanes lanes;
     for (unsigned lane = 0; lane < WARP_SIZE; lane++)
         lanes.numbers[lane] = lane;
-    STEP_EACH_RESULT(result, turn->step)
-    {
+    STEP_EACH_RESULT (result, turn->step) {
         WarpValue data = {0, TERM_DATA, SPREAD_UNIFORM, true};
         uint64_t content = key_with_number(move->content, (uint64_t)(result - turn->step->args));
         if (turn->run->detail == DETAIL_DATA)
@@ -77,8 +78,9 @@ void tile_move_rows(const Turn *turn)
     bool writes = turn->step->action == ACTION_STORES_ROWS;
     Move move = {turn, shadow_begin(turn, (Access){writes}), writes};
     uint32_t rows = MIN(step_constant(turn->step, 1), WARP_SIZE);
-    EACH_LANE(lane, turn->lanes & (LaneMask)bits_mask(MAX(rows, 1)))
-    {
+    LaneMask lanes = turn->lanes & (LaneMask)bits_mask(MAX(rows, 1));
+    cost_of_shared(turn, &address, lanes, ROW_SIZE);
+    EACH_LANE (lane, lanes) {
         unsigned matrix = 2 + lane / ROWS_OF_MATRIX;
         if (writes && lane % ROWS_OF_MATRIX == 0)
             move.content = fingerprint_inputs(turn, matrix, matrix + 1);
@@ -125,8 +127,7 @@ void tile_fill(const Turn *turn)
     WarpValue sizes = turn_read(turn, step_input(turn->step, 1), NULL);
     // Zeros are the same whoever stores them.
     uint32_t access = shadow_begin(turn, (Access){.writes = true, STRENGTH_ATOMIC});
-    EACH_LANE(lane, turn->lanes)
-    {
+    EACH_LANE (lane, turn->lanes) {
         Sum size = value_at(&sizes, lane), start = value_at(&address, lane);
         Extent extent = {(uint32_t)size.number, 8, true};
         Place place;

@@ -6,15 +6,15 @@ void value_simplify(WarpValue *value, LaneMask lanes)
         return;
     Sum first = value_at(value, first_lane(lanes));
     if (value->spread == SPREAD_SUMS) {
-        EACH_LANE(lane, lanes)
-        if (value->lanes->terms[lane] != first.term)
-            return;
+        EACH_LANE (lane, lanes)
+            if (value->lanes->terms[lane] != first.term)
+                return;
         value->term = first.term;
         value->spread = SPREAD_NUMBERS;
     }
-    EACH_LANE(lane, first.term == TERM_DATA ? 0 : lanes)
-    if (value->lanes->numbers[lane] != first.number)
-        return;
+    EACH_LANE (lane, first.term == TERM_DATA ? 0 : lanes)
+        if (value->lanes->numbers[lane] != first.number)
+            return;
     value->number = first.number;
     value->spread = SPREAD_UNIFORM;
 }
@@ -22,8 +22,7 @@ void value_simplify(WarpValue *value, LaneMask lanes)
 LaneMask value_peers(const WarpValue *value, LaneMask lanes)
 {
     Sum first = value_at(value, first_lane(lanes));
-    EACH_LANE(lane, value->spread <= SPREAD_UNIFORM ? 0 : lanes)
-    {
+    EACH_LANE (lane, value->spread <= SPREAD_UNIFORM ? 0 : lanes) {
         Sum other = value_at(value, lane);
         if (other.number != first.number || other.term != first.term)
             lanes &= ~lane_bit(lane);
@@ -70,8 +69,8 @@ void value_assign(Arena *arena, WarpValue *owner, const WarpValue *value, LaneMa
         owner->number == value->number)
         return;
     spread_out(arena, owner, has_one_term ? SPREAD_NUMBERS : SPREAD_SUMS);
-    EACH_LANE(lane, lanes)
-    value_put(owner, lane, value_at(value, lane));
+    EACH_LANE (lane, lanes)
+        value_put(owner, lane, value_at(value, lane));
 }
 
 static Sum forgotten(Sum sum, bool keeps_fingerprint)
@@ -88,8 +87,8 @@ void value_forget(Arena *arena, WarpValue *owner, LaneMask lanes, bool keeps_fin
     WarpValue data = value_in(&buffer);
     if (owner->spread == SPREAD_UNSET)
         return;
-    EACH_LANE(lane, lanes)
-    value_put(&data, lane, forgotten(value_at(owner, lane), keeps_fingerprints));
+    EACH_LANE (lane, lanes)
+        value_put(&data, lane, forgotten(value_at(owner, lane), keeps_fingerprints));
     value_simplify(&data, lanes);
     value_assign(arena, owner, &data, lanes);
 }
@@ -189,8 +188,7 @@ WarpValue value_calculate(Terms *terms, IsaCalculation how, WarpValue inputs[ISA
         terms->work += 3;
     } else {
         result = value_in(buffer);
-        EACH_LANE(lane, lanes)
-        {
+        EACH_LANE (lane, lanes) {
             gather(inputs, lane, sums);
             value_put(&result, lane, terms_calculate(terms, how, sums));
         }

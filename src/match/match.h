@@ -18,6 +18,7 @@ typedef struct {
     bool gpu_is_given;     // by --target, so that no fix may leave it
     unsigned address_size; // 32 wherever global and generic addresses may have so few bits
     bool independent_textures;
+    bool is_debug;   // .target has that option
     bool is_preview; // the module itself says PREVIEW_VERSION, which ptx-tidy does not advise
 
     bool is_newer_than_tables; // what the tables do not know is then only a warning

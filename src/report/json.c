@@ -62,6 +62,8 @@ static json_t *describe_finding(Arena *arena, const Finding *finding)
     object = value_with(object, "rule", json_string(rule_get(diagnostic->rule)->name));
     object = value_with(object, "message", value_string(arena, diagnostic->message));
     object = value_with(object, "count", json_integer(finding_count(finding)));
+    if (diagnostic->factor > 0)
+        object = value_with(object, "factor", json_real(diagnostic->factor));
     object = value_with(object, "targets", value_strings(arena, &diagnostic->targets));
     object = value_with(object, "notes", describe_notes(arena, diagnostic));
     return value_with(object, "fixes", fixes);

@@ -50,7 +50,8 @@ static int append_piece(const char *bytes, size_t length, void *out)
 
 bool value_try_write(Text *out, json_t *value, size_t flags)
 {
-    bool is_written = value && json_dump_callback(value, append_piece, out, flags) == 0;
+    bool is_written =
+        value && json_dump_callback(value, append_piece, out, flags | JSON_REAL_PRECISION(15)) == 0;
     json_decref(value);
     return is_written;
 }

@@ -148,6 +148,31 @@ static void apply_limit(Report *report, uint32_t limit)
     report->findings.count = kept;
 }
 
+static int compare_weights(const void *first, const void *second)
+{
+    const Diagnostic *a = ((const Finding *)first)->diagnostic;
+    const Diagnostic *b = ((const Finding *)second)->diagnostic;
+    if (a->weight != b->weight)
+        return a->weight > b->weight ? -1 : 1;
+    return span_compare(a->location.span, b->location.span);
+}
+
+// Costs follow the other findings, the heaviest first.
+static void order_costs(Report *report, Arena *arena)
+{
+    VECTOR(Finding) costs = {0};
+    uint32_t kept = 0;
+    VECTOR_EACH (const Finding, finding, &report->findings) {
+        if (finding->diagnostic->weight)
+            VECTOR_PUSH(arena, &costs, *finding);
+        else
+            report->findings.items[kept++] = *finding;
+    }
+    VECTOR_SORT(&costs, compare_weights);
+    VECTOR_EACH (const Finding, cost, &costs)
+        report->findings.items[kept++] = *cost;
+}
+
 Report report_create(const Diagnostics *diagnostics, uint32_t limit)
 {
     Report report = {.path = diagnostics->source->path, .summary = {.files = 1}};
@@ -155,9 +180,10 @@ Report report_create(const Diagnostics *diagnostics, uint32_t limit)
         count(&report.summary, *diagnostic);
         VECTOR_PUSH(diagnostics->arena, &report.findings, (Finding){.diagnostic = *diagnostic});
     }
-    if (limit && report.findings.count) {
+    if (limit && report.findings.count)
         fold_repeats(&report, diagnostics);
+    order_costs(&report, diagnostics->arena);
+    if (limit)
         apply_limit(&report, limit);
-    }
     return report;
 }
