@@ -70,9 +70,9 @@ static void read_fatbins(Reader *reader, Slice bytes, bool is_relocatable)
         entry->is_relocatable |= is_relocatable;
         entry->stored.bytes = arena_copy(reader->arena, entry->stored.bytes, entry->stored.length);
         const char *path =
-            string_format(reader->arena, "%s(%s%s%u.sm_%u%s.ptx)", reader->binary->path,
+            string_format(reader->arena, "%s(%s%s%u.%s.ptx)", reader->binary->path,
                           reader->member ? reader->member : "", reader->member ? ":" : "",
-                          binary->modules.count + 1, entry->architecture, entry->suffix);
+                          binary->modules.count + 1, entry->target);
         VECTOR_PUSH(reader->arena, &binary->modules, (Embedded){path, *entry});
     }
 }
@@ -179,7 +179,7 @@ bool module_set_add(ModuleSet *set, const FatbinEntry *entry)
     // A module that is not compressed is padded to this, and its size includes the padding.
     enum { ALIGNMENT = 8 };
     uint64_t key = key_with_number((entry->size + ALIGNMENT - 1) / ALIGNMENT,
-                                   (uint64_t)entry->architecture << 1 | entry->is_relocatable);
+                                   key_of_string(entry->target) + entry->is_relocatable);
     SameSize *same = MAP_OBTAIN(set->arena, &set->by_size, key, SameSize);
     if (!same->first) {
         same->first = entry;

@@ -48,20 +48,19 @@ static bool asks_for_relocation(Slice options)
     return false;
 }
 
-static FatbinEntry read_entry(Slice header, Slice payload)
+static FatbinEntry read_entry(Arena *arena, Slice header, Slice payload)
 {
     uint64_t flags = bytes_field(header, ENTRY_FLAGS);
     uint64_t packed_size = bytes_field(header, ENTRY_PACKED_SIZE);
+    const char *specific = flags & FLAG_SPECIFIC ? "a" : "";
     FatbinEntry entry = {
         .is_ptx = bytes_field(header, ENTRY_KIND) == KIND_PTX,
         .is_relocatable = asks_for_relocation(read_options(header)),
-        .architecture = (unsigned)bytes_field(header, ENTRY_ARCHITECTURE),
-        .suffix = flags & FLAG_SPECIFIC ? "a" : "",
+        .target = string_format(arena, "sm_%u%s", (unsigned)bytes_field(header, ENTRY_ARCHITECTURE),
+                                flags & FLAG_FAMILY ? "f" : specific),
         .stored = payload,
         .size = payload.length,
     };
-    if (flags & FLAG_FAMILY)
-        entry.suffix = "f";
     if (!packed_size)
         return entry;
     entry.packing = flags & FLAG_LZ4 ? PACKING_LZ4 : PACKING_UNKNOWN;
@@ -82,9 +81,9 @@ static const char *read_entries(Arena *arena, Slice rest, FatbinEntries *entries
         uint64_t size = bytes_field(rest, ENTRY_PADDED_SIZE);
         if (header_size < LEAST_ENTRY_HEADER || !bytes_hold(rest, header_size, size))
             return DAMAGED;
-        VECTOR_PUSH(
-            arena, entries,
-            read_entry(bytes_part(rest, 0, header_size), bytes_part(rest, header_size, size)));
+        VECTOR_PUSH(arena, entries,
+                    read_entry(arena, bytes_part(rest, 0, header_size),
+                               bytes_part(rest, header_size, size)));
         rest = slice_after(rest, (size_t)(header_size + size));
     }
     return NULL;

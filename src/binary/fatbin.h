@@ -12,8 +12,7 @@ typedef enum { PACKING_NONE, PACKING_LZ4, PACKING_ZSTD, PACKING_UNKNOWN } Packin
 typedef struct {
     bool is_ptx;
     bool is_relocatable;
-    unsigned architecture; // 90
-    const char *suffix;    // "a", "f" or ""
+    const char *target; // "sm_90a"
     Packing packing;
     Slice stored;
     uint64_t size; // when unpacked, as the header claims it

@@ -122,12 +122,13 @@ static Embedded make_module(const Wrap *wrap, const char *source, Slice text)
     static const char DIRECTIVE[] = "\n.target ";
     const char *directive = strstr(text.bytes, DIRECTIVE);
     const char *target = directive ? directive + strlen(DIRECTIVE) : "unknown";
-    return (Embedded){
-        string_format(wrap->arena, "%s(%.*s.ptx)", source, (int)strcspn(target, ", \r\n"), target),
-        {.is_ptx = true,
-         .is_relocatable = wrap->invocation.toolchain.is_relocatable,
-         .stored = text,
-         .size = text.length}};
+    target = slice_copy(wrap->arena, (Slice){target, strcspn(target, ", \r\n")});
+    return (Embedded){string_format(wrap->arena, "%s(%s.ptx)", source, target),
+                      {.is_ptx = true,
+                       .target = target,
+                       .is_relocatable = wrap->invocation.toolchain.is_relocatable,
+                       .stored = text,
+                       .size = text.length}};
 }
 
 static Binary read_modules(const Wrap *wrap, uint32_t source)
@@ -181,7 +182,7 @@ static void keep_ptx(const Wrap *wrap, const Built *built)
 static int check(void *context)
 {
     const Wrap *wrap = context;
-    Built built = {.system_folders = wrap->invocation.toolchain.system_folders};
+    Built built = {.toolchain = &wrap->invocation.toolchain};
     for (uint32_t i = 0; i < wrap->invocation.sources.count; i++) {
         Binary binary = read_modules(wrap, i);
         if (binary.modules.count || binary.problems.count)

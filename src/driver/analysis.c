@@ -234,7 +234,8 @@ static Diagnostics analyse(const Options *options, Source *source, bool wants_fi
         diagnostics.found.count = 0;
         return diagnostics;
     }
-    suppress_apply(&diagnostics, language, &options->rules);
+    RuleSet applied = options_rules_for(options, language);
+    suppress_apply(&diagnostics, language, &applied);
     options_keep_enabled(options, &diagnostics);
     if (language != LANGUAGE_PTX || options->targets.count > 1)
         merge_targets(&diagnostics);

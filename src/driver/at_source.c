@@ -119,12 +119,11 @@ static void add_copy(Arena *arena, Fault *fault, const Diagnostic *compiled)
         VECTOR_PUSH(arena, &fault->first_functions, demangle_all(arena, compiled->function));
 }
 
-void at_source_add(AtSource *gathered, const Diagnostics *traced, const Provenance *from,
-                   const Options *options)
+void at_source_add(AtSource *gathered, const Diagnostics *traced, const Options *options)
 {
     VECTOR_EACH (Diagnostic *const, compiled, &traced->found) {
         assert((*compiled)->function); // only a function has a .loc
-        Relocation relocation = relocate_begin(&gathered->sources, from, *compiled);
+        Relocation relocation = relocate_begin(&gathered->sources, &options->provenance, *compiled);
         uint64_t key = key_of_fault(*compiled, relocation.place);
         Fault *fault = map_find(&gathered->faults, key);
         if (!fault) {

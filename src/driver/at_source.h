@@ -14,8 +14,7 @@ Diagnostics at_source_split(Diagnostics *found);
 
 AtSource *at_source_create(Arena *arena, Workspace *workspace);
 // Copies what it needs of `traced`, which at_source_split() gave for PTX checked with `options`.
-void at_source_add(AtSource *gathered, const Diagnostics *traced, const Provenance *from,
-                   const Options *options);
+void at_source_add(AtSource *gathered, const Diagnostics *traced, const Options *options);
 
 typedef struct {
     VECTOR(Diagnostics) files; // by their paths, and each in the order of its text

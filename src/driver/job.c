@@ -125,6 +125,11 @@ void job_work(void *task, Arena *arena, HeaderCache *cache)
     options->cache = cache;
     options->is_known_clean = job->file->is_clean;
     options->language = plan_language(job->file, source);
+    const Built *built = job->request->built;
+    if (reports_at_source(job))
+        options->provenance =
+            (Provenance){job->file->binary ? job->file->binary->path : job->file->path, built,
+                         built ? built->toolchain : NULL};
 
     // A fix may uncover a fault that only an includer shows.
     FixMode mode = job->request->fix_mode;
@@ -134,7 +139,7 @@ void job_work(void *task, Arena *arena, HeaderCache *cache)
     Diagnostics found = analysis_run_counting(options, source, &job->counts);
     if (job->file->digest)
         job->counts.of_sources = (AsmOutcome){0}; // the prepass has counted them
-    if (reports_at_source(job))
+    if (options->provenance.path)
         job->traced = at_source_split(&found);
     job->skip_cause = found.skip_cause;
     // Whoever pipes a text through --fix gets it back, even if it could not be checked.

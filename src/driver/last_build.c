@@ -28,11 +28,11 @@ uint64_t last_build_stamp(Arena *arena, Workspace *workspace, const Options *opt
     return stamp;
 }
 
-static void add_ptx(AtSource *gathered, const Options *options, const Provenance *from, Source *ptx)
+static void add_ptx(AtSource *gathered, const Options *options, Source *ptx)
 {
     Diagnostics found = analysis_run_verdict(options, ptx);
     Diagnostics traced = at_source_split(&found);
-    at_source_add(gathered, &traced, from, options);
+    at_source_add(gathered, &traced, options);
 }
 
 static void add_build(Arena *scratch, AtSource *gathered, Options options, const Build *build)
@@ -42,22 +42,22 @@ static void add_build(Arena *scratch, AtSource *gathered, Options options, const
     options.language = LANGUAGE_PTX;
     options.targets.count = 0;
     options.is_relocatable |= build->toolchain.is_relocatable;
-    Provenance from = {object, .system_folders = build->toolchain.system_folders};
+    options.provenance = (Provenance){object, .toolchain = &build->toolchain};
 
     // With -ptx the output is PTX itself.
     bool is_kept = !file_check_regular(scratch, kept) && !file_is_newer(object, kept);
     if (is_kept || language_of_name(object) == LANGUAGE_PTX) {
         Text text = {.arena = scratch};
-        from.path = is_kept ? kept : object;
-        if (!file_read_regular(from.path, &text))
-            add_ptx(gathered, &options, &from, source_from_saved(from.path, text));
+        const char *path = options.provenance.path = is_kept ? kept : object;
+        if (!file_read_regular(path, &text))
+            add_ptx(gathered, &options, source_from_saved(path, text));
         return;
     }
     Binary binary = binary_read_file(scratch, object);
     VECTOR_EACH (const Embedded, module, &binary.modules) {
         Text text = {.arena = arena_create_child(scratch)};
         if (!fatbin_unpack(&module->entry, &text))
-            add_ptx(gathered, &options, &from, source_adopt(module->path, text));
+            add_ptx(gathered, &options, source_adopt(module->path, text));
         arena_destroy(text.arena);
     }
 }

@@ -10,6 +10,7 @@ libcore_la_SOURCES += \
     src/driver/plan.c src/driver/plan.h \
     src/driver/pool.c src/driver/pool.h \
     src/driver/prepass.c src/driver/prepass.h \
+    src/driver/provenance.c src/driver/provenance.h \
     src/driver/quotation.c src/driver/quotation.h \
     src/driver/recheck.c src/driver/recheck.h \
     src/driver/relocate.c src/driver/relocate.h \

@@ -272,6 +272,14 @@ const char *options_conflict(const Options *options, Arena *arena)
     return NULL;
 }
 
+RuleSet options_rules_for(const Options *options, Language language)
+{
+    RuleSet rules = options->rules;
+    for (RuleId id = 0; language != LANGUAGE_PTX && id < RULE_COUNT; id++)
+        rules.enabled[id] &= rule_get(id)->group != GROUP_CONCURRENCY;
+    return rules;
+}
+
 void options_keep_enabled(const Options *options, Diagnostics *diagnostics)
 {
     uint32_t kept = 0;

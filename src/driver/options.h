@@ -2,6 +2,7 @@
 #ifndef PTXTIDY_DRIVER_OPTIONS_H
 #define PTXTIDY_DRIVER_OPTIONS_H
 
+#include "driver/provenance.h"
 #include "project/baseline.h"
 #include "project/compile_command.h"
 #include "project/language.h"
@@ -34,13 +35,14 @@ typedef struct {
     uint32_t link_module_count;
     const Baseline *baseline; // or NULL
     Language language;        // if unknown, the file's name and text decide
+    Provenance provenance;    // has a path if the PTX is to be traced to its sources
 
     // For sources. The options above, and these flags, override or add to a compile command's.
     const SourceFlag *flags; // -I, -D and -U
     Builds builds;           // none: it is checked by itself, with no command
     bool checks_headers;     // to count their statements and to say which have findings
     bool reaches_all;        // asm counts as assembled even where no kernel is seen to reach it
-    bool is_for_editor;  // which shows no other file, and asks at each keystroke
+    bool is_for_editor;      // which shows no other file, and asks at each keystroke
     bool is_known_clean; // the prepass has found nothing, so only its comments are left to check
     HeaderCache *cache;  // of the thread that checks, or NULL
 } Options;
@@ -54,6 +56,9 @@ Targets options_all_targets(const Options *options, Arena *arena);
 // Whether the two find the same in one build.
 bool options_judge_alike(const Options *first, const Options *second);
 
+// The rules that are on and can find something in that language. The block machine needs compiled
+// code, so a source's own check must leave its suppressions and baseline entries alone.
+RuleSet options_rules_for(const Options *options, Language language);
 // Drops the findings of the rules that are off.
 void options_keep_enabled(const Options *options, Diagnostics *diagnostics);
 

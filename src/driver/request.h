@@ -15,7 +15,7 @@ typedef enum { AT_SOURCE_IN_BINARIES, AT_SOURCE_ALWAYS, AT_SOURCE_NEVER } AtSour
 // What `wrap` has got from the compiler, to be checked in the place of files.
 typedef struct {
     VECTOR(Binary) sources; // each has the path of one, and the modules made of it
-    Strings system_folders;
+    const Toolchain *toolchain;
 } Built;
 
 // The driver prints nothing itself. It calls these, from one thread at a time.

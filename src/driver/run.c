@@ -30,18 +30,12 @@ static void add_to_baseline(BaselineUpdate *baseline, const Job *job)
     Arena *arena = baseline->entries.arena;
     const Options *options = &job->file->options;
     Targets targets = options_all_targets(options, arena);
+    RuleSet *rules = ARENA_NEW(arena, RuleSet);
+    *rules = options_rules_for(options, job->options.language);
     text_append(&baseline->entries, job->accepted);
     VECTOR_PUSH(arena, &baseline->files,
-                (CheckedFile){job->file->path, &options->rules, options->hides_warnings,
+                (CheckedFile){job->file->path, rules, options->hides_warnings,
                               targets_names(arena, &targets)});
-}
-
-static void gather_traced(Session *session, const Job *job)
-{
-    const Built *built = session->plan.request->built;
-    Provenance from = {job->file->binary ? job->file->binary->path : job->file->path, built,
-                       built ? built->system_folders : (Strings){0}};
-    at_source_add(session->at_source, &job->traced, &from, &job->file->options);
 }
 
 static void finish_job(void *task, bool is_done, void *context)
@@ -60,7 +54,7 @@ static void finish_job(void *task, bool is_done, void *context)
         plan_cover(plan, path);
     print_report(session, job->report);
     plan->request->output.product(plan->request->arena, job->product);
-    gather_traced(session, job);
+    at_source_add(session->at_source, &job->traced, &job->options);
     if (plan->request->new_baseline && !job->skip_cause)
         add_to_baseline(&session->baseline, job);
     port_add(&session->port, &job->port_findings);
@@ -75,6 +69,18 @@ static void finish_job(void *task, bool is_done, void *context)
         plan_fail(plan, "%s", job->problem);
 }
 
+static bool has_modules_of_several_targets(const Plan *plan)
+{
+    const FatbinEntry *first = NULL;
+    VECTOR_EACH (PlannedFile *const, file, &plan->files) {
+        const FatbinEntry *module = (*file)->module;
+        if (first && module && !string_equals(first->target, module->target))
+            return true;
+        first = first ? first : module;
+    }
+    return false;
+}
+
 // A new baseline keeps what it says of a source under other rules, which may need its own check.
 static void report_at_source(Session *session)
 {
@@ -86,7 +92,8 @@ static void report_at_source(Session *session)
         PlannedFile *file = ARENA_NEW(arena, PlannedFile);
         *file = (PlannedFile){moved->source->path, ORIGIN_INCLUDE};
         Job job = {plan->request, plan, file, session->style, arena};
-        job.style.lists_targets |= plan->summary.modules > 1;
+        job.options.language = LANGUAGE_PTX; // is what was checked
+        job.style.lists_targets |= has_modules_of_several_targets(plan);
         job_render_moved(&job, moved);
         file->options.rules = job.summary.rules;
         finish_job(&job, true, session);

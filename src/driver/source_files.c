@@ -67,7 +67,8 @@ static bool is_own(SourceFiles *files, const Provenance *from, const char *path)
         return false;
     if (language_of_name(path) == LANGUAGE_SOURCE)
         return true;
-    VECTOR_EACH (const char *const, folder, &from->system_folders)
+    Strings system_folders = from->toolchain ? from->toolchain->system_folders : (Strings){0};
+    VECTOR_EACH (const char *const, folder, &system_folders)
         if (path_below(path_real(arena, *folder), path))
             return false;
     const char *anchor = path_real(arena, from->path);
@@ -76,20 +77,13 @@ static bool is_own(SourceFiles *files, const Provenance *from, const char *path)
            !is_in_other_repository(arena, path, anchor);
 }
 
-// .file does not say where the compiler ran, so a relative path is also tried beside the PTX.
-static const char *resolve(Arena *arena, const Provenance *from, const char *path)
-{
-    const char *beside = path_join(arena, path_folder(arena, path_real(arena, from->path)), path);
-    return path_real(arena, !path_exists(path) && path_exists(beside) ? beside : path);
-}
-
 static const Mention *look_up(SourceFiles *files, const Provenance *from, const SourceFrame *frame)
 {
     Arena *arena = files->arena;
     uint64_t key = key_with_text(key_of_string(from->path), slice_of(frame->path));
     Mention *mention = MAP_OBTAIN(arena, &files->mentions, key, Mention);
     if (!mention->file) {
-        const char *path = resolve(arena, from, frame->path);
+        const char *path = provenance_resolve(arena, from, frame->path);
         *mention = (Mention){MAP_OBTAIN(arena, &files->by_path, key_of_string(path), SourceFile),
                              is_own(files, from, path)};
         mention->file->path = path;
@@ -169,7 +163,7 @@ const char *source_files_doubt(SourceFiles *files, const Provenance *from, const
     if (file->problem)
         return string_format(arena, "the source %s is not read: %s", path, file->problem);
 
-    if (!from->is_fresh && file_is_newer(file->path, from->path))
+    if (provenance_is_outdated(from, file->path))
         return string_format(arena, "%s is newer than %s, so the line may have moved; build again",
                              path, from->path);
     if (frame->line > file->lines)

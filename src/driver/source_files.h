@@ -4,14 +4,8 @@
 #define PTXTIDY_DRIVER_SOURCE_FILES_H
 
 #include "diag/diagnostic.h"
+#include "driver/provenance.h"
 #include "driver/workspace.h"
-
-// Where some PTX was taken from.
-typedef struct {
-    const char *path;       // of a binary or a PTX file, or of the source that was just compiled
-    bool is_fresh;          // it is the latter
-    Strings system_folders; // of that compilation
-} Provenance;
 
 typedef struct {
     const char *path;    // real

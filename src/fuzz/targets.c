@@ -39,7 +39,8 @@ static void fuzz_at_source(FuzzInput *input)
     Diagnostics traced = at_source_split(&found);
     WorkspaceSetup setup = {input->options.catalog, .config = ""};
     AtSource *gathered = at_source_create(input->arena, workspace_create(input->arena, &setup));
-    at_source_add(gathered, &traced, &(Provenance){ptx->path}, &input->options);
+    input->options.provenance.path = ptx->path;
+    at_source_add(gathered, &traced, &input->options);
     AtSourceOutcome outcome = at_source_conclude(gathered);
     VECTOR_EACH (const Diagnostics, file, &outcome.files)
         VECTOR_EACH (Diagnostic *const, each, &file->found)

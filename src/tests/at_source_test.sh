@@ -180,6 +180,15 @@ test_a_baseline_survives_a_new_build() {
     expect_text out 'The baseline hides 1 finding'
 }
 
+test_the_check_of_a_source_leaves_alone_what_is_accepted_for_its_races() {
+    echo '__global__ void k() {} // ptx-tidy: disable-line data-race' >k.cu
+    expect_status 0 -Werror --enable=unused-suppression k.cu
+    printf 'ptx-tidy baseline 1\nk.cu deadlock 0123456789abcdef\nk.cu syntax 0123456789abcdef\n' >accepted
+    expect_status 0 --write-baseline=accepted k.cu
+    expect_text accepted deadlock
+    expect_no_text accepted syntax
+}
+
 test_sarif_and_github_name_the_source() {
     needs jq
     write_sources
