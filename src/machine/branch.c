@@ -209,7 +209,7 @@ static bool cuts_loop(const Turn *turn, const uint32_t *sides, LaneMask taken)
     Visit *visit = turn->path->frame->visit;
     uint32_t *cut = &visit->cut_rounds[exit.loop];
     if (!*cut && exit.rounds >= 4 * exit.state->novel_rounds &&
-        !(fork_at(run, visit, turn->step->block)->traits & SYNCS_BY_COUNT))
+        !(fork_at(run, visit, turn->step->block)->traits & (SYNCS_BY_COUNT | MAY_POLL)))
         *cut = exit.rounds;
     if (!*cut || exit.rounds < *cut)
         return false;

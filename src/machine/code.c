@@ -272,8 +272,10 @@ static Args renumbered_formals(Emitter *emitter, Args formals)
 static void finish(Emitter *emitter)
 {
     Code *code = emitter->code;
-    VECTOR_EACH (Step, step, &emitter->steps)
+    VECTOR_EACH (Step, step, &emitter->steps) {
         step->is_poll = is_strong_load(step) && decides_loop(emitter, step);
+        code->blocks[step->block].traits |= step->is_poll ? MAY_POLL : 0;
+    }
     find_temporaries(emitter);
     number_temporaries(emitter);
     code->results = renumbered_formals(emitter, emitter->routine->results);

@@ -106,6 +106,7 @@ enum {
     WORKS_ASYNC = 1 << 9,
     USES_WARPGROUPS = 1 << 10,
     READS_BLOCK_SHAPE = 1 << 11,
+    MAY_POLL = 1 << 12, // a flag or a lock
 
     ANY_SYNC = SYNCS_WARP | SYNCS_BLOCK | SYNCS_BY_COUNT,
 };
@@ -130,6 +131,9 @@ static inline unsigned step_traits(const Step *step)
     if (action == ACTION_TAKES_REGISTERS || action == ACTION_MULTIPLIES_TO_REGISTERS ||
         action == ACTION_ALLOCATES_COLUMNS)
         traits |= USES_WARPGROUPS;
+    if (step->is_poll || (action == ACTION_LOADS && step_constant(step, 2) > 1) ||
+        step->calculation.operation == ISA_REPLACES || step->calculation.operation == ISA_REPLACES_IF_EQUAL)
+        traits |= MAY_POLL;
     if (action == ACTION_GIVES_BLOCK_SHAPE)
         traits |= READS_BLOCK_SHAPE;
     if (action == ACTION_GIVES_THREAD_INDEX)
