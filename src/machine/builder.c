@@ -32,7 +32,6 @@ Step *builder_emit(Builder *builder, IsaAction action, const Arg *args, unsigned
     step.input_count = (uint16_t)inputs;
     step.args = arena_copy(builder->shared->arena, args, (results + inputs) * sizeof *args);
     builder->routine->has_gaps |= results > UINT16_MAX || inputs > UINT16_MAX;
-    builder->routine->traits |= step_traits(&step);
     VECTOR_PUSH(builder->scratch, &builder->routine->steps, step);
     return VECTOR_LAST(&builder->routine->steps);
 }

@@ -46,10 +46,13 @@ static LaneMask assume(const Turn *turn, const WarpValue *condition, LaneMask la
         else
             ++*failures;
     }
+    TermId term = value_at(condition, first_lane(lanes)).term;
+    run->has_limited_threads |=
+        condition->is_by_thread && !(run->terms->terms.items[term].input_kinds & INPUT_GRID);
     commit(turn, condition, holds);
     commit(turn, condition, lanes & ~holds);
     if (wish.is_final)
-        solver_freeze(run->solver, value_at(condition, first_lane(lanes)).term);
+        solver_freeze(run->solver, term);
     return holds;
 }
 

@@ -157,7 +157,8 @@ static void keep_outcome(Examiner *examiner, const Run *run)
 
 static bool depends_on_sizes(const Finding *finding)
 {
-    return finding->rule == RULE_OUT_OF_BOUNDS || finding->rule == RULE_UNINITIALIZED_READ;
+    return finding->depends_on_sizes || finding->rule == RULE_OUT_OF_BOUNDS ||
+           finding->rule == RULE_UNINITIALIZED_READ;
 }
 
 // An index may leave its array only because an assumed size is more than the kernel was written

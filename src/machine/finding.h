@@ -21,6 +21,7 @@ typedef struct {
     uint64_t subject, occasion;
     bool is_pending;          // it counts only once its undefined or doubtful value is used
     uint32_t only_user;       // of the racing load, as in Step
+    bool depends_on_sizes;    // an assumed one may be more than the kernel was written for
     bool needs_data;          // only a run that follows all values can confirm it
     bool is_about_async_work; // that nothing has awaited
     double factor;            // of a cost

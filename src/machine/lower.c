@@ -355,6 +355,8 @@ static void lower_body(Lowering *lowering, const Function *function)
     builder->model = (Step){.span = {function->body_span.end - 1, function->body_span.end}};
     builder_emit(builder, ACTION_RETURNS, lowering->args.items, 0, 0);
     resolve_labels(lowering);
+    VECTOR_EACH (const Step, step, &routine->steps)
+        routine->traits |= step_traits(step);
 }
 
 Routine *lower_function(Lowerer *lowerer, Checker *checker, const Function *function)

@@ -113,6 +113,9 @@ Finding *race_report(Run *run, const Collision *collision)
     finding->needs_data =
         !earlier->uses_proxy && !later->uses_proxy &&
         !((earlier->step->effects | later->step->effects) & EFFECT(INITIALISES_MBARRIER));
+    // One part of an array may run into the next.
+    finding->depends_on_sizes = run->has_limited_threads && earlier->writes && later->writes &&
+                                earlier->step != later->step;
     finding->is_about_async_work = earlier->end && !has_been_awaited(earlier->end);
     const Step *wait = NULL;
     for (Queue queue = 0; earlier->end && queue < QUEUE_COUNT; queue++) {
@@ -123,6 +126,10 @@ Finding *race_report(Run *run, const Collision *collision)
     }
     if (wait)
         finding_note(finding, wait->span, "its last wait for such work was here");
+    if (earlier->is_doubtful || later->is_doubtful)
+        finding_note(finding, (Span){0}, "the run assumes that its data leads %s there",
+                     earlier->is_doubtful ? thread_of(run, earlier, collision->earlier_lane)
+                                          : thread_of(run, later, collision->later_lane));
     advise(run, finding, collision);
     return finding;
 }

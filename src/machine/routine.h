@@ -132,7 +132,8 @@ static inline unsigned step_traits(const Step *step)
         action == ACTION_ALLOCATES_COLUMNS)
         traits |= USES_WARPGROUPS;
     if (step->is_poll || (action == ACTION_LOADS && step_constant(step, 2) > 1) ||
-        step->calculation.operation == ISA_REPLACES || step->calculation.operation == ISA_REPLACES_IF_EQUAL)
+        step->calculation.operation == ISA_REPLACES ||
+        step->calculation.operation == ISA_REPLACES_IF_EQUAL)
         traits |= MAY_POLL;
     if (action == ACTION_GIVES_BLOCK_SHAPE)
         traits |= READS_BLOCK_SHAPE;

@@ -132,8 +132,11 @@ static bool may_race(const Touch *touch, const Entry *entry)
     const Access *earlier = &touch->shadow->accesses.items[entry->access];
     unsigned weaker = MIN(earlier->strength, touch->access->strength);
     unsigned stronger = MAX(earlier->strength, touch->access->strength);
+    // An access that data leads to is taken to happen sometimes, but not in two threads at once.
+    unsigned doubts = earlier->is_doubtful + touch->access->is_doubtful;
     return weaker < (stronger == STRENGTH_POLL ? STRENGTH_VOLATILE : STRENGTH_ATOMIC) &&
-           !earlier->is_doubtful && entry->access >= touch->shadow->first_valid;
+           doubts + (earlier->writes && touch->access->writes) < 2 &&
+           entry->access >= touch->shadow->first_valid;
 }
 
 static Collision collision_with(const Touch *touch, const Entry *entry, LaneMask lanes)
@@ -237,7 +240,7 @@ static void check_writes(Touch *touch, const Cell *cell)
         touch->was_written = true;
         touch->shadow->accesses.items[entry->access].was_read |=
             !access->writes || access->step->action == ACTION_UPDATES;
-        if (access->is_doubtful || touch->entry.is_silent || !may_race(touch, entry) ||
+        if (touch->entry.is_silent || !may_race(touch, entry) ||
             (entry->is_silent && !access->writes))
             continue;
         if (entry->clash && !access->writes)
@@ -297,8 +300,7 @@ static void share(Touch *touch, uint32_t *list)
         entries[*list].lanes |= touch->entry.lanes;
         return;
     }
-    while (*list && is_like(touch, &entries[*list]) &&
-           (touch->access->is_doubtful || !unordered_lanes(touch, &entries[*list])))
+    while (*list && is_like(touch, &entries[*list]) && !unordered_lanes(touch, &entries[*list]))
         unlink_entry(shadow, list);
     uint32_t *second = &entries[*list].next;
     if (*list && *second && is_like(touch, &entries[*second]) &&
@@ -321,14 +323,14 @@ static void touch_cell(Touch *touch, Cell *cell)
     const Access *access = touch->access;
     touch->entry.clash = 0;
     check_writes(touch, cell);
-    if (access->writes && !access->is_doubtful && !touch->entry.is_silent)
+    if (access->writes && !touch->entry.is_silent)
         check_reads(touch, cell);
     if (replaces_all(touch)) {
         remove_bytes(touch->shadow, &cell->reads, touch->entry.bytes);
         remove_bytes(touch->shadow, &cell->writes, touch->entry.bytes);
         touch->entry.next = cell->writes;
         cell->writes = add_entry(touch->run, touch->entry);
-    } else if (access->writes || !access->is_doubtful) {
+    } else {
         share(touch, access->writes ? &cell->writes : &cell->reads);
     }
     touch->run->terms->work += 2;
@@ -357,7 +359,7 @@ static ShadowPage *page_of(const Touch *touch, uint32_t index)
 
 static void check_wide_reads(Touch *touch, const ShadowPage *page, uint64_t chunk, uint32_t start)
 {
-    if (touch->access->is_doubtful || touch->entry.is_silent)
+    if (touch->entry.is_silent)
         return;
     touch->place.offset = start;
     touch->entry.bytes = WHOLE_WORD;

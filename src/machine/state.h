@@ -206,9 +206,10 @@ typedef struct {
     Map reported;
     bool wants_data; // only a run with DETAIL_DATA can settle something that it saw
     bool reads_outside, writes_outside; // of a variable
-    bool may_be_written;     // a store that it could not follow may have set any shared byte
-    bool has_guessed_sync;   // so threads that do not meet prove nothing
-    const char *speculation; // why nothing from here on proves anything
+    bool may_be_written;      // a store that it could not follow may have set any shared byte
+    bool has_limited_threads; // an assumed size of the block's own work has let threads in
+    bool has_guessed_sync;    // so threads that do not meet prove nothing
+    const char *speculation;  // why nothing from here on proves anything
     Span speculation_span;
     bool has_dropped_findings;
 } Run;
