@@ -9,7 +9,7 @@ enum {
     MAX_PLAIN_ROUNDS = 4,     // twice through two buffers
     MAX_PIPELINE_ROUNDS = 16, // twice through eight stages
     MAX_LOOP_STEPS = 4000,    // of one warp, after which a loop is not made any longer
-    SHORTEST_CUT = 16,        // rounds
+    SHORTEST_CUT = 16,        // rounds, of a loop with fewer steps than that
 };
 
 // A branch that stays in its loop on one side and leaves it on the other.
@@ -204,11 +204,13 @@ static bool cuts_loop(const Turn *turn, const uint32_t *sides, LaneMask taken)
     Run *run = turn->run;
     LoopExit exit;
     if (turn->path->idle_polls || !find_loop_exit(turn, sides, &exit) ||
-        exit.rounds < SHORTEST_CUT || taken != (exit.stays_if ? turn->lanes : 0))
+        exit.rounds <= MIN_ROUNDS || taken != (exit.stays_if ? turn->lanes : 0))
         return false;
     Visit *visit = turn->path->frame->visit;
     uint32_t *cut = &visit->cut_rounds[exit.loop];
-    if (!*cut && exit.rounds >= 4 * exit.state->novel_rounds &&
+    bool is_long =
+        exit.rounds >= SHORTEST_CUT || turn->warp->steps - exit.state->steps > MAX_LOOP_STEPS;
+    if (!*cut && is_long && exit.rounds > 2 * exit.state->novel_rounds &&
         !(fork_at(run, visit, turn->step->block)->traits & (SYNCS_BY_COUNT | MAY_POLL)))
         *cut = exit.rounds;
     if (!*cut || exit.rounds < *cut)
