@@ -28,7 +28,7 @@ struct ptxtidy_diagnostic {
 
 struct ptxtidy_result {
     Arena *arena;
-    size_t errors;
+    Summary summary;
     const char *text;
     VECTOR(ptxtidy_diagnostic) diagnostics;
 };
@@ -146,16 +146,19 @@ static void check_text(Arena *arena, void *context)
     if (saved.length && !saved.bytes[saved.length - 1] &&
         encoding_detect(request->text) == ENCODING_BYTES)
         saved.length--;
+    AnalysisCounts counts = {0};
     Diagnostics diagnostics =
-        analysis_run(request->options, source_from_saved(request->name, saved));
+        analysis_run_counting(request->options, source_from_saved(request->name, saved), &counts);
+    analysis_report_skip(&diagnostics);
     Report report = report_create(&diagnostics, REPORT_DEFAULT_LIMIT);
+    module_count_kernels(arena, &counts.kernels, request->name, &(Map){0}, &report.summary);
     Text text = {.arena = arena};
     FORMAT_TEXT.write_report(&text, &report,
                              (Style){.lists_targets = request->options->targets.count > 1});
 
     ptxtidy_result *result = ARENA_NEW(arena, ptxtidy_result);
-    *result = (ptxtidy_result){
-        .arena = arena, .errors = report.summary.errors, .text = text_string(&text)};
+    *result =
+        (ptxtidy_result){.arena = arena, .summary = report.summary, .text = text_string(&text)};
     VECTOR_EACH (Diagnostic *const, diagnostic, &diagnostics.found)
         VECTOR_PUSH(arena, &result->diagnostics, publish_diagnostic(arena, *diagnostic));
     *request->result = result;
@@ -182,7 +185,17 @@ void ptxtidy_result_destroy(ptxtidy_result *result)
 
 size_t ptxtidy_result_errors(const ptxtidy_result *result)
 {
-    return result->errors;
+    return result->summary.errors;
+}
+
+size_t ptxtidy_result_kernels(const ptxtidy_result *result)
+{
+    return result->summary.kernels;
+}
+
+size_t ptxtidy_result_kernels_skipped(const ptxtidy_result *result)
+{
+    return result->summary.kernels_skipped;
 }
 
 const char *ptxtidy_result_text(const ptxtidy_result *result)

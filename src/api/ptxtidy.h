@@ -55,8 +55,9 @@ const char *ptxtidy_version(void);
 ptxtidy *ptxtidy_create(void);
 void ptxtidy_destroy(ptxtidy *tidy);
 
-/* Sets the command's long option of that name: "target", "cuda", "enable" and "disable", or
- * "relocatable" and "no-warnings" to "yes" or "no". A refused value changes nothing. */
+/* Sets the command's long option of that name: "target", "cuda", "enable" and "disable"; for the
+ * launch "block", "cluster", "shared" and "param"; or "relocatable", "no-warnings" and "verbose" to
+ * "yes" or "no". A refused value changes nothing. */
 ptxtidy_status ptxtidy_set(ptxtidy *tidy, const char *option, const char *value);
 /* Why the last ptxtidy_set() was refused, or "". */
 const char *ptxtidy_problem(const ptxtidy *tidy);
@@ -68,6 +69,10 @@ ptxtidy_status ptxtidy_check(const ptxtidy *tidy, const char *name, const char *
 void ptxtidy_result_destroy(ptxtidy_result *result);
 
 size_t ptxtidy_result_errors(const ptxtidy_result *result);
+/* The kernels that were to be run for races and deadlocks, and those of them that were not run to
+ * the end. With "verbose", a note gives each one's cause. */
+size_t ptxtidy_result_kernels(const ptxtidy_result *result);
+size_t ptxtidy_result_kernels_skipped(const ptxtidy_result *result);
 /* The diagnostics as the command prints them, or "" if there are none. */
 const char *ptxtidy_result_text(const ptxtidy_result *result);
 /* All of them, in the order of the text. */

@@ -19,14 +19,14 @@ static const char HELP[] =
     "\n"
     "  --target=T,...  --cuda=X.Y     judge for these GPUs, as that toolkit does\n"
     "  -I DIR  -D M[=V]  -U M  -c     as for a compiler; -c: it is linked later\n"
+    "  --block=X,Y,Z  --shared=BYTES  the launch, for races; also --cluster, --param\n"
     "  --fix  --diff  --unsafe-fixes  fix in place, or as a patch; unsafe fixes too\n"
     "  --enable=R  --disable=R        turn rules or groups on or off\n"
     "  -w  -Werror                    hide warnings, or let them fail the run\n"
     "  --baseline=FILE                hide what --write-baseline=FILE accepted\n"
     "  --format=F                     text, short, json, sarif, github or ptxas\n"
-    "  --max-errors=N                 diagnostics to show a file (20; 0 for all)\n"
     "  -v  --at-source                say what was skipped; report at the .loc line\n"
-    "  -j N  --color=WHEN  --config=FILE  --stdin-filename=NAME  --version\n"
+    "  -j N  --max-errors=N  --color=WHEN  --config=FILE  --version\n"
     "\n"
     "Exit status: 0 no errors, 1 errors found, 2 the check could not be done.\n";
 

@@ -248,6 +248,7 @@ ExitStatus command_requires(const Arguments *arguments)
         const char *cause = NULL;
         if (source) {
             (*file)->options.cache = cache;
+            (*file)->options.skips_kernels = true;
             (*file)->options.language = plan_language(*file, source);
             cause = analysis_run_verdict(&(*file)->options, source).skip_cause;
         }

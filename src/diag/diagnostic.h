@@ -69,7 +69,8 @@ typedef struct Diagnostic {
     SourceFrames frames;
     const char *function;       // the one that it is in, or NULL
     SourceFrame function_start; // its path is NULL if the function has no .loc
-    uint32_t copies; // once it stands at the source line: the findings in PTX that it is for
+    uint32_t copies;      // once it stands at the source line: the findings in PTX that it is for
+    bool is_from_machine; // it took a run of a kernel to find
 } Diagnostic;
 
 // Every finding is recorded. Which of them a user sees is decided after the check.

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "driver/module.h"
 #include "driver/recheck.h"
 #include "driver/sources.h"
 #include "fix/fix.h"
@@ -17,6 +16,7 @@ typedef struct {
     const Options *options;
     bool wants_fixes;
     Diagnostics diagnostics;
+    KernelTallies *kernels;
     Spans modules;
 } Analysis;
 
@@ -91,8 +91,8 @@ static void check_modules(Analysis *analysis, const Target *gpu)
         bool is_linked = i < analysis->options->link_module_count;
         check.hooks.on_program = is_linked ? link_report : NULL;
         check.hooks.program_context = is_linked ? analysis->options->link_modules[i] : NULL;
-        kernels_check_module(analysis->options, &check, analysis->modules.items[i], diagnostics,
-                             &(KernelCounts){0});
+        module_analyse(analysis->options, &check, analysis->modules.items[i], diagnostics,
+                       analysis->kernels);
     }
     for (uint32_t i = first; gpu && i < diagnostics->found.count; i++) {
         Diagnostic *diagnostic = diagnostics->found.items[i];
@@ -178,8 +178,11 @@ static void check_program(Analysis *analysis, const EmbeddedProgram *program, As
 {
     Source *host = analysis->diagnostics.source;
     Source *source = source_from_text(host->arena, host->path, traced_slice(&program->text));
-    Analysis inner = {
-        analysis->options, analysis->wants_fixes, {.arena = host->arena, .source = source}};
+    KernelTallies kernels = {0};
+    Analysis inner = {analysis->options,
+                      analysis->wants_fixes,
+                      {.arena = host->arena, .source = source},
+                      &kernels};
     CheckOptions check = check_options(&inner);
     AsmOutcome counts = {0};
     if (program->language == LANGUAGE_PTX) {
@@ -190,6 +193,11 @@ static void check_program(Analysis *analysis, const EmbeddedProgram *program, As
         sources_check(inner.options, program->language, &check, &inner.diagnostics, &counts);
     }
     embedded_move_findings(program, &inner.diagnostics, &counts, &analysis->diagnostics, outcome);
+    // Two strings may each have a kernel of one name.
+    VECTOR_EACH (KernelTally, kernel, &kernels) {
+        kernel->key = key_with_text(kernel->key, source_text(source));
+        VECTOR_PUSH(host->arena, analysis->kernels, *kernel);
+    }
 }
 
 static void check_host(Analysis *analysis, Language language, AsmOutcome *outcome)
@@ -208,9 +216,9 @@ static void check_host(Analysis *analysis, Language language, AsmOutcome *outcom
 }
 
 static Diagnostics find(const Options *options, Source *source, Language language, bool wants_fixes,
-                        AsmOutcome *outcome)
+                        AsmOutcome *outcome, KernelTallies *kernels)
 {
-    Analysis analysis = {options, wants_fixes, {.arena = source->arena, .source = source}, {0}};
+    Analysis analysis = {options, wants_fixes, {.arena = source->arena, .source = source}, kernels};
     CheckOptions check = check_options(&analysis);
     if (language == LANGUAGE_PTX) {
         check_ptx(&analysis);
@@ -229,7 +237,8 @@ static Diagnostics analyse(const Options *options, Source *source, bool wants_fi
                            AnalysisCounts *counts)
 {
     Language language = options->language ? options->language : language_of_file(source);
-    Diagnostics diagnostics = find(options, source, language, wants_fixes, &counts->of_sources);
+    Diagnostics diagnostics =
+        find(options, source, language, wants_fixes, &counts->of_sources, &counts->kernels);
     if (diagnostics.skip_cause) {
         diagnostics.found.count = 0;
         return diagnostics;
@@ -249,7 +258,8 @@ static Diagnostics analyse(const Options *options, Source *source, bool wants_fi
 
 bool analysis_prepass(const Options *options, Source *source, AsmOutcome *outcome)
 {
-    Diagnostics diagnostics = find(options, source, LANGUAGE_SOURCE, false, outcome);
+    Diagnostics diagnostics =
+        find(options, source, LANGUAGE_SOURCE, false, outcome, &(KernelTallies){0});
     return diagnostics.found.count || diagnostics.skip_cause;
 }
 
@@ -261,15 +271,22 @@ Diagnostics analysis_run_verdict(const Options *options, Source *source)
 Diagnostics analysis_run_counting(const Options *options, Source *source, AnalysisCounts *counts)
 {
     Diagnostics diagnostics = analyse(options, source, true, counts);
-    recheck_fixes(options, analysis_run_verdict, &diagnostics);
+    Options rechecking = *options;
+    rechecking.skips_kernels = true;
+    recheck_fixes(&rechecking, analysis_run_verdict, &diagnostics);
     return diagnostics;
+}
+
+void analysis_report_skip(Diagnostics *diagnostics)
+{
+    if (diagnostics->skip_cause)
+        diag_report(diagnostics, RULE_NOT_PTX, span_at(0), "this cannot be checked: %s",
+                    diagnostics->skip_cause);
 }
 
 Diagnostics analysis_run(const Options *options, Source *source)
 {
     Diagnostics diagnostics = analysis_run_counting(options, source, &(AnalysisCounts){0});
-    if (diagnostics.skip_cause)
-        diag_report(&diagnostics, RULE_NOT_PTX, span_at(0), "this cannot be checked: %s",
-                    diagnostics.skip_cause);
+    analysis_report_skip(&diagnostics);
     return diagnostics;
 }

@@ -4,7 +4,7 @@
 
 #include "asm/results.h"
 #include "diag/diagnostic.h"
-#include "driver/options.h"
+#include "driver/module.h"
 
 // The findings of the enabled rules for all targets, in the order of the text. They live in the
 // source's arena. Every fix among them has been checked. A source that cannot be checked gets one
@@ -13,11 +13,14 @@ Diagnostics analysis_run(const Options *options, Source *source);
 
 typedef struct {
     AsmOutcome of_sources;
+    KernelTallies kernels;
     uint32_t baselined; // findings that the baseline hid
 } AnalysisCounts;
 
 // Likewise, but leaves a `skip_cause` to the caller, and fills in `counts`, which must be zeroed.
 Diagnostics analysis_run_counting(const Options *options, Source *source, AnalysisCounts *counts);
+// Makes the error of a `skip_cause`, if there is one.
+void analysis_report_skip(Diagnostics *diagnostics);
 
 // The same findings sooner, for a caller that needs no fixes: some are missing, others unchecked.
 Diagnostics analysis_run_verdict(const Options *options, Source *source);

@@ -37,7 +37,18 @@ static RepairOutcome repair(Job *job, const Diagnostics *found)
     RepairOutcome repaired = repair_source(
         &job->options, found, job->request->allows_unsafe_fixes ? FIX_UNSAFE : FIX_SAFE);
     job->protection = repaired.applied ? plan_protection(job->plan, job->file, job->arena) : NULL;
-    return job->protection ? (RepairOutcome){.remaining = *found} : repaired;
+    if (job->protection)
+        return (RepairOutcome){.remaining = *found};
+    // Only the last text's kernels are run. A fix may have made one fit for that.
+    bool may_have_kernels =
+        job->options.language == LANGUAGE_PTX || language_is_host(job->options.language);
+    if (repaired.applied && may_have_kernels && module_runs_kernels(&job->options)) {
+        AnalysisCounts counts = {0};
+        repaired.remaining =
+            analysis_run_counting(&job->options, repaired.remaining.source, &counts);
+        job->counts.kernels = counts.kernels;
+    }
+    return repaired;
 }
 
 static void make_patch(Job *job, const Diagnostics *found)
@@ -123,6 +134,8 @@ void job_work(void *task, Arena *arena, HeaderCache *cache)
     Options *options = &job->options;
     *options = job->file->options;
     options->cache = cache;
+    options->threads = job->threads;
+    options->is_file = job->file->origin >= ORIGIN_STDIN && !job->file->module;
     options->is_known_clean = job->file->is_clean;
     options->language = plan_language(job->file, source);
     const Built *built = job->request->built;
@@ -169,4 +182,5 @@ void job_keep(void *task, Arena *arena)
     if (job->skip_cause)
         job->skip_cause = string_copy(arena, job->skip_cause);
     asm_outcome_move(&job->counts.of_sources, arena);
+    VECTOR_UNSHARE(arena, &job->counts.kernels);
 }

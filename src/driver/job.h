@@ -10,6 +10,7 @@ typedef struct {
     const Plan *plan;
     const PlannedFile *file;
     Style style;
+    unsigned threads; // that it may use
 
     // While it runs.
     Arena *arena;

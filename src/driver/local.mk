@@ -1,6 +1,7 @@
 libcore_la_SOURCES += \
     src/driver/analysis.c src/driver/analysis.h \
     src/driver/at_source.c src/driver/at_source.h \
+    src/driver/given_launch.c src/driver/given_launch.h \
     src/driver/includers.c src/driver/includers.h \
     src/driver/job.c src/driver/job.h \
     src/driver/last_build.c src/driver/last_build.h \
@@ -20,6 +21,7 @@ libcore_la_SOURCES += \
     src/driver/run.c src/driver/run.h \
     src/driver/source_files.c src/driver/source_files.h \
     src/driver/sources.c src/driver/sources.h \
+    src/driver/triton.c src/driver/triton.h \
     src/driver/workspace.c src/driver/workspace.h
 
 rule_pages += docs/rules/file-encoding.md docs/rules/not-ptx.md

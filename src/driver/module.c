@@ -1,10 +1,23 @@
 #include "driver/module.h"
 
+#include "base/demangle.h"
+#include "driver/triton.h"
+#include "machine/machine.h"
+
 typedef struct {
+    const Options *options;
     const CheckHooks *hooks; // that the machine's are added to
+    Diagnostics *diagnostics;
+    KernelTallies *kernels;
     BlockMachine *machine;
-    KernelCounts *counts;
+    const TritonKernel *triton; // NULL until a launch is asked for
 } Session;
+
+bool module_runs_kernels(const Options *options)
+{
+    return !options->skips_kernels && !options->hides_warnings &&
+           machine_is_wanted(&options->rules);
+}
 
 static void on_mismatch(void *context, Checker *checker, const Instruction *instruction,
                         Diagnostic *diagnostic)
@@ -21,29 +34,67 @@ static void on_function(void *context, Checker *checker, const Function *functio
     machine_add_function(session->machine, checker, function);
 }
 
+// Each origin fills in what those before it leave open.
+static Launch launch_of(void *context, Arena *arena, const char *kernel)
+{
+    Session *session = context;
+    const Options *options = session->options;
+    VECTOR_PUSH(session->diagnostics->arena, session->kernels,
+                (KernelTally){key_of_string(kernel)});
+    Launch launch = given_launch_of(arena, options->launches, kernel);
+    if (options->is_file && !session->triton)
+        session->triton = triton_read_beside(arena, session->diagnostics->source->path);
+    if (session->triton && string_equals(session->triton->name, kernel))
+        launch_complete(arena, &launch, &session->triton->launch);
+    return launch;
+}
+
+// The note on a kernel that was skipped stands on its name.
+static bool count_if_skip(const Session *session, const Diagnostic *diagnostic)
+{
+    if (!string_starts_with(diagnostic->message, "this kernel was not run"))
+        return false;
+    Slice kernel = source_slice(diagnostic->location.source, diagnostic->location.span);
+    VECTOR_PUSH(session->diagnostics->arena, session->kernels,
+                (KernelTally){key_with_text(0, kernel), true});
+    return true;
+}
+
 static void on_program(void *context, Checker *checker, const struct Program *program)
 {
     Session *session = context;
     if (session->hooks->on_program)
         session->hooks->on_program(session->hooks->program_context, checker, program);
-    machine_finish(session->machine, checker_dialect(checker), session->counts);
+    Diagnostics *diagnostics = session->diagnostics;
+    uint32_t kept = diagnostics->found.count;
+    machine_finish(session->machine, checker_dialect(checker), &(KernelCounts){0});
+    for (uint32_t i = kept; i < diagnostics->found.count; i++) {
+        Diagnostic *diagnostic = diagnostics->found.items[i];
+        if (count_if_skip(session, diagnostic) && !session->options->is_verbose)
+            continue;
+        diagnostic->is_from_machine = true;
+        diagnostic->message = demangle_all(diagnostic->arena, diagnostic->message);
+        VECTOR_EACH (Note, note, &diagnostic->notes)
+            note->message = demangle_all(diagnostic->arena, note->message);
+        diagnostics->found.items[kept++] = diagnostic;
+    }
+    diagnostics->found.count = kept;
 }
 
-static Launch launch_of(void *context, Arena *arena, const char *kernel)
+void module_analyse(const Options *options, const CheckOptions *check, Span span,
+                    Diagnostics *diagnostics, KernelTallies *kernels)
 {
-    (void)context, (void)arena, (void)kernel;
-    return (Launch){0};
-}
-
-void kernels_check_module(const Options *options, const CheckOptions *check, Span span,
-                          Diagnostics *diagnostics, KernelCounts *counts)
-{
-    if (!machine_is_wanted(&options->rules)) {
+    if (!module_runs_kernels(options)) {
         check_module(check, span, diagnostics);
         return;
     }
-    MachineOptions machine = {&options->rules, launch_of, (void *)options, 1, options->is_verbose};
-    Session session = {&check->hooks, machine_create(&machine, diagnostics), counts};
+    Session session = {options, &check->hooks, diagnostics, kernels};
+    session.machine = machine_create(&(MachineOptions){.rules = &options->rules,
+                                                       .launch_of = launch_of,
+                                                       .context = &session,
+                                                       .threads = options->threads,
+                                                       .explains_skips = true},
+                                     diagnostics);
     CheckOptions with_machine = *check;
     with_machine.hooks = (CheckHooks){.on_mismatch = on_mismatch,
                                       .on_function = on_function,
@@ -51,4 +102,15 @@ void kernels_check_module(const Options *options, const CheckOptions *check, Spa
                                       .program_context = &session,
                                       .context = &session};
     check_module(&with_machine, span, diagnostics);
+}
+
+void module_count_kernels(Arena *arena, const KernelTallies *kernels, const char *path,
+                          Map *counted, Summary *summary)
+{
+    VECTOR_EACH (const KernelTally, kernel, kernels) {
+        uint64_t key = key_with_text(kernel->key, slice_of(path));
+        summary->kernels += map_add(arena, counted, key);
+        summary->kernels_skipped +=
+            kernel->is_skipped && map_add(arena, counted, key_with_number(key, true));
+    }
 }

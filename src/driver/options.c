@@ -207,6 +207,37 @@ static const char *set_no_warnings(Options *options, Arena *arena, Slice value)
     return set_switch(&options->hides_warnings, arena, value);
 }
 
+static const char *set_verbose(Options *options, Arena *arena, Slice value)
+{
+    return set_switch(&options->is_verbose, arena, value);
+}
+
+static const char *add_launch(Options *options, Arena *arena, const char *option, Slice value)
+{
+    return given_launch_add(arena, &options->launches, NULL, option + strlen("--"),
+                            slice_copy(arena, value), option);
+}
+
+static const char *set_block(Options *options, Arena *arena, Slice value)
+{
+    return add_launch(options, arena, "--block", value);
+}
+
+static const char *set_cluster(Options *options, Arena *arena, Slice value)
+{
+    return add_launch(options, arena, "--cluster", value);
+}
+
+static const char *set_shared(Options *options, Arena *arena, Slice value)
+{
+    return add_launch(options, arena, "--shared", value);
+}
+
+static const char *add_parameter(Options *options, Arena *arena, Slice value)
+{
+    return add_launch(options, arena, "--param", value);
+}
+
 typedef struct {
     const char *name;
     const char *(*set)(Options *options, Arena *arena, Slice value);
@@ -223,6 +254,11 @@ static const Setter SETTERS[] = {
     {"include", add_include_folder, false},
     {"define", define_macro, false},
     {"undefine", undefine_macro, false},
+    {"block", set_block, false},
+    {"cluster", set_cluster, false},
+    {"shared", set_shared, false},
+    {"param", add_parameter, true},
+    {"verbose", set_verbose, false},
 };
 
 static const char *apply(const Setter *setter, Options *options, Arena *arena, Slice value)
@@ -275,8 +311,10 @@ const char *options_conflict(const Options *options, Arena *arena)
 RuleSet options_rules_for(const Options *options, Language language)
 {
     RuleSet rules = options->rules;
-    for (RuleId id = 0; language != LANGUAGE_PTX && id < RULE_COUNT; id++)
-        rules.enabled[id] &= rule_get(id)->group != GROUP_CONCURRENCY;
+    if (language != LANGUAGE_PTX || options->skips_kernels) {
+        rule_set_choose(&rules, slice_of(rule_group_name(GROUP_CONCURRENCY)), false);
+        rule_set_choose(&rules, slice_of(rule_group_name(GROUP_PERFORMANCE)), false);
+    }
     return rules;
 }
 

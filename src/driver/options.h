@@ -2,6 +2,7 @@
 #ifndef PTXTIDY_DRIVER_OPTIONS_H
 #define PTXTIDY_DRIVER_OPTIONS_H
 
+#include "driver/given_launch.h"
 #include "driver/provenance.h"
 #include "project/baseline.h"
 #include "project/compile_command.h"
@@ -36,6 +37,12 @@ typedef struct {
     const Baseline *baseline; // or NULL
     Language language;        // if unknown, the file's name and text decide
     Provenance provenance;    // has a path if the PTX is to be traced to its sources
+
+    // For the block machine.
+    const GivenLaunch *launches;
+    unsigned threads;   // for the kernels of one module
+    bool is_file;       // the text's path is real, so Triton's launch may lie beside it
+    bool skips_kernels; // the caller has no use for its findings
 
     // For sources. The options above, and these flags, override or add to a compile command's.
     const SourceFlag *flags; // -I, -D and -U

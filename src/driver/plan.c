@@ -125,7 +125,7 @@ static PlannedFile *add(Plan *plan, const char *path, Origin origin, const FileS
     PlannedFile *file = ARENA_NEW(arena, PlannedFile);
     *file = (PlannedFile){path, origin, setup->options};
     file->options.is_verbose = plan->request->is_verbose;
-    file->options.retargets = plan->request->port_writer;
+    file->options.retargets = file->options.skips_kernels = plan->request->port_writer;
     file->leads_to_excluded = origin > ORIGIN_NAMED && plan->request->fix_mode &&
                               workspace_excludes(plan->workspace, path_real(arena, path));
     VECTOR_PUSH(arena, &plan->files, file);

@@ -149,6 +149,7 @@ Diagnostic *relocate_diagnostic(const Relocation *relocation)
                                .factor = compiled->factor,
                                .weight = compiled->weight,
                                .message = demangle_all(arena, compiled->message),
+                               .is_from_machine = compiled->is_from_machine,
                                .frames = copy_frames(arena, compiled->frames)};
     VECTOR_EACH (const Note, note, &compiled->notes)
         if (!note->is_origin)

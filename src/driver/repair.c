@@ -104,10 +104,12 @@ static bool run_rounds(const Options *options, const Diagnostics *found, FixSafe
 // it. So the repair starts again and leaves those places as they were written.
 RepairOutcome repair_source(const Options *options, const Diagnostics *found, FixSafety safety)
 {
+    Options repairing = *options;
+    repairing.skips_kernels = true;
     Spans frozen = {0};
     for (int attempt = 0; found->found.count && attempt < MOST_ATTEMPTS; attempt++) {
         RepairOutcome repair = unrepaired(found);
-        if (run_rounds(options, found, safety, &frozen, &repair))
+        if (run_rounds(&repairing, found, safety, &frozen, &repair))
             return repair;
     }
     return unrepaired(found);

@@ -12,7 +12,7 @@ typedef struct {
 } RepairOutcome;
 
 // Takes each diagnostic's best fix that is at least as safe as `safety`. `found` is what
-// analysis_run() gave; the result lives in its arena.
+// analysis_run() gave; the result lives in its arena. Edited texts get no run of the block machine.
 RepairOutcome repair_source(const Options *options, const Diagnostics *found, FixSafety safety);
 
 #endif

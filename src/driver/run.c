@@ -13,6 +13,7 @@ typedef struct {
     BaselineUpdate baseline;
     AtSource *at_source;
     Port port;
+    Map counted_kernels;
 } Session;
 
 static void print_report(Session *session, Slice report)
@@ -61,6 +62,9 @@ static void finish_job(void *task, bool is_done, void *context)
     summary_add(&plan->summary, &job->summary);
     plan->summary.baselined += job->counts.baselined;
     plan_count(plan, &job->counts.of_sources);
+    module_count_kernels(plan->request->arena, &job->counts.kernels,
+                         job->file->binary ? job->file->binary->path : path,
+                         &session->counted_kernels, &plan->summary);
     if (job->protection)
         plan_note(plan, "%s is not fixed, since %s; name it to fix it", path, job->protection);
     if (job->fails)
@@ -91,7 +95,7 @@ static void report_at_source(Session *session)
     VECTOR_EACH (const Diagnostics, moved, &outcome.files) {
         PlannedFile *file = ARENA_NEW(arena, PlannedFile);
         *file = (PlannedFile){moved->source->path, ORIGIN_INCLUDE};
-        Job job = {plan->request, plan, file, session->style, arena};
+        Job job = {plan->request, plan, file, session->style, .arena = arena};
         job.options.language = LANGUAGE_PTX; // is what was checked
         job.style.lists_targets |= has_modules_of_several_targets(plan);
         job_render_moved(&job, moved);
@@ -163,8 +167,10 @@ static void run_jobs(Session *session, Pool *pool)
     Plan *plan = &session->plan;
     uint32_t count = plan->files.count;
     Job *jobs = ARENA_NEW_ARRAY(pool->arena, Job, count);
+    // With fewer files than threads, the spare ones run kernels.
     for (uint32_t i = 0; i < count; i++)
-        jobs[i] = (Job){plan->request, plan, plan->files.items[i], session->style};
+        jobs[i] = (Job){plan->request, plan, plan->files.items[i], session->style,
+                        MAX(pool->size / count, 1)};
     Batch batch = {"Checking files", jobs,     sizeof *jobs, count,
                    job_work,         job_keep, finish_job,   session};
     if (!pool_run(pool, &batch))

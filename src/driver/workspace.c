@@ -89,6 +89,20 @@ static void apply_layer(Workspace *workspace, Options *options, const Setting *c
     }
 }
 
+static void apply_section(Workspace *workspace, Options *options, const Config *config,
+                          const ConfigSection *section, Settings *blamed)
+{
+    Arena *arena = workspace->arena;
+    apply_layer(workspace, options, section->choices.items, section->choices.count, blamed);
+    VECTOR_EACH (const Setting, part, &section->launch) {
+        const char *origin = string_format(arena, "%s:%u", config->settings.path, part->line);
+        const char *problem = given_launch_add(arena, &options->launches, section->kernels,
+                                               part->key, part->value, origin);
+        if (problem)
+            settings_refuse(blamed, part->line, "%s", problem);
+    }
+}
+
 // Every section is tried at once, so that a typo shows before a file happens to match it.
 static const Loaded *load_config(Workspace *workspace, const char *path)
 {
@@ -98,8 +112,7 @@ static const Loaded *load_config(Workspace *workspace, const char *path)
         loaded->config = config_read(workspace->arena, path, text);
         Options tried = options_default(workspace->setup.catalog);
         VECTOR_EACH (const ConfigSection, section, &loaded->config.sections)
-            apply_layer(workspace, &tried, section->choices.items, section->choices.count,
-                        &loaded->config.settings);
+            apply_section(workspace, &tried, &loaded->config, section, &loaded->config.settings);
         loaded->problem = loaded->config.settings.problem;
     }
     return loaded;
@@ -158,8 +171,7 @@ static FileSetup combine(Workspace *workspace, const Loaded *loaded, const char 
     Settings checked_before = {.arena = workspace->arena, .path = ""};
     VECTOR_EACH (const ConfigSection, section, &config->sections)
         if (config_section_applies(config, section, path))
-            apply_layer(workspace, &setup.options, section->choices.items, section->choices.count,
-                        &checked_before);
+            apply_section(workspace, &setup.options, config, section, &checked_before);
     apply_layer(workspace, &setup.options, given->choices.items, given->choices.count,
                 &checked_before);
     const char *conflict = options_conflict(&setup.options, workspace->arena);

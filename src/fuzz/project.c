@@ -1,5 +1,6 @@
 // The targets for a project's own files. What they yield is then used to check a source.
 #include "driver/analysis.h"
+#include "driver/triton.h"
 #include "fuzz/fuzz.h"
 #include "project/config.h"
 #include "project/database.h"
@@ -44,7 +45,11 @@ static void read_as_config(const FuzzInput *input)
         config_section_applies(&config, section, FOLDER "/src/a.cu");
         VECTOR_EACH (const Setting, choice, &section->choices)
             options_set(&options, input->arena, choice->key, choice->value);
+        VECTOR_EACH (const Setting, part, &section->launch)
+            given_launch_add(input->arena, &options.launches, section->kernels, part->key,
+                             part->value, CONFIG_NAME);
     }
+    given_launch_of(input->arena, options.launches, "_ZN2ns4gemmILi128EEEvPf");
     check_source(input->arena, &options);
 }
 
@@ -69,4 +74,5 @@ void fuzz_configuration(FuzzInput *input)
     read_as_config(input);
     read_as_profiles(input);
     read_as_baseline(input);
+    triton_parse(input->arena, "kernel.json", input->bytes);
 }

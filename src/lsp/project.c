@@ -36,6 +36,7 @@ const FileSetup *project_setup(const Call *call, Document *document)
         setup.options.language = LANGUAGE_SOURCE;
     setup.options.cache = server->headers;
     setup.options.is_for_editor = true;
+    setup.options.is_file = document->is_file;
     if (setup.problem)
         show_once(call, setup.problem);
     document->setup = arena_copy(server->project_arena, &setup, sizeof setup);

@@ -17,6 +17,8 @@ typedef enum {
     KEY_TARGETS,
     KEY_MACROS,
     KEY_FOLDERS,
+    KEY_LAUNCH,
+    KEY_PARAMETERS,
     // These hold for the whole project.
     KEY_VERSION,
     KEY_EXCLUDE,
@@ -30,11 +32,12 @@ typedef struct {
 } Key;
 
 static const Key KEYS[] = {
-    {"version", KEY_VERSION},    {"target", KEY_TARGETS},  {"cuda", KEY_OPTION},
-    {"relocatable", KEY_OPTION}, {"enable", KEY_LIST},     {"disable", KEY_LIST},
-    {"no-warnings", KEY_OPTION}, {"include", KEY_FOLDERS}, {"define", KEY_MACROS},
-    {"undefine", KEY_LIST},      {"exclude", KEY_EXCLUDE}, {"compile-commands", KEY_DATABASE},
-    {"baseline", KEY_BASELINE},
+    {"version", KEY_VERSION},    {"target", KEY_TARGETS},   {"cuda", KEY_OPTION},
+    {"relocatable", KEY_OPTION}, {"enable", KEY_LIST},      {"disable", KEY_LIST},
+    {"no-warnings", KEY_OPTION}, {"include", KEY_FOLDERS},  {"define", KEY_MACROS},
+    {"undefine", KEY_LIST},      {"exclude", KEY_EXCLUDE},  {"compile-commands", KEY_DATABASE},
+    {"baseline", KEY_BASELINE},  {"block", KEY_LAUNCH},     {"cluster", KEY_LAUNCH},
+    {"shared", KEY_LAUNCH},      {"param", KEY_PARAMETERS},
 };
 
 static const Key *find_key(Settings *settings, const Setting *setting)
@@ -117,11 +120,50 @@ static void add_choices(Config *config, Setting setting, KeyKind kind)
     }
 }
 
+static void add_launch(Config *config, Setting setting, KeyKind kind)
+{
+    Arena *arena = config->settings.arena;
+    ConfigSection *section = VECTOR_LAST(&config->sections);
+    Strings items = read_items(arena, setting.value, kind);
+    Text sizes = {.arena = arena};
+    VECTOR_EACH (const char *const, item, &items) {
+        text_format(&sizes, "%s%s", item == items.items ? "" : ",", *item);
+        setting.value = *item;
+        if (kind == KEY_PARAMETERS)
+            VECTOR_PUSH(arena, &section->launch, setting);
+    }
+    setting.value = text_string(&sizes);
+    if (kind == KEY_LAUNCH)
+        VECTOR_PUSH(arena, &section->launch, setting);
+}
+
+// With no launch under it, [kernel tests] names a folder that has a blank in its name.
+static void find_kernel_sections(Config *config)
+{
+    static const char KEYWORD[] = "kernel ";
+    Settings *settings = &config->settings;
+    VECTOR_EACH (ConfigSection, section, &config->sections) {
+        const char *heading = section->launch.count ? section->launch.items->section : "";
+        if (!string_starts_with(heading, KEYWORD))
+            continue;
+        heading += strlen(KEYWORD);
+        section->kernels = unquote(settings->arena, heading + strspn(heading, " "));
+        section->patterns.count = 0;
+        VECTOR_EACH (const Setting, choice, &section->choices)
+            settings_refuse(settings, choice->line,
+                            "%s holds for whole files; a [kernel] heading takes block, cluster, "
+                            "shared and param",
+                            choice->key);
+    }
+}
+
 static void read_setting(Config *config, const Setting *setting, KeyKind kind)
 {
     Settings *settings = &config->settings;
     const char *value = unquote(settings->arena, setting->value);
-    if (kind < KEY_VERSION) {
+    if (kind == KEY_LAUNCH || kind == KEY_PARAMETERS) {
+        add_launch(config, *setting, kind);
+    } else if (kind < KEY_VERSION) {
         add_choices(config, *setting, kind);
     } else if (*setting->section) {
         settings_refuse(settings, setting->line,
@@ -180,6 +222,7 @@ Config config_read(Arena *arena, const char *path, Slice text)
         if (key)
             read_setting(&config, setting, key->kind);
     }
+    find_kernel_sections(&config);
     return config;
 }
 

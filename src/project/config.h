@@ -10,6 +10,8 @@
 typedef struct {
     Strings patterns;        // none at the top
     VECTOR(Setting) choices; // one for each item of a list, with paths made absolute
+    VECTOR(Setting) launch;  // block, cluster, shared and param
+    const char *kernels; // the pattern of [kernel PATTERN], or NULL; such a one has no `patterns`
 } ConfigSection;
 
 typedef struct {

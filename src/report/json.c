@@ -89,11 +89,12 @@ static void write_json_summary(Text *out, const Summary *summary, Style style)
                 "\"omitted\": %zu, \"safe_fixes\": %zu, \"unsafe_fixes\": %zu, \"fixed\": %zu, "
                 "\"asm_statements\": %zu, \"asm_skipped\": %zu, "
                 "\"missing_includes\": %zu, \"baselined\": %zu, \"files_skipped\": %zu, "
-                "\"modules\": %zu}}\n",
+                "\"modules\": %zu, \"kernels\": %zu, \"kernels_skipped\": %zu}}\n",
                 summary->files, summary->errors, summary->warnings, summary->omitted,
                 summary->safe_fixes, summary->unsafe_fixes, summary->fixed, summary->asm_statements,
                 summary->asm_skipped, summary->missing_includes, summary->baselined,
-                summary->files_skipped, summary->modules);
+                summary->files_skipped, summary->modules, summary->kernels,
+                summary->kernels_skipped);
 }
 
 const Format FORMAT_JSON = {

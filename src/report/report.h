@@ -23,6 +23,7 @@ typedef struct {
     size_t safe_fixes, unsafe_fixes; // diagnostics that have one; the safe ones count first
     size_t fixed;
     size_t asm_statements, asm_skipped; // the first includes the second
+    size_t kernels, kernels_skipped;    // likewise; those that the block machine was to run
     size_t missing_includes;
     size_t baselined;   // findings that a baseline hid, which count nowhere else
     RuleSet rules;      // those that found something
@@ -67,8 +68,8 @@ enum { REPORT_DEFAULT_LIMIT = 20 };
 Report report_create(const Diagnostics *diagnostics, uint32_t limit);
 // For the summary of a module in a binary, which is no file and cannot be fixed.
 void summary_count_as_module(Summary *summary);
-// Adds the counts that belong to one file. Those of asm statements, includes and the baseline are
-// the caller's to keep.
+// Adds the counts that belong to one file. Those of asm statements, kernels, includes and the
+// baseline are the caller's to keep.
 void summary_add(Summary *total, const Summary *part);
 
 #endif

@@ -229,6 +229,8 @@ static json_t *describe_invocation(Arena *arena, const Summary *summary)
                                  MOST_RESULTS));
     notices = add_notice(arena, notices, summary->files_skipped, "file", SKIPPED);
     notices = add_notice(arena, notices, summary->asm_skipped, "asm statement", SKIPPED);
+    notices = add_notice(arena, notices, summary->kernels_skipped, "kernel",
+                         "not run to the end; -v says why");
     return json_pack("{s:b, s:o}", "executionSuccessful", !summary->is_incomplete,
                      "toolExecutionNotifications", notices);
 }

@@ -212,6 +212,19 @@ static void write_coverage(Text *out, const Summary *summary)
     text_append_string(out, summary->asm_skipped || missing ? " (-v says more).\n" : ".\n");
 }
 
+static void write_skipped(Text *out, const Summary *summary)
+{
+    size_t files = summary->files_skipped, kernels = summary->kernels_skipped;
+    if (!files && !kernels)
+        return;
+    text_append_string(out, "; skipped ");
+    if (files)
+        text_format(out, "%zu file%s%s", files, plural(files), kernels ? " and " : "");
+    if (kernels)
+        text_format(out, "%zu kernel%s", kernels, plural(kernels));
+    text_append_string(out, " (-v says why)");
+}
+
 static void write_text_summary(Text *out, const Summary *summary, Style style)
 {
     size_t skipped = summary->files_skipped;
@@ -225,6 +238,9 @@ static void write_text_summary(Text *out, const Summary *summary, Style style)
     if (summary->modules)
         text_format(out, "Checked %zu compiled module%s.\n", summary->modules,
                     plural(summary->modules));
+    size_t kernels = summary->kernels - summary->kernels_skipped;
+    if (kernels)
+        text_format(out, "Ran %zu kernel%s.\n", kernels, plural(kernels));
     if (summary->baselined)
         text_format(out, "The baseline hides %zu finding%s.\n", summary->baselined,
                     plural(summary->baselined));
@@ -243,8 +259,7 @@ static void write_text_summary(Text *out, const Summary *summary, Style style)
         text_append_string(out, "No problems");
     display_paint(out, style, PAINT_NONE);
     text_format(out, " in %zu file%s", summary->files, plural(summary->files));
-    if (skipped)
-        text_format(out, "; skipped %zu file%s (-v says why)", skipped, plural(skipped));
+    write_skipped(out, summary);
     text_append_string(out, ".\n");
     write_available_fixes(out, summary);
 }

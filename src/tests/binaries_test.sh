@@ -34,7 +34,7 @@ test_each_target_is_a_module() {
     expect_modules a.o 'a.o(1.sm_90a.ptx)' 'a.o(2.sm_100f.ptx)'
     expect_status 0 a.o
     expect_text out 'Checked 2 compiled modules.'
-    expect_text out '2 warnings in 1 file.'
+    expect_text out '2 warnings in 1 file'
 }
 
 test_libraries_and_programs_are_read() {
@@ -74,7 +74,7 @@ test_objects_of_other_systems_are_read() {
 test_identical_modules_are_checked_once() {
     expect_status 0 "$data"/{plain,lz4,zstd}.fatbin
     expect_text out 'Checked 1 compiled module.'
-    expect_text out '1 warning in 3 files.'
+    expect_text out '1 warning in 3 files'
     sed 's/+128]/+124]/' "$data/plain.fatbin" >mended
     expect_status 0 --disable=concurrency mended "$data/zstd.fatbin"
     expect_text out 'Checked 2 compiled modules.'

@@ -68,6 +68,34 @@ START_TEST(walks_diagnostics_and_fixes)
 }
 END_TEST
 
+START_TEST(runs_kernels_with_a_launch)
+{
+    static const char RACY[] = ".version 8.0\n.target sm_80\n.address_size 64\n"
+                               ".extern .func elsewhere();\n"
+                               ".entry lost() { call elsewhere; bar.sync 0; }\n"
+                               ".entry k(.param .u64 out) {\n"
+                               "  .shared .b32 s; .reg .b32 t; .reg .b64 p;\n"
+                               "  ld.param.u64 p, [out]; mov.u32 t, %tid.x;\n"
+                               "  st.shared.u32 [s], t; ld.shared.u32 t, [s];\n"
+                               "  st.global.u32 [p], t;\n"
+                               "}\n";
+    ptxtidy *tidy = ptxtidy_create();
+    ptxtidy_result *result;
+    ck_assert_int_eq(ptxtidy_set(tidy, "relocatable", "yes"), PTXTIDY_OK);
+    ck_assert_int_eq(ptxtidy_set(tidy, "verbose", "yes"), PTXTIDY_OK);
+    ck_assert_int_eq(ptxtidy_set(tidy, "block", "96"), PTXTIDY_OK);
+    ck_assert_int_eq(ptxtidy_set(tidy, "block", "2048"), PTXTIDY_BAD_OPTION);
+    ck_assert_int_eq(ptxtidy_check(tidy, "k.ptx", RACY, sizeof RACY, &result), PTXTIDY_OK);
+    ptxtidy_destroy(tidy);
+    ck_assert_uint_eq(ptxtidy_result_kernels(result), 2);
+    ck_assert_uint_eq(ptxtidy_result_kernels_skipped(result), 1);
+    ck_assert_str_eq(ptxtidy_diagnostic_rule(ptxtidy_result_diagnostic(result, 0)), "not-checked");
+    ck_assert_str_eq(ptxtidy_diagnostic_rule(ptxtidy_result_diagnostic(result, 1)), "data-race");
+    ck_assert_ptr_nonnull(strstr(ptxtidy_result_text(result), "the launch is 96 threads"));
+    ptxtidy_result_destroy(result);
+}
+END_TEST
+
 START_TEST(a_refused_option_changes_nothing)
 {
     ptxtidy *tidy = ptxtidy_create();
@@ -179,6 +207,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, walks_diagnostics_and_fixes);
+    tcase_add_test(tests, runs_kernels_with_a_launch);
     tcase_add_test(tests, a_refused_option_changes_nothing);
     tcase_add_test(tests, takes_an_empty_text_and_refuses_a_huge_one);
     tcase_add_test(tests, the_size_may_count_a_final_nul);

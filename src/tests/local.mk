@@ -8,6 +8,7 @@ dist_check_SCRIPTS += \
     src/tests/command_test.sh \
     src/tests/expectations_test.sh \
     src/tests/fixing_test.sh \
+    src/tests/launch_test.sh \
     src/tests/layers_test.sh \
     src/tests/manual_test.sh \
     src/tests/rule_pages_test.sh

@@ -40,6 +40,14 @@ expect_calls() {
     [ -z "$(ls -A tmp)" ] || fail "left behind: $(ls -A tmp)"
 }
 
+test_a_kernel_gets_its_launch_and_counts_once() {
+    make_project '.reg .b32 t; .reg .b64 p; mov.u32 t, %tid.x; mov.u64 p, 256;
+        st.shared.u32 [tile], t; ld.shared.f32 x, [tile]; st.global.f32 [p], x;'
+    expect_status 0 wrap --format=json --block=96 nvcc -lineinfo -c k.cu -o k.o
+    expect_text out 'the launch is 96 threads, from --block'
+    expect_text out '"kernels": 1, "kernels_skipped": 0'
+}
+
 test_with_lineinfo_the_compiler_runs_once() {
     make_project
     expect_status 0 wrap nvcc -lineinfo -c k.cu -o k.o
