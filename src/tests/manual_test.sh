@@ -100,11 +100,14 @@ test_the_readme_lists_every_page() {
 }
 
 test_the_readme_shows_real_output() {
-    awk '/^```/ { is_text = $0 == "```text"; next } is_text' "$root/README.md" >shown
+    local shown
+    awk '/^```/ { is_text = $0 == "```text"; n += is_text; next } is_text { print >("shown" n) }' \
+        "$root/README.md"
     cp -R "$root/examples" .
-    expect_status 1 examples/distance.ptx
-    [ -s shown ]
-    head -n "$(wc -l <shown)" out | diff shown -
+    for shown in shown*; do
+        expect_status 1 -Werror "$(sed 's/:.*//; q' "$shown")"
+        head -n "$(wc -l <"$shown")" out | diff "$shown" -
+    done
 }
 
 for page in "$root"/README.md "$root"/docs/*.md; do
