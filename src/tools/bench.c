@@ -100,14 +100,16 @@ static const char *architecture_of(Arena *arena, const char *path)
                                                : string_copy(arena, name);
 }
 
-// A time means nothing unless the program accepted the file. Returns false if it refused.
-static bool print_ptxas(const Program *ptxas, double own_time)
+// A time means nothing unless the program accepted the file. Returns false if either refused.
+static bool print_comparison(const Program *tidy, const Program *ptxas)
 {
+    printf(" %.1f | %.2f%s |", tidy->peak_bytes / MEGABYTE, mean(tidy),
+           tidy->status ? " (refused)" : "");
     if (ptxas->status == 0)
-        printf(" %.1f | %.1f |", mean(ptxas), mean(ptxas) / own_time);
+        printf(" %.1f | %.1f |", mean(ptxas), mean(ptxas) / mean(tidy));
     else
         printf(" %s | |", ptxas->status == NOT_STARTED ? "not installed" : "refused");
-    return ptxas->status == 0 || ptxas->status == NOT_STARTED;
+    return tidy->status == 0 && (ptxas->status == 0 || ptxas->status == NOT_STARTED);
 }
 
 static bool is_small(const char *path)
@@ -127,28 +129,30 @@ static bool measure(Arena *arena, const char *tidy_path, const char *ptxas, cons
     const char *virtual_gpu = string_format(arena, "-arch=compute_%s", architecture);
     const char *real_gpu = string_format(arena, "-arch=sm_%s", architecture);
     Program tidy = {.arguments = (const char *[]){tidy_path, "-j1", "-c", path, NULL}};
+    Program no_machine = {
+        .arguments = (const char *[]){tidy_path, "-j1", "-c", "--disable=concurrency", path, NULL}};
     Program front_end = {
         .arguments = (const char *[]){ptxas, "-c", virtual_gpu, "-o", "/dev/null", path, NULL}};
     Program full = {.arguments =
                         (const char *[]){ptxas, "-c", real_gpu, "-o", "/dev/null", path, NULL}};
 
-    // Taking turns spreads a busy machine's noise over all three.
+    // Taking turns spreads a busy machine's noise over them all.
     bool is_quick = is_small(path);
     for (int turn = 0; turn < (is_quick ? SMALL_FILE_TURNS : LARGE_FILE_TURNS); turn++) {
         for (int run = 0; run < (is_quick ? 1 : OWN_RUNS_IN_A_TURN); run++)
-            run_once(&tidy);
+            run_once(&no_machine);
+        run_once(&tidy);
         run_once(&front_end);
         if (is_quick || turn == 0)
             run_once(&full);
     }
 
-    printf("| %s | %.2f | %.1f | %.2f%s |", path_name(path), (double)file.st_size / MEGABYTE,
-           tidy.peak_bytes / MEGABYTE, mean(&tidy), tidy.status ? " (refused)" : "");
-    bool front_end_agrees = print_ptxas(&front_end, mean(&tidy));
-    bool full_agrees = print_ptxas(&full, mean(&tidy));
+    printf("| %s | %.2f |", path_name(path), (double)file.st_size / MEGABYTE);
+    bool full_agrees = print_comparison(&tidy, &full);
+    bool front_end_agrees = print_comparison(&no_machine, &front_end);
     putchar('\n');
     fflush(stdout);
-    return tidy.status == 0 && front_end_agrees && full_agrees;
+    return front_end_agrees && full_agrees;
 }
 
 static bool compare_cores(const char *tidy_path, const char *title, const char *path)
@@ -210,8 +214,9 @@ int main(int argc, char **argv)
         fputs("usage: bench PTX-TIDY PTXAS COPIES FILE...\n", stderr);
         return EXIT_FAILURE;
     }
-    puts("| File | Size, MB | Peak memory, MB | ptx-tidy, ms | ptxas front end, ms | Ratio "
-         "| Full ptxas, ms | Ratio |\n|---|--:|--:|--:|--:|--:|--:|--:|");
+    puts("| File | Size, MB | Peak memory, MB | Default, ms | Full ptxas, ms | Ratio "
+         "| Peak memory, MB | No machine, ms | ptxas front end, ms | Ratio |\n"
+         "|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|");
     bool all_accepted = true;
     for (int i = FIRST_FILE; i < argc; i++)
         all_accepted &= measure(arena, argv[1], argv[2], argv[i]);
