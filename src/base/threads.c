@@ -1,24 +1,28 @@
 #include "base/threads.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
 // Some C libraries give a thread far less than a process.
 enum { STACK_SIZE = 8 * 1024 * 1024 };
 
+bool threads_start(pthread_t *thread, void *(*work)(void *context), void *context)
+{
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes) != 0)
+        return false;
+    pthread_attr_setstacksize(&attributes, STACK_SIZE);
+    bool has_started = pthread_create(thread, &attributes, work, context) == 0;
+    pthread_attr_destroy(&attributes);
+    return has_started;
+}
+
 void threads_run(unsigned count, void *(*work)(void *context), void *context)
 {
     pthread_t *others = count > 1 ? calloc(count - 1, sizeof *others) : NULL;
     unsigned started = 0;
-    pthread_attr_t attributes;
-    if (others && pthread_attr_init(&attributes) == 0) {
-        pthread_attr_setstacksize(&attributes, STACK_SIZE);
-        while (started < count - 1 &&
-               pthread_create(&others[started], &attributes, work, context) == 0)
-            started++;
-        pthread_attr_destroy(&attributes);
-    }
+    while (others && started < count - 1 && threads_start(&others[started], work, context))
+        started++;
     work(context);
     while (started)
         pthread_join(others[--started], NULL);

@@ -1,6 +1,12 @@
-// Runs one function on several threads.
+// Runs functions on other threads.
 #ifndef PTXTIDY_BASE_THREADS_H
 #define PTXTIDY_BASE_THREADS_H
+
+#include <pthread.h>
+#include <stdbool.h>
+
+// Returns false if the system has no thread to give. The caller joins it.
+bool threads_start(pthread_t *thread, void *(*work)(void *context), void *context);
 
 // Returns when all have. The caller's thread is one of them, and may be the only one if the system
 // has no more to give, so `work` must take its tasks from a shared supply.

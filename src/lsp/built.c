@@ -1,5 +1,6 @@
-// Adds the findings of the last build to those of a source's text. They are worked out once for
-// each build, and follow their code while the text around it is edited.
+// Adds the findings of the last build, and of the block machine's last run, to those of a
+// document's text. They take long to work out, so they follow their code while the text around it
+// is edited.
 #include "driver/last_build.h"
 #include "lsp/session.h"
 #include "project/suppress.h"
@@ -62,7 +63,7 @@ static uint64_t key_of(const Diagnostic *diagnostic)
     return key_with_number(diagnostic->rule, source_line(place.source, place.span.start));
 }
 
-static Diagnostics follow_all(const Diagnostics *built, Source *current)
+static Diagnostics follow_all(const Diagnostics *built, Source *current, bool is_of_build)
 {
     Arena *arena = current->arena;
     Diagnostics moved = {.arena = arena, .source = current};
@@ -75,21 +76,24 @@ static Diagnostics follow_all(const Diagnostics *built, Source *current)
         VECTOR_UNSHARE(arena, &copy->notes);
         VECTOR_EACH (Note, note, &copy->notes)
             follow(&shift, &note->location);
-        diag_note(copy, "found in the last build");
+        if (is_of_build)
+            diag_note(copy, "found in the last build");
+        else if (!slice_equals(source_text(built->source), source_text(current)))
+            diag_note(copy, "found before the last edit; saving runs the kernel again");
         VECTOR_PUSH(arena, &moved.found, copy);
     }
     return moved;
 }
 
-void built_add_findings(const Call *call, Document *document, Diagnostics *findings)
+static void add_findings(Document *document, const Diagnostics *built, Diagnostics *findings)
 {
-    const Diagnostics *built = find_built(call, document);
     if (!built->found.count)
         return;
     Arena *arena = document->derived;
-    Diagnostics moved = follow_all(built, document_source(document, arena));
+    Diagnostics moved =
+        follow_all(built, document_source(document, arena), !document_holds_ptx(document));
     // A comment or a setting that is newer than the build takes effect at once.
-    suppress_apply(&moved, language_of_host(moved.source->path, NULL), &(RuleSet){0});
+    suppress_apply(&moved, document->setup->options.language, &(RuleSet){0});
     options_keep_enabled(&document->setup->options, &moved);
 
     Map known = {0}; // a fault in inline asm is found both ways
@@ -98,4 +102,11 @@ void built_add_findings(const Call *call, Document *document, Diagnostics *findi
     VECTOR_EACH (Diagnostic *const, each, &moved.found)
         if (!map_find(&known, key_of(*each)))
             VECTOR_PUSH(arena, &findings->found, *each);
+}
+
+void built_add_findings(const Call *call, Document *document, Diagnostics *findings)
+{
+    if (!document->is_ptx)
+        add_findings(document, find_built(call, document), findings);
+    add_findings(document, &document->of_run, findings);
 }

@@ -105,7 +105,7 @@ const Findings *diagnostics_find(const Call *call, Document *document)
     Findings *findings = ARENA_NEW(arena, Findings);
     if (!setup->is_excluded)
         findings->all = analysis_run_verdict(&setup->options, document_source(document, arena));
-    if (!setup->is_excluded && !document->is_ptx)
+    if (!setup->is_excluded)
         built_add_findings(call, document, &findings->all);
     findings->shown = findings->all;
     VECTOR_UNSHARE(arena, &findings->shown.found);

@@ -118,6 +118,7 @@ static void remove_document(Server *server, Document *document)
     while (*link != document)
         link = &(*link)->next;
     *link = document->next;
+    kernels_forget_document(server, document);
     arena_destroy(document->arena);
 }
 
@@ -139,7 +140,7 @@ json_t *handle_open(Call *call)
     Document *document = document_create(server, server->arena, uri, text);
     document->is_ptx = names_ptx(document->path, language);
     document->host = language_of_host(document->path, language);
-    document->is_open = true;
+    document->is_open = document->wants_run = document->may_run = true;
     document->version = version;
     document->next = server->documents;
     server->documents = document;
@@ -174,6 +175,10 @@ json_t *handle_change(Call *call)
     }
     document_forget_derived(document);
     document->is_published = false;
+    if (document_holds_ptx(document)) {
+        document->wants_run = true;
+        document->may_run = false;
+    }
     document->revision = ++call->server->serial;
     if (json_is_integer(version))
         document->version = json_integer_value(version);

@@ -106,9 +106,16 @@ json_t *handle_initialize(Call *call)
 json_t *handle_shutdown(Call *call)
 {
     // A script may send a whole session at once, and never leave the server idle.
-    LIST_EACH (Document, document, call->server->documents)
-        if (!document->is_published)
-            diagnostics_publish(call, document);
+    LIST_EACH (Document, document, call->server->documents) {
+        if (document->is_published)
+            continue;
+        if (document->wants_run && document->may_run) {
+            kernels_collect(call->server, true);
+            kernels_start(call, document);
+            kernels_collect(call->server, true);
+        }
+        diagnostics_publish(call, document);
+    }
     call->server->state = SERVER_SHUT_DOWN;
     return json_null();
 }

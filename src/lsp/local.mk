@@ -12,6 +12,7 @@ src_lsp_liblsp_la_SOURCES = \
     src/lsp/documents.c \
     src/lsp/framing.c src/lsp/framing.h \
     src/lsp/hover.c \
+    src/lsp/kernels.c \
     src/lsp/lifecycle.c \
     src/lsp/methods.c \
     src/lsp/navigation.c \

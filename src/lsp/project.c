@@ -4,7 +4,7 @@
 
 static void open_workspace(Server *server)
 {
-    Arena *arena = server->project_arena;
+    Arena *arena = server->project_arena = arena_create_child(server->arena);
     server->headers = header_cache_create(arena);
     server->shown_problems = (Names){.arena = arena};
     server->workspace = workspace_create(arena, &server->setup);
@@ -35,7 +35,7 @@ const FileSetup *project_setup(const Call *call, Document *document)
     else if (!language_is_cuda(language_of_name(document->path)))
         setup.options.language = LANGUAGE_SOURCE;
     setup.options.cache = server->headers;
-    setup.options.is_for_editor = true;
+    setup.options.is_for_editor = setup.options.skips_kernels = true;
     setup.options.is_file = document->is_file;
     if (setup.problem)
         show_once(call, setup.problem);
@@ -50,7 +50,8 @@ void project_forget(Server *server)
         document->setup = NULL;
     }
     server->workspace = NULL;
-    arena_reset(server->project_arena);
+    kernels_release(server, server->project_arena);
+    server->project_arena = NULL;
 }
 
 static void check_again(const Server *server)
@@ -65,6 +66,8 @@ static void reload(Server *server)
 {
     project_forget(server);
     check_again(server);
+    LIST_EACH (Document, document, server->documents)
+        document->wants_run = document->may_run = true;
 }
 
 void project_reload_if_stale(Server *server)
@@ -83,6 +86,10 @@ json_t *handle_project_change(Call *call)
 
 json_t *handle_save(Call *call)
 {
+    const char *uri = json_string_value(member(call->params, "textDocument.uri"));
+    Document *document = uri ? document_find(call->server, uri) : NULL;
+    if (document)
+        document->may_run = true;
     project_reload_if_stale(call->server);
     return NULL;
 }

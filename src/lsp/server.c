@@ -9,13 +9,13 @@ Server *server_create(Arena *arena, const WorkspaceSetup *setup, ServerOutput ou
                        .output = output,
                        .framer = {.buffer = {.arena = arena}},
                        .queue_arena = arena_create_child(arena),
-                       .setup = *setup,
-                       .project_arena = arena_create_child(arena)};
+                       .setup = *setup};
     return server;
 }
 
 void server_destroy(Server *server)
 {
+    kernels_collect(server, true);
     LIST_EACH (Pending, pending, server->queue)
         json_decref(pending->message.root);
 }
@@ -120,6 +120,15 @@ static void report_exhaustion(Task *task)
         call_show(call, MESSAGE_ERROR, "out of memory");
 }
 
+static void run_task(Server *server, void (*work)(Arena *root, void *task), Document *document,
+                     const Pending *pending)
+{
+    Task task = {{server, arena_create_child(server->arena), .document = document}, pending};
+    if (!arena_try(server->arena, work, &task))
+        report_exhaustion(&task);
+    arena_destroy(task.call.arena);
+}
+
 static Document *find_unpublished(const Server *server)
 {
     LIST_EACH (Document, document, server->state == SERVER_RUNNING ? server->documents : NULL)
@@ -134,16 +143,35 @@ bool server_step(Server *server)
     Document *document = pending ? NULL : find_unpublished(server);
     if (server->state >= SERVER_EXITED || (!pending && !document))
         return false;
-    Task task = {{server, arena_create_child(server->arena), .document = document}, pending};
-    if (!arena_try(server->arena, pending ? handle_message : publish, &task))
-        report_exhaustion(&task);
-    arena_destroy(task.call.arena);
+    run_task(server, pending ? handle_message : publish, document, pending);
     if (pending) {
         json_decref(pending->message.root);
         if (!(server->queue = pending->next))
             arena_reset(server->queue_arena);
     }
     return true;
+}
+
+static void start_kernels(Arena *root, void *context)
+{
+    (void)root;
+    Task *task = context;
+    kernels_start(&task->call, task->call.document);
+}
+
+bool server_run_kernels(Server *server)
+{
+    if (server->pass) {
+        kernels_collect(server, false);
+        return true;
+    }
+    LIST_EACH (Document, document, server->state == SERVER_RUNNING ? server->documents : NULL) {
+        if (document->wants_run && document->may_run) {
+            run_task(server, start_kernels, document, NULL);
+            return true;
+        }
+    }
+    return false;
 }
 
 void server_watch_process(Server *server, uint32_t process)
@@ -157,4 +185,5 @@ void server_look_around(Server *server)
         server->state = server->state == SERVER_SHUT_DOWN ? SERVER_EXITED : SERVER_ABANDONED;
     else if (server->state == SERVER_RUNNING)
         project_reload_if_stale(server);
+    kernels_notice_pauses(server);
 }

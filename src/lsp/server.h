@@ -31,7 +31,11 @@ void server_receive(Server *server, Slice bytes);
 // Handles the oldest message, or else checks one changed document; so a burst of keystrokes costs
 // one check. Returns false if there was nothing to do.
 bool server_step(Server *server);
-// Looks for changes in the project's files, and for the end of the editor's process.
+// Takes the findings of the block machine's thread, or starts it on a document that is due. Never
+// waits. Returns whether it should be called again soon, after server_step().
+bool server_run_kernels(Server *server);
+// Looks for changes in the project's files, and for the end of the editor's process. A document
+// that is the same at two looks is idle.
 void server_look_around(Server *server);
 ServerState server_state(const Server *server);
 

@@ -58,9 +58,17 @@ struct Document {
     uint64_t build_stamp;
     Diagnostics built;
 
+    // Likewise those of the block machine's last run.
+    Arena *run_arena;
+    Diagnostics of_run;
+    bool wants_run;           // its PTX or its project has changed since
+    bool may_run;             // it was opened or saved, or its user has paused
+    json_int_t seen_revision; // at the last look around
+
     Document *next;
 };
 
+typedef struct KernelPass KernelPass;
 typedef struct Pending Pending;
 
 struct Pending {
@@ -82,9 +90,10 @@ struct Server {
     json_int_t serial; // counts revisions and our own requests
 
     Document *documents;
+    KernelPass *pass; // that is under way, or NULL
 
     WorkspaceSetup setup;
-    Arena *project_arena; // of what follows
+    Arena *project_arena; // of what follows, or NULL
     Workspace *workspace;
     HeaderCache *headers;
     Names shown_problems;
@@ -136,6 +145,12 @@ Source *document_source(const Document *document, Arena *arena);
 const View *document_view(Document *document);
 json_t *document_location(Document *document, Span span);
 
+// A source has PTX only in its last build.
+static inline bool document_holds_ptx(const Document *document)
+{
+    return document->is_ptx || document->host;
+}
+
 // project.c
 Handler handle_project_change, handle_save;
 const FileSetup *project_setup(const Call *call, Document *document);
@@ -150,6 +165,16 @@ const Findings *diagnostics_find(const Call *call, Document *document);
 json_t *location_on_disk(const Call *call, Location location);
 json_t *diagnostic_describe(const Call *call, Document *document, const Diagnostic *diagnostic);
 void diagnostics_publish(const Call *call, Document *document);
+
+// kernels.c
+// No other pass may be under way.
+void kernels_start(const Call *call, Document *document);
+// Gives the findings of a pass that has ended to its document, which is then to be published.
+void kernels_collect(Server *server, bool waits);
+void kernels_forget_document(const Server *server, const Document *document);
+// Destroys the arena as soon as no pass reads it.
+void kernels_release(const Server *server, Arena *project);
+void kernels_notice_pauses(const Server *server);
 
 // built.c
 void built_add_findings(const Call *call, Document *document, Diagnostics *findings);

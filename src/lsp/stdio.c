@@ -6,7 +6,8 @@
 #include "base/os.h"
 #include "lsp/server.h"
 
-enum { LOOK_INTERVAL = 500, READ_SIZE = 64 * 1024 }; // in milliseconds; in bytes
+enum { LOOK_INTERVAL = 500, PASS_INTERVAL = 20 }; // in milliseconds
+enum { READ_SIZE = 64 * 1024 };
 
 typedef struct {
     Server *server;
@@ -46,7 +47,9 @@ bool server_run(Arena *arena, const WorkspaceSetup *setup, uint32_t client_proce
             server_look_around(server);
             last_look = clock_milliseconds();
         } else if (!streams.is_input_closed && server_state(server) < SERVER_EXITED) {
-            read_input(&streams, is_busy ? 0 : LOOK_INTERVAL);
+            read_input(&streams, is_busy                      ? 0
+                                 : server_run_kernels(server) ? PASS_INTERVAL
+                                                              : LOOK_INTERVAL);
         }
     }
     ServerState state = server_state(server);
