@@ -22,6 +22,22 @@ template <int M> __device__ void Pipe<M>::step()
 __device__ void overloaded(float) { NEWER; }
 __device__ void overloaded(int) { NEWER; } //! error needs-target
 __device__ void by_flag(bool flag) { if (flag) NEWER; }
+template <int> __device__ void by_default(bool flag = true) { if (flag) NEWER; } //! error needs-target
+template <int N> __device__ void by_local(int limit)
+{
+    int fixed = N, changed = 0, aliased = 0, captured = 0;
+    for (int i = 0; i < limit; i++) {
+        if (fixed == 2)
+            NEWER; //! error needs-target
+        changed++;
+    }
+    struct { int &value; } alias{aliased};
+    alias.value = 1;
+    library::run([&] { captured = 1; });
+    if (!changed && N > 1) NEWER;
+    if (!aliased) NEWER;
+    if (!captured) NEWER;
+}
 __device__ void by_thread(int lane) { if (lane == 0) NEWER; } //! error needs-target
 template <int N> __device__ void leaves() { if constexpr (N > 1) return; NEWER; }
 template <int N> __device__ void loops() { for (int i = 0; i < N; i++) NEWER; }
@@ -55,6 +71,8 @@ __global__ void kernel(int *p)
     auto unused = [&] { NEWER; };
     overloaded(*p);
     by_flag(false);
+    by_default<0>();
+    by_local<2>(*p);
     by_thread(threadIdx.x % 32);
     leaves<2>();
     loops<0>();

@@ -11,6 +11,28 @@ void variable_forget(const Term *term)
                    .is_runtime = term->variable->value.is_runtime};
 }
 
+static bool is_only_read(const CToken *name)
+{
+    uint8_t before = name[-1].word, after = name[1].word;
+    if (before == '&' || before == WORD_STEP || after == '=' || after == WORD_UPDATE ||
+        after == WORD_STEP)
+        return false;
+    // Alone in a list, or in an initialiser, it may be bound to a reference.
+    return !strchr("(,{=:?", before) || !strchr("),};:", after) ||
+           (before == '(' && name[-2].word == WORD_IF);
+}
+
+void variables_forget_changed(const Evaluator *evaluator, const Env *env, TokenRange range)
+{
+    for (; env; env = env->parent) {
+        Variable *variable = env->variable;
+        for (uint32_t at = range.start;
+             variable && !variable->is_constant && variable->value.is_known && at < range.end; at++)
+            if (evaluator->tokens[at].name == env->name && !is_only_read(&evaluator->tokens[at]))
+                variable_forget(&(Term){.variable = variable});
+    }
+}
+
 // The one definition outside the class, with the class's arguments under its own names for them.
 static Decl *find_outside_definition(Evaluator *evaluator, const Callee *callee, const Env **env)
 {
@@ -55,7 +77,7 @@ static Decl *find_definition(Evaluator *evaluator, const Callee *callee, const E
     return has_body ? decl : NULL;
 }
 
-// A walk keeps only what is the same for many calls: where a value comes from, and not which it is.
+// A walk keeps only what is the same for many calls: a flag, and where any other value comes from.
 static Term pass_argument(Evaluator *evaluator, const Callee *callee, uint32_t index,
                           const Terms *arguments, bool keeps_value)
 {
@@ -64,17 +86,23 @@ static Term pass_argument(Evaluator *evaluator, const Callee *callee, uint32_t i
                        : type_is(declared, TYPE_ARRAY) ? type_decay(&evaluator->types, declared)
                                                        : declared;
     Term given = index < arguments->count ? arguments->items[index] : (Term){0};
-    if (index >= arguments->count && index < callee->decl->formals.count && keeps_value)
+    if (index >= arguments->count && index < callee->decl->formals.count)
         given = evaluator->evaluate(evaluator,
                                     template_env(evaluator, &callee->decl->template_formals,
                                                  callee->outer, &callee->arguments),
                                     callee->decl->formals.items[index].initial);
     bool is_same_object = type_is_reference(declared) && given.address == CADDRESS_SHARED_OBJECT;
-    Term term = keeps_value || type_is(type, TYPE_SCALAR) || type_is(type, TYPE_POINTER)
+    Term term = keeps_value || type_is(type, TYPE_SCALAR) || type_is(type, TYPE_ENUM) ||
+                        type_is(type, TYPE_POINTER)
                     ? term_convert(evaluator, given, type)
                     : (Term){0};
+    bool is_flag = term.is_known && !callee->decl->is_kernel && !type_is_reference(declared) &&
+                   (type_is(type, TYPE_ENUM) || type_unqualified(type)->scalar.kind == CTYPE_BOOL);
     if (!keeps_value)
-        term = (Term){TERM_VALUE, .is_runtime = given.is_runtime || callee->decl->is_kernel,
+        term = (Term){TERM_VALUE,
+                      .is_runtime = given.is_runtime || callee->decl->is_kernel,
+                      .is_known = is_flag,
+                      .number = is_flag ? term.number : 0,
                       .address = is_same_object ? given.address : term.address,
                       .shared = given.shared};
     term.shared = term.address ? term.shared : 0;
@@ -322,6 +350,9 @@ Term call_constructor(Parser *parser, const Type *type, const Terms *arguments, 
     if (!type_is(type, TYPE_CLASS)) {
         if (!type && arguments->count)
             frame_lose_track(parser->frame);
+        for (uint32_t i = 0; !type && i < arguments->count; i++)
+            if (arguments->items[i].variable)
+                arguments->items[i].variable->has_escaped = true;
         if (type_is(type, TYPE_ARRAY) || arguments->count > 1)
             return term_convert(evaluator,
                                 (Term){TERM_VALUE, .items = arena_copy(evaluator->arena, arguments,
@@ -334,6 +365,10 @@ Term call_constructor(Parser *parser, const Type *type, const Terms *arguments, 
                                                  : zero,
                             type);
     }
+    // A member may be a reference.
+    VECTOR_EACH (const Term, argument, arguments)
+        if (argument->variable && argument->is_known && parser->frame && parser->frame->instance)
+            argument->variable->has_escaped = true;
     bool is_run = parser->frame && parser->frame->instance;
     if (!is_run && !arguments->count)
         return result;

@@ -56,7 +56,8 @@ typedef struct {
     uint32_t returns, breaks; // how many were met
     Jump pending;             // in an execution
     bool has_failed;          // likewise
-    bool has_result;
+    bool has_result, has_goto;
+    uint32_t end; // of the body
     Term result;
 } Frame;
 
@@ -182,6 +183,8 @@ Instance *call_root(Evaluator *evaluator, Decl *function);
 Term term_convert(Evaluator *evaluator, Term value, const Type *type);
 // The code may have changed it in a way that was not followed.
 void variable_forget(const Term *term);
+// Likewise for the variables that the tokens may change, if those run often or at an unknown time.
+void variables_forget_changed(const Evaluator *evaluator, const Env *env, TokenRange range);
 
 // name.c
 // A name with its qualifiers and template arguments.

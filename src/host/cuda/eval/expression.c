@@ -30,6 +30,8 @@ Term parse_range(Parser *parser, TokenRange range)
     Term term = parse_comma(&inner);
     if (!inner.has_failed && inner.at >= inner.end)
         return term;
+    if (parser->frame)
+        variables_forget_changed(parser->evaluator, parser->env, range);
     if (find_word(parser->evaluator->unit, range, '(') < range.end ||
         (parser->frame && !parser->frame->instance))
         frame_lose_track(parser->frame);
@@ -82,8 +84,10 @@ Terms parse_arguments(Parser *parser)
         inner.has_failed |= inner.at < inner.end && !parser_accept(&inner, ',');
     }
     terms.is_open |= inner.has_failed;
-    if (terms.is_open)
+    if (terms.is_open && parser->frame) {
         frame_lose_track(parser->frame);
+        variables_forget_changed(evaluator, parser->env, list);
+    }
     return terms;
 }
 
@@ -263,6 +267,9 @@ static Term parse_lambda(Parser *parser)
     if (parser_peek(parser) != '{')
         return parser_fail(parser);
     lambda.body = take_brackets(parser);
+    // It runs later, when any variable that it sees may have changed.
+    variables_forget_changed(
+        evaluator, env, (TokenRange){lambda.body.start, parser->frame ? parser->frame->end : 0});
     if (parser->frame && !parser->frame->instance)
         parser->frame->has_failed = true; // it may change the variables that it captures
     Decl *decl = arena_copy(evaluator->arena, &lambda, sizeof lambda);
@@ -374,6 +381,9 @@ static Term parse_primary(Parser *parser)
         return parse_lambda(parser);
     case '{': {
         Terms items = parse_arguments(parser);
+        VECTOR_EACH (const Term, item, &items)
+            if (item->variable && item->is_known && parser->frame && parser->frame->instance)
+                item->variable->has_escaped = true;
         return (Term){TERM_VALUE, .items = arena_copy(evaluator->arena, &items, sizeof items)};
     }
     case WORD_CAST:
@@ -543,6 +553,11 @@ static Term parse_choices(Parser *parser, Term condition)
                                     (yes.is_known && no.is_known && yes.number != no.number))}
         : truth ? yes
                 : no;
+    // The result may be assigned to.
+    if (yes.variable && no.variable && parser->frame && parser->frame->instance) {
+        variable_forget(&yes);
+        variable_forget(&no);
+    }
     // A small number is the same in whatever type the other operand gives it.
     if (!type && chosen.is_known && chosen.number >= 0 && chosen.number <= INT32_MAX)
         return (Term){TERM_VALUE, .is_known = true, .number = chosen.number};

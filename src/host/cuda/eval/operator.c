@@ -124,14 +124,20 @@ Term operator_unary(Parser *parser, uint32_t token, Term operand)
     return result;
 }
 
-// A constant can decide the result alone, as in x * 0, x % 1 or x < 0.
-static bool may_decide(uint8_t word, const Term *operand)
+// Whether the operand may be a constant that decides the result alone, as in x * 0, x % 1 or x < 0.
+static bool may_decide(uint8_t word, const Term *operand, bool is_right)
 {
-    if (operand->is_runtime)
+    if (operand->is_runtime || word == '+' || word == '-' || word == '^')
         return false;
-    if (word == '+' || word == '-' || word == '^' || word == WORD_EQUAL || word == WORD_NOT_EQUAL)
+    if (!operand->is_known)
+        return word == '*' || word == '&';
+    if (operand->number)
+        return operand->number < 0 || (word == '%' && is_right && operand->number == 1);
+    if (word == WORD_EQUAL || word == WORD_NOT_EQUAL || word == '|')
         return false;
-    return operand->is_known ? operand->number <= (word == '%') : word == '*' || word == '&';
+    if (word == '<' || word == WORD_GREATER_EQUAL || word == '>' || word == WORD_LESS_EQUAL)
+        return is_right == (word == '<' || word == WORD_GREATER_EQUAL);
+    return !is_right || word == '*' || word == '&';
 }
 
 static Term apply(Evaluator *evaluator, uint8_t word, Term left, Term right)
@@ -151,10 +157,8 @@ static Term apply(Evaluator *evaluator, uint8_t word, Term left, Term right)
         result.address = left.address, result.shared = left.shared;
     result.text = (TokenRange){0};
     result.items = NULL;
-    bool compares_with_zero = word == '>' && right.is_known && !right.number;
-    result.is_runtime =
-        (left.is_runtime || right.is_runtime) &&
-        (compares_with_zero || (!may_decide(word, &left) && !may_decide(word, &right)));
+    result.is_runtime = (left.is_runtime || right.is_runtime) && !may_decide(word, &left, false) &&
+                        !may_decide(word, &right, true);
     return result;
 }
 

@@ -66,6 +66,7 @@ static void declare_variable(Parser *parser, const TypeSpecifiers *specifiers, T
         type = type_unqualified(initial.type);
     type = type_resolve_auto(evaluator, type, &initial);
     Term value = term_convert(evaluator, initial, type_unreferenced(type));
+    bool type_is_volatile = type && type->kind == TYPE_VOLATILE;
     bool is_constant = specifiers->is_constexpr || (type_is_const(type) && !value.is_runtime);
     if (type_is_reference(type) && initial.address == CADDRESS_SHARED_OBJECT)
         value.address = initial.address, value.shared = initial.shared;
@@ -74,7 +75,8 @@ static void declare_variable(Parser *parser, const TypeSpecifiers *specifiers, T
     // Its value may be known though its type is not.
     if (!type && is_constant && initial.is_known && is_deduced)
         value = initial;
-    if (!is_constant && (frame->instance || specifiers->is_static || type_is_reference(type)))
+    if (!is_constant && ((frame->instance && (frame->has_goto || !value.is_known)) ||
+                         specifiers->is_static || type_is_reference(type) || type_is_volatile))
         value = (Term){TERM_VALUE, .is_runtime = value.is_runtime, .type = value.type,
                        .address = value.address, .shared = value.shared};
     if (specifiers->is_shared)
@@ -137,8 +139,10 @@ static Term run_simple(Parser *parser, TokenRange range)
     } while (parser_accept(&inner, ','));
     if (parser_accept(&inner, ':'))
         parse_assignment(&inner);
-    if (inner.has_failed || inner.at < inner.end)
+    if (inner.has_failed || inner.at < inner.end) {
         frame_lose_track(parser->frame);
+        variables_forget_changed(evaluator, inner.env, range);
+    }
     parser->env = inner.env;
     return inner.env->variable ? inner.env->variable->value : (Term){0};
 }
@@ -241,7 +245,7 @@ static void run_switch(Parser *parser)
 }
 
 typedef struct {
-    TokenRange condition, step;
+    TokenRange all, condition, step;
     uint32_t body;
     bool tests_first, is_over_range;
 } Loop;
@@ -296,7 +300,8 @@ static bool walk_unrolled(Parser *parser, const Loop *loop, Variable *counter, u
     TokenRange body = {loop->body, end};
     if (truth != NO || counting.frame->has_failed || has_word(parser, body, WORD_BREAK))
         return false;
-    for (uint32_t i = 0; i < count && counter->value.is_known; i++) {
+    variables_forget_changed(parser->evaluator, parser->env, loop->all);
+    for (uint32_t i = 0; i < count; i++) {
         counter->value = values[i];
         parser->at = loop->body;
         run_branch(parser, parser->frame->reach);
@@ -305,7 +310,7 @@ static bool walk_unrolled(Parser *parser, const Loop *loop, Variable *counter, u
 }
 
 // Only a loop's first test is made with the counter's first value.
-static void walk_loop(Parser *parser, const Loop *loop, Variable *counter)
+static void walk_loop(Parser *parser, const Loop *loop)
 {
     Frame *frame = parser->frame;
     Answer reach = frame->reach;
@@ -314,36 +319,30 @@ static void walk_loop(Parser *parser, const Loop *loop, Variable *counter)
                                        : (Term){TERM_VALUE, .is_known = true, .number = 1};
     Answer truth =
         is_on_host(frame) || condition.is_runtime ? YES : term_truth(parser->evaluator, condition);
-    variable_forget(&(Term){.variable = counter});
+    variables_forget_changed(parser->evaluator, parser->env, loop->all);
     parser->at = loop->body;
     Answer end = run_branch(parser, MIN(reach, truth));
     frame->reach = MIN(reach, MIN(truth, MAYBE));
     if (frame->reach)
         parse_range(parser, loop->tests_first ? loop->step : loop->condition);
-    bool may_be_endless = condition.is_known && !counter && loop->tests_first && truth == YES &&
-                          breaks == frame->breaks;
+    bool may_be_endless =
+        condition.is_known &&
+        (range_is_empty(loop->condition) ||
+         expression_of(parser->evaluator, parser->env, loop->condition).is_known) &&
+        loop->tests_first && truth == YES && breaks == frame->breaks;
     frame->breaks = breaks;
     leave_construct(frame, may_be_endless && !is_on_host(frame) ? MIN(reach, MAYBE) : reach,
                     returns, condition.is_runtime || end == YES);
 }
 
-// Runs what precedes the first semicolon. Returns the counter, with its first value, if it has one.
+// Runs what precedes the first semicolon. Returns the counter, if there is just one.
 static Variable *start_for(Parser *parser, TokenRange range)
 {
     const Env *outer = parser->env;
     run_simple(parser, range);
-    uint32_t equals = find_word(parser->evaluator->unit, range, '=');
-    if (parser->env->parent != outer || !parser->frame->instance ||
-        parser->env->variable->is_constant)
-        return NULL;
-    Variable *counter = parser->env->variable;
-    Term first =
-        term_convert(parser->evaluator,
-                     expression_of(parser->evaluator, outer, (TokenRange){equals + 1, range.end}),
-                     counter->value.type);
-    counter->value.is_known = first.is_known;
-    counter->value.number = first.number;
-    return counter;
+    return parser->env->parent == outer && !parser->env->variable->is_constant
+               ? parser->env->variable
+               : NULL;
 }
 
 static void run_loop(Parser *parser)
@@ -364,6 +363,7 @@ static void run_loop(Parser *parser)
     if (!(frame->reach = reach))
         return;
     loop.condition = header;
+    loop.all = (TokenRange){(uint32_t)(keyword - unit->tokens), end};
     Variable *counter = NULL;
     if (keyword->word == WORD_FOR) {
         uint32_t first = find_word(unit, header, ';'),
@@ -379,7 +379,7 @@ static void run_loop(Parser *parser)
     } else if (!counter || keyword[-1].word != WORD_UNROLL ||
                !has_word(parser, (TokenRange){loop.body, end}, WORD_ASM) ||
                !walk_unrolled(parser, &loop, counter, end)) {
-        walk_loop(parser, &loop, counter);
+        walk_loop(parser, &loop);
     }
     parser->at = end;
 }
@@ -462,6 +462,7 @@ static void declare_local(Parser *parser, TokenRange range)
         members->parent = outer->members;
         index_local(&evaluator->index, members, (TokenRange){range.start, range.end + 1});
     }
+    variables_forget_changed(evaluator, parser->env, range);
     parser->env = env_enter(evaluator->arena, parser->env, members, NULL);
 }
 
@@ -578,6 +579,12 @@ static void run_initialisers(Parser *parser, TokenRange tail)
 void statements_run(Evaluator *evaluator, const Env *env, Frame *frame, Decl *function)
 {
     Parser parser = {evaluator, env, frame};
+    frame->end = function->body.end;
+    // A jump backwards makes a loop of any part.
+    if (frame->instance && has_word(&parser, function->body, WORD_GOTO)) {
+        variables_forget_changed(evaluator, env, function->body);
+        frame->has_goto = true;
+    }
     if (function->home)
         run_initialisers(&parser, function->tail);
     run_block(&parser, function->body, NULL);
