@@ -159,6 +159,8 @@ template <class T> concept integral = is_integral_v<T>;
 template <class T> concept floating_point = is_floating_point_v<T>;
 
 template <class T> T &&declval();
+template <class A, class B = A> struct common_type { using type = decay_t<decltype(true ? declval<A>() : declval<B>())>; };
+template <class A, class B = A> using common_type_t = typename common_type<A, B>::type;
 template <class T> constexpr T &&forward(remove_reference_t<T> &value) { return static_cast<T &&>(value); }
 template <class T> constexpr remove_reference_t<T> &&move(T &&value) { return value; }
 template <class T> constexpr T min(const T &a, const T &b) { return b < a ? b : a; }

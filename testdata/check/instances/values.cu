@@ -66,6 +66,11 @@ template <int N> FUNCTION int special() { return N; }
 template <> FUNCTION int special<3>() { return 33; }
 template <class T> FUNCTION auto doubled(T) { if constexpr (T::value > 4) return 1L; else return Int<2 * T::value>{}; }
 template <int... I> FUNCTION int sum(std::integer_sequence<int, I...>) { return (I + ...); }
+template <bool... B> FUNCTION int first_true() { int i = 0; (void)((B ? true : (++i, false)) || ...); return i; }
+template <class A, class B> struct Pair { A a; B b; FUNCTION Pair(A a, B b) : a(a), b(b) {} };
+template <class L> struct Count;
+template <template <class...> class L, class... T> struct Count<L<T...>> : Int<sizeof...(T)> {};
+template <int... I> FUNCTION int minus() { return (I - ...); }
 namespace tags { struct Tag {}; FUNCTION int found(Tag) { return 9; } inline namespace v1 { constexpr int level = 3; } }
 namespace labels = tags;
 
@@ -95,6 +100,9 @@ template <class T, int N> __device__ void test()
     HOLDS(found(tags::Tag{}) == 9 && labels::level + N == 5); //! error unknown-instruction: is_1
     HOLDS(std::is_floating_point<std::remove_cvref_t<const T &>>::value && !std::is_integral_v<T>); //! error unknown-instruction: is_1
     HOLDS(sizeof(std::conditional_t<(N > 1), char, T>) == 1 && std::is_pointer_v<std::decay_t<T[2]>>); //! error unknown-instruction: is_1
+    HOLDS(first_true<false, N == 1, true, true>() == 2 && minus<9, 4, N>() == 7); //! error unknown-instruction: is_1
+    auto [small, large] = Pair{char(N), 1.0};
+    HOLDS(sizeof(small) + sizeof(large) == 9 && Count<List<T, T, int>>::value == 3); //! error unknown-instruction: is_1
     using Wide = Vector<Vector<T, N>, 4>;
     constexpr int chosen = [] { if constexpr (N == 2) return sizeof(Wide); else return 0; }();
     HOLDS(chosen == 32 && uint8_t(N + 255) == 1 && -N >> 1 == -1); //! error unknown-instruction: is_1

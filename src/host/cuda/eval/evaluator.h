@@ -13,7 +13,7 @@
 
 // docs/checks.md lists these.
 enum {
-    DEEPEST_EVALUATION = 400, // nested expressions, statements, calls and instantiations
+    DEEPEST_EVALUATION = 800, // nested expressions, statements, calls and instantiations
     MOST_EVALUATION_STEPS = 1000000,
     MOST_ITERATIONS = 10000, // of one loop in a constexpr function
     MOST_UNROLLED = 64,
@@ -168,6 +168,9 @@ Answer layout_test_trait(Evaluator *evaluator, Slice name, const Terms *argument
 // `object` is the class of a member call, or NULL. `env` and `use` are the place of the call.
 Callee overload_resolve(Evaluator *evaluator, Term functions, const Terms *arguments,
                         const Type *object, const Env *env, const Name *name, uint32_t use);
+// The class that a template stands for when it is constructed with no arguments of its own, or
+// NULL.
+const Type *overload_deduce_class(Evaluator *evaluator, Term template, const Terms *arguments);
 // Its declared one, which may have `auto` in it.
 Term function_result_type(Evaluator *evaluator, const Decl *function, const Env *env);
 

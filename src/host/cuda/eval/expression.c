@@ -99,37 +99,78 @@ static Term truth_term(Evaluator *evaluator, Answer answer, bool is_runtime)
     return term;
 }
 
-// (pack op ...) and its three kin. Only operators for which the order is of no account are folded.
+// Readies the parser for an operand that runs only if `condition` has the value `wanted`.
+static void enter_operand(Parser *parser, Term condition, Answer wanted)
+{
+    Frame *frame = parser->frame;
+    Answer truth = term_truth(parser->evaluator, condition);
+    // With an unknown condition, a recursive function would be executed without end.
+    parser->is_dead |= truth != wanted && (truth != MAYBE || !frame || !frame->instance);
+    if (truth != MAYBE && truth != wanted)
+        parser->frame = NULL;
+    else if (frame && truth == MAYBE && !frame->instance)
+        frame->has_failed = true;
+    else if (frame && truth == MAYBE && !condition.is_runtime && frame->instance->is_on_device)
+        frame->reach = MIN(frame->reach, MAYBE);
+}
+
+// The operands of a fold, from left to right. Open if no pack of known length is among them.
+static Terms parse_fold_operands(Parser parser, const TokenRange sides[2], uint8_t word,
+                                 bool *is_left_fold)
+{
+    Terms items = {.is_open = true};
+    Frame *frame = parser.frame;
+    Answer reach = frame ? frame->reach : NO;
+    for (int side = 0; side < 2; side++) {
+        int length = range_is_empty(sides[side])
+                         ? 0
+                         : pack_length(parser.evaluator, parser.env, sides[side]);
+        if (length >= 0 && !range_is_empty(sides[side])) {
+            items.is_open = false;
+            *is_left_fold = side;
+        }
+        for (int i = 0; i < (length < 0 ? 1 : length); i++) {
+            Term item = length < 0 ? parse_range(&parser, sides[side])
+                                   : parse_with_item(&parser, sides[side], i);
+            VECTOR_PUSH(parser.evaluator->arena, &items, item);
+            if (word == WORD_AND || word == WORD_OR)
+                enter_operand(&parser, item, answer_of(word == WORD_AND));
+        }
+    }
+    if (frame)
+        frame->reach = reach;
+    return items;
+}
+
+// (pack op ...) and its three kin.
 static Term parse_fold(Parser *parser, TokenRange range, uint32_t dots)
 {
     Evaluator *evaluator = parser->evaluator;
     uint32_t sign = dots > range.start ? dots - 1 : dots + 1;
     uint8_t word = evaluator->tokens[sign].word;
     TokenRange sides[] = {{range.start, MAX(dots, range.start + 1) - 1}, {dots + 2, range.end}};
-    bool is_logical = word == WORD_AND || word == WORD_OR;
-    Term result = truth_term(evaluator, answer_of(word == WORD_AND), false);
-    bool has_result = is_logical, has_pack = false;
-    for (size_t side = 0; side < COUNT_OF(sides); side++) {
-        int length =
-            range_is_empty(sides[side]) ? 0 : pack_length(evaluator, parser->env, sides[side]);
-        has_pack |= length >= 0 && !range_is_empty(sides[side]);
-        for (int i = 0; i < (length < 0 ? 1 : length); i++) {
-            Parser inner = *parser;
-            inner.frame = word == ',' || !is_logical ? parser->frame : NULL;
-            Term item = length < 0 ? parse_range(&inner, sides[side])
-                                   : parse_with_item(&inner, sides[side], i);
-            Answer a = is_logical ? term_truth(evaluator, result) : NO,
-                   b = is_logical ? term_truth(evaluator, item) : NO;
-            result = is_logical
-                         ? truth_term(evaluator, word == WORD_AND ? MIN(a, b) : MAX(a, b), false)
-                     : has_result && word != ',' ? operator_binary(parser, sign, result, item)
-                                                 : item;
-            has_result = true;
-        }
+    bool is_logical = word == WORD_AND || word == WORD_OR, is_left_fold = true;
+    Terms items = parse_fold_operands(*parser, sides, word, &is_left_fold);
+    if (parser->frame && items.is_open) {
+        frame_lose_track(parser->frame);
+        variables_forget_changed(evaluator, parser->env, range);
     }
-    if (!has_pack || is_logical)
-        frame_lose_track(parser->frame && parser->frame->instance ? parser->frame : NULL);
-    return has_pack && has_result && (is_logical || strchr("+*&|^,", word)) ? result : (Term){0};
+    if (items.is_open || (!is_logical && !items.count))
+        return (Term){0};
+    if (is_logical) {
+        Answer all = answer_of(word == WORD_AND);
+        VECTOR_EACH (const Term, item, &items) {
+            Answer each = term_truth(evaluator, *item);
+            all = word == WORD_AND ? MIN(all, each) : MAX(all, each);
+        }
+        return truth_term(evaluator, all, false);
+    }
+    Term result = is_left_fold && word != ',' ? items.items[0] : *VECTOR_LAST(&items);
+    for (uint32_t i = 1; word != ',' && i < items.count; i++)
+        result = is_left_fold
+                     ? operator_binary(parser, sign, result, items.items[i])
+                     : operator_binary(parser, sign, items.items[items.count - 1 - i], result);
+    return result;
 }
 
 static Term cast(Parser *parser, Term type, Term value)
@@ -344,6 +385,8 @@ static Term parse_named(Parser *parser)
         Terms arguments = parse_arguments(parser);
         const Type *type =
             term.kind == TERM_TYPE && term.type->kind != TYPE_PARAMETER ? term.type : NULL;
+        if (term.kind == TERM_TEMPLATE)
+            type = overload_deduce_class(evaluator, term, &arguments);
         return term.kind == TERM_INVALID ? term : call_constructor(parser, type, &arguments, start);
     }
     if (term.kind == TERM_FUNCTIONS)
@@ -485,25 +528,16 @@ static Term parse_unary(Parser *parser)
 
 static Term parse_binary(Parser *parser, int lowest);
 
-// Parses an operand that runs only if `condition` has the value `wanted`.
 static Term parse_under(Parser *parser, Term condition, Answer wanted, int precedence)
 {
-    Frame *frame = parser->frame;
-    Answer truth = term_truth(parser->evaluator, condition), reach = frame ? frame->reach : NO;
-    bool was_dead = parser->is_dead;
-    // With an unknown condition, a recursive function would be executed without end.
-    parser->is_dead |= truth != wanted && (truth != MAYBE || !frame || !frame->instance);
-    if (truth != MAYBE && truth != wanted)
-        parser->frame = NULL;
-    else if (frame && truth == MAYBE && !frame->instance)
-        frame->has_failed = true;
-    else if (frame && truth == MAYBE && !condition.is_runtime && frame->instance->is_on_device)
-        frame->reach = MIN(reach, MAYBE);
-    Term term = precedence ? parse_binary(parser, precedence) : parse_assignment(parser);
-    parser->frame = frame;
-    parser->is_dead = was_dead;
-    if (frame)
-        frame->reach = reach;
+    Parser inner = *parser;
+    Answer reach = parser->frame ? parser->frame->reach : NO;
+    enter_operand(&inner, condition, wanted);
+    Term term = precedence ? parse_binary(&inner, precedence) : parse_assignment(&inner);
+    parser->at = inner.at;
+    parser->has_failed = inner.has_failed;
+    if (parser->frame)
+        parser->frame->reach = reach;
     return term;
 }
 

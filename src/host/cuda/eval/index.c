@@ -138,6 +138,8 @@ static void read_keywords(const CUnit *unit, Decl *decl, TokenRange range)
         decl->is_inline |= token->word == WORD_INLINE || token->word == WORD_CONSTEXPR;
         decl->is_kernel |= token->word == WORD_GLOBAL;
         decl->is_device |= token->word == WORD_DEVICE;
+        decl->is_explicit |=
+            token->word == WORD_QUALIFIER && token[1].word != '(' && token_is(token, "explicit");
         decl->is_virtual |= token->word == WORD_QUALIFIER && token_is(token, "virtual");
     }
 }

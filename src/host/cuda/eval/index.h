@@ -50,7 +50,7 @@ struct Decl {
     TokenRange body;
     bool is_template, has_arguments, has_body, is_braced;
     bool is_typedef, is_static, is_constexpr, is_inline, is_kernel, is_device, is_scoped, is_union;
-    bool is_virtual, is_instantiation, is_internal;
+    bool is_virtual, is_instantiation, is_internal, is_explicit;
 
     // Of a member that is defined outside its class.
     const Name *class_name;

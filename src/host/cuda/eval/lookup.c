@@ -255,6 +255,10 @@ Term template_apply(Evaluator *evaluator, Term template, const Terms *arguments)
     if (template.kind == TERM_TYPE && template.type->kind == TYPE_CLASS &&
         template.type->decl->is_template)
         template = (Term){TERM_TEMPLATE, .decl = template.type->decl, .env = template.type->env};
+    if (template.kind == TERM_TYPE && template.type->kind == TYPE_PARAMETER && !arguments->is_open)
+        return term_of_type(
+            type_intern(&evaluator->types,
+                        (Type){TYPE_APPLICATION, .base = template.type, .arguments = *arguments}));
     if (template.kind != TERM_TEMPLATE || arguments->is_open)
         return (Term){template.kind == TERM_INVALID ? TERM_INVALID : TERM_UNKNOWN};
     index_formals(&evaluator->index, template.decl);

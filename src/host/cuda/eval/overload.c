@@ -133,10 +133,9 @@ static bool is_braced_list(const Term *term)
     return term->kind == TERM_VALUE && term->items && !term->type;
 }
 
-// Whether the parameter with that index names a template parameter where that can be deduced.
-static bool may_deduce(const Evaluator *evaluator, const Decl *decl, uint32_t index)
+// Whether the parameter in `range` names a template parameter where that can be deduced.
+static bool may_deduce(const Evaluator *evaluator, const Decl *decl, TokenRange range)
 {
-    TokenRange range = decl->formals.items[index].tokens;
     for (const CToken *token = &evaluator->tokens[range.start];
          token < &evaluator->tokens[range.end]; token++) {
         if (token->word == WORD_DECLTYPE || token_is(token, "typename"))
@@ -149,7 +148,8 @@ static bool may_deduce(const Evaluator *evaluator, const Decl *decl, uint32_t in
 }
 
 static Answer deduce_from_arguments(Evaluator *evaluator, Deduction *deduction,
-                                    const Terms *patterns, const Terms *arguments)
+                                    const Decl *function, const Terms *patterns,
+                                    const Terms *arguments)
 {
     Answer fit = patterns->is_open ? MAYBE : YES;
     deduction->is_lenient = true;
@@ -158,7 +158,8 @@ static Answer deduce_from_arguments(Evaluator *evaluator, Deduction *deduction,
         const Type *pattern = whole->type;
         bool is_understood = whole->kind == TERM_TYPE && !pattern->is_vague;
         Answer answer =
-            is_understood || i >= arguments->count || !may_deduce(evaluator, deduction->decl, i)
+            is_understood || i >= arguments->count ||
+                    !may_deduce(evaluator, deduction->decl, function->formals.items[i].tokens)
                 ? YES
                 : MAYBE;
         if (whole->kind == TERM_TYPE && whole->is_expansion &&
@@ -187,16 +188,95 @@ static Answer deduce_from_arguments(Evaluator *evaluator, Deduction *deduction,
     return fit;
 }
 
-static bool may_convert_from(Evaluator *evaluator, const Type *type)
+static bool has_pack(const Decl *function)
 {
-    return type->kind == TYPE_LAMBDA ||
-           (type->kind == TYPE_CLASS && lookup_conversions(evaluator, type).kind != TERM_INVALID);
+    return function->formals.count && VECTOR_LAST(&function->formals)->is_pack;
 }
 
-static bool may_convert_to(Evaluator *evaluator, const Type *type)
+static bool takes_count(const Decl *function, uint32_t count)
 {
-    const Class *class = class_of(evaluator, type);
-    return type->kind == TYPE_CLASS && (!class->decl || class->env->members->constructors);
+    uint32_t least = 0, most = function->formals.count;
+    VECTOR_EACH (const Formal, formal, &function->formals) {
+        least += range_is_empty(formal->initial) && !formal->is_pack;
+        most = formal->is_pack ? UINT32_MAX : most;
+    }
+    return count >= least && count <= most;
+}
+
+const Type *overload_deduce_class(Evaluator *evaluator, Term template, const Terms *arguments)
+{
+    Decl *definition = NULL;
+    LIST_EACH (Decl, decl, template.decl) {
+        if (decl->kind != DECL_CLASS)
+            return NULL; // a deduction guide
+        definition = decl->has_body && !decl->has_arguments ? decl : definition;
+    }
+    const Type *first = arguments->count == 1 ? type_unqualified(arguments->items->type) : NULL;
+    if (first && first->decl == template.decl)
+        return first;
+    if (!definition || arguments->is_open || (arguments->count == 1 && !first))
+        return NULL;
+    const Members *members = index_members(&evaluator->index, definition);
+    const Env *env = template_pattern_env(evaluator, definition, template.env);
+    const Type *found = NULL;
+    LIST_EACH (Decl, constructor, members->constructors) {
+        index_formals(&evaluator->index, constructor);
+        if (constructor->kind == DECL_FUNCTION && !takes_count(constructor, arguments->count))
+            continue;
+        Deduction deduction = deduction_create(evaluator->arena, definition);
+        Answer fit =
+            constructor->is_template || constructor->kind != DECL_FUNCTION
+                ? MAYBE
+                : deduce_from_arguments(evaluator, &deduction, constructor,
+                                        parameter_patterns(evaluator, constructor, env), arguments);
+        uint32_t count = definition->template_formals.count;
+        if (fit == MAYBE || (fit && (found || memchr(deduction.is_set, false, count) || !count)))
+            return NULL;
+        if (!fit)
+            continue;
+        Terms given = terms_flatten(evaluator->arena, (Terms){deduction.slots, count});
+        given.is_open = VECTOR_LAST(&definition->template_formals)->is_pack &&
+                        deduction.slots[count - 1].kind != TERM_PACK;
+        found = template_apply(evaluator, template, &given).type;
+    }
+    return found;
+}
+
+// A conversion function gives a class only if it returns one.
+static bool may_convert_from(Evaluator *evaluator, const Type *from, const Type *to)
+{
+    Term functions =
+        from->kind == TYPE_CLASS ? lookup_conversions(evaluator, from) : (Term){TERM_INVALID};
+    LIST_EACH (Decl, decl, functions.kind == TERM_FUNCTIONS ? functions.decl : NULL) {
+        const Type *result =
+            decl->is_template ? NULL : function_result_type(evaluator, decl, functions.env).type;
+        if (!decl->is_explicit && (to->kind != TYPE_CLASS || !type_is(result, TYPE_SCALAR)))
+            return true;
+    }
+    return from->kind == TYPE_LAMBDA || functions.kind == TERM_UNKNOWN;
+}
+
+// A class does not reach a constructor's scalar parameter, since that would be a second conversion.
+static bool may_convert_to(Evaluator *evaluator, const Type *from, const Type *to)
+{
+    const Class *class = class_of(evaluator, to);
+    LIST_EACH (Decl, decl, class->decl ? class->env->members->constructors : NULL) {
+        index_formals(&evaluator->index, decl);
+        if (decl->kind != DECL_FUNCTION)
+            return true;
+        if (decl->is_explicit || !takes_count(decl, 1))
+            continue;
+        const Type *taken =
+            decl->is_template
+                ? NULL
+                : type_unqualified(type_unreferenced(
+                      parameter_type(evaluator, class->env, decl->formals.items).type));
+        if (!taken || (taken->kind == TYPE_CLASS
+                           ? from->kind == TYPE_CLASS && class_derives(evaluator, from, taken)
+                           : from->kind != TYPE_CLASS))
+            return true;
+    }
+    return to->kind == TYPE_CLASS && !class->decl;
 }
 
 static Rank rank_pointers(Evaluator *evaluator, const Type *to, const Type *from)
@@ -225,8 +305,9 @@ static Rank rank_values(Evaluator *evaluator, const Type *to, const Type *from,
         Answer derives = to->kind == from->kind ? class_derives(evaluator, from, to) : NO;
         if (derives)
             return derives == YES ? RANK_CONVERTED : RANK_UNKNOWN;
-        return may_convert_from(evaluator, from) || may_convert_to(evaluator, to) ? RANK_USER
-                                                                                  : RANK_NONE;
+        return may_convert_from(evaluator, from, to) || may_convert_to(evaluator, from, to)
+                   ? RANK_USER
+                   : RANK_NONE;
     }
     if (to->kind == TYPE_POINTER && from->kind == TYPE_POINTER)
         return rank_pointers(evaluator, to->base, from->base);
@@ -284,26 +365,15 @@ static bool list_parameters(Evaluator *evaluator, Callee *callee, const Env *env
                                  ? pack_select(evaluator, env, formal->tokens, i)
                                  : env;
             Term type = parameter_type(evaluator, own, formal);
-            if (type.kind == TERM_INVALID)
-                return false;
             uint32_t index = callee->parameters.count;
+            if (type.kind == TERM_INVALID || (formal->is_pack && index >= arguments->count))
+                return false;
             const Term *argument = index < arguments->count ? &arguments->items[index] : &(Term){0};
             VECTOR_PUSH(evaluator->arena, &callee->parameters,
                         term_of_type(type_resolve_auto(evaluator, type.type, argument)));
         }
     }
     return callee->parameters.count >= arguments->count;
-}
-
-static bool takes_count(const Decl *decl, uint32_t count)
-{
-    uint32_t least = 0;
-    bool has_pack = false;
-    VECTOR_EACH (const Formal, formal, &decl->formals) {
-        least += range_is_empty(formal->initial) && !formal->is_pack;
-        has_pack |= formal->is_pack;
-    }
-    return count >= least && (has_pack || count <= decl->formals.count);
 }
 
 // What follows the parameters may rule a template out, and so may its result.
@@ -328,6 +398,22 @@ static Answer test_signature(Evaluator *evaluator, const Callee *callee, const E
     return result.kind == TERM_INVALID ? NO : result.kind == TERM_TYPE ? fit : MAYBE;
 }
 
+// In n * Int<4>{}, an operator that would make an object of the number is no match for C++'s own.
+static bool loses_to_built_in(Evaluator *evaluator, const Decl *decl, const Terms *arguments,
+                              uint32_t index)
+{
+    if (evaluator->tokens[decl->token].flags & TOKEN_NAME || arguments->count != 2 || !decl->home ||
+        !decl->home->is_namespace)
+        return false;
+    const Type *own = arguments->items[index].type, *other = arguments->items[1 - index].type;
+    Term conversions = lookup_conversions(evaluator, other);
+    return type_is(own, TYPE_SCALAR) && conversions.kind == TERM_FUNCTIONS &&
+           !conversions.decl->next && !conversions.decl->is_explicit &&
+           !conversions.decl->is_template &&
+           type_is(function_result_type(evaluator, conversions.decl, conversions.env).type,
+                   TYPE_SCALAR);
+}
+
 static void try_candidate(Resolution *resolution, Decl *decl, const Env *outer, bool is_in_doubt)
 {
     Evaluator *evaluator = resolution->evaluator;
@@ -344,7 +430,7 @@ static void try_candidate(Resolution *resolution, Decl *decl, const Env *outer, 
         if (resolution->given && !template_give(evaluator, &deduction, resolution->given))
             return;
         candidate.fit = deduce_from_arguments(
-            evaluator, &deduction, parameter_patterns(evaluator, decl, outer), arguments);
+            evaluator, &deduction, decl, parameter_patterns(evaluator, decl, outer), arguments);
         if (!candidate.fit ||
             !(candidate.fit = template_complete(evaluator, &deduction, outer, candidate.fit, &env)))
             return;
@@ -359,7 +445,8 @@ static void try_candidate(Resolution *resolution, Decl *decl, const Env *outer, 
                                   &arguments->items[i]);
         if (is_variadic && i + 1 >= decl->formals.count)
             rank = RANK_ELLIPSIS;
-        if (rank == RANK_NONE)
+        if (rank == RANK_NONE ||
+            (rank == RANK_USER && loses_to_built_in(evaluator, decl, arguments, i)))
             return;
         candidate.ranks[i] = (uint8_t)rank;
         candidate.fit = rank == RANK_USER ? MAYBE : candidate.fit;
@@ -428,8 +515,10 @@ static bool beats(const Resolution *resolution, const Candidate *a, const Candid
     if (is_better || !first->decl->is_template || !second->decl->is_template)
         return is_better || (!first->decl->is_template && second->decl->is_template);
     uint32_t count = resolution->arguments->count;
+    bool has_fewer_packs =
+        !has_pack(first->decl) && has_pack(second->decl) && second->decl->formals.count > count;
     return is_covered(evaluator, first, second, count) &&
-           !is_covered(evaluator, second, first, count);
+           (has_fewer_packs || !is_covered(evaluator, second, first, count));
 }
 
 // Whether argument-dependent lookup leads from the term to that namespace, or to the friends of

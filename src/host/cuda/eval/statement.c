@@ -94,6 +94,46 @@ static void declare_variable(Parser *parser, const TypeSpecifiers *specifiers, T
     parser->env->variable->is_constant = is_constant || value.address == CADDRESS_SHARED_OBJECT;
 }
 
+// The type of a part of a tuple or an aggregate, or NULL.
+static const Type *part_type(Evaluator *evaluator, const Type *whole, uint32_t index)
+{
+    const Names *names = evaluator->unit->names;
+    Term std = lookup_name(evaluator, namespace_env(evaluator, evaluator->index.global),
+                           names_find(names, slice_of("std")), 0);
+    Term given[] = {term_integer(&evaluator->types, (CType){CTYPE_INTEGER, 4}, index),
+                    term_of_type(whole)};
+    Term element = template_apply(
+        evaluator, lookup_member(evaluator, std, names_find(names, slice_of("tuple_element"))),
+        &(Terms){arena_copy(evaluator->arena, given, sizeof given), COUNT_OF(given)});
+    Term type = lookup_member(evaluator, element, names_find(names, slice_of("type")));
+    const Class *class = class_of(evaluator, whole);
+    if (type.kind == TERM_INVALID && class->decl && index < class->env->members->fields.count)
+        type = lookup_member(evaluator, term_of_type(whole),
+                             class->env->members->fields.items[index]->name);
+    return type_unreferenced(type.type);
+}
+
+// For a structured binding that starts at `start`, or a name in parentheses.
+static void bind_parts(Parser *parser, uint32_t start, Term declared)
+{
+    Evaluator *evaluator = parser->evaluator;
+    if (parser_peek(parser) == '(')
+        parser->at = skip_token(evaluator->unit, parser->at);
+    uint32_t end = parser->at, count = 0;
+    Term whole = parser_accept(parser, '=') ? parse_assignment(parser) : (Term){0};
+    bool is_copy = type_is(declared.type, TYPE_AUTO) && evaluator->tokens[start].word == '[';
+    for (uint32_t at = start; at < end; at++) {
+        if (evaluator->tokens[at].word != WORD_IDENTIFIER)
+            continue;
+        const Type *type =
+            is_copy
+                ? part_type(evaluator, type_resolve_auto(evaluator, declared.type, &whole), count++)
+                : NULL;
+        parser->env = env_bind(evaluator->arena, parser->env, evaluator->tokens[at].name,
+                               (Term){TERM_VALUE, .is_lvalue = true, .type = type}, false);
+    }
+}
+
 // After an unknown name, only the shape tells a declaration from an expression.
 static bool starts_declarator(const Parser *parser, const TypeSpecifiers *specifiers)
 {
@@ -127,15 +167,7 @@ static Term run_simple(Parser *parser, TokenRange range)
             declare_variable(&inner, &specifiers, type, name);
             continue;
         }
-        // A structured binding, or a name in parentheses.
-        if (parser_peek(&inner) == '(')
-            inner.at = skip_token(evaluator->unit, inner.at);
-        for (; start < inner.at; start++)
-            if (evaluator->tokens[start].word == WORD_IDENTIFIER)
-                inner.env = env_bind(evaluator->arena, inner.env, evaluator->tokens[start].name,
-                                     term_of_value(NULL), false);
-        if (parser_accept(&inner, '='))
-            parse_assignment(&inner);
+        bind_parts(&inner, start, specifiers.type);
     } while (parser_accept(&inner, ','));
     if (parser_accept(&inner, ':'))
         parse_assignment(&inner);

@@ -38,9 +38,21 @@ static const Env *find_pack(const Evaluator *evaluator, const Env *env, uint32_t
     return NULL;
 }
 
+// Whether the token is in an item that a ... of its own follows, as `a` is in f<B>(g(a)...).
 static bool is_spread_within(const Evaluator *evaluator, TokenRange range, uint32_t at)
 {
-    return at + 1 < range.end && evaluator->tokens[at + 1].word == WORD_ELLIPSIS;
+    bool is_in_item = true;
+    for (at++; at < range.end;) {
+        const CToken *token = &evaluator->tokens[at];
+        if (token->word == WORD_ELLIPSIS && token[-1].word != WORD_SIZEOF &&
+            token[1].word != WORD_IDENTIFIER && at + 1 < range.end && is_in_item)
+            return true;
+        if (strchr(",)}]>", token->word) || token->word == WORD_SHIFT_RIGHT)
+            is_in_item = token->word != ',';
+        at = token->word == '<' ? MAX(skip_angles(evaluator->unit, at, range.end), at + 1)
+                                : skip_token(evaluator->unit, at);
+    }
+    return false;
 }
 
 int pack_length(const Evaluator *evaluator, const Env *env, TokenRange range)
@@ -292,13 +304,6 @@ static const Term *pattern_of(Evaluator *evaluator, Decl *primary, const Env *ou
     return pattern;
 }
 
-static bool is_plain_parameter(const Term *term)
-{
-    if (term->kind == TERM_PACK && term->items->count == 1)
-        term = term->items->items;
-    return term->kind == TERM_TYPE && term->type->kind == TYPE_PARAMETER;
-}
-
 static Answer try_specialisation(Evaluator *evaluator, Decl *primary, const Env *outer, Decl *decl,
                                  const Terms *arguments, const Env **env)
 {
@@ -321,9 +326,12 @@ static Answer try_specialisation(Evaluator *evaluator, Decl *primary, const Env 
     if (actual.kind != TERM_PACK)
         return actual.kind == TERM_INVALID ? NO : MAYBE;
     for (uint32_t i = 0; i < arguments->count && fit; i++) {
-        Answer same = is_plain_parameter(&pattern->items->items[i])
-                          ? YES
-                          : term_match(&actual.items->items[i], &arguments->items[i], NULL);
+        // What is unknown in an argument would differ from the parameter that it was bound to.
+        const Term *part = &pattern->items->items[i];
+        Answer same =
+            term_is_pattern(part) && !term_is_vague(part) && term_is_vague(&arguments->items[i])
+                ? YES
+                : term_match(&actual.items->items[i], &arguments->items[i], NULL);
         fit = MIN(fit, same);
     }
     return fit;

@@ -48,7 +48,7 @@ const Type *type_intern(Types *types, Type type)
     bool has_base = type.kind >= TYPE_CONST && type.kind <= TYPE_RVALUE_REFERENCE;
     const Type *outer = has_base ? type.base : type.env ? type.env->type : NULL;
     type.is_vague = outer ? outer->is_vague : has_base;
-    type.is_pattern = type.kind == TYPE_PARAMETER || (outer && outer->is_pattern);
+    type.is_pattern = type.kind >= TYPE_PARAMETER || (outer && outer->is_pattern);
     VECTOR_EACH (const Term, argument, &type.arguments) {
         type.is_vague |= term_is_vague(argument);
         type.is_pattern |= term_is_pattern(argument);
@@ -145,6 +145,17 @@ const char *term_spell(const CUnit *unit, const Term *term)
     return term->is_known ? string_format(unit->arena, "%" PRId64, term->number) : "?";
 }
 
+Terms terms_flatten(Arena *arena, Terms terms)
+{
+    if (!terms.count || VECTOR_LAST(&terms)->kind != TERM_PACK)
+        return terms;
+    const Terms *pack = terms.items[--terms.count].items;
+    VECTOR_UNSHARE(arena, &terms);
+    VECTOR_EACH (const Term, item, pack)
+        VECTOR_PUSH(arena, &terms, *item);
+    return terms;
+}
+
 Deduction deduction_create(Arena *arena, Decl *decl)
 {
     uint32_t count = decl->template_formals.count;
@@ -220,6 +231,24 @@ Answer terms_match(const Terms *patterns, const Terms *actuals, Deduction *deduc
     return patterns->count == actuals->count ? answer : NO;
 }
 
+// With defaulted parameters in the actual template, compilers differ on whether a shorter list
+// fits.
+static Answer match_application(const Type *pattern, const Type *actual, Deduction *deduction)
+{
+    if (actual->kind != TYPE_CLASS || !actual->arguments.count)
+        return actual->kind == TYPE_APPLICATION ? MAYBE : NO;
+    if (!is_deduced_by(pattern->base, deduction))
+        return MAYBE;
+    Terms actuals = terms_flatten(deduction->arena, actual->arguments);
+    // Whether the kinds of the two templates' parameters agree is followed for types alone.
+    Answer answer = deduce(deduction, pattern->base,
+                           &(Term){TERM_TEMPLATE, .decl = actual->decl, .env = actual->env});
+    VECTOR_EACH (const Term, argument, &actuals)
+        answer = argument->kind == TERM_TYPE ? answer : MIN(answer, MAYBE);
+    Answer fits = terms_match(&pattern->arguments, &actuals, deduction);
+    return !fits && pattern->arguments.count < actuals.count ? MAYBE : MIN(answer, fits);
+}
+
 // What a pattern leaves unknown is taken to fit. The caller compares it once all is deduced.
 Answer type_match(const Type *pattern, const Type *actual, Deduction *deduction)
 {
@@ -230,6 +259,8 @@ Answer type_match(const Type *pattern, const Type *actual, Deduction *deduction)
         return deduction && !pattern ? YES : MAYBE;
     if (!pattern->is_vague && !actual->is_vague && !(deduction && pattern->is_pattern))
         return answer_of(pattern == actual);
+    if (pattern->kind == TYPE_APPLICATION)
+        return match_application(pattern, actual, deduction);
     bool qualifies = pattern->kind == TYPE_CONST || pattern->kind == TYPE_VOLATILE;
     if (pattern->kind != actual->kind && qualifies && actual->kind == TYPE_ARRAY)
         return MAYBE;
@@ -244,14 +275,10 @@ Answer type_match(const Type *pattern, const Type *actual, Deduction *deduction)
                           !(actual->env && actual->env->type && actual->env->type->is_vague)
                       ? YES
                       : MAYBE;
-    Terms actuals = actual->arguments;
-    if (deduction && pattern->arguments.count && VECTOR_LAST(&pattern->arguments)->is_expansion &&
-        VECTOR_LAST(&actuals)->kind == TERM_PACK) {
-        const Terms *pack = actuals.items[--actuals.count].items;
-        VECTOR_UNSHARE(deduction->arena, &actuals);
-        VECTOR_EACH (const Term, item, pack)
-            VECTOR_PUSH(deduction->arena, &actuals, *item);
-    }
+    bool is_flat =
+        deduction && pattern->arguments.count && VECTOR_LAST(&pattern->arguments)->is_expansion;
+    Terms actuals =
+        is_flat ? terms_flatten(deduction->arena, actual->arguments) : actual->arguments;
     Answer arguments = terms_match(&pattern->arguments, &actuals, deduction);
     return MIN(rest, arguments);
 }

@@ -69,6 +69,7 @@ typedef enum {
     TYPE_RVALUE_REFERENCE,
     TYPE_AUTO,
     TYPE_PARAMETER, // in a pattern: the template parameter `number` of `decl`, be it type or value
+    TYPE_APPLICATION, // in a pattern: the template parameter `base` with arguments
 } TypeKind;
 
 // Equal types are one object.
@@ -114,6 +115,8 @@ Term term_integer(Types *types, CType scalar, int64_t number);
 bool term_is_vague(const Term *term);
 bool term_is_pattern(const Term *term);
 uint64_t term_key(uint64_t key, const Term *term);
+// With the items of a final pack in its place.
+Terms terms_flatten(Arena *arena, Terms terms);
 const char *term_spell(const CUnit *unit, const Term *term);
 
 // The template arguments that a pattern has given so far.
