@@ -27,15 +27,20 @@ libcore_la_SOURCES += \
 
 libcore_la_SOURCES += \
     src/host/cuda/eval/call.c \
+    src/host/cuda/eval/deduce.c \
     src/host/cuda/eval/evaluator.h \
     src/host/cuda/eval/expression.c \
+    src/host/cuda/eval/formals.c \
     src/host/cuda/eval/index.c src/host/cuda/eval/index.h \
     src/host/cuda/eval/instances.c src/host/cuda/eval/instances.h \
     src/host/cuda/eval/layout.c \
+    src/host/cuda/eval/local.c \
     src/host/cuda/eval/lookup.c \
     src/host/cuda/eval/name.c \
     src/host/cuda/eval/operator.c \
     src/host/cuda/eval/overload.c \
+    src/host/cuda/eval/primary.c \
+    src/host/cuda/eval/rank.c \
     src/host/cuda/eval/statement.c \
     src/host/cuda/eval/template.c \
     src/host/cuda/eval/term.c src/host/cuda/eval/term.h

@@ -164,15 +164,43 @@ Layout layout_of(Evaluator *evaluator, const Type *type);
 // For __is_empty, __is_enum and __is_base_of. MAYBE for any other name.
 Answer layout_test_trait(Evaluator *evaluator, Slice name, const Terms *arguments);
 
+// deduce.c
+// Its declared one, which may have `auto` in it.
+Term function_result_type(Evaluator *evaluator, const Decl *function, const Env *env);
+// The class that a template stands for when it is constructed with no arguments of its own, or
+// NULL.
+const Type *deduce_class(Evaluator *evaluator, Term template, const Terms *arguments);
+bool is_c_ellipsis(const Formal *formal);
+Term parameter_type(Evaluator *evaluator, const Env *env, const Formal *formal);
+// The types of the parameters, with each template parameter standing for itself.
+const Terms *parameter_patterns(Evaluator *evaluator, Decl *decl, const Env *outer);
+Answer deduce_from_arguments(Evaluator *evaluator, Deduction *deduction, const Decl *function,
+                             const Terms *patterns, const Terms *arguments);
+bool function_has_pack(const Decl *function);
+bool function_takes(const Decl *function, uint32_t count);
+
+// rank.c
+// How well an argument suits a parameter, from the best on.
+typedef enum {
+    RANK_EXACT,
+    RANK_QUALIFIED,
+    RANK_PROMOTED,
+    RANK_CONVERTED,
+    RANK_USER, // a constructor or conversion function may do it
+    RANK_ELLIPSIS,
+    RANK_UNKNOWN,
+    RANK_NONE,
+} Rank;
+
+Rank rank_argument(Evaluator *evaluator, const Type *parameter, const Term *argument);
+// In n * Int<4>{}, an operator that would make an object of the number is no match for C++'s own.
+bool loses_to_built_in(Evaluator *evaluator, const Decl *decl, const Terms *arguments,
+                       uint32_t index);
+
 // overload.c
 // `object` is the class of a member call, or NULL. `env` and `use` are the place of the call.
 Callee overload_resolve(Evaluator *evaluator, Term functions, const Terms *arguments,
                         const Type *object, const Env *env, const Name *name, uint32_t use);
-// The class that a template stands for when it is constructed with no arguments of its own, or
-// NULL.
-const Type *overload_deduce_class(Evaluator *evaluator, Term template, const Terms *arguments);
-// Its declared one, which may have `auto` in it.
-Term function_result_type(Evaluator *evaluator, const Decl *function, const Env *env);
 
 // call.c
 // `name` is NULL for a member or a qualified name, which the arguments' namespaces do not add to.
@@ -214,6 +242,16 @@ Term operator_step(Parser *parser, uint32_t token, Term operand, bool is_prefix)
 Term operator_subscript(Parser *parser, uint32_t token, Term array, Term index);
 Term operator_member(Evaluator *evaluator, Term object, Term member);
 
+// primary.c
+// What the brackets at the parser hold, which it then moves past.
+TokenRange take_brackets(Parser *parser);
+Term truth_term(Evaluator *evaluator, Answer answer, bool is_runtime);
+Term parse_literal(Parser *parser);
+// Its body is walked when it is called, and sees the names around it.
+Term parse_lambda(Parser *parser);
+// A requirement holds if it is valid, which is followed for types and simple expressions.
+Term parse_requires(Parser *parser);
+
 // expression.c
 // All of `range`, as code that runs in the parser's frame.
 Term parse_range(Parser *parser, TokenRange range);
@@ -222,6 +260,12 @@ Term parse_assignment(Parser *parser);
 // What the parentheses or braces at the parser hold.
 Terms parse_arguments(Parser *parser);
 Term expression_of(Evaluator *evaluator, const Env *env, TokenRange range);
+
+// local.c
+// Runs a declaration or an expression that fills `range`. Returns its value, as for a condition.
+Term run_simple(Parser *parser, TokenRange range);
+// Aliases, classes and enumerations are indexed like those outside functions.
+void declare_local(Parser *parser, TokenRange range);
 
 // statement.c
 void statements_run(Evaluator *evaluator, const Env *env, Frame *frame, Decl *function);

@@ -2,7 +2,6 @@
 // the meaning of a name tells `a * b` from a pointer.
 #include "host/cuda/arithmetic.h"
 #include "host/cuda/eval/evaluator.h"
-#include "host/cuda/literal.h"
 
 static const CType SIZE = {.kind = CTYPE_INTEGER, .size = 8, .is_unsigned = true};
 
@@ -43,14 +42,6 @@ Term expression_of(Evaluator *evaluator, const Env *env, TokenRange range)
     return parse_range(&(Parser){evaluator, env}, range);
 }
 
-// What the brackets at the parser hold, which it then moves past.
-static TokenRange take_brackets(Parser *parser)
-{
-    TokenRange range = inside(parser->evaluator->unit, parser->at);
-    parser->at = skip_token(parser->evaluator->unit, parser->at);
-    return range;
-}
-
 static Term parse_with_item(Parser *parser, TokenRange range, int index)
 {
     Parser inner = *parser;
@@ -89,14 +80,6 @@ Terms parse_arguments(Parser *parser)
         variables_forget_changed(evaluator, parser->env, list);
     }
     return terms;
-}
-
-static Term truth_term(Evaluator *evaluator, Answer answer, bool is_runtime)
-{
-    Term term = term_integer(&evaluator->types, BOOL_TYPE, answer == YES);
-    term.is_known = answer != MAYBE;
-    term.is_runtime = is_runtime && answer == MAYBE;
-    return term;
 }
 
 // Readies the parser for an operand that runs only if `condition` has the value `wanted`.
@@ -251,98 +234,6 @@ static Term parse_sizeof(Parser *parser)
     return term.kind == TERM_INVALID ? term : size;
 }
 
-static Term parse_literal(Parser *parser)
-{
-    Evaluator *evaluator = parser->evaluator;
-    Types *types = &evaluator->types;
-    const CToken *token = &evaluator->tokens[parser->at];
-    const Type *character = type_intern(types, (Type){TYPE_SCALAR, {CTYPE_INTEGER, 1}, 1});
-    if (token->word == WORD_STRING) {
-        TokenRange text = {parser->at, parser->at};
-        while (parser_accept(parser, WORD_STRING))
-            text.end++;
-        Type array = {TYPE_ARRAY, .base = type_derive(types, TYPE_CONST, character),
-                      .arguments = {ARENA_NEW(evaluator->arena, Term), 1}};
-        return (Term){TERM_VALUE, .is_lvalue = true, .type = type_intern(types, array),
-                      .text = text};
-    }
-    parser->at++;
-    if (token->word == WORD_CHARACTER) {
-        int code = literal_character(token);
-        return code < 0 ? (Term){0}
-                        : (Term){TERM_VALUE, .is_known = true, .type = character, .number = code};
-    }
-    if (token->word != WORD_NUMBER)
-        return truth_term(evaluator, answer_of(token->word == WORD_TRUE), false);
-    CValue number = cvalue_of_number(token->name);
-    bool is_long_long =
-        number.is_known && (strstr(token->name->text, "ll") || strstr(token->name->text, "LL"));
-    return (Term){TERM_VALUE, .is_known = number.is_known, .number = number.value,
-                  .type = number.type.kind
-                              ? type_intern(types, (Type){TYPE_SCALAR, number.type, is_long_long})
-                              : NULL};
-}
-
-// Its body is walked when it is called, and sees the names around it.
-static Term parse_lambda(Parser *parser)
-{
-    Evaluator *evaluator = parser->evaluator;
-    const CUnit *unit = evaluator->unit;
-    Decl lambda = {DECL_FUNCTION, names_find(unit->names, slice_of("(")), parser->at,
-                   .has_body = true};
-    const Env *env = parser->env;
-    TokenRange captures = take_brackets(parser);
-    for (uint32_t at = captures.start; at + 1 < captures.end; at = skip_token(unit, at))
-        if (evaluator->tokens[at].word == WORD_IDENTIFIER && evaluator->tokens[at + 1].word == '=')
-            env = env_bind(evaluator->arena, env, evaluator->tokens[at].name, term_of_value(NULL),
-                           false);
-    lambda.is_template = parser_peek(parser) == '<' &&
-                         angles_read(unit, parser->at, parser->end, &lambda.header, &parser->at);
-    while (parser_accept(parser, WORD_DEVICE) || parser_accept(parser, WORD_HOST))
-        continue;
-    if (parser_peek(parser) == '(')
-        lambda.parameters = take_brackets(parser);
-    lambda.tail =
-        (TokenRange){parser->at, find_word(unit, (TokenRange){parser->at, parser->end}, '{')};
-    parser->at = lambda.tail.end;
-    if (parser_peek(parser) != '{')
-        return parser_fail(parser);
-    lambda.body = take_brackets(parser);
-    // It runs later, when any variable that it sees may have changed.
-    variables_forget_changed(
-        evaluator, env, (TokenRange){lambda.body.start, parser->frame ? parser->frame->end : 0});
-    if (parser->frame && !parser->frame->instance)
-        parser->frame->has_failed = true; // it may change the variables that it captures
-    Decl *decl = arena_copy(evaluator->arena, &lambda, sizeof lambda);
-    return term_of_value(
-        type_intern(&evaluator->types, (Type){TYPE_LAMBDA, .decl = decl, .env = env}));
-}
-
-// A requirement holds if it is valid, which is followed for types and simple expressions.
-static Term parse_requires(Parser *parser)
-{
-    Evaluator *evaluator = parser->evaluator;
-    parser->at++;
-    bool has_parameters = parser_peek(parser) == '(';
-    if (has_parameters)
-        take_brackets(parser);
-    if (parser_peek(parser) != '{')
-        return parser_fail(parser);
-    TokenRange list = take_brackets(parser);
-    Answer answer = has_parameters ? MAYBE : YES;
-    for (uint32_t at = list.start, end; at < list.end && answer && !has_parameters; at = end + 1) {
-        end = find_word(evaluator->unit, (TokenRange){at, list.end}, ';');
-        bool is_nested = evaluator->tokens[at].word == WORD_SUFFIX;
-        Term term = expression_of(evaluator, parser->env, (TokenRange){at + is_nested, end});
-        Answer holds = is_nested                   ? term_truth(evaluator, term)
-                       : term.kind == TERM_INVALID ? NO
-                       : term.type && !term.items  ? YES
-                                                   : MAYBE;
-        answer = MIN(answer, holds);
-    }
-    return truth_term(evaluator, answer, false);
-}
-
 static bool is_launch(const Parser *parser)
 {
     return parser_peek(parser) == WORD_SHIFT_LEFT &&
@@ -386,7 +277,7 @@ static Term parse_named(Parser *parser)
         const Type *type =
             term.kind == TERM_TYPE && term.type->kind != TYPE_PARAMETER ? term.type : NULL;
         if (term.kind == TERM_TEMPLATE)
-            type = overload_deduce_class(evaluator, term, &arguments);
+            type = deduce_class(evaluator, term, &arguments);
         return term.kind == TERM_INVALID ? term : call_constructor(parser, type, &arguments, start);
     }
     if (term.kind == TERM_FUNCTIONS)

@@ -111,6 +111,9 @@ uint64_t index_signature(const Index *index, Decl *function);
 bool angles_read(const CUnit *unit, uint32_t open, uint32_t end, TokenRange *inside,
                  uint32_t *after);
 
+// Past a token, brackets or template arguments.
+uint32_t skip_item(const CUnit *unit, uint32_t at, uint32_t end);
+
 static inline Decl *members_find(const Members *members, const Name *name)
 {
     return map_find(&members->names, name->id);
