@@ -1,5 +1,5 @@
 // Renames what the PTX declares, unless that would change what any name means.
-#include "host/cuda/lex.h"
+#include "base/ascii.h"
 #include "isa/isa.h"
 #include "lsp/session.h"
 
@@ -52,15 +52,15 @@ static const char *check_subject(const Call *call, const View *view, Mention sub
 
 static const char *check_spelling(Arena *arena, Slice name, bool is_stem)
 {
-    bool is_name = name.length && (lex_is_letter(name.bytes[0]) ||
+    bool is_name = name.length && (ascii_is_letter(name.bytes[0]) ||
                                    (name.length > 1 && strchr("%_$", name.bytes[0])));
     for (size_t i = 1; i < name.length; i++)
-        is_name &= lex_is_name_character(name.bytes[i]);
+        is_name &= ascii_is_in_name(name.bytes[i]);
     if (!is_name)
         return "a PTX name is a letter, %, _ or $, and then letters, digits, _ or $";
-    if (is_stem && lex_is_digit(name.bytes[name.length - 1]))
+    if (is_stem && ascii_is_digit(name.bytes[name.length - 1]))
         return "the name of a range cannot end in a digit";
-    if (name.bytes[0] == '%' && lex_is_digit(name.bytes[1]))
+    if (name.bytes[0] == '%' && ascii_is_digit(name.bytes[1]))
         return "% and a digit would read as an operand of inline assembly";
     Slice first = slice_of(string_format(arena, "%.*s%s", SLICE_ARGS(name), is_stem ? "0" : ""));
     if (isa_find_op(first) || isa_find_special(first) || slice_is(first, "WARP_SZ") ||

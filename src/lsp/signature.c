@@ -1,5 +1,5 @@
 // Shows an instruction's operands while they are typed.
-#include "host/cuda/lex.h"
+#include "base/ascii.h"
 #include "lsp/session.h"
 
 // The meanings of the operands in one piece of a usage, such as "d{|p}".
@@ -8,7 +8,7 @@ static const char *document_piece(Arena *arena, const FormEntry *form, Slice pie
     Text text = {.arena = arena};
     while (piece.length) {
         Slice name = {piece.bytes, 0};
-        while (name.length < piece.length && lex_is_name_character(piece.bytes[name.length]))
+        while (name.length < piece.length && ascii_is_in_name(piece.bytes[name.length]))
             name.length++;
         VECTOR_EACH (const Term, term, &form->operands)
             if (slice_is(name, term->name))

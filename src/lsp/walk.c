@@ -1,18 +1,18 @@
 #include "lsp/walk.h"
 
-#include "host/cuda/lex.h"
+#include "base/ascii.h"
 #include "isa/isa.h"
 
 static bool starts_name(const char *at)
 {
-    return lex_is_letter(*at) || *at == '%' || *at == '_' || *at == '$';
+    return ascii_is_letter(*at) || *at == '%' || *at == '_' || *at == '$';
 }
 
 static const char *skip_name(const char *at)
 {
     do
         at++;
-    while (lex_is_name_character(*at));
+    while (ascii_is_in_name(*at));
     return at;
 }
 
@@ -20,7 +20,7 @@ static const char *skip_name(const char *at)
 static const char *skip_modifiers(const char *at)
 {
     if (*at == '.')
-        while (lex_is_name_character(*at) || *at == '.' || *at == ':')
+        while (ascii_is_in_name(*at) || *at == '.' || *at == ':')
             at++;
     return at;
 }
@@ -58,7 +58,7 @@ static bool starts_afresh(const Walk *walk, const char *at)
 {
     if (walk->within == WITHIN_LINE || *at == '@')
         return true;
-    if (!lex_is_letter(*at))
+    if (!ascii_is_letter(*at))
         return false;
     const char *end = skip_name(at);
     return may_end_with_line(walk) ||
@@ -116,10 +116,10 @@ static const char *classify(Walk *walk, const char *at)
     if (end > at)
         return end;
     walk->role = *at == '.' ? ROLE_DOTTED : starts_name(at) ? ROLE_NAME : ROLE_OTHER;
-    if (walk->role == ROLE_OTHER && !lex_is_digit(*at))
+    if (walk->role == ROLE_OTHER && !ascii_is_digit(*at))
         return at + 1;
     end = skip_name(at);
-    if (walk->within != WITHIN_NOTHING || !lex_is_letter(*at) || is_followed_by_colon(end))
+    if (walk->within != WITHIN_NOTHING || !ascii_is_letter(*at) || is_followed_by_colon(end))
         return end;
     walk->role = ROLE_OPCODE;
     return skip_modifiers(end);
@@ -142,7 +142,7 @@ bool walk_next(Walk *walk)
         begin_directive(walk);
     else if (walk->role == ROLE_NAME && walk->within == WITHIN_GUARD)
         walk->within = WITHIN_NOTHING;
-    else if (walk->role == ROLE_OTHER && !lex_is_digit(*at))
+    else if (walk->role == ROLE_OTHER && !ascii_is_digit(*at))
         follow_sign(walk, *at);
     else if (walk->role == ROLE_NAME || walk->role == ROLE_OTHER)
         walk->awaits_operand = false;

@@ -27,8 +27,4 @@ static inline size_t lex_splice_length(const char *at)
     return at[length] == '\n' ? length + 1 : 0;
 }
 
-#define lex_is_digit ascii_is_digit
-#define lex_is_letter ascii_is_letter
-#define lex_is_name_character ascii_is_in_name
-
 #endif
