@@ -100,6 +100,9 @@ test_the_toolkits_headers_and_the_hosts_macros_are_there() {
         printf '#if %s\n%s\n#endif\n' "$condition" "$kernel" >a.cu
         expect_status 1 --target=sm_80 a.cu
     done
+    printf '#if __CUDA_HAS_ARCH_FAMILY_SPECIFIC(100) && !__CUDA_HAS_ARCH_SPECIFIC(100)\n%s\n#endif\n' "$kernel" >a.cu
+    expect_status 1 --target=sm_103a a.cu
+    expect_status 0 --target=sm_100a,sm_120a a.cu
     printf '#ifdef __CUDACC_EXTENDED_LAMBDA__\n%s\n#endif\n' "$kernel" >a.cu
     expect_status 1 a.cu
     printf '[{"directory": "%s", "file": "a.cu", "command": "nvcc --extended-lambda -c a.cu"}]' \

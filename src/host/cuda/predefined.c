@@ -13,7 +13,10 @@ static const char COMMON[] =
     "__SIZEOF_WCHAR_T__=4 __SIZEOF_WINT_T__=4 __SIZEOF_FLOAT__=4 __SIZEOF_DOUBLE__=8 "
     "__SIZEOF_LONG_DOUBLE__=16 __SIZEOF_FLOAT128__=16 __cpp_lambdas=200907L "
     "__cpp_variadic_templates=200704L __cpp_rvalue_references=200610L "
-    "_CG_ASM_PTR_CONSTRAINT=\"l\" __CUDA_ARCH_HAS_FEATURE__(name)=__CUDA_ARCH_FEAT_##name";
+    "_CG_ASM_PTR_CONSTRAINT=\"l\" __CUDA_ARCH_HAS_FEATURE__(name)=__CUDA_ARCH_FEAT_##name "
+    "__CUDA_HAS_ARCH_SPECIFIC(n)=(__CUDA_ARCH_SPECIFIC__==n*10) "
+    "__CUDA_HAS_ARCH_FAMILY_SPECIFIC(n)=(__CUDA_ARCH_FAMILY_SPECIFIC__==1010?n==101:"
+    "n!=101&&__CUDA_ARCH_FAMILY_SPECIFIC__>=n*10&&__CUDA_ARCH_FAMILY_SPECIFIC__<n*10+100)";
 
 // Each name stands for NAME_MAX of <stdint.h> or <limits.h>, and for the compiler's __NAME_MAX__.
 static const struct {
@@ -93,6 +96,7 @@ static void write_compiler(Text *text, const Toolchain *toolchain, const Release
     text_format(text, "#define CUDA_VERSION %u\n", major * 1000 + minor * 10);
     // CCCL's generated headers include nothing, and would otherwise be tried with any version.
     text_format(text, "#define __cccl_ptx_isa %u\n", release->highest_version * 10);
+    write_definitions(text, "_LIBCUDA_PTX_ARCH_SPECIFIC()=__CUDA_ARCH_SPECIFIC__");
     if (toolchain->compiler == COMPILER_CLANG)
         text_append_string(text, "#define __clang__ 1\n#define __clang_major__ 19\n"
                                  "#define __clang_minor__ 1\n#define __CUDA__ 1\n"
