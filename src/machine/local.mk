@@ -28,6 +28,7 @@ libcore_la_SOURCES += \
     src/machine/mbarrier.c src/machine/mbarrier.h \
     src/machine/memory.c src/machine/memory.h \
     src/machine/product.c src/machine/product.h \
+    src/machine/proxy.c src/machine/proxy.h \
     src/machine/queue.c src/machine/queue.h \
     src/machine/race.c src/machine/race.h \
     src/machine/routine.h \

@@ -4,6 +4,11 @@
 
 #include "machine/state.h"
 
+typedef struct {
+    ThreadBlock *block;
+    uint32_t offset;
+} Place;
+
 typedef enum {
     STRENGTH_WEAK,
     STRENGTH_VOLATILE, // races like a weak one, except with a poll

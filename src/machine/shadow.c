@@ -1,5 +1,7 @@
 #include "machine/shadow.h"
 
+#include "machine/proxy.h"
+
 enum { WORD = 4, CHUNK = 16, PAGE_SIZE = 1024, WHOLE_WORD = 0xF };
 
 // Some lanes of an access touched some bytes of a word.
@@ -31,29 +33,16 @@ typedef struct ShadowPage {
 } ShadowPage;
 
 typedef struct {
-    Stamp stamp;
-    const Tick *known;
-    uint32_t synced;
-    uint32_t access_count; // before it
-} ProxyFence;
-
-typedef struct {
     uint32_t access, offset;
     unsigned lane;
 } RemoteAccess;
-
-typedef struct {
-    uint32_t access;
-    Place place;
-} OpaqueWrite;
 
 typedef struct Shadow {
     VECTOR(Access) accesses;
     VECTOR(Entry) entries; // 0 ends a list
     uint32_t spare_entries;
     uint32_t first_valid; // of the accesses
-    VECTOR(ProxyFence) fences;
-    VECTOR(OpaqueWrite) opaque_writes;
+    ProxyLog proxy;
     RemoteAccess *remote; // for each block, the last of each warp of another
 } Shadow;
 
@@ -160,42 +149,15 @@ static bool knows_equal_write(const Touch *touch, const Cell *cell)
     return false;
 }
 
-static bool fence_follows(const Touch *touch, const ProxyFence *fence, const Entry *entry)
-{
-    const Access *write = &touch->shadow->accesses.items[entry->access];
-    Clocks *clocks = &touch->run->clocks;
-    Stamp stamp = {write->warp, write->time, entry->lanes}, fenced = fence->stamp;
-    bool is_same_warp = write->warp == fenced.warp;
-    bool was_told =
-        (is_same_warp && write->time < fence->synced) || !clock_misses(fence->known, stamp);
-    if (!was_told)
-        fenced.lanes &= is_same_warp ? entry->lanes : 0;
-    return timeline_misses(clocks, touch->timeline, touch->lane, fenced) != fenced.lanes;
-}
-
-static bool may_be_overwritten(const Touch *touch, const Entry *entry)
-{
-    enum { LARGEST_TILE = 64 * 1024 };
-    const OpaqueWrite *writes = touch->shadow->opaque_writes.items;
-    for (uint32_t i = touch->shadow->opaque_writes.count;
-         i-- > 0 && writes[i].access > entry->access;)
-        if (writes[i].place.block == touch->place.block &&
-            touch->place.offset - writes[i].place.offset < LARGEST_TILE)
-            return true;
-    return false;
-}
-
-// The fence may be the writer's, or that of any thread between it and the reader.
 static void check_proxy_fence(const Touch *touch, const Entry *entry)
 {
-    Shadow *shadow = touch->shadow;
-    Access *write = &shadow->accesses.items[entry->access];
-    for (uint32_t i = shadow->fences.count;
-         !write->is_fenced && i-- > 0 && shadow->fences.items[i].access_count > entry->access;) {
-        write->is_fenced = fence_follows(touch, &shadow->fences.items[i], entry);
-        touch->run->terms->work++;
-    }
-    if (!write->is_fenced && !may_be_overwritten(touch, entry)) {
+    const ProxyLog *log = &touch->shadow->proxy;
+    Access *write = &touch->shadow->accesses.items[entry->access];
+    Stamp stamp = {write->warp, write->time, entry->lanes};
+    if (!write->is_fenced &&
+        !proxy_is_fenced(log, &touch->run->clocks, entry->access, stamp, touch->timeline,
+                         touch->lane) &&
+        !proxy_may_be_overwritten(log, entry->access, touch->place)) {
         Collision collision = collision_with(touch, entry, entry->lanes);
         race_report_unfenced(touch->run, &collision);
     }
@@ -511,16 +473,12 @@ uint64_t shadow_version(const Run *run, Place place)
 
 void shadow_note_opaque(Run *run, uint32_t access, Place place)
 {
-    VECTOR_PUSH(run->arena, &run->shadow->opaque_writes, (OpaqueWrite){access, place});
+    VECTOR_PUSH(run->arena, &run->shadow->proxy.opaque_writes, (OpaqueWrite){access, place});
 }
 
 void shadow_fence_proxy(const Turn *turn)
 {
-    Timeline *timeline = &turn->warp->timeline;
-    ProxyFence fence = {timeline_stamp(timeline, turn->lanes),
-                        timeline->known[first_lane(turn->lanes)], timeline->synced,
-                        turn->run->shadow->accesses.count};
-    VECTOR_PUSH(turn->run->arena, &turn->run->shadow->fences, fence);
+    proxy_log_fence(&turn->run->shadow->proxy, turn, turn->run->shadow->accesses.count);
 }
 
 void shadow_forget(Run *run)

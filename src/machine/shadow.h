@@ -6,11 +6,6 @@
 
 #include "machine/race.h"
 
-typedef struct {
-    ThreadBlock *block;
-    uint32_t offset;
-} Place;
-
 void shadow_start(Run *run);
 // Returns the number under which the lanes of the turn then touch their places.
 uint32_t shadow_begin(const Turn *turn, Access access);
