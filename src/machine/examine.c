@@ -10,7 +10,7 @@
 enum {
     MAX_ATTEMPTS = 8,
     // Other sides of branches are tried while the runs so far have taken less work than this. The
-    // second holds while a third of the sites is unseen.
+    // second holds while a fifth of the sites is unseen.
     SHORT_EXPLORATION = 100000,
     LONG_EXPLORATION = 450000,
     MAX_SHOWN_LOADS = 3,
@@ -234,7 +234,7 @@ static bool attempt(Examiner *examiner, bool is_first, Effort effort)
     result->is_confirmed = effort == EFFORT_FULL || !result->findings.count;
     if (result->is_confirmed && (result->findings.count || wants_data))
         confirm(examiner, is_first);
-    uint64_t allowance = 2 * unseen >= result->coverage ? LONG_EXPLORATION : SHORT_EXPLORATION;
+    uint64_t allowance = 4 * unseen >= result->coverage ? LONG_EXPLORATION : SHORT_EXPLORATION;
     return unseen && result->coverage > coverage && has_assumed(&examiner->solver) &&
            examiner->work_before - examiner->subject->work_left < allowance;
 }
