@@ -50,6 +50,7 @@ run_target() {
     configuration) print_strings project/config.c target >configuration.dict ;;
     binary) print_strings binary >binary.dict ;;
     at-source) print_ptx_words >at-source.dict ;;
+    explain) print_ptx_words >explain.dict ;;
     wrap) print_strings project/{flags,invocation}.c >wrap.dict ;;
     lsp) print_strings lsp >lsp.dict ;;
     esac

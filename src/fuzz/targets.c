@@ -3,6 +3,7 @@
 #include "driver/at_source.h"
 #include "driver/quotation.h"
 #include "fuzz/fuzz.h"
+#include "manual/manual.h"
 #include "project/invocation.h"
 #include "project/words.h"
 
@@ -91,6 +92,16 @@ static void fuzz_binary(FuzzInput *input)
     }
 }
 
+static void fuzz_explain(FuzzInput *input)
+{
+    Text page = {.arena = input->arena};
+    Slice operands = input->bytes, name = slice_split(&operands, ' ');
+    manual_write_instruction(&page, input->options.catalog, name);
+    manual_write_dotted(&page, name);
+    manual_write_float(&page, name);
+    manual_write_operands(&page, name, slice_copy(input->arena, operands));
+}
+
 const FuzzTarget FUZZ_TARGETS[] = {
     {"ptx", fuzz_ptx},
     {"cuda", fuzz_cuda},
@@ -106,6 +117,7 @@ const FuzzTarget FUZZ_TARGETS[] = {
     {"mlir", fuzz_mlir},
     {"julia", fuzz_julia},
     {"mojo", fuzz_mojo},
+    {"explain", fuzz_explain},
     {0},
 };
 
