@@ -39,8 +39,6 @@ static Launch launch_of(void *context, Arena *arena, const char *kernel)
 {
     Session *session = context;
     const Options *options = session->options;
-    VECTOR_PUSH(session->diagnostics->arena, session->kernels,
-                (KernelTally){key_of_string(kernel)});
     Launch launch = given_launch_of(arena, options->launches, kernel);
     if (options->is_file && !session->triton)
         session->triton = triton_read_beside(arena, session->diagnostics->source->path);
@@ -49,15 +47,11 @@ static Launch launch_of(void *context, Arena *arena, const char *kernel)
     return launch;
 }
 
-// The note on a kernel that was skipped stands on its name.
-static bool count_if_skip(const Session *session, const Diagnostic *diagnostic)
+static void on_run(void *context, const char *kernel, bool is_skipped)
 {
-    if (!string_starts_with(diagnostic->message, "this kernel was not run"))
-        return false;
-    Slice kernel = source_slice(diagnostic->location.source, diagnostic->location.span);
+    const Session *session = context;
     VECTOR_PUSH(session->diagnostics->arena, session->kernels,
-                (KernelTally){key_with_text(0, kernel), true});
-    return true;
+                (KernelTally){key_of_string(kernel), is_skipped});
 }
 
 static void on_program(void *context, Checker *checker, const struct Program *program)
@@ -66,19 +60,15 @@ static void on_program(void *context, Checker *checker, const struct Program *pr
     if (session->hooks->on_program)
         session->hooks->on_program(session->hooks->program_context, checker, program);
     Diagnostics *diagnostics = session->diagnostics;
-    uint32_t kept = diagnostics->found.count;
-    machine_finish(session->machine, checker_dialect(checker), &(KernelCounts){0});
-    for (uint32_t i = kept; i < diagnostics->found.count; i++) {
+    uint32_t first = diagnostics->found.count;
+    machine_finish(session->machine, checker_dialect(checker));
+    for (uint32_t i = first; i < diagnostics->found.count; i++) {
         Diagnostic *diagnostic = diagnostics->found.items[i];
-        if (count_if_skip(session, diagnostic) && !session->options->is_verbose)
-            continue;
         diagnostic->is_from_machine = true;
         diagnostic->message = demangle_all(diagnostic->arena, diagnostic->message);
         VECTOR_EACH (Note, note, &diagnostic->notes)
             note->message = demangle_all(diagnostic->arena, note->message);
-        diagnostics->found.items[kept++] = diagnostic;
     }
-    diagnostics->found.count = kept;
 }
 
 void module_analyse(const Options *options, const CheckOptions *check, Span span,
@@ -91,9 +81,10 @@ void module_analyse(const Options *options, const CheckOptions *check, Span span
     Session session = {options, &check->hooks, diagnostics, kernels};
     session.machine = machine_create(&(MachineOptions){.rules = &options->rules,
                                                        .launch_of = launch_of,
+                                                       .on_run = on_run,
                                                        .context = &session,
                                                        .threads = options->threads,
-                                                       .explains_skips = true},
+                                                       .explains_skips = options->is_verbose},
                                      diagnostics);
     CheckOptions with_machine = *check;
     with_machine.hooks = (CheckHooks){.on_mismatch = on_mismatch,

@@ -51,20 +51,43 @@ static void set_parameters(Arena *arena, Subject *subject, Launch *launch)
     launch->parameters.count = kept;
 }
 
-// A launch that a kernel's directives forbid cannot be meant for that kernel.
-static Launch launch_of(Arena *arena, const Routine *kernel, Launch given)
+static const char *refusal(Arena *arena, const char *part, Shape given, const char *origin,
+                           const char *rule, Shape own)
 {
+    return string_format(arena, "the %s of %s from %s is not used: this kernel's %s %s", part,
+                         shape_text(arena, given), origin, rule, shape_text(arena, own));
+}
+
+static bool contradicts(Shape required, Shape given)
+{
+    return shape_count(required) && memcmp(&required, &given, sizeof given) != 0;
+}
+
+// A launch that a kernel's directives forbid cannot be meant for that kernel.
+static Launch launch_of(Arena *arena, KernelRun *run)
+{
+    const Routine *kernel = run->kernel;
+    Launch given = run->launch;
     Launch own = {kernel->required_block, kernel->required_cluster};
     uint64_t bound = shape_count(kernel->largest_block);
     if (shape_count(own.block))
         own.block_origin = ".reqntid";
     if (shape_count(own.cluster))
         own.cluster_origin = ".reqnctapercluster";
-    if ((own.block_origin && memcmp(&own.block, &given.block, sizeof own.block) != 0) ||
-        (bound && shape_count(given.block) > bound))
+    bool is_too_large = bound && shape_count(given.block) > bound;
+    if (given.block_origin && (is_too_large || contradicts(own.block, given.block))) {
+        VECTOR_PUSH(arena, &run->refusals,
+                    refusal(arena, "block", given.block, given.block_origin,
+                            is_too_large ? ".maxntid allows" : ".reqntid needs",
+                            is_too_large ? kernel->largest_block : own.block));
         given.block_origin = NULL;
-    if (own.cluster_origin && memcmp(&own.cluster, &given.cluster, sizeof own.cluster) != 0)
+    }
+    if (given.cluster_origin && contradicts(own.cluster, given.cluster)) {
+        VECTOR_PUSH(arena, &run->refusals,
+                    refusal(arena, "cluster", given.cluster, given.cluster_origin,
+                            ".reqnctapercluster needs", own.cluster));
         given.cluster_origin = NULL;
+    }
     launch_complete(arena, &given, &own);
     // Blocks that never meet are all alike.
     if (!(kernel->traits & USES_CLUSTER) &&
@@ -105,7 +128,7 @@ void kernel_run(Arena *arena, CodeCache *called_code, const RuleSet *rules, Kern
     Arena *scratch = arena_create_child(arena);
     const Module *module = called_code->module;
     CodeCache own_code = {scratch, module};
-    Launch launch = launch_of(scratch, run->kernel, run->launch);
+    Launch launch = launch_of(arena, run);
     Indices storage = reachable_storage(scratch, module, run->kernel);
     Subject subject = {module,
                        run->kernel,
@@ -115,6 +138,8 @@ void kernel_run(Arena *arena, CodeCache *called_code, const RuleSet *rules, Kern
                        layout_create(scratch, module, &storage, &launch),
                        .work_left = WORK_BUDGET};
     set_parameters(scratch, &subject, &launch);
+    VECTOR_EACH (const GivenParameter, taken, &launch.parameters)
+        VECTOR_PUSH(arena, &run->taken_parameters, taken->name);
 
     Examination result = {.outcome = OUTCOME_GAVE_UP, .cause = why_impossible(&subject, &launch)};
     if (!result.cause)

@@ -7,7 +7,9 @@
 
 typedef struct {
     const Routine *kernel;
-    Launch launch; // as far as the user gives it
+    Launch launch;            // as far as the user gives it
+    Strings refusals;         // why parts of that are not used
+    Strings taken_parameters; // the names of those in it that the kernel has
     Findings findings;
     const char *skip_cause; // NULL if it ran to its end, or to a finding
     Span skip_span;

@@ -202,6 +202,8 @@ static void report_run(BlockMachine *machine, const KernelRun *run)
     VECTOR_EACH (Finding *const, finding, &run->findings)
         if (!is_reported(machine, *finding, run->kernel))
             report_finding(machine->diagnostics, *finding, run->kernel);
+    VECTOR_EACH (const char *const, refusal, &run->refusals)
+        diag_report(machine->diagnostics, RULE_NOT_CHECKED, run->kernel->span, "%s", *refusal);
     if (!run->skip_cause || !machine->options.explains_skips)
         return;
     Diagnostic *note = diag_report(machine->diagnostics, RULE_NOT_CHECKED, run->kernel->span,
@@ -210,7 +212,24 @@ static void report_run(BlockMachine *machine, const KernelRun *run)
         diag_note_at(note, run->skip_span, "the run stopped here");
 }
 
-void machine_finish(BlockMachine *machine, const Dialect *dialect, KernelCounts *counts)
+static void report_stray_parameters(BlockMachine *machine)
+{
+    Map settled = {0};
+    VECTOR_EACH (const KernelRun, run, &machine->runs)
+        VECTOR_EACH (const char *const, name, &run->taken_parameters)
+            map_add(machine->arena, &settled, key_of_string(*name));
+    VECTOR_EACH (const KernelRun, run, &machine->runs)
+        VECTOR_EACH (const GivenParameter, given, &run->launch.parameters)
+            if (map_add(machine->arena, &settled, key_of_string(given->name)))
+                diag_help(diag_report(machine->diagnostics, RULE_NOT_CHECKED, run->kernel->span,
+                                      "the value given for parameter %s is not used: no kernel of "
+                                      "this module that it is given to has one",
+                                      given->name),
+                          "give a parameter's number from 0, or its name in the PTX, and an offset "
+                          "within its size");
+}
+
+void machine_finish(BlockMachine *machine, const Dialect *dialect)
 {
     link_routines(machine->arena, &machine->module);
     list_runs(machine);
@@ -222,12 +241,12 @@ void machine_finish(BlockMachine *machine, const Dialect *dialect, KernelCounts 
             dialect->target->architecture.number < FIRST_INDEPENDENT_TARGET;
         machine->module.is_debug = dialect->is_debug;
         run_all(machine);
+        report_stray_parameters(machine);
     }
     machine->first_own = machine->diagnostics->found.count;
     VECTOR_EACH (const KernelRun, run, &machine->runs) {
         report_run(machine, run);
-        counts->kernels++;
-        counts->skipped += run->skip_cause != NULL;
+        machine->options.on_run(machine->options.context, run->kernel->name, run->skip_cause);
     }
     arena_destroy(machine->arena);
 }

@@ -7,14 +7,11 @@
 #include "machine/launch.h"
 
 typedef struct {
-    uint32_t kernels; // that were to be run
-    uint32_t skipped; // and were not run to the end
-} KernelCounts;
-
-typedef struct {
     const RuleSet *rules;
     // What the user says of a kernel's launch. It is asked on the caller's thread.
     Launch (*launch_of)(void *context, Arena *arena, const char *kernel);
+    // Told of each kernel that was to be run, likewise. A skipped one was not run to the end.
+    void (*on_run)(void *context, const char *kernel, bool is_skipped);
     void *context;
     unsigned threads;
     bool explains_skips; // in notes
@@ -29,7 +26,7 @@ bool machine_is_wanted(const RuleSet *rules);
 BlockMachine *machine_create(const MachineOptions *options, Diagnostics *diagnostics);
 // The function is checked, and its names are in scope.
 void machine_add_function(BlockMachine *machine, Checker *checker, const Function *function);
-// Runs the kernels at the module's end, adds to `counts`, and frees the machine.
-void machine_finish(BlockMachine *machine, const Dialect *dialect, KernelCounts *counts);
+// Runs the kernels at the module's end, and frees the machine.
+void machine_finish(BlockMachine *machine, const Dialect *dialect);
 
 #endif

@@ -67,6 +67,22 @@ test_a_bad_launch_is_refused() {
     expect_refusal '.ptx-tidy:3: disable holds for whole files' k.ptx
 }
 
+test_an_unused_launch_gets_a_note() {
+    make_module k '.reqntid 64 .reqnctapercluster 2'
+    expect_status 0 --block=32 --cluster=4 --param=1=40,2=1,n+4=1 k.ptx
+    expect_text out "the block of 32 from --block is not used: this kernel's .reqntid needs 64"
+    expect_text out "the cluster of 4 from --cluster is not used"
+    expect_text out 'parameter 2 is not used'
+    expect_text out 'parameter n+4 is not used'
+    expect_no_text out 'parameter 1 is not used'
+    make_module k '.maxntid 64'
+    expect_status 0 --block=128 k.ptx
+    expect_text out '.maxntid allows 64'
+    echo '.visible .entry bare() { bar.sync 0; }' >>k.ptx
+    expect_status 0 --block=64 --param=1=40 k.ptx
+    expect_no_text out not-checked
+}
+
 test_names_are_demangled() {
     make_module
     expect_status 0 --format=short --block=64 --param=1=40 k.ptx
