@@ -122,3 +122,8 @@ void check_module(const CheckOptions *options, Span span, Diagnostics *diagnosti
     name_target(checker, first_diagnostic);
     arena_destroy(checker->arena);
 }
+
+Strings checker_source_files(const Checker *checker)
+{
+    return checker->debug.listed_paths;
+}

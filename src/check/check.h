@@ -44,6 +44,7 @@ Diagnostics *checker_diagnostics(const Checker *checker);
 Arena *checker_scratch(const Checker *checker); // lasts until the function is checked
 Matcher *checker_matcher(Checker *checker);
 Names *checker_names(const Checker *checker);
+Strings checker_source_files(const Checker *checker); // the paths in .file, so far
 // What `name` means here, or NULL. Reports nothing.
 Symbol *checker_lookup(Checker *checker, const Name *name);
 

@@ -38,8 +38,9 @@ void debug_check_file(Checker *checker, const FileDirective *file)
     const FileDirective *earlier = *slot;
     if (!earlier) {
         *slot = arena_copy(checker->arena, &(FileDirective){file->index, file->path}, sizeof *file);
-        *map_slot(checker->arena, &checker->debug.paths, file->index.value) =
-            unescape(checker->diagnostics->arena, file->path.name->text);
+        char *path = unescape(checker->diagnostics->arena, file->path.name->text);
+        *map_slot(checker->arena, &checker->debug.paths, file->index.value) = path;
+        VECTOR_PUSH(checker->arena, &checker->debug.listed_paths, path);
         return;
     }
     diag_note_at(diag_report(checker->diagnostics, RULE_DUPLICATE_NAME, file->index.span,

@@ -35,8 +35,9 @@ typedef struct {
 } SectionLabel;
 
 typedef struct {
-    Map files; // FileDirectives by their numbers
-    Map paths; // likewise, as strings that outlast the checker
+    Map files;            // FileDirectives by their numbers
+    Map paths;            // likewise, as strings that outlast the checker
+    Strings listed_paths; // those in their order
     VECTOR(Marks) functions;
     VECTOR(PendingCaller) pending_callers;
     VECTOR(SectionLabel) labels; // by Name.id, up to its capacity

@@ -2,6 +2,7 @@ libcore_la_SOURCES += \
     src/cudalint/copies.c \
     src/cudalint/cudalint.c src/cudalint/cudalint.h \
     src/cudalint/intrinsics.c \
+    src/cudalint/launches.c src/cudalint/launches.h \
     src/cudalint/pointers.c \
     src/cudalint/portable.c \
     src/cudalint/punctuation.c \

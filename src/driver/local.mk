@@ -20,6 +20,7 @@ libcore_la_SOURCES += \
     src/driver/requirements.c src/driver/requirements.h \
     src/driver/run.c src/driver/run.h \
     src/driver/source_files.c src/driver/source_files.h \
+    src/driver/source_launch.c src/driver/source_launch.h \
     src/driver/sources.c src/driver/sources.h \
     src/driver/triton.c src/driver/triton.h \
     src/driver/workspace.c src/driver/workspace.h

@@ -1,6 +1,7 @@
 #include "driver/module.h"
 
 #include "base/demangle.h"
+#include "driver/source_launch.h"
 #include "driver/triton.h"
 #include "machine/machine.h"
 
@@ -11,6 +12,7 @@ typedef struct {
     KernelTallies *kernels;
     BlockMachine *machine;
     const TritonKernel *triton; // NULL until a launch is asked for
+    LaunchSites sites;
 } Session;
 
 bool module_runs_kernels(const Options *options)
@@ -44,7 +46,22 @@ static Launch launch_of(void *context, Arena *arena, const char *kernel)
         session->triton = triton_read_beside(arena, session->diagnostics->source->path);
     if (session->triton && string_equals(session->triton->name, kernel))
         launch_complete(arena, &launch, &session->triton->launch);
+    // The source's shared memory is right only for the source's block.
+    if (!launch.block_origin) {
+        Launch written = source_launch_of(arena, &session->sites, kernel);
+        launch_complete(arena, &launch, &written);
+    }
     return launch;
+}
+
+static void find_launch_sites(Session *session, const Checker *checker)
+{
+    const Options *options = session->options;
+    Strings files = checker_source_files(checker);
+    session->sites = source_launch_sites(
+        session->diagnostics->arena, &options->provenance, &files,
+        options->release ? options->release : catalog_newest_release(options->catalog),
+        checker_dialect(checker)->gpu);
 }
 
 static void on_run(void *context, const char *kernel, bool is_skipped)
@@ -61,6 +78,8 @@ static void on_program(void *context, Checker *checker, const struct Program *pr
         session->hooks->on_program(session->hooks->program_context, checker, program);
     Diagnostics *diagnostics = session->diagnostics;
     uint32_t first = diagnostics->found.count;
+    if (session->options->provenance.path && checker_dialect(checker)->gpu)
+        find_launch_sites(session, checker);
     machine_finish(session->machine, checker_dialect(checker));
     for (uint32_t i = first; i < diagnostics->found.count; i++) {
         Diagnostic *diagnostic = diagnostics->found.items[i];

@@ -280,6 +280,74 @@ END
     expect_refusal '--at-source cannot go with --fix' --at-source --fix a.ptx
 }
 
+# expect_launch KERNEL BLOCK: the launch with which the race of a kernel of that name is found, or
+# with BLOCK empty, that it is not taken from the source.
+expect_launch() {
+    print_kernel <<'END' | sed "s/example/$1/" >a.ptx
+.shared .u32 word;
+.global .u32 result;
+.reg .u32 r;
+.loc 1 1 1
+mov.u32 r, %tid.x;
+.reg .pred p;
+setp.eq.u32 p, r, 0;
+@p st.shared.u32 [word], r;
+ld.shared.u32 r, [word];
+st.global.u32 [result], r;
+END
+    echo '.file 1 "k.cu"' >>a.ptx
+    expect_status 0 --at-source "${@:3}" a.ptx
+    expect_text out data-race
+    if [ -n "$2" ]; then
+        expect_text out "the launch is $2 threads, from the <<<>>> at k.cu:"
+    else
+        expect_no_text out 'the <<<>>>'
+    fi
+}
+
+test_a_constant_launch_is_taken_from_the_source() {
+    echo 'constexpr int WIDE = 7 * 32;' >sizes.cuh
+    cat >k.cu <<'END'
+#include "sizes.cuh"
+#define THREADS 96
+__global__ void twin(int);
+__global__ void twin(int) {}
+__global__ void twin(float) {}
+template <int N> void go() { same<N><<<1, N>>>(); }
+void run(int n)
+{
+    dim3 block(16, 8);
+    int changed = 64;
+    if (n) changed = 32;
+    plain<<<n, THREADS>>>();
+    ns::tiled<<<1, block, n>>>();
+    wide<<<1, WIDE>>>();
+    sized<32><<<1, 160>>>();
+    sized<64><<<1, 192>>>();
+    agreed<int><<<1, 160>>>();
+    agreed<float><<<1, 160>>>();
+    typed<int><<<1, 64>>>();
+    typed<float><<<1, 128>>>();
+    late<<<1, n>>>();
+    varied<<<1, changed>>>();
+    twin<<<1, 64>>>(1);
+}
+END
+    expect_launch plain 96
+    expect_launch _ZN2ns5tiledEv 16x8
+    expect_launch _Z4widev 224
+    expect_launch _Z5sizedILi64EEvv 192
+    expect_launch _Z4sameILj288EEvv 288
+    expect_launch _Z6agreedIfEvv 160
+    for kernel in _Z5sizedILi8EEvv _Z5typedIfEvv late varied _Z4twinf; do
+        expect_launch $kernel ''
+    done
+    expect_launch plain '' --no-at-source
+    expect_launch plain '' --block=64
+    touch -t 209901010000 k.cu
+    expect_launch plain ''
+}
+
 test_it_is_the_default_for_binaries() {
     cp "$root"/testdata/binary/{scale.cu,lines.fatbin} .
     expect_status 0 --format=short lines.fatbin

@@ -29,29 +29,6 @@ static void find_bounded(Launches *launches)
     }
 }
 
-// The threads of `128`, `dim3(32, 32)` or a variable that is set to one of these. 0 if unknown.
-static int64_t count_threads(const Survey *survey, TokenRange block)
-{
-    const CDeclaration *variable = survey_sole_variable(survey, block);
-    if (variable && variable->specifiers.end &&
-        token_is(&survey->tokens[variable->specifiers.end - 1], "dim3")) {
-        if (map_find(&survey->assigned, (uintptr_t)variable) ||
-            variable->token < survey->function->body.start)
-            return 0;
-        block = variable->initializer;
-    }
-    uint32_t open = block.start + token_is(&survey->tokens[block.start], "dim3");
-    if (is_opening(&survey->tokens[open]) && skip_token(survey->unit, open) == block.end)
-        block = inside(survey->unit, open);
-    Arguments sizes = survey_arguments(survey, block);
-    int64_t threads = sizes.count && sizes.count < MOST_ARGUMENTS;
-    for (uint32_t i = 0; threads && i < sizes.count; i++) {
-        CValue size = survey_settled_value(survey, sizes.items[i]);
-        threads *= size.is_known && size.value > 0 && size.value <= UINT16_MAX ? size.value : 0;
-    }
-    return threads;
-}
-
 static void check_launch(Launches *launches, CFunction *caller, const CFunction *kernel,
                          TokenRange block)
 {
@@ -59,7 +36,9 @@ static void check_launch(Launches *launches, CFunction *caller, const CFunction 
     const Target *gpu = survey->gpu;
     if (survey->function != caller)
         survey_enter(survey, caller);
-    int64_t threads = count_threads(survey, block);
+    uint32_t sizes[3];
+    survey_block(survey, block, sizes);
+    int64_t threads = (int64_t)sizes[0] * sizes[1] * sizes[2];
     if (threads <= launches->limit)
         return;
     Diagnostic *diagnostic = SURVEY_REPORT(
@@ -83,20 +62,6 @@ static void check_launch(Launches *launches, CFunction *caller, const CFunction 
     fix_keep_if(diagnostic, survey->tokens[name].name == kernel->name &&
                                 survey->tokens[name - 1].word != WORD_SCOPE &&
                                 survey_insert(survey, fix, name, bounds));
-}
-
-// The block of kernel<<<grid, block>>>, or an empty range.
-static TokenRange block_in_chevrons(const Survey *survey, uint32_t kernel, uint32_t end)
-{
-    const CToken *tokens = survey->tokens;
-    uint32_t open =
-        tokens[kernel + 1].word == '<' ? skip_angles(survey->unit, kernel + 1, end) : kernel + 1;
-    if (!open || tokens[open].word != WORD_SHIFT_LEFT || tokens[open + 1].word != '<')
-        return (TokenRange){0};
-    uint32_t close = open;
-    while (close < end && (tokens[close].word != WORD_SHIFT_RIGHT || tokens[close + 1].word != '>'))
-        close = skip_token(survey->unit, close);
-    return survey_arguments(survey, (TokenRange){open + 2, MIN(close, end)}).items[1];
 }
 
 static const CFunction *unbounded_kernel(const Launches *launches, uint32_t token)
@@ -124,7 +89,7 @@ static void check_function(Launches *launches, CFunction *function)
             continue;
         TokenRange block = at < call.items[0].end
                                ? call.items[2]
-                               : block_in_chevrons(survey, at, function->body.end);
+                               : survey_chevrons(survey, at, function->body.end).items[1];
         if (block.start < block.end)
             check_launch(launches, function, kernel, block);
     }

@@ -103,6 +103,44 @@ bool survey_equals(const Survey *survey, TokenRange range, int64_t number)
     return value.is_known && value.value == number;
 }
 
+Arguments survey_chevrons(const Survey *survey, uint32_t kernel, uint32_t end)
+{
+    const CToken *tokens = survey->tokens;
+    if (tokens[kernel].word != WORD_IDENTIFIER)
+        return (Arguments){0};
+    uint32_t open =
+        tokens[kernel + 1].word == '<' ? skip_angles(survey->unit, kernel + 1, end) : kernel + 1;
+    if (!open || tokens[open].word != WORD_SHIFT_LEFT || tokens[open + 1].word != '<')
+        return (Arguments){0};
+    uint32_t close = open;
+    while (close < end && (tokens[close].word != WORD_SHIFT_RIGHT || tokens[close + 1].word != '>'))
+        close = skip_token(survey->unit, close);
+    return survey_arguments(survey, (TokenRange){open + 2, MIN(close, end)});
+}
+
+void survey_block(const Survey *survey, TokenRange block, uint32_t sizes[3])
+{
+    sizes[0] = sizes[1] = sizes[2] = 0;
+    const CDeclaration *variable = survey_sole_variable(survey, block);
+    if (variable && variable->specifiers.end &&
+        token_is(&survey->tokens[variable->specifiers.end - 1], "dim3")) {
+        if (map_find(&survey->assigned, (uintptr_t)variable) ||
+            variable->token < survey->function->body.start)
+            return;
+        block = variable->initializer;
+    }
+    uint32_t open = block.start + token_is(&survey->tokens[block.start], "dim3");
+    if (is_opening(&survey->tokens[open]) && skip_token(survey->unit, open) == block.end)
+        block = inside(survey->unit, open);
+    Arguments written = survey_arguments(survey, block);
+    for (uint32_t i = 0; written.count && written.count <= 3 && i < 3; i++) {
+        CValue size = i < written.count ? survey_settled_value(survey, written.items[i])
+                                        : (CValue){.is_known = true, .value = 1};
+        if (size.is_known && size.value > 0 && size.value <= UINT16_MAX)
+            sizes[i] = (uint32_t)size.value;
+    }
+}
+
 const CDeclaration *survey_variable(const Survey *survey, uint32_t token)
 {
     const CToken *name = &survey->tokens[token];

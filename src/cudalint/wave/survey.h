@@ -91,6 +91,10 @@ CValue survey_evaluate(const Survey *survey, TokenRange range);
 // Likewise, but a variable that never changes has its initial value.
 CValue survey_settled_value(const Survey *survey, TokenRange range);
 bool survey_equals(const Survey *survey, TokenRange range, int64_t number);
+// Those of kernel<<<grid, block>>>, or none if no launch starts at that token.
+Arguments survey_chevrons(const Survey *survey, uint32_t kernel, uint32_t end);
+// Of `128`, `dim3(32, 32)` or a variable that is set to one of these. A size that is unknown is 0.
+void survey_block(const Survey *survey, TokenRange block, uint32_t sizes[3]);
 // NULL unless the token, or the whole range, names a variable.
 const CDeclaration *survey_variable(const Survey *survey, uint32_t token);
 const CDeclaration *survey_sole_variable(const Survey *survey, TokenRange range);
