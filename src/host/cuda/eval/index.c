@@ -354,10 +354,9 @@ static void index_function(Index *index, Members *members, Decl draft, const Hea
         members->has_destructor = true;
     else if (function->name == members->class_name)
         append(&members->constructors, function);
-    else if (head_is_friend(unit, head))
-        link_function(index, &index->functions, function);
-    else if (!function->is_instantiation && !completes_prototype(index, members, function) &&
-             declare(index, members, function)->home->is_namespace)
+    else if (head_is_friend(unit, head) ||
+             (!function->is_instantiation && !completes_prototype(index, members, function) &&
+              declare(index, members, function)->home->is_namespace))
         link_function(index, &index->functions, function);
 }
 
@@ -376,9 +375,10 @@ static uint32_t index_declaration(Index *index, Members *members, TokenRange ran
     uint8_t first = tokens[head.start].word;
     bool has_braces = head.end < range.end && tokens[head.end].word == '{';
     bool is_namespace = head.keyword && tokens[head.keyword - 1].word == WORD_NAMESPACE;
+    uint32_t next = has_braces ? skip_token(unit, head.end) : head.end + 1;
     if (range_is_empty(all) || first == WORD_RESERVED || first == WORD_ASM)
-        ;
-    else if (has_braces && is_namespace)
+        return next;
+    if (has_braces && is_namespace)
         index_namespace(index, members, &head);
     else if (first == WORD_USING || is_namespace)
         index_using(index, members, draft, all);
@@ -386,7 +386,7 @@ static uint32_t index_declaration(Index *index, Members *members, TokenRange ran
              (!has_braces || head_precedes_body(unit, &head)))
         index_function(index, members, draft, &head);
     else if (head_is_friend(unit, &head) || first == WORD_TEMPLATE)
-        ;
+        return next;
     else if (head.keyword && (has_braces || head.has_colon || head_only_names_class(unit, &head)))
         return index_class(index, members, draft, &head, range.end);
     else if (has_braces && tokens[head.end - 1].word == WORD_STRING)
@@ -397,7 +397,7 @@ static uint32_t index_declaration(Index *index, Members *members, TokenRange ran
         index_simple(index, members, draft, all);
         return all.end + 1;
     }
-    return has_braces ? skip_token(unit, head.end) : head.end + 1;
+    return next;
 }
 
 static void index_range(Index *index, Members *members, TokenRange range)

@@ -360,10 +360,9 @@ static void run_plain(Parser *parser)
     TokenRange range = {parser->at, find_statement_end(unit, rest_of(parser))};
     const CToken *first = &unit->tokens[range.start];
     // What looks like the block after a macro may be a lambda's body, and the statement go on.
-    if (unit->tokens[range.end].word != ';' && first->word != WORD_IDENTIFIER)
-        range.end = find_word(unit, rest_of(parser), ';');
-    else if (unit->tokens[range.end].word != ';' && first[1].word != '(' &&
-             unit->tokens[range.end - 1].word == '}')
+    if (unit->tokens[range.end].word != ';' &&
+        (first->word != WORD_IDENTIFIER ||
+         (first[1].word != '(' && unit->tokens[range.end - 1].word == '}')))
         range.end = find_word(unit, rest_of(parser), ';');
     parser->at = MAX(range.end + (unit->tokens[range.end].word == ';'), range.start + 1);
     bool defines_type = (first->word == WORD_CLASS || first->word == WORD_ENUM) &&
