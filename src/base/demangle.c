@@ -8,12 +8,22 @@ char *__cxa_demangle(const char *name, char *buffer, size_t *size, int *status);
 
 enum { LONGEST_SHOWN = 160 };
 
+// The user knows a function's own variable by its last word.
+static const char *without_function(const char *name)
+{
+    const char *last = name + strlen(name);
+    while (last > name && ascii_is_in_name(last[-1]))
+        last--;
+    return *last && last > name && last[-1] == ':' ? last : name;
+}
+
 static bool append_demangled(Text *out, const char *name)
 {
     char *plain = __cxa_demangle(name, NULL, NULL, NULL);
     if (!plain)
         return false;
-    text_format(out, "%.*s%s", LONGEST_SHOWN, plain, strlen(plain) > LONGEST_SHOWN ? "..." : "");
+    const char *shown = string_starts_with(name, "_ZZ") ? without_function(plain) : plain;
+    text_format(out, "%.*s%s", LONGEST_SHOWN, shown, strlen(shown) > LONGEST_SHOWN ? "..." : "");
     free(plain);
     return true;
 }

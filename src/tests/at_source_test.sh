@@ -351,7 +351,7 @@ END
 test_it_is_the_default_for_binaries() {
     cp "$root"/testdata/binary/{scale.cu,lines.fatbin} .
     expect_status 0 --format=short lines.fatbin
-    expect_text out 'scale.cu:6:5: warning: st.volatile.shared.u32 touches 4 bytes at offset 128 of scale::tile'
+    expect_text out 'scale.cu:6:5: warning: st.volatile.shared.u32 touches 4 bytes at offset 128 of tile'
     expect_status 0 --format=short --no-at-source lines.fatbin
     expect_text out 'lines.fatbin(1.sm_80.ptx):'
 }

@@ -86,7 +86,7 @@ test_an_unused_launch_gets_a_note() {
 test_names_are_demangled() {
     make_module
     expect_status 0 --format=short --block=64 --param=1=40 k.ptx
-    expect_text out 'k::sum'
+    expect_text out 'race on sum+0'
     expect_no_text out _ZZ
 }
 
