@@ -13,6 +13,7 @@ enum {
     // second holds while a fifth of the sites is unseen.
     SHORT_EXPLORATION = 100000,
     LONG_EXPLORATION = 450000,
+    FULL_EXPLORATION = 2000000, // where no work must be kept for trying other launches
     MAX_SHOWN_LOADS = 3,
 };
 
@@ -235,6 +236,8 @@ static bool attempt(Examiner *examiner, bool is_first, Effort effort)
     if (result->is_confirmed && (result->findings.count || wants_data))
         confirm(examiner, is_first);
     uint64_t allowance = 4 * unseen >= result->coverage ? LONG_EXPLORATION : SHORT_EXPLORATION;
+    if (!examiner->subject->infers_block)
+        allowance = FULL_EXPLORATION;
     return unseen && result->coverage > coverage && has_assumed(&examiner->solver) &&
            examiner->work_before - examiner->subject->work_left < allowance;
 }

@@ -112,8 +112,10 @@ static bool is_less_likely(const Inference *inference, const Examination *a, con
                            shape_count(a->launch.block) != shape_count(b->launch.block);
     if (fits(a) != fits(b) && (a->first_coverage == b->first_coverage || !is_for_one_size))
         return fits(b);
+    // A wrong shape may write more than the right one.
+    bool is_flat = !(inference->subject->thread_axes & (READS_THREAD_Y | READS_THREAD_Z));
     return a->first_coverage < b->first_coverage ||
-           (a->first_coverage == b->first_coverage && inference->is_bounded &&
+           (a->first_coverage == b->first_coverage && inference->is_bounded && is_flat &&
             a->footprint < b->footprint);
 }
 
@@ -265,6 +267,7 @@ Examination infer_and_examine(Arena *arena, Subject *subject, const Launch *know
     uint64_t bound = shape_count(subject->kernel->largest_block);
     Inference inference = {arena, subject, known,
                            !known->block_origin && bound && bound <= MAX_THREADS};
+    subject->infers_block = !known->block_origin;
     Shapes blocks = list_blocks(&inference), clusters = list_clusters(&inference);
     for (uint32_t i = 0; i < blocks.count && (!i || subject->work_left); i++) {
         Shape block = blocks.items[i];

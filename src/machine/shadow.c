@@ -520,11 +520,22 @@ void shadow_finish(Run *run)
     }
 }
 
+static uint32_t count_written_words(const ShadowPage *page)
+{
+    uint32_t count = 0;
+    for (uint64_t rest = page->written_chunks; rest; rest &= rest - 1) {
+        unsigned chunk = (unsigned)__builtin_ctzll(rest);
+        for (unsigned word = chunk * CHUNK / WORD; word < (chunk + 1) * CHUNK / WORD; word++)
+            count += !(page->split_chunks >> chunk & 1) || page->cells[word].writes;
+    }
+    return count;
+}
+
 uint32_t shadow_footprint(const Run *run)
 {
     uint32_t count = 0;
     for (uint32_t i = 0; i < SHARED_SIZE / PAGE_SIZE; i++)
         if (run->blocks->shadow[i])
-            count += (uint32_t)__builtin_popcountll(run->blocks->shadow[i]->written_chunks);
+            count += count_written_words(run->blocks->shadow[i]);
     return count;
 }

@@ -39,7 +39,7 @@ void shadow_fence_proxy(const Turn *turn);
 void shadow_forget(Run *run);
 // Once all threads have exited.
 void shadow_finish(Run *run);
-// How many 16-byte pieces of shared memory the first block has touched.
+// How many words of shared memory the first block has written.
 uint32_t shadow_footprint(const Run *run);
 
 #endif

@@ -169,6 +169,7 @@ typedef struct {
     Map covered;          // the blocks that earlier runs have entered
     Map parameters;       // from an offset among the parameters to its given uint64_t
     uint64_t work_left;
+    bool infers_block;
 } Subject;
 
 typedef struct {
