@@ -68,10 +68,8 @@ static const char *quote_instruction(const AsmStatement *statement, uint32_t off
 AsmFinding asm_report(Diagnostics *diagnostics, AsmStatement *statement, RuleId rule, Span written,
                       const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    const char *message = string_vformat(statement->arena, format, arguments);
-    va_end(arguments);
+    const char *message;
+    FORMAT_ARGUMENTS(message, statement->arena, format);
     Diagnostic *diagnostic =
         diag_report_at(diagnostics, rule, asm_locate(statement, written), "%s", message);
     if (statement->template.length && asm_origin(statement, written.start)->is_indirect)

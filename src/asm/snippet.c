@@ -233,11 +233,7 @@ static void move_diagnostic(const Inference *inference, Diagnostic *diagnostic)
             note->location = note->location.span.start < MODULE_HEADER_LENGTH
                                  ? (Location){0}
                                  : locate(inference, note->location.span);
-    uint32_t kept = 0;
-    VECTOR_EACH (Fix *const, fix, &diagnostic->fixes)
-        if (move_fix(inference, *fix))
-            diagnostic->fixes.items[kept++] = *fix;
-    diagnostic->fixes.count = kept;
+    VECTOR_FILTER(Fix *const, fix, &diagnostic->fixes, move_fix(inference, *fix));
     if (inference->request->explores)
         diagnostic->targets.count = 0;
 }

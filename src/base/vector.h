@@ -43,4 +43,14 @@ void *vector_grow(Arena *arena, void *items, uint32_t *capacity, size_t wanted, 
 #define VECTOR_EACH(Type, item, vector)                                                            \
     for (Type *item = (vector)->items; item && item < (vector)->items + (vector)->count; item++)
 
+// Keeps, in their order, the items for which the condition on `item` holds.
+#define VECTOR_FILTER(Type, item, vector, ...)                                                     \
+    do {                                                                                           \
+        uint32_t filter_kept = 0;                                                                  \
+        VECTOR_EACH (Type, item, vector)                                                           \
+            if (__VA_ARGS__)                                                                       \
+                (vector)->items[filter_kept++] = *item;                                            \
+        (vector)->count = filter_kept;                                                             \
+    } while (0)
+
 #endif

@@ -9,27 +9,22 @@ enum {
     OPTION_OF_CHECK = 256, // one that options_set() takes by its name
     OPTION_ASM,
     OPTION_AT_SOURCE,
-    OPTION_BASELINE,
-    OPTION_BINARIES,
     OPTION_CLIENT_PROCESS,
     OPTION_COLOR,
-    OPTION_CONFIG,
     OPTION_DIFF,
-    OPTION_FAIL,
     OPTION_FIX,
-    OPTION_FORMAT,
     OPTION_GPU_NAME,
-    OPTION_KEEP_PTX,
     OPTION_LINK,
     OPTION_MAX_ERRORS,
     OPTION_NO_AT_SOURCE,
-    OPTION_STDIN_FILENAME,
     OPTION_STDIO,
-    OPTION_UNSAFE_FIXES,
     OPTION_VERSION,
-    OPTION_WERROR,
     OPTION_WRITE_BASELINE,
+    OPTION_STORED, // and beyond
 };
+
+// For an option that only sets a member of Arguments: a string to its value, or else a bool.
+#define STORE(member) (OPTION_STORED + (int)offsetof(Arguments, member))
 
 // The "-" has operands returned in their place, and the ":" leaves the messages to us.
 static const char SHORT_OPTIONS[] = "-:cD:hI:j:p:U:vw";
@@ -38,24 +33,24 @@ static const struct option LONG_OPTIONS[] = {
     {"arch", required_argument, NULL, OPTION_GPU_NAME},
     {"asm", required_argument, NULL, OPTION_ASM},
     {"at-source", no_argument, NULL, OPTION_AT_SOURCE},
-    {"baseline", required_argument, NULL, OPTION_BASELINE},
-    {"binaries", no_argument, NULL, OPTION_BINARIES},
+    {"baseline", required_argument, NULL, STORE(request.setup.baseline)},
+    {"binaries", no_argument, NULL, STORE(request.takes_binaries)},
     {"block", required_argument, NULL, OPTION_OF_CHECK},
     {"clientProcessId", required_argument, NULL, OPTION_CLIENT_PROCESS},
     {"cluster", required_argument, NULL, OPTION_OF_CHECK},
     {"color", required_argument, NULL, OPTION_COLOR},
-    {"config", required_argument, NULL, OPTION_CONFIG},
+    {"config", required_argument, NULL, STORE(request.setup.config)},
     {"cuda", required_argument, NULL, OPTION_OF_CHECK},
     {"diff", no_argument, NULL, OPTION_DIFF},
     {"disable", required_argument, NULL, OPTION_OF_CHECK},
     {"enable", required_argument, NULL, OPTION_OF_CHECK},
-    {"fail", no_argument, NULL, OPTION_FAIL},
+    {"fail", no_argument, NULL, STORE(fails_build)},
     {"fix", no_argument, NULL, OPTION_FIX},
-    {"format", required_argument, NULL, OPTION_FORMAT},
+    {"format", required_argument, NULL, STORE(format_name)},
     {"gpu-name", required_argument, NULL, OPTION_GPU_NAME},
     {"help", no_argument, NULL, 'h'},
     {"jobs", required_argument, NULL, 'j'},
-    {"keep-ptx", no_argument, NULL, OPTION_KEEP_PTX},
+    {"keep-ptx", no_argument, NULL, STORE(keeps_ptx)},
     {"link", no_argument, NULL, OPTION_LINK},
     {"max-errors", required_argument, NULL, OPTION_MAX_ERRORS},
     {"no-at-source", no_argument, NULL, OPTION_NO_AT_SOURCE},
@@ -63,13 +58,13 @@ static const struct option LONG_OPTIONS[] = {
     {"param", required_argument, NULL, OPTION_OF_CHECK},
     {"relocatable", no_argument, NULL, 'c'},
     {"shared", required_argument, NULL, OPTION_OF_CHECK},
-    {"stdin-filename", required_argument, NULL, OPTION_STDIN_FILENAME},
+    {"stdin-filename", required_argument, NULL, STORE(request.stdin_name)},
     {"stdio", no_argument, NULL, OPTION_STDIO},
     {"target", required_argument, NULL, OPTION_OF_CHECK},
-    {"unsafe-fixes", no_argument, NULL, OPTION_UNSAFE_FIXES},
+    {"unsafe-fixes", no_argument, NULL, STORE(request.allows_unsafe_fixes)},
     {"verbose", no_argument, NULL, 'v'},
     {"version", no_argument, NULL, OPTION_VERSION},
-    {"Werror", no_argument, NULL, OPTION_WERROR},
+    {"Werror", no_argument, NULL, STORE(request.warnings_fail)},
     {"write-baseline", required_argument, NULL, OPTION_WRITE_BASELINE},
     {0},
 };
@@ -152,50 +147,23 @@ static void note_option(Arguments *arguments, int option)
 {
     Request *request = &arguments->request;
     switch (option) {
-    case OPTION_FORMAT:
-        arguments->format_name = optarg;
-        break;
-    case OPTION_CONFIG:
-        request->setup.config = optarg;
-        break;
-    case OPTION_BASELINE:
-        request->setup.baseline = optarg;
-        break;
     case OPTION_ASM:
         request->snippet = request->snippet
                                ? string_format(request->arena, "%s\n%s", request->snippet, optarg)
                                : optarg;
         break;
-    case OPTION_BINARIES:
-        request->takes_binaries = true;
-        break;
     case OPTION_AT_SOURCE:
     case OPTION_NO_AT_SOURCE:
         request->at_source = option == OPTION_AT_SOURCE ? AT_SOURCE_ALWAYS : AT_SOURCE_NEVER;
         break;
-    case OPTION_FAIL:
-        arguments->fails_build = true;
-        break;
-    case OPTION_KEEP_PTX:
-        arguments->keeps_ptx = true;
-        break;
     case 'v':
         request->is_verbose = true;
-        break;
-    case OPTION_WERROR:
-        request->warnings_fail = true;
         break;
     case OPTION_FIX:
         request->fix_mode = MAX(request->fix_mode, FIX_IN_PLACE);
         break;
-    case OPTION_UNSAFE_FIXES:
-        request->allows_unsafe_fixes = true;
-        break;
     case OPTION_DIFF:
         request->fix_mode = FIX_AS_PATCH;
-        break;
-    case OPTION_STDIN_FILENAME:
-        request->stdin_name = optarg;
         break;
     case OPTION_STDIO: // editors pass it to language servers, and ours knows no other way
         break;
@@ -206,7 +174,12 @@ static void note_option(Arguments *arguments, int option)
         arguments->command = command_version;
         break;
     default:
-        add_operand(arguments, optarg);
+        if (option < OPTION_STORED)
+            add_operand(arguments, optarg);
+        else if (optarg)
+            *(const char **)((char *)arguments + option - OPTION_STORED) = optarg;
+        else
+            *(bool *)((char *)arguments + option - OPTION_STORED) = true;
     }
 }
 
@@ -325,6 +298,7 @@ const char *arguments_parse(Arguments *arguments, int argc, char **argv)
     while (arguments->command != command_wrap || !request->operands.count) {
         const char *argument = argv[optind];
         int index = -1;
+        optarg = NULL;
         int option = getopt_long_only(argc, argv, SHORT_OPTIONS, LONG_OPTIONS, &index);
         if (option == -1)
             break;

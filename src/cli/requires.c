@@ -9,14 +9,6 @@
 
 enum { SHORTEST_RUN = 3, LONGEST_QUOTE = 72 };
 
-static bool lists(const Targets *targets, const Target *target)
-{
-    VECTOR_EACH (const Target *const, each, targets)
-        if (string_equals((*each)->name, target->name))
-            return true;
-    return false;
-}
-
 // "sm_20 to sm_75, sm_90a or sm_100 and later", by their places among the candidates.
 static const char *name_targets(Arena *arena, const Targets *targets, const Requirements *found,
                                 const char *conjunction)
@@ -26,7 +18,7 @@ static const char *name_targets(Arena *arena, const Targets *targets, const Requ
     Strings parts = {0};
     for (uint32_t first = 0, end; first < candidates->count; first = MAX(end, first + 1)) {
         end = first;
-        while (end < candidates->count && lists(targets, all[end]))
+        while (end < candidates->count && targets_find(targets, slice_of(all[end]->name)))
             end++;
         if (end == first)
             continue;

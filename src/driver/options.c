@@ -320,10 +320,7 @@ RuleSet options_rules_for(const Options *options, Language language)
 
 void options_keep_enabled(const Options *options, Diagnostics *diagnostics)
 {
-    uint32_t kept = 0;
-    VECTOR_EACH (Diagnostic *const, diagnostic, &diagnostics->found)
-        if (options->rules.enabled[(*diagnostic)->rule] &&
-            !(options->hides_warnings && (*diagnostic)->severity == SEVERITY_WARNING))
-            diagnostics->found.items[kept++] = *diagnostic;
-    diagnostics->found.count = kept;
+    VECTOR_FILTER(Diagnostic *const, diagnostic, &diagnostics->found,
+                  options->rules.enabled[(*diagnostic)->rule] &&
+                      !(options->hides_warnings && (*diagnostic)->severity == SEVERITY_WARNING));
 }

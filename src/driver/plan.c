@@ -73,11 +73,8 @@ void plan_cover(Plan *plan, const char *path)
     if (!plan->empty_folders.count)
         return;
     Arena *scratch = arena_create_child(plan->request->arena);
-    uint32_t kept = 0;
-    VECTOR_EACH (const char *const, folder, &plan->empty_folders)
-        if (!lies_in(scratch, *folder, path))
-            plan->empty_folders.items[kept++] = *folder;
-    plan->empty_folders.count = kept;
+    VECTOR_FILTER(const char *const, folder, &plan->empty_folders,
+                  !lies_in(scratch, *folder, path));
     arena_destroy(scratch);
 }
 

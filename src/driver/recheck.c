@@ -170,15 +170,6 @@ static void try_all(const Options *options, Analyser *analyse, const Diagnostics
         run_pass(options, analyse, original, waiting);
 }
 
-static void keep_rechecked(Diagnostic *diagnostic)
-{
-    uint32_t kept = 0;
-    VECTOR_EACH (Fix *const, fix, &diagnostic->fixes)
-        if ((*fix)->is_rechecked)
-            diagnostic->fixes.items[kept++] = *fix;
-    diagnostic->fixes.count = kept;
-}
-
 void recheck_fixes(const Options *options, Analyser *analyse, Diagnostics *diagnostics)
 {
     Candidates in_place = {0};
@@ -197,5 +188,5 @@ void recheck_fixes(const Options *options, Analyser *analyse, Diagnostics *diagn
     try_all(options, analyse, diagnostics, &in_place);
     try_all(options, analyse, diagnostics, &dialects);
     VECTOR_EACH (Diagnostic *const, diagnostic, &diagnostics->found)
-        keep_rechecked(*diagnostic);
+        VECTOR_FILTER(Fix *const, fix, &(*diagnostic)->fixes, (*fix)->is_rechecked);
 }

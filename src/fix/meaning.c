@@ -8,11 +8,6 @@ typedef struct {
     unsigned widths; // which are powers of two, all in one number
 } OperandSummary;
 
-static bool is_integer(TypeKind kind)
-{
-    return kind == KIND_SIGNED || kind == KIND_UNSIGNED;
-}
-
 static void gather(OperandSummary *summary, const Operand *operands)
 {
     LIST_EACH (const Operand, operand, operands) {
@@ -23,7 +18,7 @@ static void gather(OperandSummary *summary, const Operand *operands)
         const Symbol *symbol = operand->kind == OPERAND_NAME ? operand->symbol : NULL;
         if (!symbol || symbol->kind == SYMBOL_VARIABLE)
             continue;
-        summary->has_integer |= is_integer(scalar_kind(symbol->type));
+        summary->has_integer |= kind_is_integer(scalar_kind(symbol->type));
         summary->has_float |= scalar_kind(symbol->type) == KIND_FLOAT;
         summary->widths |= scalar_bits(symbol->type);
     }
@@ -90,9 +85,9 @@ bool may_replace(const Diagnosis *diagnosis, const Modifier *old, IsaWordId new)
         return !old->word &&
                spelling_distance(old->text, slice_of(isa_word_name(new))) != SPELLING_UNRELATED;
     // An integer for a float, or the reverse, reads the same bits as another number.
-    if (is_integer(from->kind) && to->kind == KIND_FLOAT)
+    if (kind_is_integer(from->kind) && to->kind == KIND_FLOAT)
         return summarize_operands(instruction).has_float;
-    if (from->kind == KIND_FLOAT && is_integer(to->kind))
+    if (from->kind == KIND_FLOAT && kind_is_integer(to->kind))
         return summarize_operands(instruction).has_integer;
     return true;
 }
@@ -104,7 +99,7 @@ bool may_convert(const Instruction *instruction, const IsaWord *from, const IsaW
     if (summary.has_address && to->bits > from->bits && from->kind != KIND_PREDICATE)
         return false;
     if (from->kind == KIND_FLOAT)
-        return !is_integer(to->kind);
+        return !kind_is_integer(to->kind);
     // A register that is as narrow shows that there are no upper bits to lose.
     return to->bits >= from->bits || summary.widths & to->bits;
 }

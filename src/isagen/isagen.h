@@ -36,8 +36,6 @@ const Strings *effect_names(void);
 // The names that a word with a {low..high/step} in it stands for.
 Strings range_expand(const Cursor *cursor, const char *pattern);
 
-// expression.c
-
 // What names mean within one form.
 typedef struct {
     const IsaForm *form;
@@ -45,6 +43,11 @@ typedef struct {
     Lines lets;
     unsigned let_depth;
 } Scope;
+
+void operand_names_collect(const Line *line, Scope *scope);
+int operand_id(const Scope *scope, const char *name);
+
+// expression.c
 
 IsaExprId expression_read(Cursor *cursor, Scope *scope);
 IsaExprId condition_read(Cursor *cursor, Scope *scope);
@@ -58,7 +61,6 @@ IsaExprId conjunction_emit(IsaExprId left, IsaExprId right);
 
 // operand.c
 
-void operand_names_collect(const Line *line, Scope *scope);
 IsaRange operands_read(Cursor *cursor, Scope *scope);
 
 // form.c

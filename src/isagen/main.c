@@ -3,9 +3,6 @@
 
 #include "isagen/isagen.h"
 
-Arena *isagen_arena;
-IsaTables isa;
-
 int main(int argc, char **argv)
 {
     if (argc < 3) {

@@ -21,27 +21,6 @@ static const char *const FLAGS[] = {"negate", "wider",   "narrow", "braces",
 
 static IsaKind kind_read(Cursor *cursor, Scope *scope);
 
-static int operand_id(const Scope *scope, const char *name)
-{
-    for (uint32_t id = 0; id < scope->operands.count; id++)
-        if (string_equals(scope->operands.items[id], name))
-            return (int)id;
-    return -1;
-}
-
-void operand_names_collect(const Line *line, Scope *scope)
-{
-    int depth = 0;
-    for (Cursor cursor = cursor_on(line); !cursor_at_end(&cursor); cursor.position++) {
-        depth += cursor_sees(&cursor, "(") - cursor_sees(&cursor, ")");
-        const char *before = line->tokens.items[cursor.position - 1].text;
-        if (!depth && cursor_sees(&cursor, ":") && operand_id(scope, before) < 0)
-            VECTOR_PUSH(isagen_arena, &scope->operands, before);
-    }
-    if (scope->operands.count > ISA_MAX_OPERANDS)
-        fail(line, "a form has at most %d operand names", ISA_MAX_OPERANDS);
-}
-
 static IsaRange kinds_emit(Kinds kinds)
 {
     uint32_t first = isa.kinds.count;

@@ -5,15 +5,18 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "isa/tables.h"
+
 enum { DEEPEST_USE = 8 };
+
+Arena *isagen_arena;
+IsaTables isa;
 
 void fail(const Line *line, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    fprintf(stderr, "%s:%u: error: %s\n", line->path, line->number,
-            string_vformat(isagen_arena, format, arguments));
-    va_end(arguments);
+    const char *cause;
+    FORMAT_ARGUMENTS(cause, isagen_arena, format);
+    fprintf(stderr, "%s:%u: error: %s\n", line->path, line->number, cause);
     exit(EXIT_FAILURE);
 }
 

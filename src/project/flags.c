@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 
+#include "base/ascii.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "project/words.h"
@@ -40,13 +41,6 @@ static void undefine_macro(Flags *flags, const char *name)
     VECTOR_PUSH(flags->arena, &flags->command->toolchain.macros, (MacroFlag){name, true});
 }
 
-static bool is_among(const char *word, const char *const *names)
-{
-    while (*names && !string_equals(word, *names))
-        names++;
-    return *names;
-}
-
 // Intel's -xHost and the like name a processor.
 static void set_output(Flags *flags, const char *path)
 {
@@ -55,8 +49,8 @@ static void set_output(Flags *flags, const char *path)
 
 static void set_language(Flags *flags, const char *name)
 {
-    if (is_among(name, (const char *[]){"c", "c++", "cu", "cuda", "hip", NULL}) ||
-        string_starts_with(name, "assembler") || string_ends_with(name, "-header"))
+    if (words_match("c c++ cu cuda hip", slice_of(name)) || string_starts_with(name, "assembler") ||
+        string_ends_with(name, "-header"))
         flags->language = name;
     else if (string_equals(name, "none"))
         flags->language = NULL;
@@ -126,11 +120,8 @@ static void remove_offloaded(Flags *flags, const char *names)
 {
     for (Slice rest = slice_of(names); rest.length;) {
         Slice name = slice_split(&rest, ',');
-        uint32_t kept = 0;
-        VECTOR_EACH (const char *const, each, &flags->offloaded)
-            if (!slice_is(name, *each) && !slice_is(name, "all"))
-                flags->offloaded.items[kept++] = *each;
-        flags->offloaded.count = kept;
+        VECTOR_FILTER(const char *const, each, &flags->offloaded,
+                      !slice_is(name, *each) && !slice_is(name, "all"));
     }
 }
 
@@ -266,34 +257,34 @@ static const Flag FLAGS[] = {
 };
 
 static const struct {
-    const char *names[5];
+    const char *names;
     Switch value;
 } SWITCHES[] = {
-    {{"--cuda-host-only", "--offload-host-only", "-cc1", "--host-only"}, SWITCH_NO_DEVICE_CODE},
-    {{"-ptx", "--ptx", "-cubin", "--cubin"}, SWITCH_ONE_IMAGE},
-    {{"-optix-ir", "--optix-ir", "-ltoir", "--ltoir"}, SWITCH_ONE_IMAGE},
-    {{"-G", "--device-debug"}, SWITCH_DEBUG},
-    {{"-keep-device-functions", "--keep-device-functions"}, SWITCH_KEEPS_FUNCTIONS},
-    {{"-cuda", "-stdpar", "-acc", "-Mcuda"}, SWITCH_NVHPC_GPU},
-    {{"-stdpar=gpu", "-acc=gpu", "-mp=gpu", "-target=gpu"}, SWITCH_NVHPC_GPU},
-    {{"-dcccuda12", "-finline-asm-ptx"}, SWITCH_OF_DTK},
+    {"--cuda-host-only --offload-host-only -cc1 --host-only", SWITCH_NO_DEVICE_CODE},
+    {"-ptx --ptx -cubin --cubin", SWITCH_ONE_IMAGE},
+    {"-optix-ir --optix-ir -ltoir --ltoir", SWITCH_ONE_IMAGE},
+    {"-G --device-debug", SWITCH_DEBUG},
+    {"-keep-device-functions --keep-device-functions", SWITCH_KEEPS_FUNCTIONS},
+    {"-cuda -stdpar -acc -Mcuda", SWITCH_NVHPC_GPU},
+    {"-stdpar=gpu -acc=gpu -mp=gpu -target=gpu", SWITCH_NVHPC_GPU},
+    {"-dcccuda12 -finline-asm-ptx", SWITCH_OF_DTK},
 };
 
 static void read_switch(Flags *flags, const char *word)
 {
     for (size_t i = 0; i < COUNT_OF(SWITCHES); i++)
-        if (is_among(word, SWITCHES[i].names))
+        if (words_match(SWITCHES[i].names, slice_of(word)))
             flags->switches |= SWITCHES[i].value;
     const char *name = word + strspn(word, "-");
-    if (is_among(name, (const char *[]){"extended-lambda", "expt-extended-lambda", NULL}))
+    if (words_match("extended-lambda expt-extended-lambda", slice_of(name)))
         define_macro(flags, "__CUDACC_EXTENDED_LAMBDA__");
     else if (string_equals(name, "expt-relaxed-constexpr"))
         define_macro(flags, "__CUDACC_RELAXED_CONSTEXPR__");
-    else if (is_among(word, (const char *[]){"-dc", "--device-c", "-fgpu-rdc", "-fcuda-rdc", NULL}))
+    else if (words_match("-dc --device-c -fgpu-rdc -fcuda-rdc", slice_of(word)))
         set_relocatable(flags, "true");
-    else if (is_among(word, (const char *[]){"-dw", "--device-w", "-fno-gpu-rdc", NULL}))
+    else if (words_match("-dw --device-w -fno-gpu-rdc", slice_of(word)))
         set_relocatable(flags, "false");
-    else if (is_among(word, (const char *[]){"-ewp", "--extensible-whole-program", NULL}))
+    else if (words_match("-ewp --extensible-whole-program", slice_of(word)))
         define_macro(flags, "__CUDACC_EWP__");
 }
 
@@ -327,14 +318,14 @@ static void take_value(Flags *flags, const Flag *flag, const char *value)
 // Each word for clang's front end or the preprocessor has a carrier before it, a flag's value too.
 static size_t next_value(const char *const *words, size_t count, size_t flag)
 {
-    static const char *const CARRIERS[] = {"-Xclang", "-Xpreprocessor", NULL};
-    return flag + 1 < count && is_among(words[flag + 1], CARRIERS) ? flag + 2 : flag + 1;
+    return flag + 1 < count && words_match("-Xclang -Xpreprocessor", slice_of(words[flag + 1]))
+               ? flag + 2
+               : flag + 1;
 }
 
 void flags_read(Flags *flags, const char *const *words, size_t count)
 {
-    static const char *const COMMAND_ENDS[] = {"&&", "||", ";", "|", NULL};
-    for (size_t i = 0; i < count && !is_among(words[i], COMMAND_ENDS); i++) {
+    for (size_t i = 0; i < count && !words_match("&& || ; |", slice_of(words[i])); i++) {
         const char *value = NULL;
         const Flag *flag = find_flag(words[i], &value);
         if (!flag && words[i][0] == '@')

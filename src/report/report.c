@@ -62,14 +62,6 @@ void summary_add(Summary *total, const Summary *part)
         total->rules.enabled[id] |= part->rules.enabled[id];
 }
 
-uint32_t finding_count(const Finding *finding)
-{
-    uint32_t count = MAX(finding->diagnostic->copies, 1);
-    VECTOR_EACH (const Diagnostic *const, repeat, &finding->repeats)
-        count += MAX((*repeat)->copies, 1);
-    return count;
-}
-
 static void count(Summary *summary, const Diagnostic *diagnostic)
 {
     summary->errors += diagnostic->severity == SEVERITY_ERROR;

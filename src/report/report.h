@@ -12,7 +12,13 @@ typedef struct {
 } Finding;
 
 // How many it stands for, itself included.
-uint32_t finding_count(const Finding *finding);
+static inline uint32_t finding_count(const Finding *finding)
+{
+    uint32_t count = MAX(finding->diagnostic->copies, 1);
+    VECTOR_EACH (const Diagnostic *const, repeat, &finding->repeats)
+        count += MAX((*repeat)->copies, 1);
+    return count;
+}
 
 // Counts every diagnostic, whether it is shown or not.
 typedef struct {

@@ -77,14 +77,9 @@ PRINTF_LIKE(5)
 static inline TokenRepair *repair_add(const SyntaxError *error, Repairs *repairs,
                                       Confidence confidence, Span span, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
     TokenRepair *repair = ARENA_NEW(error->arena, TokenRepair);
-    *repair = (TokenRepair){.confidence = confidence,
-                            .rule = RULE_SYNTAX,
-                            .span = span,
-                            .message = string_vformat(error->arena, format, arguments)};
-    va_end(arguments);
+    *repair = (TokenRepair){.confidence = confidence, .rule = RULE_SYNTAX, .span = span};
+    FORMAT_ARGUMENTS(repair->message, error->arena, format);
     VECTOR_PUSH(error->arena, repairs, repair);
     return repair;
 }

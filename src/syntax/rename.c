@@ -194,11 +194,8 @@ void rename_complete_fixes(Parser *parser)
     if (!parser->renames.by_id.count)
         return;
     Diagnostics *diagnostics = parser->diagnostics;
-    uint32_t kept = 0;
-    VECTOR_EACH (Diagnostic *const, diagnostic, &diagnostics->found)
-        if (!is_early_use(parser, *diagnostic))
-            diagnostics->found.items[kept++] = *diagnostic;
-    diagnostics->found.count = kept;
+    VECTOR_FILTER(Diagnostic *const, diagnostic, &diagnostics->found,
+                  !is_early_use(parser, *diagnostic));
     Span rest = parser->request->span, found;
     const Rename *rename;
     while ((rename = next_occurrence(parser, &rest, &found)))

@@ -52,10 +52,8 @@ void editor_attach(TCase *tests)
 
 void editor_send(const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    const char *written = string_vformat(test_arena, format, arguments);
-    va_end(arguments);
+    const char *written;
+    FORMAT_ARGUMENTS(written, test_arena, format);
     Text json = {.arena = test_arena};
     for (const char *at = written; *at; at++)
         text_append(&json, *at == '\''  ? slice_of("\"")

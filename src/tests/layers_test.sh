@@ -54,6 +54,23 @@ test_no_files_include_each_other() {
     tsort "$scratch/includes" >/dev/null
 }
 
+# By the symbols of the objects. isagen has an `isa` of its own.
+test_no_files_call_each_other() {
+    local file object
+    cd "$root/src"
+    find -- * -name '*.c' ! -path 'tests/*' | while read -r file; do
+        object=$build/src/${file%.c}.o
+        [ -e "$object" ] || object=$(dirname "$object")/.libs/$(basename "$object")
+        [ -e "$object" ] || object=$(find "$build/src/${file%/*}" -name "*-$(basename "$object")" | head -n 1)
+        [ -z "$object" ] || nm -gP "$object" | sed "s|^|$file |"
+    done | awk '$2 != "isa" && $3 != "U" { home[$2] = $1 } $3 == "U" { used[$1 " " $2] }
+        END { for (use in used) { split(use, word); if (word[2] in home) print word[1], home[word[2]] } }' \
+        >"$scratch/calls"
+    expect_text "$scratch/calls" 'isagen/main.c isagen/form.c'
+    expect_text "$scratch/calls" 'driver/run.c driver/job.c'
+    tsort "$scratch/calls" >/dev/null
+}
+
 # A header that no local.mk lists still compiles in a clone, but not from the tarball.
 test_every_header_is_distributed() {
     local header

@@ -22,11 +22,9 @@ void gap_report(Preprocessor *pp, GapKind kind, Location location, const char *f
     uint64_t place = key_with_number((uintptr_t)location.source, location.span.start);
     if (!map_add(pp->arena, &pp->gap_places, place))
         return;
-    va_list arguments;
-    va_start(arguments, format);
-    Gap gap = {kind, location, string_vformat(pp->gap_arena, format, arguments)};
-    va_end(arguments);
-    VECTOR_PUSH(pp->gap_arena, &pp->gaps, gap);
+    const char *cause;
+    FORMAT_ARGUMENTS(cause, pp->gap_arena, format);
+    VECTOR_PUSH(pp->gap_arena, &pp->gaps, (Gap){kind, location, cause});
 }
 
 CTokens directive_tokens(Preprocessor *pp, Piece *piece)
