@@ -20,6 +20,7 @@ typedef struct {
     VECTOR(AsmBlock *) blocks;
     Names names;
     Map lenders; // from each name that a statement leaves in scope to its block, or to the unit
+    Map fit_no_target; // the keys of such instructions
 } AsmUnit;
 
 struct AsmBlock {

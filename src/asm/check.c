@@ -101,8 +101,7 @@ static Fit fit_despite(const AsmRun *run, const Target *target, const AsmStateme
         return FIT_FULL;
     if (asm_depends_on_target(run, found))
         return FIT_NONE;
-    bool seeks_fixes =
-        run->request->check.hooks.on_mismatch && statement->location.source == run->request->source;
+    bool seeks_fixes = asm_seeks_fixes(run->request, statement->location.source);
     return seeks_fixes && found->severity == SEVERITY_ERROR && !found->fixes.count ? FIT_WITHOUT_FIX
                                                                                    : FIT_FULL;
 }
@@ -184,9 +183,26 @@ static void explore(AsmChecker *checker, const AsmBlock *block)
             try_target(checker, block, verdicts, i);
 }
 
+// A check that is after the headers' findings is followed by a full one of the source, unless that
+// proves clean. For a source with this many statements the gamble is not worth it.
+static bool is_left_for_later(AsmChecker *checker, const AsmBlock *block)
+{
+    enum { MOST_STATEMENTS = 2000 };
+    const AsmRequest *request = checker->results->request;
+    if (!request->checks_headers)
+        return false;
+    VECTOR_EACH (AsmStatement *const, statement, &block->statements)
+        if ((*statement)->location.source != request->source)
+            return false;
+    checker->own_statements += block->statements.count;
+    return checker->results->outcome->is_partial = checker->own_statements > MOST_STATEMENTS;
+}
+
 void asm_check_block(AsmChecker *checker, const AsmBlock *block)
 {
     const AsmRequest *request = checker->results->request;
+    if (is_left_for_later(checker, block))
+        return;
     if (request->explores) {
         explore(checker, block);
     } else {

@@ -21,7 +21,8 @@ typedef struct {
 
     Map verdicts_by_key;
     VECTOR(struct Verdict *) verdicts;
-    uint32_t last_fitted; // the index of a target
+    uint32_t last_fitted;    // the index of a target
+    uint32_t own_statements; // of the source itself, so far
 } AsmChecker;
 
 // For a joined block. It also counts each statement, as checked or as skipped.

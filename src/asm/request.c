@@ -34,3 +34,9 @@ AsmRequest asm_request(Source *source, const CheckOptions *check, const RuleSet 
     targets.count = MIN(targets.count, MOST_TARGETS);
     return (AsmRequest){source, *check, rules, targets, explores};
 }
+
+bool asm_seeks_fixes(const AsmRequest *request, const Source *source)
+{
+    return request->check.hooks.on_mismatch && source == request->source &&
+           (!request->fix_budget || *request->fix_budget);
+}

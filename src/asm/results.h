@@ -27,6 +27,7 @@ typedef struct {
     VECTOR(Tally) tallies;
     VECTOR(ForeignFinding) elsewhere;
     VECTOR(uint64_t) own_keys; // what its own findings would have as foreign ones
+    bool is_partial;           // some of the source's own statements are left to a later check
 } AsmOutcome;
 
 // Copies what a run needs of it to `arena`.

@@ -35,7 +35,7 @@ static Symbol *resolve_outside_name(void *context, const Name *name, Span use)
     return arena_copy(run->arena, &(Symbol){.kind = SYMBOL_BROKEN, .name = name}, sizeof(Symbol));
 }
 
-static bool fits_some_target(const AsmRun *run, Checker *checker, const Instruction *instruction)
+static bool try_all_targets(const AsmRun *run, Checker *checker, const Instruction *instruction)
 {
     const Catalog *catalog = run->request->check.catalog;
     Arena *arena = arena_create_child(run->arena);
@@ -48,6 +48,42 @@ static bool fits_some_target(const AsmRun *run, Checker *checker, const Instruct
         fits = matcher_find(matcher, instruction, true);
     }
     arena_destroy(arena);
+    return fits;
+}
+
+// Folds in what the statement's operands stand for. 0 if the list names anything else.
+static uint64_t key_with_bindings(uint64_t key, const AsmStatement *statement, const Operand *list)
+{
+    LIST_EACH (const Operand, operand, list) {
+        int index = asm_operand_of(statement, operand->symbol);
+        if (!key || (operand->symbol && index < 0))
+            return 0;
+        if (index >= 0)
+            key = key_with_number(key, statement->operands.items[index].type);
+        key = key_with_number(key_with_number(key, operand->kind), operand->flags);
+        if (operand->kind == OPERAND_INTEGER)
+            key = key_with_number(key, (uint64_t)operand->integer);
+        key = key_with_bindings(key, statement, operand->items);
+    }
+    return key;
+}
+
+// To try every target is slow, and a macro can repeat one faulty instruction many times.
+static bool fits_some_target(const AsmRun *run, Checker *checker, const AsmStatement *statement,
+                             const Instruction *instruction)
+{
+    if (!isa_longest_op(name_slice(instruction->opcode)))
+        return false;
+    AsmUnit *unit = run->block->unit;
+    Slice text = source_slice(checker_diagnostics(checker)->source, instruction->span);
+    uint64_t key = instruction->guard ? 0
+                                      : key_with_bindings(key_with_text(1, text), statement,
+                                                          instruction->operands);
+    if (key && map_find(&unit->fit_no_target, key))
+        return false;
+    bool fits = try_all_targets(run, checker, instruction);
+    if (key && !fits)
+        map_add(unit->found.arena, &unit->fit_no_target, key);
     return fits;
 }
 
@@ -126,14 +162,15 @@ static void examine_mismatch(void *context, Checker *checker, const Instruction 
     // An availability error has a note if some target would take the instruction.
     mismatch->fits_some_target =
         (diagnostic->rule == RULE_NEEDS_TARGET && diagnostic->notes.count) ||
-        fits_some_target(run, checker, instruction);
+        fits_some_target(run, checker, statement, instruction);
     bool is_for_another_target = mismatch->fits_some_target &&
                                  diagnostic->rule != RULE_REMOVED_INSTRUCTION &&
                                  (request->explores || !statement->is_assembled);
     const CheckHooks *hooks = &request->check.hooks;
-    if (!hooks->on_mismatch || is_for_another_target ||
-        statement->location.source != request->source)
+    if (is_for_another_target || !asm_seeks_fixes(request, statement->location.source))
         return;
+    if (request->fix_budget)
+        --*request->fix_budget;
     run->is_fixing = true;
     hooks->on_mismatch(hooks->context, checker, instruction, diagnostic);
     run->is_fixing = false;

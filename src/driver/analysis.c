@@ -207,6 +207,7 @@ static void check_host(Analysis *analysis, Language language, AsmOutcome *outcom
     CheckOptions check = check_options(analysis);
     AsmRequest request = asm_request(source, &check, &options->rules, options->targets);
     request.reaches_all = options->reaches_all;
+    request.fix_budget = options->fix_budget;
     request.explains_gaps = options->is_verbose;
     HostFile file = host_read(arena_create_child(source->arena), source, language);
     sites_check(&file, request, &analysis->diagnostics, outcome);
@@ -260,7 +261,7 @@ bool analysis_prepass(const Options *options, Source *source, AsmOutcome *outcom
 {
     Diagnostics diagnostics =
         find(options, source, LANGUAGE_SOURCE, false, outcome, &(KernelTallies){0});
-    return diagnostics.found.count || diagnostics.skip_cause;
+    return diagnostics.found.count || diagnostics.skip_cause || outcome->is_partial;
 }
 
 Diagnostics analysis_run_verdict(const Options *options, Source *source)

@@ -7,6 +7,8 @@
 #include "project/save.h"
 #include "report/diff.h"
 
+enum { MOST_FIX_SEARCHES = 3000 };
+
 static Report make_report(Job *job, const Diagnostics *diagnostics)
 {
     Report report = report_create(diagnostics, job->request->max_errors);
@@ -126,6 +128,7 @@ static bool reports_at_source(const Job *job)
 void job_work(void *task, Arena *arena, HeaderCache *cache)
 {
     Job *job = task;
+    job->fix_budget = MOST_FIX_SEARCHES;
     job->arena = arena = arena_create_child(arena); // so that job_keep() can keep it whole
     Source *source = plan_read(job->plan, job->file, arena, &job->problem);
     job->summary.files_skipped = !source;
@@ -149,6 +152,9 @@ void job_work(void *task, Arena *arena, HeaderCache *cache)
     if (mode == FIX_NOTHING)
         prepass_drop_includers(job->file, source, options);
 
+    // Where few findings are shown, a flood of them is not worth a fix each.
+    if (mode == FIX_NOTHING && job->request->max_errors && !job->request->port_writer)
+        options->fix_budget = &job->fix_budget;
     Diagnostics found = analysis_run_counting(options, source, &job->counts);
     if (job->file->digest)
         job->counts.of_sources = (AsmOutcome){0}; // the prepass has counted them

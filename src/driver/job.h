@@ -27,7 +27,8 @@ typedef struct {
     const char *protection; // why its fixes are withheld, if they are
     AnalysisCounts counts;
     Summary summary;
-    bool fails; // it has findings that fail the run
+    uint32_t fix_budget; // what is left of it
+    bool fails;          // it has findings that fail the run
 } Job;
 
 // The steps of a Batch. They print nothing, so any thread may run them.

@@ -50,8 +50,9 @@ typedef struct {
     bool checks_headers;     // to count their statements and to say which have findings
     bool reaches_all;        // asm counts as assembled even where no kernel is seen to reach it
     bool is_for_editor;      // which shows no other file, and asks at each keystroke
-    bool is_known_clean; // the prepass has found nothing, so only its comments are left to check
-    HeaderCache *cache;  // of the thread that checks, or NULL
+    bool is_known_clean;  // the prepass has found nothing, so only its comments are left to check
+    uint32_t *fix_budget; // as in AsmRequest. Once it is spent, the fixes are dropped untried
+    HeaderCache *cache;   // of the thread that checks, or NULL
 } Options;
 
 Options options_default(const Catalog *catalog);

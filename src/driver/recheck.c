@@ -185,8 +185,10 @@ void recheck_fixes(const Options *options, Analyser *analyse, Diagnostics *diagn
                 VECTOR_PUSH(diagnostics->arena, kind, (Candidate){*diagnostic, *fix});
         }
     }
-    try_all(options, analyse, diagnostics, &in_place);
-    try_all(options, analyse, diagnostics, &dialects);
+    if (!options->fix_budget || *options->fix_budget) {
+        try_all(options, analyse, diagnostics, &in_place);
+        try_all(options, analyse, diagnostics, &dialects);
+    }
     VECTOR_EACH (Diagnostic *const, diagnostic, &diagnostics->found)
         VECTOR_FILTER(Fix *const, fix, &(*diagnostic)->fixes, (*fix)->is_rechecked);
 }

@@ -65,6 +65,10 @@ static void finish_job(void *task, bool is_done, void *context)
     module_count_kernels(plan->request->arena, &job->counts.kernels,
                          job->file->binary ? job->file->binary->path : path,
                          &session->counted_kernels, &plan->summary);
+    if (job->options.fix_budget && !job->fix_budget)
+        plan_note(plan,
+                  "%s has too many errors to show fixes for; --diff and --fix still find them",
+                  path);
     if (job->protection)
         plan_note(plan, "%s is not fixed, since %s; name it to fix it", path, job->protection);
     if (job->fails)

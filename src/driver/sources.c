@@ -55,6 +55,7 @@ static CudaRequest request_for(const Options *options, const CheckOptions *check
     AsmRequest request = asm_request(source, check, &options->rules, build->targets);
     request.checks_headers = options->checks_headers;
     request.reaches_all = options->reaches_all;
+    request.fix_budget = options->fix_budget;
     request.explains_gaps = options->is_verbose;
     return (CudaRequest){request, &build->toolchain, .reports_at_calls = options->is_for_editor};
 }

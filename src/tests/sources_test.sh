@@ -90,5 +90,19 @@ test_a_source_is_fixed_in_its_own_encoding() {
     cmp broken a.cu
 }
 
+test_a_flood_of_errors_is_counted_whole_and_can_be_fixed() {
+    { echo '__global__ void k(int x) {' && seq 3100 | sed 's/.*/asm volatile("addd.u32 %0, %0, &;" : "+r"(x));/' &&
+        echo '}'; } >a.cu
+    expect_status 1 a.cu
+    expect_text out "Checked 3100 asm statements."
+    expect_text out "3100 errors in 1 file."
+    expect_text err "a.cu has too many errors to show fixes for"
+    expect_status 0 --fix --unsafe-fixes a.cu
+    expect_text out "Applied 3100 fixes."
+    expect_status 0 a.cu
+    expect_text out "Checked 3100 asm statements."
+    [ ! -s err ]
+}
+
 run_test_functions
 finish
