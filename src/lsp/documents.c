@@ -118,7 +118,8 @@ static void remove_document(Server *server, Document *document)
     while (*link != document)
         link = &(*link)->next;
     *link = document->next;
-    kernels_forget_document(server, document);
+    if (server->pass && server->pass->document == document)
+        server->pass->document = NULL;
     arena_destroy(document->arena);
 }
 

@@ -1,27 +1,8 @@
 // Runs the block machine over one document at a time. That can take seconds, so it has a thread of
 // its own, which reads only a copy of the text and options that never change.
-#include <stdatomic.h>
-
-#include "base/threads.h"
 #include "driver/analysis.h"
 #include "driver/last_build.h"
 #include "lsp/session.h"
-
-struct KernelPass {
-    Arena *arena;       // the server's thread alone uses it
-    Document *document; // likewise; NULL once it is closed
-    pthread_t thread;
-    atomic_bool is_done;
-
-    WorkspaceSetup setup;
-    Options options;
-    const char *path;
-    const char *text; // or NULL for the PTX of the last build
-    size_t length;
-
-    Arena *outcome; // a root, or NULL if memory ran out
-    Diagnostics found;
-};
 
 static void find(Arena *arena, void *context)
 {
@@ -115,20 +96,6 @@ void kernels_collect(Server *server, bool waits)
         arena_destroy(pass->outcome);
     server->pass = NULL;
     arena_destroy(pass->arena);
-}
-
-void kernels_forget_document(const Server *server, const Document *document)
-{
-    if (server->pass && server->pass->document == document)
-        server->pass->document = NULL;
-}
-
-void kernels_release(const Server *server, Arena *project)
-{
-    if (server->pass && project)
-        arena_move(project, server->pass->arena);
-    else
-        arena_destroy(project);
 }
 
 static bool has_errors(const Document *document)

@@ -50,7 +50,11 @@ void project_forget(Server *server)
         document->setup = NULL;
     }
     server->workspace = NULL;
-    kernels_release(server, server->project_arena);
+    // A run of the kernels that is under way still reads its options from there.
+    if (server->pass && server->project_arena)
+        arena_move(server->project_arena, server->pass->arena);
+    else
+        arena_destroy(server->project_arena);
     server->project_arena = NULL;
 }
 

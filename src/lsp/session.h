@@ -2,7 +2,10 @@
 #ifndef PTXTIDY_LSP_SESSION_H
 #define PTXTIDY_LSP_SESSION_H
 
+#include <stdatomic.h>
+
 #include "base/os.h"
+#include "base/threads.h"
 #include "diag/diagnostic.h"
 #include "lsp/buffer.h"
 #include "lsp/partial.h"
@@ -76,6 +79,23 @@ struct Pending {
     bool is_cancelled;
     const char *malformed; // the content, if the message has an error
     Pending *next;
+};
+
+// A run of the block machine, on a thread of its own.
+struct KernelPass {
+    Arena *arena;       // the server's thread alone uses it
+    Document *document; // likewise; NULL once it is closed
+    pthread_t thread;
+    atomic_bool is_done;
+
+    WorkspaceSetup setup;
+    Options options;
+    const char *path;
+    const char *text; // or NULL for the PTX of the last build
+    size_t length;
+
+    Arena *outcome; // a root, or NULL if memory ran out
+    Diagnostics found;
 };
 
 struct Server {
@@ -171,9 +191,6 @@ void diagnostics_publish(const Call *call, Document *document);
 void kernels_start(const Call *call, Document *document);
 // Gives the findings of a pass that has ended to its document, which is then to be published.
 void kernels_collect(Server *server, bool waits);
-void kernels_forget_document(const Server *server, const Document *document);
-// Destroys the arena as soon as no pass reads it.
-void kernels_release(const Server *server, Arena *project);
 void kernels_notice_pauses(const Server *server);
 
 // built.c
