@@ -19,7 +19,6 @@ enum {
 
 typedef struct {
     Arena *arena; // for the result
-    Arena *attempt, *run;
     Subject *subject;
     uint64_t work_before;
     Examination result;
@@ -37,14 +36,14 @@ bool finding_suggests_misfit(const Finding *finding)
 static void start_solver(const Examiner *examiner, Solver *solver)
 {
     *solver = (Solver){.threads = (uint32_t)shape_count(examiner->result.launch.block)};
-    terms_start(&solver->terms, examiner->attempt);
+    terms_start(&solver->terms, examiner->subject->attempt_arena);
 }
 
 // It lasts until the next.
 static Run run_once(Examiner *examiner, Solver *solver, Detail detail, Purpose purpose)
 {
-    arena_reset(examiner->run);
-    Run run = {.arena = examiner->run,
+    arena_reset(examiner->subject->run_arena);
+    Run run = {.arena = examiner->subject->run_arena,
                .subject = examiner->subject,
                .launch = &examiner->result.launch,
                .solver = solver,
@@ -217,7 +216,7 @@ static void confirm(Examiner *examiner, bool is_first)
 static bool attempt(Examiner *examiner, bool is_first, Effort effort)
 {
     Examination *result = &examiner->result;
-    arena_reset(examiner->attempt);
+    arena_reset(examiner->subject->attempt_arena);
     start_solver(examiner, &examiner->solver);
     bool is_trial = is_first && effort == EFFORT_GLANCE;
     Run run = run_once(examiner, &examiner->solver, DETAIL_ORDER,
@@ -245,15 +244,7 @@ static bool attempt(Examiner *examiner, bool is_first, Effort effort)
 static Examiner start_examiner(Arena *arena, Subject *subject, const Launch *launch)
 {
     subject->covered = (Map){0};
-    return (Examiner){arena,   arena_create_child(arena), arena_create_child(arena),
-                      subject, subject->work_left,        {*launch}};
-}
-
-static Examination end_examiner(const Examiner *examiner)
-{
-    arena_destroy(examiner->attempt);
-    arena_destroy(examiner->run);
-    return examiner->result;
+    return (Examiner){arena, subject, subject->work_left, {*launch}};
 }
 
 Examination examine(Arena *arena, Subject *subject, const Launch *launch, Effort effort)
@@ -262,15 +253,16 @@ Examination examine(Arena *arena, Subject *subject, const Launch *launch, Effort
     for (unsigned i = 0; attempt(&examiner, i == 0, effort) && i + 1 < MAX_ATTEMPTS; i++)
         if (examiner.result.outcome != OUTCOME_FINISHED || examiner.result.findings.count)
             break;
-    return end_examiner(&examiner);
+    return examiner.result;
 }
 
 Examination examine_costs(Arena *arena, Subject *subject, const Launch *launch)
 {
     Examiner examiner = start_examiner(arena, subject, launch);
+    arena_reset(subject->attempt_arena);
     start_solver(&examiner, &examiner.solver);
     Run run = run_once(&examiner, &examiner.solver, DETAIL_COST, PURPOSE_SEARCH);
     keep_outcome(&examiner, &run);
     keep_findings(&examiner, &run);
-    return end_examiner(&examiner);
+    return examiner.result;
 }

@@ -123,10 +123,10 @@ static void keep_result(Arena *arena, const Examination *result, KernelRun *run)
     }
 }
 
-void kernel_run(Arena *arena, CodeCache *called_code, const RuleSet *rules, KernelRun *run)
+void kernel_run(Arena *arena, Workspace *workspace, const RuleSet *rules, KernelRun *run)
 {
     Arena *scratch = arena_create_child(arena);
-    const Module *module = called_code->module;
+    const Module *module = workspace->called_code.module;
     CodeCache own_code = {scratch, module};
     Launch launch = launch_of(arena, run);
     Indices storage = reachable_storage(scratch, module, run->kernel);
@@ -134,7 +134,9 @@ void kernel_run(Arena *arena, CodeCache *called_code, const RuleSet *rules, Kern
                        run->kernel,
                        rules,
                        &own_code,
-                       called_code,
+                       &workspace->called_code,
+                       workspace->attempt_arena,
+                       workspace->run_arena,
                        layout_create(scratch, module, &storage, &launch),
                        .work_left = WORK_BUDGET};
     set_parameters(scratch, &subject, &launch);

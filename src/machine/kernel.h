@@ -15,7 +15,13 @@ typedef struct {
     Span skip_span;
 } KernelRun;
 
-// The results live in `arena`. `called_code` keeps the code of functions for other kernels.
-void kernel_run(Arena *arena, CodeCache *called_code, const RuleSet *rules, KernelRun *run);
+// What the kernels of one thread share, so that each need not ask for fresh pages.
+typedef struct {
+    CodeCache called_code;
+    Arena *attempt_arena, *run_arena;
+} Workspace;
+
+// The results live in `arena`.
+void kernel_run(Arena *arena, Workspace *workspace, const RuleSet *rules, KernelRun *run);
 
 #endif

@@ -101,10 +101,12 @@ static void list_runs(BlockMachine *machine)
 static void run_share(Arena *arena, void *context)
 {
     BlockMachine *machine = context;
-    CodeCache called_code = {arena_create_child(arena), &machine->module};
+    Arena *own = arena_create_child(arena);
+    Workspace workspace = {
+        {own, &machine->module}, arena_create_child(own), arena_create_child(own)};
     for (unsigned i; (i = atomic_fetch_add(&machine->next_run, 1)) < machine->runs.count;)
-        kernel_run(arena, &called_code, machine->options.rules, &machine->runs.items[i]);
-    arena_destroy(called_code.arena);
+        kernel_run(arena, &workspace, machine->options.rules, &machine->runs.items[i]);
+    arena_destroy(own);
 }
 
 static void work(void *workers, unsigned index)

@@ -164,6 +164,7 @@ typedef struct {
     const Routine *kernel;
     const RuleSet *rules;
     CodeCache *own_code, *called_code;
+    Arena *attempt_arena, *run_arena; // each is reset when the next begins
     Layout layout;
     unsigned thread_axes; // the traits of those that have fed an address or a branch
     Map covered;          // the blocks that earlier runs have entered
