@@ -115,7 +115,7 @@ static uint32_t units_between(const Buffer *buffer, uint32_t start, uint32_t end
     return units;
 }
 
-static json_t *position_of(Buffer *buffer, uint32_t offset)
+json_t *buffer_position(Buffer *buffer, uint32_t offset)
 {
     offset = MIN(offset, (uint32_t)buffer->text.length) - splits_line_end(buffer, offset);
     uint32_t line = line_of(buffer, offset);
@@ -125,8 +125,8 @@ static json_t *position_of(Buffer *buffer, uint32_t offset)
 
 json_t *buffer_range(Buffer *buffer, Span span)
 {
-    return json_pack("{s:o, s:o}", "start", position_of(buffer, span.start), "end",
-                     position_of(buffer, span.end));
+    return json_pack("{s:o, s:o}", "start", buffer_position(buffer, span.start), "end",
+                     buffer_position(buffer, span.end));
 }
 
 json_t *buffer_edit(Buffer *buffer, Span span, Slice text)

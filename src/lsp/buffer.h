@@ -31,6 +31,7 @@ void buffer_replace(Buffer *buffer, Span span, Slice text);
 bool buffer_read_position(Buffer *buffer, const json_t *position, uint32_t *offset);
 bool buffer_read_range(Buffer *buffer, const json_t *range, Span *span);
 
+json_t *buffer_position(Buffer *buffer, uint32_t offset);
 json_t *buffer_range(Buffer *buffer, Span span);
 json_t *buffer_edit(Buffer *buffer, Span span, Slice text);
 

@@ -75,7 +75,7 @@ static json_t *describe_capabilities(const Client *client)
     json_t *rename =
         client->prepares_renames ? json_pack("{s:b}", "prepareProvider", true) : json_true();
     // clang-format off
-    return json_pack("{s:s, s:o, s:o, s:{s:[s]}, s:{s:[s, s]}, s:{s:[s, s]}, s:o, s:b, s:b, s:b, s:b, s:b}",
+    return json_pack("{s:s, s:o, s:o, s:{s:[s]}, s:{s:[s, s]}, s:{s:[s, s]}, s:o, s:b, s:b, s:b, s:b, s:b, s:b}",
                      "positionEncoding", UNIT_NAMES[client->unit],
                      "textDocumentSync", sync,
                      "codeActionProvider", actions,
@@ -84,6 +84,7 @@ static json_t *describe_capabilities(const Client *client)
                      "signatureHelpProvider", "triggerCharacters", " ", ",",
                      "renameProvider", rename,
                      "hoverProvider", true,
+                     "inlayHintProvider", true,
                      "definitionProvider", true,
                      "referencesProvider", true,
                      "documentHighlightProvider", true,

@@ -11,6 +11,7 @@ src_lsp_liblsp_la_SOURCES = \
     src/lsp/dialects.c \
     src/lsp/documents.c \
     src/lsp/framing.c src/lsp/framing.h \
+    src/lsp/hints.c \
     src/lsp/hover.c \
     src/lsp/kernels.c \
     src/lsp/lifecycle.c \

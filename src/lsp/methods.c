@@ -30,6 +30,7 @@ static const Method METHODS[] = {
     {"textDocument/documentHighlight", handle_highlight, AT_POSITION},
     {"textDocument/documentSymbol", handle_document_symbol, ON_DOCUMENT},
     {"textDocument/hover", handle_hover, AT_POSITION},
+    {"textDocument/inlayHint", handle_inlay_hints, ON_DOCUMENT},
     {"textDocument/prepareRename", handle_prepare_rename, AT_POSITION},
     {"textDocument/references", handle_references, AT_POSITION},
     {"textDocument/rename", handle_rename, AT_POSITION},

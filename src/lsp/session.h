@@ -209,7 +209,8 @@ Handler handle_code_action, handle_execute_command;
 json_t *workspace_edit(const Call *call, const Document *document, json_t *edits);
 
 // Each in a file of its own.
-Handler handle_hover, handle_completion, handle_signature_help, handle_document_symbol;
+Handler handle_hover, handle_completion, handle_signature_help, handle_document_symbol,
+    handle_inlay_hints;
 // navigation.c
 Handler handle_definition, handle_references, handle_highlight;
 // rename.c

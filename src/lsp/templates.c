@@ -100,9 +100,11 @@ static void read_operands(Reader *reader, Template *template)
             continue;
         skip(reader);
 
+        uint32_t inside = token[1].offset + 1;
         TemplateOperand operand = {
             .span = span_of_tokens(reader, start, reader->at),
             .constraint = within_token(token, literal_contents(token)),
+            .expression = {inside, MAX(inside, reader->tokens.items[reader->at - 1].offset)},
             .is_output = part == OUTPUTS,
         };
         VECTOR_PUSH(reader->view->arena, &template->operands, operand);

@@ -12,6 +12,7 @@
 typedef struct {
     Span span;       // "=r"(x)
     Span constraint; // without its quotes
+    Span expression; // without its brackets
     bool is_output;
 } TemplateOperand;
 

@@ -284,6 +284,25 @@ START_TEST(a_source_has_only_the_symbols_of_its_templates)
     ck_assert_str_eq(show_each(pick(response, "result"), "name"), " p L ");
 }
 
+#define LINES(first, last)                                                                         \
+    "'range': {'start': {'line': " #first ", 'character': 0}, 'end': {'line': " #last              \
+    ", 'character': 0}}"
+
+START_TEST(each_operand_number_shows_its_expression)
+{
+    const char *text = "void f() {\n"
+                       "asm(\"add.s32 %0, %1, %%laneid;\"\n"
+                       "    \"add.s32 %0, %2, %3;\" : \"=r\"(sum[i]) : \"r\"(a +\n    b),\n"
+                       "    \"r\"(a_name_that_goes_on_and_on_and_\xE4\xB8\xAD_on)); }";
+    json_t *hints = pick(ask_in(text, "inlayHint", LINES(0, 9)), "result");
+    ck_assert_str_eq(
+        show_each(hints, "label"),
+        " (sum[i]) (a + b) (sum[i]) (a_name_that_goes_on_and_on_and_\xE4\xB8\xAD...) ");
+    ck_assert_str_eq(show_each(hints, "position.character"), " 15 19 15 19 ");
+    hints = pick(editor_ask("inlayHint", LINES(2, 3)), "result");
+    ck_assert_str_eq(show_each(hints, "position.line"), " 2 2 ");
+}
+
 static const struct {
     const char *name, *text;
 } TYPED[] = {
@@ -310,6 +329,7 @@ START_TEST(every_request_is_answered_at_every_keystroke)
             show(editor_ask("completion", ""), "result.items.0.textEdit.range.end");
         ck_assert(string_equals(replaced, "absent") ||
                   string_equals(replaced, show(editor.cursor, "end")));
+        ck_assert(json_is_array(pick(editor_ask("inlayHint", LINES(0, 99)), "result")));
         json_t *symbols = pick(editor_ask("documentSymbol", ""), "result");
         for (size_t i = 0; i < json_array_size(symbols); i++) {
             json_t *symbol = json_array_get(symbols, i);
@@ -332,6 +352,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, names_are_followed_through_scopes, 0, COUNT_OF(NAMES));
     tcase_add_loop_test(tests, rename_keeps_the_meaning_or_refuses, 0, COUNT_OF(RENAMES));
     tcase_add_test(tests, symbols_form_a_tree);
+    tcase_add_test(tests, each_operand_number_shows_its_expression);
     tcase_add_loop_test(tests, every_request_is_answered_at_every_keystroke, 0, COUNT_OF(TYPED));
     tcase_add_test(tests, a_plain_client_gets_plain_answers);
     tcase_add_test(tests, a_source_has_only_the_symbols_of_its_templates);

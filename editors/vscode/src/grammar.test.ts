@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import * as oniguruma from "vscode-oniguruma";
-import { INITIAL, IOnigLib, parseRawGrammar, Registry } from "vscode-textmate";
+import { INITIAL, IOnigLib, IRawGrammar, parseRawGrammar, Registry } from "vscode-textmate";
 
 const SAMPLE = `.version 8.0
 .visible .func (.param .b32 result) twice(.param .b32 x)
@@ -39,18 +39,54 @@ const EXPECTED: Record<string, string> = {
   ret: "keyword.other.opcode",
 };
 
+const SOURCE = String.raw`asm volatile("{ .reg .pred p;\nsetp.ne.b32 p, %1, 7; "
+    "@p ld.shared::cta.f32 %0, " // so (far
+    "[%%laneid]; bra done; }" : "=f"(out[(i)]) : "r"(g(")")));
+asm(R"(
+    mov.u64 %2, 0;
+)");
+puts("add.s32 is only a text");`;
+
+const EXPECTED_IN_SOURCE: Record<string, string> = {
+  "asm volatile": "storage.type.asm.ptx",
+  ".pred": "storage.type.ptx",
+  "\\n": "constant.character.escape.ptx",
+  setp: "keyword.other.opcode.ptx",
+  "%1": "variable.other.register.ptx",
+  "7": "constant.numeric.ptx",
+  "@p": "keyword.control.conditional.ptx",
+  ".shared::cta": "storage.modifier.ptx",
+  "// so (far": "comment.line.double-slash.ptx",
+  "%%laneid": "variable.other.register.ptx",
+  bra: "keyword.other.opcode.ptx",
+  done: "variable.other.ptx",
+  '"=f"': "string.quoted.double.ptx",
+  mov: "keyword.other.opcode.ptx",
+  '"add.s32 is only a text"': "string.host",
+};
+
 async function loadOniguruma(): Promise<IOnigLib> {
   await oniguruma.loadWASM(readFileSync(require.resolve("vscode-oniguruma/release/onig.wasm")));
   return oniguruma;
 }
 
-async function innermostScopes(text: string): Promise<Map<string, string | undefined>> {
-  const path = join(__dirname, "../syntaxes/ptx.tmLanguage.json");
+function readGrammar(scope: string): IRawGrammar {
+  if (scope === "source.cuda-cpp") {
+    const strings = { name: "string.host", match: '"[^"]*"' };
+    return parseRawGrammar(JSON.stringify({ scopeName: scope, patterns: [strings] }), "host.json");
+  }
+  const name = scope === "inline.ptx" ? "inline-ptx" : "ptx";
+  const path = join(__dirname, `../syntaxes/${name}.tmLanguage.json`);
+  return parseRawGrammar(readFileSync(path, "utf8"), path);
+}
+
+async function innermostScopes(root: string, text: string): Promise<Map<string, string | undefined>> {
   const registry = new Registry({
     onigLib: loadOniguruma(),
-    loadGrammar: async () => parseRawGrammar(readFileSync(path, "utf8"), path),
+    loadGrammar: async (scope) => readGrammar(scope),
+    getInjections: (scope) => (scope === "source.cuda-cpp" ? ["inline.ptx"] : []),
   });
-  const grammar = await registry.loadGrammar("source.ptx");
+  const grammar = await registry.loadGrammar(root);
   assert.ok(grammar);
   const scopes = new Map<string, string | undefined>();
   let state = INITIAL;
@@ -65,8 +101,15 @@ async function innermostScopes(text: string): Promise<Map<string, string | undef
 }
 
 void test("each part of a function gets its scope", async () => {
-  const scopes = await innermostScopes(SAMPLE);
+  const scopes = await innermostScopes("source.ptx", SAMPLE);
   for (const [word, scope] of Object.entries(EXPECTED)) {
     assert.equal(scopes.get(word), `${scope}.ptx`, word);
+  }
+});
+
+void test("PTX is highlighted in the templates of asm statements, and nowhere else", async () => {
+  const scopes = await innermostScopes("source.cuda-cpp", SOURCE);
+  for (const [word, scope] of Object.entries(EXPECTED_IN_SOURCE)) {
+    assert.equal(scopes.get(word), scope, word);
   }
 });
