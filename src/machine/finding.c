@@ -70,6 +70,20 @@ static bool has_same_cause(const Finding *a, const Finding *b)
             (a->occasion && a->occasion == b->occasion));
 }
 
+// The barrier that ends a race between warps ends one within a warp too, but not the reverse.
+static void put_widest_first(Finding **findings, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        for (uint32_t j = i + 1; j < count && findings[i]->warps == 1; j++) {
+            Finding *other = findings[j];
+            if (other->warps == 2 && has_same_cause(findings[i], other)) {
+                findings[j] = findings[i];
+                findings[i] = other;
+            }
+        }
+    }
+}
+
 void findings_reduce(Findings *findings)
 {
     unsigned lowest = UINT32_MAX;
@@ -81,6 +95,7 @@ void findings_reduce(Findings *findings)
         if (rank_of((*finding)->rule))
             lowest = MIN(lowest, rank_of((*finding)->rule));
     }
+    put_widest_first(findings->items, count);
     // From the last, so that a repeated finding still links the later ones to the first.
     for (uint32_t i = count; i-- > 0;) {
         bool is_result = rank_of(findings->items[i]->rule) > lowest;

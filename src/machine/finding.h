@@ -24,6 +24,7 @@ typedef struct {
     bool depends_on_sizes;    // an assumed one may be more than the kernel was written for
     bool needs_data;          // only a run that follows all values can confirm it
     bool is_about_async_work; // that nothing has awaited
+    uint8_t warps;            // 1 or 2 in a race of two plain accesses, else 0
     double factor;            // of a cost
     uint64_t weight;          // likewise: what the run spent on it
 } Finding;

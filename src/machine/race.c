@@ -108,6 +108,7 @@ Finding *race_report(Run *run, const Collision *collision)
                             other)
             : string_format(run->arena, "and nothing orders that with the %s by %s", deed, other));
     set_cause(run, finding, collision);
+    finding->warps = is_own || earlier->end ? 0 : 1 + (earlier->warp != later->warp);
     note_earlier(run, finding, collision);
     // A store may only repeat what is there, but not under the eyes of the async proxy.
     finding->needs_data =
