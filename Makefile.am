@@ -55,10 +55,11 @@ include src/packaging/local.mk
 include editors/local.mk
 include src/tests/local.mk
 
-# Runs clang-tidy on FILES, named from the top of the source tree, or else on all C.
+# Runs clang-tidy on FILES, named from the top of the source tree, or else on all C that
+# compiles here.
 lint: $(BUILT_SOURCES)
 	@(cd $(srcdir) && find $(FILES) $$(test -n '$(FILES)' || echo src examples) -name '*.c' \
-	    ! -name grammar.c ! -name lexer.c) | \
+	    ! -name grammar.c ! -name lexer.c ! -name os_windows.c) | \
 	    xargs -P "$$(getconf _NPROCESSORS_ONLN)" -I % clang-tidy --quiet $(srcdir)/% -- \
 	    $(DEFS) $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) -I$(srcdir)/src/api -std=c11 \
 	    -fno-caret-diagnostics

@@ -24,12 +24,11 @@ static size_t word_length(const char *text)
 {
     const char *at = text + (text[0] == '%' && islower((unsigned char)text[1]));
     for (;;) {
-        if (isalnum((unsigned char)*at) || *at == '_')
+        bool joins_numbers = at > text && *at == ':' && isdigit((unsigned char)at[1]); // .sp::2:4
+        if (isalnum((unsigned char)*at) || *at == '_' || joins_numbers)
             at++;
         else if (at > text && at[0] == ':' && at[1] == ':')
             at += 2;
-        else if (at > text && *at == ':' && isdigit((unsigned char)at[1])) // .sp::2:4
-            at++;
         else if (*at == '{' && strchr(at, '}'))
             at = strchr(at, '}') + 1;
         else
