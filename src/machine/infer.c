@@ -100,6 +100,11 @@ static bool leaves_arrays(const Examination *examination)
     return examination->outcome == OUTCOME_MISFIT || has_rule(examination, RULE_OUT_OF_BOUNDS);
 }
 
+static bool has_rows(const Inference *inference)
+{
+    return inference->subject->thread_axes & (READS_THREAD_Y | READS_THREAD_Z);
+}
+
 // A size that leaves code unreached, or a part of its own bound's memory unused, is less likely.
 // A kernel that never asks for its size has no code for other sizes than its own.
 static bool is_less_likely(const Inference *inference, const Examination *a, const Examination *b)
@@ -112,18 +117,26 @@ static bool is_less_likely(const Inference *inference, const Examination *a, con
                            shape_count(a->launch.block) != shape_count(b->launch.block);
     if (fits(a) != fits(b) && (a->first_coverage == b->first_coverage || !is_for_one_size))
         return fits(b);
-    // A wrong shape may write more than the right one.
-    bool is_flat = !(inference->subject->thread_axes & (READS_THREAD_Y | READS_THREAD_Z));
+    // A wrong shape may write more than the right one, and stray into a few more branches.
+    if (has_rows(inference))
+        return a->first_coverage + a->first_coverage / 8 < b->first_coverage;
     return a->first_coverage < b->first_coverage ||
-           (a->first_coverage == b->first_coverage && inference->is_bounded && is_flat &&
+           (a->first_coverage == b->first_coverage && inference->is_bounded &&
             a->footprint < b->footprint);
 }
 
+// Of shapes that are equally likely, rows of whole warps that overlap least make the best witness.
 static const Examination *likeliest(const Inference *inference)
 {
     const Examination *best = inference->tried.items;
-    VECTOR_EACH (const Examination, other, &inference->tried)
-        best = is_less_likely(inference, best, other) ? other : best;
+    VECTOR_EACH (const Examination, other, &inference->tried) {
+        bool is_better_shape =
+            shape_count(other->launch.block) == shape_count(best->launch.block) &&
+            other->launch.block.x % WARP_SIZE == 0 && other->footprint > best->footprint &&
+            !is_less_likely(inference, other, best);
+        if (is_better_shape || is_less_likely(inference, best, other))
+            best = other;
+    }
     return best;
 }
 
@@ -174,6 +187,23 @@ static const Examination *confirm_likeliest(Inference *inference)
     }
 }
 
+// A glance takes a store of the value that is there already for a race. So before a fault is
+// reported, its other witnesses are examined in full, as far as the budget goes.
+static void confirm_rivals(Inference *inference)
+{
+    const Examination *best = confirm_likeliest(inference);
+    VECTOR_EACH (Examination, other, &inference->tried) {
+        if (other->is_confirmed || other->outcome == OUTCOME_MISFIT || !best->findings.count ||
+            is_less_likely(inference, other, best))
+            continue;
+        Examination full =
+            examine(inference->arena, inference->subject, &other->launch, EFFORT_FULL);
+        if (!inference->subject->work_left)
+            return;
+        *other = full;
+    }
+}
+
 // Under the wrong size, threads wait at other places.
 static bool shows(const Examination *examination, const Finding *finding)
 {
@@ -218,6 +248,7 @@ static bool may_lack_threads(Inference *inference)
 static Examination conclude(Inference *inference)
 {
     bool has_tried_all = inference->subject->work_left;
+    confirm_rivals(inference);
     const Examination *best = confirm_likeliest(inference);
     bool is_complete =
         best->is_confirmed && (has_tried_all || (fits(best) && inference->has_tried_usual));
