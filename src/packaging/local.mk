@@ -7,7 +7,6 @@ EXTRA_DIST += \
     src/packaging/action.sh \
     src/packaging/completion.bash \
     src/packaging/completion.zsh \
-    src/packaging/portable.mk \
     src/packaging/ptx-tidy.1.in \
     src/packaging/usage.awk \
     src/packaging/windows.manifest
@@ -42,15 +41,6 @@ src/packaging/ptx-tidy: src/packaging/completion.bash $(usage_sources)
 
 src/packaging/_ptx-tidy: src/packaging/completion.zsh $(usage_sources)
 	$(AM_V_GEN)template=completion.zsh; $(fill_in)
-
-# See portable.mk for the variables that it needs.
-portable: $(BUILT_SOURCES) $(nodist_libcore_la_SOURCES)
-	@$(MAKE) -f $(srcdir)/src/packaging/portable.mk VPATH='$(srcdir)' \
-	    OUR_FLAGS='-std=c11 -Wall -I. -D_XOPEN_SOURCE=700 -I$(srcdir)/src -Isrc' \
-	    SOURCES='$(libcore_la_SOURCES) $(nodist_libcore_la_SOURCES) $(src_lsp_liblsp_la_SOURCES) \
-	    $(ptx_tidy_SOURCES)'
-
-.PHONY: portable
 
 # The manual keeps its layout, so that the links between its pages hold.
 list_manual = cd $(srcdir) && find CHANGELOG.md LICENSE README.md docs examples -type f ! -name '*.pyc'
