@@ -93,7 +93,7 @@ test_a_fix_for_one_target_must_hold_on_the_other() {
 
 test_a_profile_makes_the_fixes_go_to_64_lanes() {
     printf 'format = 1\n[wide]\nbase = dcu\nport-lanes = 64\n' >wide.ini
-    cp "$root"/testdata/check/wave/{lanes.cu,masks.cu,lanes.ptx,masks.ptx} .
+    install -m 644 "$root"/testdata/check/wave/{lanes.cu,masks.cu,lanes.ptx,masks.ptx} .
     expect_status 1 --target=./wide.ini --fix --unsafe-fixes lanes.cu masks.cu lanes.ptx masks.ptx
     expect_text lanes.cu 'int place = id & (warpSize - 1);'
     expect_text lanes.cu 'int warp = id / warpSize;'
@@ -107,7 +107,7 @@ test_a_profile_makes_the_fixes_go_to_64_lanes() {
 }
 
 test_a_port_to_groups_ends_and_names_what_it_cannot_reach() {
-    cp "$root/testdata/check/wave/groups.cu" .
+    install -m 644 "$root/testdata/check/wave/groups.cu" .
     expect_status 1 --target=dcu groups.cu
     expect_text out 'must be ported by hand'
     expect_status 0 --target=dcu,sm_80 --fix --unsafe-fixes -Werror groups.cu

@@ -271,7 +271,8 @@ test_output_does_not_depend_on_the_number_of_jobs() {
 
 test_a_long_run_shows_progress_on_a_terminal() {
     script -qec true /dev/null || lacks "a pseudo-terminal"
-    local slow="<(sleep 0.6; cat '$root/examples/increment.ptx')"
+    # More blanks than a pipe holds, so that the pause begins only once they are being read.
+    local slow="<(printf '%100000s' ''; sleep 0.6; cat '$root/examples/increment.ptx')"
     local run="'$tidy' -j1 $slow '$root/examples/distance.ptx'"
     SHELL=/bin/bash TERM=xterm script -qec "$run" /dev/null >out || true
     expect_text out $'\rChecking files: 1 of 2\e[K\r\e[K'
