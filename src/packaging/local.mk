@@ -7,7 +7,9 @@ EXTRA_DIST += \
     src/packaging/action.sh \
     src/packaging/completion.bash \
     src/packaging/completion.zsh \
+    src/packaging/program.mk \
     src/packaging/ptx-tidy.1.in \
+    src/packaging/standalone.mk \
     src/packaging/usage.awk \
     src/packaging/windows.manifest
 
@@ -41,6 +43,17 @@ src/packaging/ptx-tidy: src/packaging/completion.bash $(usage_sources)
 
 src/packaging/_ptx-tidy: src/packaging/completion.zsh $(usage_sources)
 	$(AM_V_GEN)template=completion.zsh; $(fill_in)
+
+# A target that depends on $(generated_sources) runs a makefile that includes standalone.mk so.
+generated_sources = $(BUILT_SOURCES) $(nodist_libcore_la_SOURCES)
+run_standalone = $(MAKE) -I $(srcdir) VPATH='$(srcdir)' \
+    SOURCE_FLAGS='-std=c11 -Wall -Wno-unused-but-set-variable $(WERROR) -D_XOPEN_SOURCE=700 -I. -I$(srcdir)/src -Isrc' \
+    CORE_SOURCES='$(libcore_la_SOURCES) $(nodist_libcore_la_SOURCES) $(src_lsp_liblsp_la_SOURCES)'
+
+standalone: $(generated_sources)
+	+@$(run_standalone) -f $(srcdir)/src/packaging/program.mk COMMAND_SOURCES='$(ptx_tidy_SOURCES)'
+
+.PHONY: standalone
 
 # The manual keeps its layout, so that the links between its pages hold.
 list_manual = cd $(srcdir) && find CHANGELOG.md LICENSE README.md docs examples -type f ! -name '*.pyc'

@@ -1,0 +1,29 @@
+# Builds $(OUT)/ptx-tidy, which needs no library, with zig for its target TARGET.
+program := $(OUT)/ptx-tidy$(if $(findstring windows,$(TARGET)),.exe)
+.DEFAULT_GOAL := $(program)
+
+compiler = zig cc -target $(TARGET) -g0 -fno-sanitize=undefined
+include src/packaging/standalone.mk
+
+objects := $(core_objects) $(call objects_of,$(COMMAND_SOURCES))
+
+ifneq ($(findstring windows,$(TARGET)),)
+objects := $(filter-out %/os_posix.o %/wrap.o %/process.o,$(objects)) \
+    $(call objects_of,src/base/os_windows.c src/cli/wrap_windows.c) src/packaging/windows.manifest
+link_flags := -Wl,--stack,8388608
+endif
+ifneq ($(findstring macos,$(TARGET)),)
+objects += $(OUT)/libiconv.tbd
+link_flags := -Wl,-dead_strip
+endif
+
+# Of the C++ runtime only the demangler is wanted.
+$(program): $(objects)
+	$(compiler) $(OPTIMIZE) -s $(link_flags) -o $@ $^ -lc++
+
+# macOS has iconv in a library of its own, which zig does not describe.
+$(OUT)/libiconv.tbd: $(OUT)/jansson_config.h
+	printf '%s\n' '--- !tapi-tbd' 'tbd-version: 4' 'targets: [ arm64-macos ]' \
+	    "install-name: '/usr/lib/libiconv.2.dylib'" 'current-version: 7' \
+	    'compatibility-version: 7' 'exports:' '  - targets: [ arm64-macos ]' \
+	    '    symbols: [ _iconv, _iconv_close, _iconv_open ]' '...' >$@
