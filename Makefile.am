@@ -52,6 +52,7 @@ include src/tools/local.mk
 include src/tools/bench.mk
 include src/fuzz/local.mk
 include src/packaging/local.mk
+include src/python/local.mk
 include editors/local.mk
 include src/tests/local.mk
 

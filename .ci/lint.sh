@@ -23,8 +23,13 @@ step_shellcheck() {
     on_files bootstrap .ci/run '*.sh' '*.bash' -- shellcheck -x
 }
 
-step_mypy() {
-    on_files '*.py' -- mypy --strict --cache-dir="$work/mypy"
+# Debian has no ruff, and its mypy is too old for typed keyword arguments.
+step_python() {
+    local tools=$work/python/bin
+    patiently micromamba create -y -p "$work/python" -c conda-forge ruff mypy pytest
+    on_files '*.py' -- "$tools/ruff" check --no-cache
+    on_files '*.py' -- "$tools/ruff" format --no-cache --diff
+    on_files '*.py' ':!src/python/tests' -- "$tools/mypy" --strict --cache-dir="$work/mypy"
 }
 
 # `npm test` starts with tsc.

@@ -4,7 +4,7 @@
 # Each program, and the Debian package that has it.
 declare -A PACKAGES=(
     [clang-format]=clang-format [clang-tidy]=clang-tidy [cmake]=cmake [dh]=debhelper [git]=git
-    [groff]=groff-base [mypy]=mypy [npm]=npm [nvim]=neovim [pre-commit]=pre-commit
+    [groff]=groff-base [npm]=npm [nvim]=neovim [pre-commit]=pre-commit
     [shellcheck]=shellcheck [strace]=strace [zsh]=zsh [clang]=clang [ccache]=ccache [setfattr]=attr [setfacl]=acl
 )
 
@@ -39,7 +39,7 @@ step_packages() {
     for program in "${!PACKAGES[@]}"; do
         command -v "$program" >/dev/null || wanted+=("${PACKAGES[$program]}")
     done
-    install_from_debian "${wanted[@]}"
+    install_from_debian "${wanted[@]}" python3-pip python3-pytest-xdist python3-venv
 }
 
 # install_from_npm FOLDER PACKAGE...

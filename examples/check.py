@@ -93,7 +93,9 @@ def check(ptx: bytes, name: str = "kernel.ptx", **options: str) -> Verdict:
             raise MemoryError
         cleanup.callback(lib.ptxtidy_destroy, tidy)
         for option, value in options.items():
-            raise_for(lib.ptxtidy_set(tidy, option.replace("_", "-").encode(), value.encode()), tidy)
+            raise_for(
+                lib.ptxtidy_set(tidy, option.replace("_", "-").encode(), value.encode()), tidy
+            )
 
         result = c_void_p()
         raise_for(lib.ptxtidy_check(tidy, name.encode(), ptx, len(ptx), ctypes.byref(result)), tidy)
