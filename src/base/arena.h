@@ -78,8 +78,14 @@ void *arena_grow(Arena *arena, void *memory, size_t old_size, size_t new_size);
 void arena_release(Arena *arena, void *memory, size_t size);
 void *arena_copy(Arena *arena, const void *memory, size_t size);
 
+// The product could wrap around where size_t has 32 bits. It becomes a size that no arena gives.
+static inline size_t arena_array_size(uint64_t count, size_t item_size)
+{
+    return count < SIZE_MAX / 2 / item_size ? (size_t)count * item_size : SIZE_MAX / 2;
+}
+
 #define ARENA_NEW(arena, Type) ((Type *)arena_allocate_zeroed(arena, sizeof(Type)))
 #define ARENA_NEW_ARRAY(arena, Type, count)                                                        \
-    ((Type *)arena_allocate_zeroed(arena, sizeof(Type) * (size_t)(count)))
+    ((Type *)arena_allocate_zeroed(arena, arena_array_size(count, sizeof(Type))))
 
 #endif
