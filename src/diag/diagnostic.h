@@ -4,6 +4,7 @@
 
 #include "base/source.h"
 #include "diag/rule.h"
+#include "diag/witness.h"
 
 typedef struct {
     Source *source; // NULL for a note that has no place
@@ -64,6 +65,8 @@ typedef struct Diagnostic {
     // Of a cost; otherwise 0.
     double factor;   // how many times the least that was possible
     uint64_t weight; // what a run wasted on it
+
+    const Witness *witness; // of a race or a bank conflict, or NULL
 
     // In compiled PTX.
     SourceFrames frames;

@@ -1,7 +1,8 @@
 libcore_la_SOURCES += \
     src/diag/diagnostic.c src/diag/diagnostic.h \
     src/diag/patch.c src/diag/patch.h \
-    src/diag/rule.c src/diag/rule.h
+    src/diag/rule.c src/diag/rule.h \
+    src/diag/witness.c src/diag/witness.h
 
 # A rule is its page under docs/rules. Each layer adds the pages of its rules to $(rule_pages).
 BUILT_SOURCES += src/diag/rule_ids.inc src/diag/rule_table.inc

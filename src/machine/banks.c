@@ -26,10 +26,12 @@ static void add_group(const BankPattern *pattern, LaneMask group, BankCost *cost
     EACH_LANE (lane, group) {
         uint32_t word = pattern->offsets[lane] / WORD;
         LaneMask *crowd = &crowds[word % BANKS];
-        bool is_shared = false;
+        unsigned leader = lane; // the first to want that word
         EACH_LANE (other, *crowd)
-            is_shared |= pattern->offsets[other] / WORD == word;
-        *crowd |= is_shared ? 0 : lane_bit(lane);
+            leader = pattern->offsets[other] / WORD == word ? other : leader;
+        unsigned place_in_line = count_lanes(*crowd & (lane_bit(leader) - 1));
+        cost->wavefront_of[lane] = (uint8_t)(cost->wavefronts + place_in_line);
+        *crowd |= lane_bit(leader);
         most = MAX(most, count_lanes(*crowd));
         if (count_lanes(*crowd) > count_lanes(cost->crowd)) {
             cost->crowd = *crowd;
@@ -50,6 +52,20 @@ BankCost banks_cost(const BankPattern *pattern)
     for (unsigned first = 0; first < WARP_SIZE; first += width)
         add_group(pattern, pattern->lanes & (LaneMask)(bits_mask(width) << first), &cost);
     return cost;
+}
+
+BankWitness banks_witness(const BankPattern *pattern, uint32_t warp)
+{
+    static_assert((int)WITNESS_LANES == WARP_SIZE, "a witness has room for a warp");
+    BankCost cost = banks_cost(pattern);
+    BankWitness witness = {
+        .warp = warp, .size = pattern->size, .wavefronts = cost.wavefronts, .fewest = cost.fewest};
+    EACH_LANE (lane, pattern->lanes) {
+        uint32_t offset = pattern->offsets[lane];
+        witness.lanes[lane] =
+            (LaneAccess){true, offset / WORD % BANKS, cost.wavefront_of[lane], offset};
+    }
+    return witness;
 }
 
 static uint32_t pieces_of(Arrangement arrangement)

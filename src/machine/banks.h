@@ -5,6 +5,7 @@
 #ifndef PTXTIDY_MACHINE_BANKS_H
 #define PTXTIDY_MACHINE_BANKS_H
 
+#include "diag/witness.h"
 #include "machine/value.h"
 
 typedef struct {
@@ -22,9 +23,11 @@ typedef struct {
     // In the fullest bank: one lane for each word.
     LaneMask crowd;
     uint32_t bank;
+    uint8_t wavefront_of[WARP_SIZE]; // each lane, from 0
 } BankCost;
 
 BankCost banks_cost(const BankPattern *pattern);
+BankWitness banks_witness(const BankPattern *pattern, uint32_t warp);
 
 // Advice on a padding or swizzle under which the patterns together cost less. NULL if none does.
 const char *banks_remedy(Arena *arena, const BankPatterns *patterns, const BankPattern *worst);

@@ -226,6 +226,9 @@ static void describe_conflict(Run *run, Finding *finding, const Site *site)
     finding->message = string_format(
         run->arena, "this access to %s takes %g times as many wavefronts as its width needs", name,
         finding->factor);
+    Witness witness = {WITNESS_CONFLICT, name,
+                       .conflict = banks_witness(&site->pattern, site->warp->index)};
+    finding->witness = witness_copy(run->arena, &witness);
     Strings lanes = {0};
     EACH_LANE (lane, cost.crowd)
         if (lanes.count < FEW_LANES || lane == last_lane(cost.crowd))

@@ -28,6 +28,7 @@ Finding *finding_copy(Arena *arena, const Finding *finding)
     Finding *copy = arena_copy(arena, finding, sizeof *finding);
     copy->arena = arena;
     copy->message = string_copy(arena, finding->message);
+    copy->witness = witness_copy(arena, finding->witness);
     VECTOR_UNSHARE(arena, &copy->notes);
     VECTOR_EACH (FindingNote, note, &copy->notes)
         note->text = string_copy(arena, note->text);

@@ -4,6 +4,7 @@
 
 #include "base/source.h"
 #include "diag/rule.h"
+#include "diag/witness.h"
 
 typedef struct {
     Span span; // empty if it has no place
@@ -27,6 +28,7 @@ typedef struct {
     uint8_t warps;            // 1 or 2 in a race of two plain accesses, else 0
     double factor;            // of a cost
     uint64_t weight;          // likewise: what the run spent on it
+    const Witness *witness;   // or NULL
 } Finding;
 
 typedef VECTOR(Finding *) Findings;

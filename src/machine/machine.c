@@ -185,6 +185,7 @@ static void report_finding(Diagnostics *diagnostics, const Finding *finding, con
     diagnostic->severity = SEVERITY_WARNING;
     diagnostic->factor = finding->factor;
     diagnostic->weight = finding->weight;
+    diagnostic->witness = witness_copy(diagnostics->arena, finding->witness);
     VECTOR_EACH (const FindingNote, note, &finding->notes) {
         if (!span_is_empty(note->span))
             diag_note_at(diagnostic, note->span, "%s", note->text);

@@ -83,6 +83,27 @@ static void note_earlier(Run *run, Finding *finding, const Collision *collision)
                  run_round_text(run, earlier->round));
 }
 
+static RaceAccess describe_access(const Run *run, const Access *access, unsigned lane)
+{
+    const Warp *warp = &run->warps[access->warp];
+    return (RaceAccess){.thread = thread_of(run, access, lane),
+                        .deed = deed_of(access),
+                        .block = warp->block->rank,
+                        .warp = warp->index,
+                        .lane = lane,
+                        .round = access->round,
+                        .writes = access->writes};
+}
+
+static const Witness *witness_of(const Run *run, const Collision *collision)
+{
+    Witness witness = {WITNESS_RACE, run_place_text(run, collision->block, collision->offset),
+                       .race = {describe_access(run, collision->earlier, collision->earlier_lane),
+                                describe_access(run, collision->later, collision->later_lane),
+                                (uint32_t)shape_count(run->launch->block)}};
+    return arena_copy(run->arena, &witness, sizeof witness);
+}
+
 Finding *race_report(Run *run, const Collision *collision)
 {
     const Access *earlier = collision->earlier, *later = collision->later;
@@ -110,6 +131,7 @@ Finding *race_report(Run *run, const Collision *collision)
     set_cause(run, finding, collision);
     finding->warps = is_own || earlier->end ? 0 : 1 + (earlier->warp != later->warp);
     note_earlier(run, finding, collision);
+    finding->witness = witness_of(run, collision);
     // A store may only repeat what is there, but not under the eyes of the async proxy.
     finding->needs_data =
         !earlier->uses_proxy && !later->uses_proxy &&

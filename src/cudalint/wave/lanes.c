@@ -14,18 +14,18 @@ typedef struct {
     uint32_t token;
     const char *name;
     uint32_t callee_shuffle; // its token, if it is in a function that this one calls
-} Witness;
+} ShuffleWitness;
 
 static bool spans_warp(const Survey *survey, const WarpCall *call)
 {
     return call->width == survey->gpu->warp_width;
 }
 
-static Witness find_witness(Survey *survey)
+static ShuffleWitness find_witness(Survey *survey)
 {
     const WarpCall *own = survey_shuffle_of_width(survey, survey->gpu->warp_width);
     if (own)
-        return (Witness){survey, own->name, own->intrinsic->name};
+        return (ShuffleWitness){survey, own->name, own->intrinsic->name};
     Map tried = {0};
     VECTOR_EACH (const CCall, call, &survey->function->calls) {
         CFunction *callee = unit_callee(survey->unit, call);
@@ -36,12 +36,12 @@ static Witness find_witness(Survey *survey)
         survey_enter(&inner, callee);
         const WarpCall *shuffle = survey_shuffle_of_width(&inner, survey->gpu->warp_width);
         if (shuffle)
-            return (Witness){survey, call->token, callee->name->text, shuffle->name};
+            return (ShuffleWitness){survey, call->token, callee->name->text, shuffle->name};
     }
-    return (Witness){0};
+    return (ShuffleWitness){0};
 }
 
-static Diagnostic *report(Witness witness, TokenRange place, const char *assumption)
+static Diagnostic *report(ShuffleWitness witness, TokenRange place, const char *assumption)
 {
     Survey *survey = witness.survey;
     const Target *gpu = survey->gpu;
@@ -157,7 +157,7 @@ static void follow_with_quotients(const Survey *survey, Fix *fix, TokenRange div
 }
 
 // x % 32 and x & 31.
-static void check_remainder(Witness witness, uint32_t sign)
+static void check_remainder(ShuffleWitness witness, uint32_t sign)
 {
     const Survey *survey = witness.survey;
     bool is_modulo = survey->tokens[sign].word == '%';
@@ -189,7 +189,7 @@ static TokenRange find_bound(const Survey *survey, const CDeclaration *hop, uint
     return (TokenRange){0};
 }
 
-static void check_loop(Witness witness, const CDeclaration *hop)
+static void check_loop(ShuffleWitness witness, const CDeclaration *hop)
 {
     static const char HALF[] = "warpSize / 2";
     const Survey *survey = witness.survey;
@@ -230,12 +230,12 @@ static void check_distances(Survey *survey)
             is_hop(survey, call) ? survey_sole_variable(survey, call->lane) : NULL;
         if (hop && map_find(&survey->assigned, (uintptr_t)hop) &&
             map_add(survey->unit->arena, &seen, (uintptr_t)hop))
-            check_loop((Witness){survey, call->name, call->intrinsic->name}, hop);
+            check_loop((ShuffleWitness){survey, call->name, call->intrinsic->name}, hop);
     }
     // Without the nearest hop it may be a transposition, which holds in either half.
     const WarpCall *widest = find_hop(survey, HALF_OF_32);
     if (widest && find_hop(survey, HALF_OF_32 / 2) && find_hop(survey, 1)) {
-        Witness witness = {survey, widest->name, widest->intrinsic->name};
+        ShuffleWitness witness = {survey, widest->name, widest->intrinsic->name};
         report(witness, widest->lane, "distances up to 16 cover 32 lanes");
     }
 }
@@ -253,7 +253,7 @@ static bool names_warp_size(Arena *arena, Slice name)
 }
 
 // The constant is never edited: it also sizes things that have nothing to do with the hardware.
-static void check_named_size(Witness witness)
+static void check_named_size(ShuffleWitness witness)
 {
     const Survey *survey = witness.survey;
     if (survey_shuffle_of_width(survey, NVIDIA_WARP_WIDTH))
@@ -275,7 +275,7 @@ static void check_named_size(Witness witness)
 
 void survey_lanes(Survey *survey)
 {
-    Witness witness = find_witness(survey);
+    ShuffleWitness witness = find_witness(survey);
     if (!witness.survey)
         return;
     find_lane_uses(survey);
