@@ -6,6 +6,7 @@
 #include "base/ascii.h"
 #include "manual/details.h"
 #include "manual/formula.h"
+#include "manual/fragments.h"
 #include "manual/manual.h"
 #include "manual/rows.h"
 
@@ -26,8 +27,7 @@ void manual_write_details(Text *out, const Catalog *catalog, Slice opcode)
         VECTOR_EACH (const char *const, line, &example.lines)
             rows_write_statement(out, *line);
     }
-    if (spelling->is_whole)
-        fragments_draw(out, spelling);
+    fragments_draw(out, spelling);
 }
 
 // Constants

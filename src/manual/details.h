@@ -26,7 +26,4 @@ Terms constant_fields(const Spelling *spelling, const char *operand, uint64_t va
 // The value and the parts of a 0f or 0d constant, or the bits of a decimal one.
 Terms constant_float_fields(Arena *arena, const char *literal);
 
-// fragments.c: a picture for each operand that holds a part of a matrix.
-void fragments_draw(Text *out, const Spelling *spelling);
-
 #endif

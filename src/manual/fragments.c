@@ -1,38 +1,21 @@
-// Draws which lane and register hold each element of a matrix, from the formulas in
-// grammar/manual/fragments.txt.
-#include <assert.h>
+#include "manual/fragments.h"
 
-#include "manual/details.h"
 #include "manual/formula.h"
 #include "manual/rows.h"
 
 enum { WARP = 32, PICTURE_WIDTH = 92, MOST_ROWS = 32, ROWS_OF_A_WARP = 16 };
 
-typedef struct {
-    uint16_t thread, reg;
-    bool is_set;
-} Cell;
-
-typedef struct {
-    const Spelling *spelling;
-    const Section *section;
-    unsigned registers, lanes; // that hold one matrix between them
-    unsigned rows, columns;
-    unsigned parts; // elements in a register
-    Cell *cells;
-} Picture;
-
 // The value of a row of the section, for one element of one thread.
-static unsigned evaluate(const Picture *picture, const char *row, unsigned thread, unsigned index)
+static unsigned evaluate(const Spelling *spelling, const Fragment *fragment, const char *row,
+                         unsigned thread, unsigned index)
 {
-    const Spelling *spelling = picture->spelling;
     IsaWordId shape = spelling_word(spelling, "shape");
-    unsigned parts = MAX(picture->parts, 1);
+    unsigned parts = MAX(fragment->parts, 1);
     FormulaVariable variables[] = {
         {"m", (uint64_t)isa_word_attribute(shape, "m")},
         {"n", (uint64_t)isa_word_attribute(shape, "n")},
         {"k", (uint64_t)isa_word_attribute(shape, "k")},
-        {"registers", picture->registers},
+        {"registers", fragment->registers},
         {"sparse", spelling_word(spelling, "sparsity") || spelling_word(spelling, "sp")},
         {"warp", thread / WARP},
         {"lane", thread % WARP},
@@ -41,44 +24,88 @@ static unsigned evaluate(const Picture *picture, const char *row, unsigned threa
         {"part", index % parts},
         {"parts", parts},
         {0}};
-    const char *formula = section_value(picture->section, row);
+    const char *formula = section_value(fragment->section, row);
     uint64_t value = WARP;
     const char *problem = formula ? formula_evaluate(formula, variables, &value) : NULL;
     assert(!problem);
     return problem ? 0 : (unsigned)value;
 }
 
-static Cell *cell_at(const Picture *picture, unsigned row, unsigned column)
+static Fragment measure(const Spelling *spelling, Fragment fragment)
 {
-    assert(row < picture->rows && column < picture->columns);
-    return &picture->cells[row * picture->columns + column];
+    fragment.lanes = evaluate(spelling, &fragment, "lanes", 0, 0);
+    fragment.rows = evaluate(spelling, &fragment, "rows", 0, 0);
+    fragment.columns = evaluate(spelling, &fragment, "columns", 0, 0);
+    fragment.parts = fragment.rows * fragment.columns / fragment.lanes / fragment.registers;
+    return fragment;
 }
 
-// Where several lanes hold an element, the lowest is shown.
-static void fill(Picture *picture)
+static bool share_row(const Fragment *a, const Fragment *b, const char *row)
 {
-    picture->lanes = evaluate(picture, "lanes", 0, 0);
-    picture->rows = evaluate(picture, "rows", 0, 0);
-    picture->columns = evaluate(picture, "columns", 0, 0);
-    unsigned elements = picture->rows * picture->columns;
-    picture->parts = elements / picture->lanes / picture->registers;
-    picture->cells = ARENA_NEW_ARRAY(picture->spelling->asked.arena, Cell, elements);
-    for (unsigned thread = MAX(picture->lanes, WARP); thread-- > 0;)
-        for (unsigned i = 0; i < picture->registers * picture->parts; i++)
-            *cell_at(picture, evaluate(picture, "row", thread, i),
-                     evaluate(picture, "column", thread, i)) =
-                (Cell){(uint16_t)thread, (uint16_t)(i / picture->parts), true};
+    return string_equals(section_value(a->section, row), section_value(b->section, row));
+}
+
+static void add_fragment(Arena *arena, Fragments *fragments, Fragment fragment)
+{
+    VECTOR_EACH (Fragment, other, fragments) {
+        if (other->rows == fragment.rows && other->columns == fragment.columns &&
+            other->registers == fragment.registers && other->lanes == fragment.lanes &&
+            share_row(other, &fragment, "row") && share_row(other, &fragment, "column")) {
+            other->operands = string_format(arena, "%s and %s", other->operands, fragment.operands);
+            return;
+        }
+    }
+    VECTOR_PUSH(arena, fragments, fragment);
+}
+
+Fragments fragments_find(const Spelling *spelling)
+{
+    Fragments fragments = {0};
+    if (!spelling->is_whole)
+        return fragments;
+    Arena *arena = spelling->asked.arena;
+    Sections sections = table_read(arena, TABLE_FRAGMENTS);
+    // The last way to give the operands has the most of them in registers.
+    const Signature *signature = VECTOR_LAST(&spelling->signatures);
+    for (uint32_t i = 0; i < signature->count; i++) {
+        const char *name = isa_text(signature->parameters[i].operand->name);
+        const Expectation *vector =
+            expectation_find(&signature->parameters[i].expected, ISA_SHAPE_VECTOR);
+        VECTOR_EACH (const Section, section, &sections) {
+            if (section_applies(section, spelling, name)) {
+                Fragment fragment = {name, section, vector ? vector->count : 1};
+                add_fragment(arena, &fragments, measure(spelling, fragment));
+                break;
+            }
+        }
+    }
+    return fragments;
+}
+
+const FragmentCell *fragment_cells(const Spelling *spelling, const Fragment *fragment)
+{
+    unsigned elements = fragment->rows * fragment->columns;
+    FragmentCell *cells = ARENA_NEW_ARRAY(spelling->asked.arena, FragmentCell, elements);
+    for (unsigned thread = MAX(fragment->lanes, WARP); thread-- > 0;) {
+        for (unsigned i = 0; i < fragment->registers * fragment->parts; i++) {
+            unsigned row = evaluate(spelling, fragment, "row", thread, i);
+            unsigned column = evaluate(spelling, fragment, "column", thread, i);
+            assert(row < fragment->rows && column < fragment->columns);
+            cells[row * fragment->columns + column] =
+                (FragmentCell){(uint16_t)thread, (uint16_t)(i / fragment->parts), true};
+        }
+    }
     for (unsigned i = 0; i < elements; i++)
-        assert(picture->cells[i].is_set);
+        assert(cells[i].is_set);
+    return cells;
 }
 
 // How many neighbours, `stride` cells apart, share the first element's register.
-static unsigned run_length(const Picture *picture, unsigned stride, unsigned limit)
+static unsigned run_length(const FragmentCell *cells, unsigned stride, unsigned limit)
 {
-    const Cell *first = picture->cells;
     unsigned length = 1;
-    while (length < limit && first[length * stride].thread == first->thread &&
-           first[length * stride].reg == first->reg)
+    while (length < limit && cells[length * stride].thread == cells->thread &&
+           cells[length * stride].reg == cells->reg)
         length++;
     return length;
 }
@@ -88,81 +115,50 @@ static const char *range_label(Arena *arena, unsigned first, unsigned length)
     return string_format(arena, length == 1 ? "%u" : "%u-%u", first, first + length - 1);
 }
 
-static void write_grid(Text *out, const Picture *picture)
+static void write_grid(Text *out, const Fragment *fragment, const FragmentCell *cells)
 {
     Arena *arena = out->arena;
-    unsigned across = run_length(picture, 1, picture->columns);
-    unsigned down = run_length(picture, picture->columns, picture->rows);
-    int width = 1 + MAX(4, (int)strlen(range_label(arena, picture->columns - across, across)));
-    int margin = (int)strlen(range_label(arena, picture->rows - down, down));
-    unsigned columns = picture->columns;
+    unsigned across = run_length(cells, 1, fragment->columns);
+    unsigned down = run_length(cells, fragment->columns, fragment->rows);
+    int width = 1 + MAX(4, (int)strlen(range_label(arena, fragment->columns - across, across)));
+    int margin = (int)strlen(range_label(arena, fragment->rows - down, down));
+    unsigned columns = fragment->columns;
     while (columns / across * (unsigned)width > PICTURE_WIDTH)
         columns = (columns / across - 1) / 8 * 8 * across;
-    unsigned rows = MIN(picture->rows, picture->lanes > WARP ? ROWS_OF_A_WARP : MOST_ROWS * down);
+    unsigned rows = MIN(fragment->rows, fragment->lanes > WARP ? ROWS_OF_A_WARP : MOST_ROWS * down);
     text_format(out, "    %*s ", margin, "");
     for (unsigned column = 0; column < columns; column += across)
         text_format(out, "%*s", width, range_label(arena, column, across));
-    text_append_string(out, columns < picture->columns ? " ...\n" : "\n");
+    text_append_string(out, columns < fragment->columns ? " ...\n" : "\n");
     for (unsigned row = 0; row < rows; row += down) {
         text_format(out, "    %*s ", margin, range_label(arena, row, down));
         for (unsigned column = 0; column < columns; column += across) {
-            const Cell *cell = cell_at(picture, row, column);
+            const FragmentCell *cell = &cells[row * fragment->columns + column];
             text_format(out, "%*s", width, string_format(arena, "%u:%u", cell->thread, cell->reg));
         }
         text_append_char(out, '\n');
     }
-    text_append_string(out, rows < picture->rows ? "    ...\n" : "");
+    text_append_string(out, rows < fragment->rows ? "    ...\n" : "");
 }
 
-// All that follows the operand's name.
-static const char *draw(Picture picture)
+static void draw(Text *out, const Spelling *spelling, const Fragment *fragment)
 {
-    fill(&picture);
-    Text text = {.arena = picture.spelling->asked.arena};
-    text_format(&text, ": %u by %u, in %u register%s of each lane, %u element%s to a register\n",
-                picture.rows, picture.columns, picture.registers, picture.registers == 1 ? "" : "s",
-                picture.parts, picture.parts == 1 ? "" : "s");
-    write_grid(&text, &picture);
-    text_format(&text, "    row = %s\n    column = %s\n", section_value(picture.section, "row"),
-                section_value(picture.section, "column"));
-    const char *note = section_value(picture.section, "note");
+    text_format(out,
+                "\n  %s: %u by %u, in %u register%s of each lane, %u element%s to a register\n",
+                fragment->operands, fragment->rows, fragment->columns, fragment->registers,
+                plural(fragment->registers), fragment->parts, plural(fragment->parts));
+    write_grid(out, fragment, fragment_cells(spelling, fragment));
+    text_format(out, "    row = %s\n    column = %s\n", section_value(fragment->section, "row"),
+                section_value(fragment->section, "column"));
+    const char *note = section_value(fragment->section, "note");
     if (note)
-        rows_write_paragraph(&text, note);
-    return text_string(&text);
-}
-
-// Operands that lie alike share a picture.
-static void add_picture(Arena *arena, Terms *pictures, const char *operand, const char *drawing)
-{
-    VECTOR_EACH (Term, picture, pictures) {
-        if (string_equals(picture->meaning, drawing)) {
-            picture->name = string_format(arena, "%s and %s", picture->name, operand);
-            return;
-        }
-    }
-    VECTOR_PUSH(arena, pictures, (Term){operand, drawing});
+        rows_write_paragraph(out, note);
 }
 
 void fragments_draw(Text *out, const Spelling *spelling)
 {
-    Arena *arena = spelling->asked.arena;
-    Sections sections = table_read(arena, TABLE_FRAGMENTS);
-    Terms pictures = {0};
-    // The last way to give the operands has the most of them in registers.
-    const Signature *signature = VECTOR_LAST(&spelling->signatures);
-    for (uint32_t i = 0; i < signature->count; i++) {
-        const char *name = isa_text(signature->parameters[i].operand->name);
-        const Expectation *vector =
-            expectation_find(&signature->parameters[i].expected, ISA_SHAPE_VECTOR);
-        VECTOR_EACH (const Section, section, &sections) {
-            if (section_applies(section, spelling, name)) {
-                add_picture(arena, &pictures, name,
-                            draw((Picture){spelling, section, vector ? vector->count : 1}));
-                break;
-            }
-        }
-    }
-    if (pictures.count)
+    Fragments fragments = fragments_find(spelling);
+    if (fragments.count)
         text_append_string(
             out,
             "\nFragments (not confirmed on hardware)\n"
@@ -170,6 +166,6 @@ void fragments_draw(Text *out, const Spelling *spelling)
             "    part the `parts` elements of one from its low bits up, i all the lane's "
             "elements,\n"
             "    and warp the warps of a warpgroup.\n");
-    VECTOR_EACH (const Term, picture, &pictures)
-        text_format(out, "\n  %s%s", picture->name, picture->meaning);
+    VECTOR_EACH (const Fragment, fragment, &fragments)
+        draw(out, spelling, fragment);
 }

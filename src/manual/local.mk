@@ -5,7 +5,7 @@ libcore_la_SOURCES += \
     src/manual/example.c \
     src/manual/forms.c \
     src/manual/formula.c src/manual/formula.h \
-    src/manual/fragments.c \
+    src/manual/fragments.c src/manual/fragments.h \
     src/manual/manual.h \
     src/manual/modifiers.c \
     src/manual/operands.c src/manual/operands.h \
