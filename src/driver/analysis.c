@@ -278,6 +278,30 @@ Diagnostics analysis_run_counting(const Options *options, Source *source, Analys
     return diagnostics;
 }
 
+// `step` is 1, or -1 to take it back.
+static void add_tally(Summary *summary, TallyKind kind, int step)
+{
+    summary->missing_includes += kind == TALLY_MISSING_INCLUDE ? step : 0;
+    summary->asm_statements += kind != TALLY_MISSING_INCLUDE ? step : 0;
+    summary->asm_skipped += kind == TALLY_SKIPPED ? step : 0;
+}
+
+void analysis_count_statements(Arena *arena, const AsmOutcome *outcome, Map *counted,
+                               Summary *summary)
+{
+    static const TallyKind KINDS[] = {TALLY_MISSING_INCLUDE, TALLY_SKIPPED, TALLY_CHECKED};
+    VECTOR_EACH (const Tally, tally, &outcome->tallies) {
+        void **slot = map_slot(arena, counted, tally->key);
+        const TallyKind *before = *slot;
+        if (before && *before >= tally->kind)
+            continue;
+        if (before)
+            add_tally(summary, *before, -1);
+        add_tally(summary, tally->kind, 1);
+        *slot = (void *)&KINDS[tally->kind];
+    }
+}
+
 void analysis_report_skip(Diagnostics *diagnostics)
 {
     if (diagnostics->skip_cause)

@@ -19,6 +19,9 @@ typedef struct {
 
 // Likewise, but leaves a `skip_cause` to the caller, and fills in `counts`, which must be zeroed.
 Diagnostics analysis_run_counting(const Options *options, Source *source, AnalysisCounts *counts);
+// Counts each asm statement and missing header once. `counted` remembers them from call to call.
+void analysis_count_statements(Arena *arena, const AsmOutcome *outcome, Map *counted,
+                               Summary *summary);
 // Makes the error of a `skip_cause`, if there is one.
 void analysis_report_skip(Diagnostics *diagnostics);
 

@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "driver/analysis.h"
 #include "driver/pool.h"
 #include "driver/sources.h"
 #include "project/inputs.h"
@@ -39,27 +40,9 @@ void plan_skip(Plan *plan, const char *path, Origin origin, const char *cause)
         plan_note(plan, "%s is not checked: %s", path, cause);
 }
 
-// `step` is 1, or -1 to take it back.
-static void add_tally(Summary *summary, TallyKind kind, int step)
-{
-    summary->missing_includes += kind == TALLY_MISSING_INCLUDE ? step : 0;
-    summary->asm_statements += kind != TALLY_MISSING_INCLUDE ? step : 0;
-    summary->asm_skipped += kind == TALLY_SKIPPED ? step : 0;
-}
-
 void plan_count(Plan *plan, const AsmOutcome *outcome)
 {
-    static const TallyKind KINDS[] = {TALLY_MISSING_INCLUDE, TALLY_SKIPPED, TALLY_CHECKED};
-    VECTOR_EACH (const Tally, tally, &outcome->tallies) {
-        void **slot = map_slot(plan->request->arena, &plan->tallies, tally->key);
-        const TallyKind *before = *slot;
-        if (before && *before >= tally->kind)
-            continue;
-        if (before)
-            add_tally(&plan->summary, *before, -1);
-        add_tally(&plan->summary, tally->kind, 1);
-        *slot = (void *)&KINDS[tally->kind];
-    }
+    analysis_count_statements(plan->request->arena, outcome, &plan->tallies, &plan->summary);
 }
 
 static bool lies_in(Arena *arena, const char *folder, const char *path)

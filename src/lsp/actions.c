@@ -3,6 +3,7 @@
 // here to be checked.
 #include "driver/analysis.h"
 #include "driver/repair.h"
+#include "lsp/edits.h"
 #include "lsp/session.h"
 
 enum { TRIGGERED_AUTOMATICALLY = 2, MOST_ACTIONS = 200 };
@@ -14,23 +15,6 @@ json_t *workspace_edit(const Call *call, const Document *document, json_t *edits
     json_t *version = document->is_open ? json_integer(document->version) : json_null();
     return json_pack("{s:[{s:{s:s, s:o}, s:o}]}", "documentChanges", "textDocument", "uri",
                      document->uri, "version", version, "edits", edits);
-}
-
-// A patch records the bytes that it kept, so each gap between them is an edit.
-static json_t *edits_between(Buffer *buffer, const Runs *kept, const Source *edited)
-{
-    json_t *edits = json_array();
-    Run last = {0};
-    for (uint32_t i = 0; i <= kept->count; i++) {
-        Run next =
-            i < kept->count ? kept->items[i] : (Run){buffer_span(buffer).end, edited->size, 0};
-        Span old = {last.old_start + last.length, next.old_start};
-        Slice text = source_slice(edited, (Span){last.new_start + last.length, next.new_start});
-        if (old.end > old.start || text.length)
-            edits = value_appended(edits, buffer_edit(buffer, old, text));
-        last = next;
-    }
-    return edits;
 }
 
 // Takes over `edits`.
@@ -50,30 +34,12 @@ static json_t *make_action(const Call *call, const char *title, const char *kind
                      command);
 }
 
-// NULL if the fix has nothing to do in the document, or something to do elsewhere.
-static json_t *edits_of(const Call *call, const Fix *fix, Source *source)
-{
-    VECTOR_EACH (const Edit, edit, &fix->edits)
-        if (edit->location.source != source)
-            return NULL;
-    if (!fix->edits.count)
-        return NULL;
-    // Going through a patch settles the order of edits at one place just as --fix does.
-    Patch patch = {.arena = arena_create_child(call->arena), .source = source};
-    Runs kept;
-    if (!patch_add(&patch, fix))
-        return NULL;
-    const Source *edited = patch_apply(&patch, &kept);
-    json_t *edits = edits_between(&call->document->buffer, &kept, edited);
-    arena_destroy(patch.arena);
-    return edits;
-}
-
 static void add_quick_fixes(const Call *call, json_t *actions, const Diagnostic *diagnostic)
 {
     VECTOR_EACH (Fix *const, each, &diagnostic->fixes) {
         const Fix *fix = *each;
-        json_t *edits = edits_of(call, fix, diagnostic->location.source);
+        json_t *edits =
+            edits_of_fix(call->arena, &call->document->buffer, fix, diagnostic->location.source);
         if (!edits)
             continue;
         bool is_safe = fix->safety == FIX_SAFE;

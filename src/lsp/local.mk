@@ -10,6 +10,7 @@ src_lsp_liblsp_la_SOURCES = \
     src/lsp/diagnostics.c \
     src/lsp/dialects.c \
     src/lsp/documents.c \
+    src/lsp/edits.c src/lsp/edits.h \
     src/lsp/framing.c src/lsp/framing.h \
     src/lsp/hints.c \
     src/lsp/hover.c \

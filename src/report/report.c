@@ -117,7 +117,7 @@ static void fold_repeats(Report *report, const Diagnostics *diagnostics)
     }
 }
 
-static void apply_limit(Report *report, uint32_t limit)
+void report_limit(Report *report, uint32_t limit)
 {
     uint32_t present[SEVERITY_ERROR + 1] = {0};
     VECTOR_EACH (const Finding, finding, &report->findings)
@@ -176,6 +176,6 @@ Report report_create(const Diagnostics *diagnostics, uint32_t limit)
         fold_repeats(&report, diagnostics);
     order_costs(&report, diagnostics->arena);
     if (limit)
-        apply_limit(&report, limit);
+        report_limit(&report, limit);
     return report;
 }

@@ -72,6 +72,8 @@ enum { REPORT_DEFAULT_LIMIT = 20 };
 
 // Folds repeats, then keeps at most `limit` findings, errors first. 0 keeps all, unfolded.
 Report report_create(const Diagnostics *diagnostics, uint32_t limit);
+// Only the second of those steps.
+void report_limit(Report *report, uint32_t limit);
 // For the summary of a module in a binary, which is no file and cannot be fixed.
 void summary_count_as_module(Summary *summary);
 // Adds the counts that belong to one file. Those of asm statements, kernels, includes and the
