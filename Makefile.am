@@ -60,7 +60,7 @@ include src/tests/local.mk
 # compiles here.
 lint: $(BUILT_SOURCES)
 	@(cd $(srcdir) && find $(FILES) $$(test -n '$(FILES)' || echo src examples) -name '*.c' \
-	    ! -name grammar.c ! -name lexer.c ! -name os_windows.c) | \
+	    ! -name grammar.c ! -name lexer.c ! -path '*/windows/*') | \
 	    xargs -P "$$(getconf _NPROCESSORS_ONLN)" -I % clang-tidy --quiet $(srcdir)/% -- \
 	    $(DEFS) $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) -I$(srcdir)/src/api -std=c11 \
 	    -fno-caret-diagnostics

@@ -9,7 +9,7 @@ libcore_la_SOURCES += \
     src/base/lookalike.c src/base/lookalike.h \
     src/base/map.c src/base/map.h \
     src/base/names.c src/base/names.h \
-    src/base/os.h src/base/os_posix.c \
+    src/base/os.h src/base/posix/os.c \
     src/base/path.c src/base/path.h \
     src/base/settings.c src/base/settings.h \
     src/base/source.c src/base/source.h \
@@ -18,6 +18,12 @@ libcore_la_SOURCES += \
     src/base/threads.c src/base/threads.h \
     src/base/vector.c src/base/vector.h
 
-EXTRA_DIST += src/base/os_windows.c
+# Only the self-contained program is built for Windows.
+EXTRA_DIST += \
+    src/base/windows/os.c \
+    src/base/windows/process.c \
+    src/base/windows/program.manifest \
+    src/base/windows/strings.c \
+    src/base/windows/system.h
 
 check_PROGRAMS += src/tests/source_test

@@ -1,5 +1,5 @@
-// All that differs between operating systems. os_posix.c and os_windows.c each implement it, and
-// the rest of the code is C11 with threads, dirent and getopt. Paths are UTF-8 on Windows. A
+// All that differs between operating systems. posix/ and windows/ each implement it, and the
+// rest of the code is C11 with threads, dirent and getopt. Paths are UTF-8 on Windows. A
 // function that returns an int gives 0 or an error number, unless it says otherwise.
 #ifndef PTXTIDY_BASE_OS_H
 #define PTXTIDY_BASE_OS_H

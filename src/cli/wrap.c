@@ -3,19 +3,16 @@
 // The compiler's command is never changed, so its outputs are those of a build without us. If it
 // has line information, nvcc is asked through the environment to keep its temporary files, which
 // ccache does not see. Otherwise the device code is compiled once more, up to the PTX. The check
-// runs in a process of its own, so that nothing that goes wrong in it can cost the build its
-// result.
+// is isolated, so that nothing that goes wrong in it can cost the build its result.
+#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <ftw.h>
-#include <glob.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/file.h"
 #include "base/path.h"
+#include "base/process.h"
 #include "cli/command.h"
-#include "cli/process.h"
 #include "driver/last_build.h"
 #include "project/invocation.h"
 #include "project/save.h"
@@ -30,10 +27,6 @@ typedef struct {
     const char *folder; // temporary; it has a folder for each source
     bool keeps;         // the build's own PTX is wanted
     bool has_compiled;
-
-    // For a command of our own.
-    const Strings *command;
-    const char *log;
 } Wrap;
 
 static const char *variable(const char *name)
@@ -42,23 +35,20 @@ static const char *variable(const char *name)
     return value ? value : "";
 }
 
-static const char *make_temporary_folder(Arena *arena)
-{
-    const char *parent = *variable("TMPDIR") ? variable("TMPDIR") : "/tmp";
-    return mkdtemp(string_format(arena, "%s/ptx-tidy-XXXXXX", path_absolute(arena, parent)));
-}
-
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
 {
-    (void)status, (void)kind, (void)walk;
-    remove(path);
+    (void)status, (void)walk;
+    if (kind == FTW_DP)
+        rmdir(path);
+    else
+        remove(path);
     return 0;
 }
 
 static const char *folder_of(const Wrap *wrap, uint32_t source)
 {
     const char *folder = string_format(wrap->arena, "%s/%u", wrap->folder, source);
-    mkdir(folder, S_IRWXU);
+    process_make_folder(folder);
     return folder;
 }
 
@@ -69,52 +59,52 @@ static const char *log_of(const Wrap *wrap, uint32_t source)
 
 static Strings list_ptx(const Wrap *wrap, uint32_t source)
 {
-    Text pattern = {.arena = wrap->arena};
-    for (const char *at = folder_of(wrap, source); *at; at++)
-        text_format(&pattern, "%s%c", *at == '/' ? "" : "\\", *at);
-    text_append_string(&pattern, "/*.ptx");
+    const char *folder = folder_of(wrap, source);
     Strings paths = {0};
-    glob_t found;
-    if (glob(text_string(&pattern), 0, NULL, &found) != 0)
+    DIR *entries = opendir(folder);
+    if (!entries)
         return paths;
-    for (size_t i = 0; i < found.gl_pathc; i++)
-        VECTOR_PUSH(wrap->arena, &paths, string_copy(wrap->arena, found.gl_pathv[i]));
-    globfree(&found);
+    for (const struct dirent *entry; (entry = readdir(entries));)
+        if (string_ends_with(entry->d_name, ".ptx"))
+            VECTOR_PUSH(wrap->arena, &paths, path_join(wrap->arena, folder, entry->d_name));
+    closedir(entries);
+    strings_sort(&paths);
     return paths;
 }
 
-static int run_compiler(void *context)
+static Ending reported(Arena *arena, const char *what, Ending ending)
 {
-    const Wrap *wrap = context;
+    if (ending.error)
+        console_fail(arena, "cannot run %s: %s", what, strerror(ending.error));
+    return ending;
+}
+
+static _Noreturn void become_compiler(const Request *request)
+{
+    process_end(reported(request->arena, request->operands.items[0],
+                         process_become(request->arena, &request->operands)));
+}
+
+static Ending run_compiler(const Wrap *wrap)
+{
+    const Strings *words = &wrap->arguments->request.operands;
     if (wrap->keeps)
-        setenv(APPENDED_FLAGS,
-               string_format(wrap->arena, "%s --keep --keep-dir %s", variable(APPENDED_FLAGS),
-                             folder_of(wrap, 0)),
-               true);
-    process_become(wrap->arena, &wrap->arguments->request.operands);
+        process_set_variable(APPENDED_FLAGS,
+                             string_format(wrap->arena, "%s --keep --keep-dir %s",
+                                           variable(APPENDED_FLAGS), folder_of(wrap, 0)));
+    return reported(wrap->arena, words->items[0], process_run(wrap->arena, words, NULL));
 }
 
-// The build has already shown what the compiler has to say.
-static int run_quietly(void *context)
+// Into a log, since the build has already shown what the compiler has to say.
+static void compile_to_ptx(const Wrap *wrap, uint32_t source)
 {
-    const Wrap *wrap = context;
-    int log = open(wrap->log, O_WRONLY | O_CREAT | O_TRUNC, S_IRUSR | S_IWUSR);
-    dup2(open("/dev/null", O_WRONLY), STDOUT_FILENO);
-    dup2(log, STDERR_FILENO);
-    unsetenv(PREPENDED_FLAGS);
-    unsetenv(APPENDED_FLAGS);
-    process_become(wrap->arena, wrap->command);
-}
-
-static void compile_to_ptx(Wrap *wrap, uint32_t source)
-{
+    process_set_variable(PREPENDED_FLAGS, NULL);
+    process_set_variable(APPENDED_FLAGS, NULL);
     Commands commands = invocation_ptx_commands(
         &wrap->invocation, wrap->invocation.sources.items[source], folder_of(wrap, source));
-    wrap->log = log_of(wrap, source);
-    VECTOR_EACH (const Strings, command, &commands) {
-        wrap->command = command;
-        process_fork(run_quietly, wrap);
-    }
+    VECTOR_EACH (const Strings, command, &commands)
+        reported(wrap->arena, command->items[0],
+                 process_run(wrap->arena, command, log_of(wrap, source)));
 }
 
 static Embedded make_module(const Wrap *wrap, const char *source, Slice text)
@@ -210,8 +200,8 @@ static int check_in_child(void *context)
 
 static Ending build_and_check(Wrap *wrap)
 {
-    Ending compiled = process_fork(run_compiler, wrap);
-    if (compiled.signal)
+    Ending compiled = run_compiler(wrap);
+    if (compiled.signal || compiled.error)
         return compiled;
     wrap->has_compiled = !compiled.status;
     // Nothing is kept if ccache had the object, or if nvcc is too old to read the variable.
@@ -219,10 +209,10 @@ static Ending build_and_check(Wrap *wrap)
         if (!wrap->keeps || (wrap->has_compiled && !list_ptx(wrap, i).count))
             compile_to_ptx(wrap, i);
 
-    Ending checked = process_fork(check_in_child, wrap);
+    Ending checked = reported(wrap->arena, "the check", process_isolate(check_in_child, wrap));
     if (checked.signal)
         console_fail(wrap->arena, "note: the check of %s did not finish: %s",
-                     wrap->invocation.sources.items[0], strsignal(checked.signal));
+                     wrap->invocation.sources.items[0], process_signal_text(checked.signal));
     if (compiled.status || !checked.status || !wrap->arguments->fails_build)
         return compiled;
     // Or else the next `make` would take it to be up to date, and pass.
@@ -246,16 +236,16 @@ ExitStatus command_wrap(const Arguments *arguments)
                  invocation_read(arena, request->options.catalog, &request->operands,
                                  variable(PREPENDED_FLAGS), variable(APPENDED_FLAGS))};
     if (!wrap.invocation.sources.count)
-        process_become(arena, &request->operands);
+        become_compiler(request);
 
     process_catch_signals();
-    wrap.folder = make_temporary_folder(arena);
+    wrap.folder = process_make_temporary_folder(arena);
     if (!wrap.folder) {
         console_fail(arena, "cannot check %s: no temporary folder can be made: %s",
                      wrap.invocation.sources.items[0], strerror(errno));
         if (arguments->fails_build)
             return EXIT_TROUBLE;
-        process_become(arena, &request->operands);
+        become_compiler(request);
     }
     wrap.keeps = wrap.invocation.can_keep && is_plain_word(wrap.folder);
     Ending ending = build_and_check(&wrap);

@@ -10,8 +10,7 @@ EXTRA_DIST += \
     src/packaging/program.mk \
     src/packaging/ptx-tidy.1.in \
     src/packaging/standalone.mk \
-    src/packaging/usage.awk \
-    src/packaging/windows.manifest
+    src/packaging/usage.awk
 
 dist_check_SCRIPTS += src/tests/install_test.sh src/tests/integration_test.sh
 EXTRA_DIST += src/tests/complete.zsh

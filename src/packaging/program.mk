@@ -8,8 +8,8 @@ include src/packaging/standalone.mk
 objects := $(core_objects) $(call objects_of,$(COMMAND_SOURCES))
 
 ifneq ($(findstring windows,$(TARGET)),)
-objects := $(filter-out %/os_posix.o %/wrap.o %/process.o,$(objects)) \
-    $(call objects_of,src/base/os_windows.c src/cli/wrap_windows.c) src/packaging/windows.manifest
+objects := $(subst /posix/,/windows/,$(objects)) $(call objects_of,src/base/windows/strings.c) \
+    src/base/windows/program.manifest
 link_flags := -Wl,--stack,8388608
 endif
 ifneq ($(findstring macos,$(TARGET)),)

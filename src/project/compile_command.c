@@ -2,7 +2,9 @@
 #include "project/compile_command.h"
 
 #include <ctype.h>
+#include <strings.h>
 
+#include "base/os.h"
 #include "base/path.h"
 #include "project/language.h"
 
@@ -41,7 +43,7 @@ static Driver driver_of(const char *word)
     if (language_of_name(name) || strchr(word, '='))
         return DRIVER_UNKNOWN;
     for (size_t i = 0; i < COUNT_OF(DRIVERS); i++)
-        if (string_starts_with(name, DRIVERS[i].name) &&
+        if (strncasecmp(name, DRIVERS[i].name, strlen(DRIVERS[i].name)) == 0 &&
             !isalpha((unsigned char)name[strlen(DRIVERS[i].name)]))
             return DRIVERS[i].driver;
     return DRIVER_UNKNOWN;
@@ -248,6 +250,12 @@ static void choose_targets(Reading *reading, const char *language)
     reading->flags.command->has_ptx = true;
 }
 
+static bool runs_on_windows(const char *program)
+{
+    const char *extension = strrchr(program, '.');
+    return OS_IS_WINDOWS || (extension && strcasecmp(extension, ".exe") == 0);
+}
+
 CompileCommand compile_command_read(Arena *arena, const Catalog *catalog, const char *folder,
                                     const char *file, const Strings *words)
 {
@@ -260,6 +268,9 @@ CompileCommand compile_command_read(Arena *arena, const Catalog *catalog, const 
                        .program = words->items[first],
                        .driver = driver_of(words->items[first])};
     reading.flags.takes_lists = reading.driver == DRIVER_NVCC;
+    reading.flags.takes_msvc_flags = runs_on_windows(reading.program);
+    if (reading.flags.takes_msvc_flags)
+        flags_read(&reading.flags, (const char *[]){"-D_WIN32"}, 1);
     flags_read(&reading.flags, words->items + first + 1, words->count - first - 1);
 
     const char *language = language_of(&reading, file);

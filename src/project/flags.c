@@ -41,12 +41,12 @@ static void undefine_macro(Flags *flags, const char *name)
     VECTOR_PUSH(flags->arena, &flags->command->toolchain.macros, (MacroFlag){name, true});
 }
 
-// Intel's -xHost and the like name a processor.
 static void set_output(Flags *flags, const char *path)
 {
     flags->command->output = path_join(flags->arena, flags->folder, path);
 }
 
+// Intel's -xHost and the like name a processor.
 static void set_language(Flags *flags, const char *name)
 {
     if (words_match("c c++ cu cuda hip", slice_of(name)) || string_starts_with(name, "assembler") ||
@@ -195,12 +195,11 @@ static void pass_to_host(Flags *flags, const char *list)
     Strings items = words_of_list(flags->arena, slice_of(list));
     VECTOR_EACH (const char *const, item, &items)
         words_of_command(flags->arena, slice_of(*item), &words);
-    VECTOR_EACH (const char *, word, &words)
-        *word = from_msvc(flags->arena, *word);
     Flags host = {.arena = flags->arena,
                   .folder = flags->folder,
                   .command = flags->command,
-                  .is_for_host = true};
+                  .is_for_host = true,
+                  .takes_msvc_flags = true};
     flags_read(&host, words.items, words.count);
 }
 
@@ -327,7 +326,8 @@ void flags_read(Flags *flags, const char *const *words, size_t count)
 {
     for (size_t i = 0; i < count && !words_match("&& || ; |", slice_of(words[i])); i++) {
         const char *value = NULL;
-        const Flag *flag = find_flag(words[i], &value);
+        const Flag *flag =
+            find_flag(flags->takes_msvc_flags ? from_msvc(flags->arena, words[i]) : words[i], &value);
         if (!flag && words[i][0] == '@')
             read_response_file(flags, words[i] + 1);
         else if (!flag)

@@ -34,6 +34,7 @@ typedef struct {
     CompileCommand *command; // gets the include folders, macros and modes
     bool takes_lists;        // nvcc's -DA,B
     bool is_for_host;        // these are what -Xcompiler passes on
+    bool takes_msvc_flags;   // /DNAME, /Ifolder
 
     unsigned switches;    // a set of Switch
     const char *language; // of -x, or NULL

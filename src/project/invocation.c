@@ -93,8 +93,9 @@ static void read_flag_files(Reader *reader, const char *list)
 
 static bool is_linker_input(const char *word)
 {
-    return string_ends_with(word, ".o") || string_ends_with(word, ".a") ||
-           string_ends_with(word, ".so") || strstr(path_name(word), ".so.");
+    const char *extension = strrchr(word, '.');
+    return (extension && words_match(".o .a .so .obj .lib", slice_of(extension))) ||
+           strstr(path_name(word), ".so.");
 }
 
 static void read_operand(Reader *reader, const char *word)
@@ -190,7 +191,8 @@ static Strings find_architectures(Arena *arena, const Strings *words)
 static const char *default_object(Arena *arena, const char *folder, const char *source)
 {
     const char *name = path_name(source);
-    name = string_format(arena, "%.*s.o", (int)(strrchr(name, '.') - name), name);
+    name = string_format(arena, "%.*s.%s", (int)(strrchr(name, '.') - name), name,
+                         OS_IS_WINDOWS ? "obj" : "o");
     return folder ? path_join(arena, folder, name) : name;
 }
 
@@ -216,7 +218,7 @@ static Invocation read_command(Arena *arena, const Catalog *catalog, const Strin
             default_object(arena, reader.output_folder, invocation.sources.items[0]);
 
     // Other launchers run the compiler's steps themselves, or on another machine.
-    bool runs_plainly = !compiler || string_equals(path_name(words->items[0]), "ccache");
+    bool runs_plainly = !compiler || words_match("ccache ccache.exe", slice_of(path_name(words->items[0])));
     invocation.can_keep = is_nvcc && runs_plainly && reader.inputs.count == 1 &&
                           traits & GIVES_LINES && !(traits & FORBIDS_KEEP);
     return invocation;

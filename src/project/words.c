@@ -4,12 +4,17 @@
 
 #include "base/os.h"
 
-// On Windows a backslash parts folders, and escapes only a quotation mark.
-static bool escapes(char quote, char next)
+// Whether a backslash escapes what is at `next`. On Windows it parts folders, and escapes only in
+// a row of backslashes that ends at a quotation mark.
+static bool escapes(char quote, const char *next, const char *end)
 {
-    if (OS_IS_WINDOWS)
-        return next == '"';
-    return !quote || (quote == '"' && next && strchr("\"\\$`\n", next));
+    if (!OS_IS_WINDOWS)
+        return !quote || (quote == '"' && *next && strchr("\"\\$`\n", *next));
+    enum { LONGEST_ROW = 64 }; // so that a hostile row does not take quadratic time
+    const char *last = next + MIN(end - 1 - next, LONGEST_ROW);
+    while (next < last && *next == '\\')
+        next++;
+    return *next == '"';
 }
 
 bool words_of_command(Arena *arena, Slice command, Strings *words)
@@ -26,7 +31,7 @@ bool words_of_command(Arena *arena, Slice command, Strings *words)
             is_in_word = false;
             continue;
         }
-        if (*at == '\\' && at + 1 < end && escapes(quote, at[1])) {
+        if (*at == '\\' && at + 1 < end && escapes(quote, at + 1, end)) {
             if (*++at == '\n')
                 continue;
             text_append_char(&word, *at);
