@@ -2,9 +2,9 @@
 # prints only with verbose, and warnings pass.
 - id: ptx-tidy
   name: ptx-tidy
-  description: Check PTX and inline asm with a ptx-tidy that is built from this revision
+  description: Check PTX and inline asm with the ptx-tidy of this revision
   language: script
-  entry: bootstrap run
+  entry: src/packaging/hook.sh
   files: &files (?i)\.(ptx|cu|cuh|hip|[ch](c|h|pp|xx|\+\+)|h|inl|ipp|tpp|py|rs|ll|mlir|jl|mojo)$
   require_serial: true
   verbose: true

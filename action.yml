@@ -15,7 +15,7 @@ inputs:
     description: Also write the findings to this file, for code scanning.
     default: ''
   executable:
-    description: A ptx-tidy that is already installed. By default the action builds its own.
+    description: A ptx-tidy that is already installed. By default the action gets that of its own revision.
     default: ''
 
 runs:
@@ -28,3 +28,5 @@ runs:
         WRAP: ${{ inputs.wrap }}
         SARIF_FILE: ${{ inputs.sarif-file }}
         EXECUTABLE: ${{ inputs.executable }}
+        REPOSITORY: ${{ github.action_repository }}
+        REVISION: ${{ github.action_ref }}

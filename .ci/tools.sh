@@ -6,6 +6,7 @@ declare -A PACKAGES=(
     [clang-format]=clang-format [clang-tidy]=clang-tidy [cmake]=cmake [dh]=debhelper [git]=git
     [groff]=groff-base [npm]=npm [nvim]=neovim [pre-commit]=pre-commit
     [shellcheck]=shellcheck [strace]=strace [zsh]=zsh [clang]=clang [ccache]=ccache [setfattr]=attr [setfacl]=acl
+    [curl]=curl
 )
 
 # Shows the end of a command's output, and only if it fails.

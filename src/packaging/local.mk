@@ -7,12 +7,14 @@ EXTRA_DIST += \
     src/packaging/action.sh \
     src/packaging/completion.bash \
     src/packaging/completion.zsh \
+    src/packaging/hook.sh \
+    src/packaging/obtain.sh \
     src/packaging/program.mk \
     src/packaging/ptx-tidy.1.in \
     src/packaging/standalone.mk \
     src/packaging/usage.awk
 
-dist_check_SCRIPTS += src/tests/install_test.sh src/tests/integration_test.sh
+dist_check_SCRIPTS += src/tests/install_test.sh src/tests/integration_test.sh src/tests/obtain_test.sh
 EXTRA_DIST += src/tests/complete.zsh
 
 cmakedir = $(datadir)/cmake/PtxTidy

@@ -326,8 +326,8 @@ void flags_read(Flags *flags, const char *const *words, size_t count)
 {
     for (size_t i = 0; i < count && !words_match("&& || ; |", slice_of(words[i])); i++) {
         const char *value = NULL;
-        const Flag *flag =
-            find_flag(flags->takes_msvc_flags ? from_msvc(flags->arena, words[i]) : words[i], &value);
+        const Flag *flag = find_flag(
+            flags->takes_msvc_flags ? from_msvc(flags->arena, words[i]) : words[i], &value);
         if (!flag && words[i][0] == '@')
             read_response_file(flags, words[i] + 1);
         else if (!flag)

@@ -1,5 +1,6 @@
 #include "project/invocation.h"
 
+#include "base/ascii.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "project/flags.h"
@@ -218,7 +219,8 @@ static Invocation read_command(Arena *arena, const Catalog *catalog, const Strin
             default_object(arena, reader.output_folder, invocation.sources.items[0]);
 
     // Other launchers run the compiler's steps themselves, or on another machine.
-    bool runs_plainly = !compiler || words_match("ccache ccache.exe", slice_of(path_name(words->items[0])));
+    bool runs_plainly =
+        !compiler || words_match("ccache ccache.exe", slice_of(path_name(words->items[0])));
     invocation.can_keep = is_nvcc && runs_plainly && reader.inputs.count == 1 &&
                           traits & GIVES_LINES && !(traits & FORBIDS_KEEP);
     return invocation;

@@ -148,12 +148,6 @@ test_the_action_sets_up_wrap_for_later_steps() {
     [ -x "$(cat paths)/ptx-tidy" ]
 }
 
-commit_all() {
-    git init -q
-    git add -A
-    git -c user.name=test -c user.email=test@example.invalid commit -qm test
-}
-
 test_the_pre_commit_hook() {
     needs git pre-commit
     export PATH=$build:$PATH PRE_COMMIT_HOME=$PWD/cache

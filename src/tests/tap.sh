@@ -103,6 +103,12 @@ expect_recorded() {
     diff -au "$2" "$1"
 }
 
+commit_all() {
+    git init -q
+    git add -A
+    git -c user.name=test -c user.email=test@example.invalid commit -qm test
+}
+
 print_header() {
     printf '.version 9.2\n.target sm_90a\n.address_size 64\n'
 }

@@ -20,7 +20,8 @@ const char *process_make_temporary_folder(Arena *arena)
     char parent[LONGEST_PATH] = "";
     GetTempPathA(sizeof parent, parent);
     for (DWORD number = GetCurrentProcessId();; number++) {
-        const char *path = path_absolute(arena, string_format(arena, "%sptx-tidy-%lu", parent, number));
+        const char *path =
+            path_absolute(arena, string_format(arena, "%sptx-tidy-%lu", parent, number));
         if (CreateDirectoryA(path, NULL))
             return path;
         if (GetLastError() != ERROR_ALREADY_EXISTS) {
