@@ -58,7 +58,7 @@ test_no_files_include_each_other() {
 test_no_files_call_each_other() {
     local file object
     cd "$root/src"
-    find -- * -name '*.c' ! -path 'tests/*' | while read -r file; do
+    find -- * -name '*.c' ! -path 'tests/*' ! -path '*/windows/*' | while read -r file; do
         object=$build/src/${file%.c}.o
         [ -e "$object" ] || object=$(dirname "$object")/.libs/$(basename "$object")
         [ -e "$object" ] || object=$(find "$build/src/${file%/*}" -name "*-$(basename "$object")" | head -n 1)
