@@ -1,4 +1,6 @@
 // Starts `ptx-tidy lsp`, and starts it again when its settings change.
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import * as vscode from "vscode";
 import { LanguageClient, ServerOptions } from "vscode-languageclient/node";
 
@@ -29,9 +31,15 @@ async function offerSettings(command: string, cause: unknown): Promise<void> {
   }
 }
 
+// A package for one platform has the program beside this file.
+function defaultCommand(): string {
+  const carried = join(__dirname, process.platform === "win32" ? `${NAME}.exe` : NAME);
+  return existsSync(carried) ? carried : NAME;
+}
+
 async function start(): Promise<void> {
   const settings = vscode.workspace.getConfiguration(NAME);
-  const command = settings.get<string>("path") || NAME;
+  const command = settings.get<string>("path") || defaultCommand();
   const server: ServerOptions = { command, args: ["lsp", ...settings.get<string[]>("arguments", [])] };
   const documentSelector = LANGUAGES.flatMap((language) => [
     { scheme: "file", language },
