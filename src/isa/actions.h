@@ -31,7 +31,7 @@
     X(STORES, "stores", "address bits order values")                                               \
     X(UPDATES, "updates", "address bits order b c")                                                \
     X(LOADS_ROWS, "loads_rows", "address rows")                                                    \
-    X(STORES_ROWS, "stores_rows", "address rows values")                                           \
+    X(STORES_ROWS, "stores_rows", "address rows transposed values")                                \
     X(LOADS_TILE, "loads_tile", "address bits stride lines length")                                \
     X(STORES_TILE, "stores_tile", "address bits stride lines length values")                       \
     X(FILLS, "fills", "address size")

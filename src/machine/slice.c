@@ -59,9 +59,8 @@ static unsigned first_stored(const Step *step)
     switch (step->action) {
     case ACTION_STORES:
     case ACTION_UPDATES:
-        return 3;
     case ACTION_STORES_ROWS:
-        return 2;
+        return 3;
     case ACTION_STORES_TILE:
         return 5;
     default:

@@ -5,7 +5,7 @@
 
 enum { ROW_SIZE = 16, ROWS_OF_MATRIX = 8 };
 
-// Which lane gets which element does not matter here, only whether two warps get the same.
+// Which lane gets which element hardly matters here, only whether two warps move the same.
 typedef struct {
     const Turn *turn;
     uint32_t access;
@@ -67,6 +67,19 @@ static void end_move(const Move *move)
     clock_sync_lanes(&turn->run->clocks, &turn->warp->timeline, turn->lanes);
 }
 
+// A row comes from four lanes, or from one half of a register of eight if it is transposed. Lanes
+// that hold copies of the same data may well store them to one address.
+static uint64_t fingerprint_row(const Turn *turn, unsigned lane)
+{
+    enum { TRANSPOSED = 2, MATRICES };
+    unsigned row = lane % ROWS_OF_MATRIX, matrix = MATRICES + lane / ROWS_OF_MATRIX;
+    bool is_transposed = step_constant(turn->step, TRANSPOSED);
+    Turn holders = *turn;
+    holders.lanes &= is_transposed ? 0x11111111U << row / 2 : 0xFU << 4 * row;
+    return key_with_number(fingerprint_inputs(&holders, matrix, matrix + 1),
+                           is_transposed ? 1 + row % 2 : 0);
+}
+
 void tile_move_rows(const Turn *turn)
 {
     if (!turn_converge(turn))
@@ -81,11 +94,9 @@ void tile_move_rows(const Turn *turn)
     LaneMask lanes = turn->lanes & (LaneMask)bits_mask(MAX(rows, 1));
     cost_of_shared(turn, &address, lanes, ROW_SIZE);
     EACH_LANE (lane, lanes) {
-        unsigned matrix = 2 + lane / ROWS_OF_MATRIX;
-        if (writes && lane % ROWS_OF_MATRIX == 0)
-            move.content = fingerprint_inputs(turn, matrix, matrix + 1);
-        move_line(&move, lane, value_at(&address, lane), (Extent){ROW_SIZE, ROW_SIZE, writes},
-                  lane % ROWS_OF_MATRIX);
+        if (writes)
+            move.content = fingerprint_row(turn, lane);
+        move_line(&move, lane, value_at(&address, lane), (Extent){ROW_SIZE, ROW_SIZE, writes}, 0);
     }
     end_move(&move);
 }
