@@ -61,16 +61,40 @@ static uint32_t only_user_of(const Emitter *emitter, const Step *load)
     return user && user->action == ACTION_STORES ? user->span.start : 0;
 }
 
+// A whole register, or a part as it is packed or unpacked.
+static bool is_copy(const Step *step)
+{
+    unsigned operation = step->calculation.operation;
+    return step->action == ACTION_CALCULATES &&
+           (operation == ISA_COPIES || (step->effects & EFFECT(MOVES_BITS) &&
+                                        operation != ISA_SELECTS && operation != ISA_PERMUTES));
+}
+
+// Triton unpacks an accumulator of halves just to name them in its wait, and ptxas drops that too.
+static bool is_used_before_wait(const Step *copy, const Step *end)
+{
+    enum { FARTHEST = 512 };
+    end = copy + MIN(end - copy, FARTHEST);
+    for (const Step *step = copy + 1; step < end && !(step->effects & EFFECT(AWAITS_WORK)); step++)
+        STEP_EACH_INPUT (arg, step)
+            if (arg->kind == ARG_REGISTER && arg->index == copy->args->index && !is_copy(step))
+                return true;
+    return false;
+}
+
 // Compilers copy an accumulator in flight where paths meet, and ptxas drops those copies. Where
 // they keep it in memory, ptxas makes the product wait.
 static void note_accumulator_use(Emitter *emitter, const Step *step, uint32_t block)
 {
+    const Step *end = emitter->routine->steps.items + emitter->graph->blocks.items[block].end;
     bool is_spill = step->action == ACTION_STORES && step_input(step, 0)->space == SPACE_LOCAL;
     if (step->has_guard || is_spill || emitter->module->is_debug ||
         (step->action == ACTION_CALCULATES && step->calculation.operation == ISA_COPIES))
         return;
     STEP_EACH_INPUT (arg, step) {
         uint32_t used = arg->kind == ARG_REGISTER ? emitter->uses[arg->index].accumulator : 0;
+        if (used && is_copy(step) && !is_used_before_wait(step, end))
+            continue;
         const Step *last = emitter->steps.count ? VECTOR_LAST(&emitter->steps) : NULL;
         if (used && !(last && last->action == ACTION_USES_ACCUMULATOR && last->accumulator == used))
             VECTOR_PUSH(emitter->scratch, &emitter->steps,

@@ -160,6 +160,7 @@ static void emit_copies(Builder *builder, const Match *match, const Arg *args, u
                         unsigned inputs)
 {
     unsigned bits = MAX(match->value_size * 8 / MAX(results, inputs), 1);
+    uint32_t first = builder->routine->steps.count;
     if (results == inputs) {
         IsaCalculation how = unsigned_calculation(ISA_COPIES, MIN(bits, 64), MIN(bits, 64));
         for (unsigned i = 0; i < results; i++)
@@ -170,6 +171,8 @@ static void emit_copies(Builder *builder, const Match *match, const Arg *args, u
     } else {
         unpack(builder, args, results, bits, args[results]);
     }
+    for (uint32_t i = first; i < builder->routine->steps.count; i++)
+        builder->routine->steps.items[i].effects = EFFECT(MOVES_BITS);
 }
 
 // The second result of a comparison is that of the opposite one.
