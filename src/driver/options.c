@@ -115,6 +115,10 @@ static const char *add_target(Options *options, Arena *arena, Slice name)
 
 static const char *set_release(Options *options, Arena *arena, Slice name)
 {
+    if (slice_is(name, "any")) {
+        options->release = NULL;
+        return NULL;
+    }
     const Catalog *catalog = options->catalog;
     Slice rest = name;
     Slice major = slice_split(&rest, '.');

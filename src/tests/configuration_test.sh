@@ -51,6 +51,9 @@ test_later_settings_and_the_command_line_win() {
     [ "$(wc -l <out)" -eq 2 ]
     expect_status 1 --format=json --target=sm_89 --enable=operand-width new/old
     expect_text out '"targets": ["sm_89"]'
+    echo 'cuda = 11.0' >.ptx-tidy
+    expect_status 2 --target=sm_90 a.ptx
+    expect_status 1 --target=sm_90 --cuda=any a.ptx
 }
 
 test_a_configuration_may_be_typed_loosely() {
