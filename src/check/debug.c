@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "check/callers.h"
 #include "check/checker.h"
 
 static uint64_t key_of(SourcePoint point)
@@ -211,18 +212,36 @@ static SourceFrame frame_at(Checker *checker, SourcePoint point)
     return (SourceFrame){path, point.line, point.column};
 }
 
-static SourceFrames frames_at(Checker *checker, uint32_t offset)
+// Real chains stay far below this. A longer one loses its middle.
+enum { MAX_FRAMES = 64 };
+
+static void add_callers_from_comment(Checker *checker, Location place, SourceFrames *frames)
 {
-    // Real chains stay far below this. A longer one loses its middle.
-    enum { MAX_FRAMES = 64 };
+    const Debug *debug = &checker->debug;
+    Arena *arena = checker->diagnostics->arena;
+    const Mark *mark = find_mark(debug, place.span.start);
+    if (!mark || mark->is_inlined)
+        return;
+    const Mark *first = find_function(debug, place.span.start)->items;
+    SourceFrames callers =
+        callers_read(arena, slice_after(source_text(place.source), mark->offset),
+                     &debug->listed_paths, map_find(&debug->paths, first->point.file));
+    VECTOR_EACH (const SourceFrame, caller, &callers)
+        if (frames->count + 1 < MAX_FRAMES || caller == VECTOR_LAST(&callers))
+            VECTOR_PUSH(arena, frames, *caller);
+}
+
+static SourceFrames frames_at(Checker *checker, Location place)
+{
     SourceFrames frames = {0};
-    const Mark *mark = find_mark(&checker->debug, offset);
+    const Mark *mark = find_mark(&checker->debug, place.span.start);
     for (unsigned depth = 1; mark; depth++) {
         SourceFrame frame = frame_at(checker, mark->point);
         if (frame.path)
             VECTOR_PUSH(checker->diagnostics->arena, &frames, frame);
         mark = depth + 1 < MAX_FRAMES ? mark->above : mark->outermost;
     }
+    add_callers_from_comment(checker, place, &frames);
     return frames;
 }
 
@@ -242,8 +261,8 @@ static void trace_origin(Checker *checker, Diagnostic *diagnostic)
     trace_function(checker, diagnostic);
     VECTOR_EACH (Note, note, &diagnostic->notes)
         if (note->location.source == diagnostic->location.source)
-            note->frames = frames_at(checker, note->location.span.start);
-    diagnostic->frames = frames_at(checker, diagnostic->location.span.start);
+            note->frames = frames_at(checker, note->location);
+    diagnostic->frames = frames_at(checker, diagnostic->location);
     if (!diagnostic->frames.count)
         return;
     diag_note(diagnostic, "compiled from %s", frames_describe(checker->tree, &diagnostic->frames));

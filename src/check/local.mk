@@ -2,6 +2,7 @@ libcore_la_SOURCES += \
     src/check/checker.c src/check/checker.h \
     src/check/abi.c src/check/abi.h \
     src/check/body.c src/check/body.h \
+    src/check/callers.c src/check/callers.h \
     src/check/call.c src/check/call.h \
     src/check/check.c src/check/check.h \
     src/check/debug.c src/check/debug.h \

@@ -142,9 +142,10 @@ void job_work(void *task, Arena *arena, HeaderCache *cache)
     options->is_known_clean = job->file->is_clean;
     options->language = plan_language(job->file, source);
     const Built *built = job->request->built;
+    bool is_fresh = built || job->file->origin == ORIGIN_STDIN;
     if (reports_at_source(job))
         options->provenance =
-            (Provenance){job->file->binary ? job->file->binary->path : job->file->path, built,
+            (Provenance){job->file->binary ? job->file->binary->path : job->file->path, is_fresh,
                          built ? built->toolchain : NULL};
 
     // A fix may uncover a fault that only an includer shows.

@@ -6,7 +6,7 @@
 
 typedef struct {
     const char *path; // of a binary or a PTX file, or of the source that was just compiled
-    bool is_fresh;    // it is the last of these
+    bool is_fresh;    // it is the last of these, or standard input: no source is newer
     const Toolchain *toolchain; // that compiled it, or NULL
 } Provenance;
 

@@ -39,6 +39,40 @@ END
     expect_text out 'declared here (from main.cu:30:5)'
 }
 
+# expect_callers COMMENT PLACES
+expect_callers() {
+    {
+        printf '.loc 1 3 0\n.loc 2 170 27\t// %s\r\nbra nowhere;\n' "$1" | print_kernel
+        printf '.file %s\n' '1 "app/main.py"' '2 "lib/sum.py"' '3 "app/my sum.py"' '4 "a/x.py"' '5 "b/x.py"'
+    } >a.ptx
+    expect_status 1 --format=json a.ptx
+    expect_json ".diagnostics[0].source | $places" "lib/sum.py:170:27$2"
+}
+
+test_triton_gives_the_chain_in_a_comment() {
+    needs jq
+    expect_callers 'sum.py:170:27' ''
+    expect_callers 'sum.py:170:27 @[ sum.py:191:40 @[ main.py:16 ] ]' ' lib/sum.py:191:40 app/main.py:16:0'
+    expect_callers 'sum.py:170:27 @[ my sum.py:5:1 @[ renamed.py:7:2 ] ]' ' app/my sum.py:5:1 app/main.py:7:2'
+    expect_callers 's @[ x.py:5:1 @[ b/x.py:6:1 @[ sum.py:0:9 @[ main.py:7:2 ] ] ] ]' ' b/x.py:6:1 app/main.py:7:2'
+    expect_callers 'see @[ the manual ]' ''
+    expect_callers 's @[ main.py:99999999999999999999 ]' ''
+    expect_callers "s$(printf ' @[ sum.py:%d' {1..99}) @[ main.py:7 ]" "$(printf ' lib/sum.py:%d:0' {1..62}) app/main.py:7:0"
+    expect_callers "s$(printf ' @[ sum.py:%d' {1..999}) ]" ''
+}
+
+test_standard_input_is_never_older_than_its_source() {
+    printf '.loc 1 1 0\nbra nowhere;\n' | print_kernel >a.ptx
+    echo '.file 1 "main.py"' >>a.ptx
+    touch -d 2001-01-01 a.ptx
+    echo 'pass' >main.py
+    expect_status 1 --at-source a.ptx
+    expect_text out 'is newer than'
+    expect_status 1 --at-source --stdin-filename=a.ptx - <a.ptx
+    expect_text out 'main.py:1:1: error'
+    expect_no_text out 'is newer than'
+}
+
 test_a_loc_ends_with_its_function() {
     needs jq
     {
