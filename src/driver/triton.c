@@ -40,15 +40,20 @@ const TritonKernel *triton_parse(Arena *arena, const char *path, Slice json)
     Metadata read = {.cluster = {1, 1, 1}};
     if (json.length > LARGEST_FILE || !read_metadata(json, &read))
         return &NONE;
-    // A part that no GPU could launch is refused here, and so is left to be inferred.
+    // A shape that no GPU could launch is refused here, and so is left to be inferred.
     TritonKernel kernel = {string_copy(arena, read.name)};
     launch_set(arena, &kernel.launch, "block",
                string_format(arena, "%.0f", read.warps * NVIDIA_WARP_WIDTH), path);
-    launch_set(arena, &kernel.launch, "shared", string_format(arena, "%.0f", read.shared), path);
     launch_set(
         arena, &kernel.launch, "cluster",
         string_format(arena, "%.0f,%.0f,%.0f", read.cluster[0], read.cluster[1], read.cluster[2]),
         path);
+    // The autotuner also compiles kernels that need more than any GPU has. Run with less, they
+    // would seem to leave their memory, so the machine must learn the true size and skip them.
+    if (read.shared >= 0) {
+        kernel.launch.shared = (uint32_t)MIN(read.shared, UINT32_MAX);
+        kernel.launch.shared_origin = path;
+    }
     return arena_copy(arena, &kernel, sizeof kernel);
 }
 

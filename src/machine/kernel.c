@@ -100,7 +100,7 @@ static Launch launch_of(Arena *arena, KernelRun *run)
 
 static const char *why_impossible(const Subject *subject, const Launch *launch)
 {
-    if (subject->layout.is_too_large)
+    if (subject->layout.is_too_large || launch->shared > MAX_SHARED_BYTES)
         return "its shared memory is larger than any GPU's";
     if (launch->block_origin && shape_count(launch->block) > MAX_THREADS)
         return "its block has more threads than any GPU allows";

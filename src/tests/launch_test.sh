@@ -133,6 +133,19 @@ test_triton_gives_the_cluster() {
     expect_launch '64 threads, from k.json; a cluster of 4 blocks' --param=1=40
 }
 
+test_a_kernel_of_triton_that_fits_no_gpu_is_skipped() {
+    local bytes
+    { print_header && echo '.extern .shared .align 4 .b8 all[]; .entry k() { st.shared.u32 [all+233472], 0; }'; } >k.ptx
+    for bytes in 233476 400000 1e30; do
+        echo "{\"name\": \"k\", \"num_warps\": 1, \"shared\": $bytes}" >k.json
+        expect_status 0 -v k.ptx
+        expect_text out "its shared memory is larger than any GPU's"
+        expect_no_text out out-of-bounds
+    done
+    echo '{"name": "k", "num_warps": 1, "shared": 233472}' >k.json
+    expect_launch '32 threads, from k.json; 233472 bytes'
+}
+
 test_other_json_is_left_alone() {
     local json
     make_module k '.reqntid 64'
