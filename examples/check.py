@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Checks PTX with libptxtidy through ctypes: check.py TARGET FILE.
 
-Copy it into a program that compiles PTX at run time, and call check() before loading a module.
+The package ptx_tidy does more, by running the command. Where the check must stay in one process,
+copy this into your program, and call check() before loading a module.
 """
 
 from __future__ import annotations

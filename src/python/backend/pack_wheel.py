@@ -43,6 +43,7 @@ def list_metadata(platforms: list[str], licence: Path) -> dict[str, bytes]:
         "METADATA": describe_package(),
         "WHEEL": wheel.encode(),
         "LICENSE": licence.read_bytes(),
+        "entry_points.txt": b"[pytest11]\nptx_tidy = ptx_tidy.pytest_plugin\n",
     }
     return {f"{release_name()}.dist-info/{name}": content for name, content in files.items()}
 

@@ -6,8 +6,10 @@
 """
 
 from ._check import Options, check, check_file
+from ._kernel import Kernel, KernelError, check_kernel
 from ._program import CheckError, find_program
 from ._report import Diagnostic, Edit, Fix, Frame, Note, Place, Report, Summary
+from ._watch import Watch, watch_triton
 
 __all__ = [
     "CheckError",
@@ -15,12 +17,17 @@ __all__ = [
     "Edit",
     "Fix",
     "Frame",
+    "Kernel",
+    "KernelError",
     "Note",
     "Options",
     "Place",
     "Report",
     "Summary",
+    "Watch",
     "check",
     "check_file",
+    "check_kernel",
     "find_program",
+    "watch_triton",
 ]

@@ -29,6 +29,13 @@ def test_the_example_in_the_docstring():
     assert doctest.testmod(ptx_tidy) == (0, 2)
 
 
+def test_the_example_in_the_manual(capsys):
+    section = (ROOT / "docs/python.md").read_text("utf-8").split("## Strings and files")[1]
+    exec(section.split("```")[1].removeprefix("python"), {})
+    assert capsys.readouterr().out.startswith("1 invalid-modifier popc does not take")
+    assert [name for name in ptx_tidy.Options.__annotations__ if f"`{name}`" not in section] == []
+
+
 def test_a_diagnostic_has_its_place_notes_and_fixes():
     report = check_file(BAD)
     (error,) = report.errors
