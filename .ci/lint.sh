@@ -20,7 +20,7 @@ step_clang_tidy() {
 }
 
 step_shellcheck() {
-    on_files bootstrap .ci/run '*.sh' '*.bash' -- shellcheck -x
+    on_files bootstrap .ci/packages .ci/run '*.sh' '*.bash' -- shellcheck -x
 }
 
 # Debian has no ruff, and its mypy is too old for typed keyword arguments.
