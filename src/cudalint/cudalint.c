@@ -7,7 +7,7 @@ static void check_unit(CudaUnit *unit, AsmResults *results)
     copies_check(unit);
     Map meanings = {0};
     VECTOR_EACH (CFunction *const, function, &unit->syntax->functions) {
-        if (unit->syntax->is_for_old_toolkit || !cuda_unit_reports_on(unit, *function))
+        if (unit->syntax->excuse || !cuda_unit_reports_on(unit, *function))
             continue;
         if ((*function)->is_device)
             punctuation_check(unit, *function);

@@ -42,6 +42,8 @@ static void skip_to(Preprocessor *pp, uint32_t index)
 static bool decide(Preprocessor *pp, Piece *piece, bool *tests_architecture)
 {
     bool value = condition_decide(pp, piece, tests_architecture);
+    if (map_find(&pp->passed_over, (uintptr_t)piece))
+        return false;
     if (pp->request->explores && pp->queue.count < MOST_PASSES * MOST_TARGETS)
         guess_other_value(pp, piece, !value);
     pp->unit->targets &= value ? piece->condition->holds : ~piece->condition->holds;

@@ -93,7 +93,7 @@ typedef struct {
     uint32_t target;
     TargetSet candidates;
     const Assumption *assumptions;
-    bool is_toolkit_assumed;
+    const char *excuse;
 } PassSetup;
 
 typedef struct {
@@ -155,7 +155,8 @@ struct Preprocessor {
     bool reads_macro_bodies; // of those that nothing expands, in the place of the text
     uint64_t steps;
     bool is_stopped;
-    bool is_toolkit_assumed;
+    const char *excuse; // for the units of the passes that are under way
+    Map passed_over;    // the conditions that count as false, to let a later #elif be read
 
     // Of the pass.
     CUnit *unit;
@@ -244,6 +245,9 @@ bool unread_has_asm(const Preprocessor *pp, const Piece *piece);
 // The keywords of the PTX statements in such pieces.
 Locations unread_list(Preprocessor *pp, Branch branch, bool with_macros);
 void unread_report(Preprocessor *pp, Branch branch, const char *reason);
+// Adds to `passed_over` what precedes the own file's #elif branches that have unread asm. Returns
+// whether anything is new there.
+bool unread_uncover_branches(Preprocessor *pp);
 // Whether it is a template for Jinja or the like, which only becomes C++ later.
 bool unread_is_generator_input(Preprocessor *pp, CFile *file);
 // Those of a #define of the own file that can stand alone, in `scratch`. The others are reported.

@@ -109,7 +109,7 @@ static TargetSet run_pass(Preprocessor *pp, uint32_t target, TargetSet candidate
                     .is_assumed = pp->assumptions != NULL,
                     .assumptions = describe_assumptions(arena, pp->assumptions),
                     .is_macro_bodies = pp->reads_macro_bodies,
-                    .is_for_old_toolkit = pp->is_toolkit_assumed};
+                    .excuse = pp->excuse};
     pp->unit = unit;
     pp->target = target;
     pp->pass++;
@@ -129,7 +129,7 @@ static TargetSet run_pass(Preprocessor *pp, uint32_t target, TargetSet candidate
     }
     if (is_visited)
         request->visit(request->context, unit);
-    PassSetup setup = {target, unit->targets, pp->assumptions, pp->is_toolkit_assumed};
+    PassSetup setup = {target, unit->targets, pp->assumptions, pp->excuse};
     if (pp->asm_macros.count && !pp->reads_macro_bodies)
         VECTOR_PUSH(pp->arena, &pp->defining_passes, setup);
     TargetSet targets = unit->targets;
@@ -174,24 +174,41 @@ static Branch whole_file(CFile *file)
     return (Branch){file, {0, file->pieces.count}};
 }
 
-// Libraries keep branches for older toolkits. These are tried last, and only while asm is unread.
-static void read_remaining_asm(Preprocessor *pp)
+static bool may_read_more(Preprocessor *pp)
+{
+    return !pp->is_stopped && pp->steps <= MOST_STEPS / 8 &&
+           (!pp->header || pp->has_entered_header) &&
+           unread_list(pp, whole_file(own_file(pp)), false).count;
+}
+
+static void read_again(Preprocessor *pp, const Assumption *assumptions, const char *excuse)
+{
+    pp->assumptions = assumptions;
+    pp->excuse = excuse;
+    pp->queue.count = 0;
+    TargetSet left = all_targets(pp->request->target_count);
+    for (uint32_t target = 0; target < pp->request->target_count && !pp->is_stopped; target++)
+        if (left & target_bit(target))
+            left &= ~run_pass(pp, target, left, true);
+    run_queued_passes(pp, true);
+}
+
+// Libraries keep branches for older toolkits.
+static void read_for_old_toolkits(Preprocessor *pp)
 {
     static const unsigned OLD_TOOLKITS[] = {128, 124, 120, 118, 110, 100, 80};
-    for (size_t i = 0; pp->request->tries_old_toolkits && i < COUNT_OF(OLD_TOOLKITS); i++) {
-        if (pp->is_stopped || pp->steps > MOST_STEPS / 8 ||
-            (pp->header && !pp->has_entered_header) ||
-            !unread_list(pp, whole_file(own_file(pp)), false).count)
-            break;
-        pp->is_toolkit_assumed = true;
-        pp->assumptions = guess_toolkit(pp, OLD_TOOLKITS[i]);
-        pp->queue.count = 0;
-        TargetSet left = all_targets(pp->request->target_count);
-        for (uint32_t target = 0; target < pp->request->target_count && !pp->is_stopped; target++)
-            if (left & target_bit(target))
-                left &= ~run_pass(pp, target, left, true);
-        run_queued_passes(pp, true);
-    }
+    for (size_t i = 0; i < COUNT_OF(OLD_TOOLKITS) && may_read_more(pp); i++)
+        read_again(pp, guess_toolkit(pp, OLD_TOOLKITS[i]),
+                   "only an older toolkit compiles this branch, and it may accept this");
+}
+
+// An #elif for some targets may follow a branch that takes them all. Its text is still meant for
+// them, and comes into use as soon as the order is mended.
+static void read_covered_branches(Preprocessor *pp)
+{
+    while (may_read_more(pp) && unread_uncover_branches(pp))
+        read_again(pp, NULL, "an earlier branch is always taken in the place of this one");
+    pp->passed_over = (Map){0};
 }
 
 // Which macros nothing expands is known only now, so the passes that defined them are run again.
@@ -204,7 +221,7 @@ static void read_macro_bodies(Preprocessor *pp)
     for (uint32_t i = 0; has_unused && i < pp->defining_passes.count && !pp->is_stopped; i++) {
         PassSetup setup = pp->defining_passes.items[i];
         pp->assumptions = setup.assumptions;
-        pp->is_toolkit_assumed = setup.is_toolkit_assumed;
+        pp->excuse = setup.excuse;
         run_pass(pp, setup.target, setup.candidates, true);
     }
 }
@@ -228,7 +245,9 @@ static void run_passes(Preprocessor *pp)
     }
     if (request->explores) {
         run_queued_passes(pp, visits_main);
-        read_remaining_asm(pp);
+        if (request->tries_old_toolkits)
+            read_for_old_toolkits(pp);
+        read_covered_branches(pp);
     }
     read_macro_bodies(pp);
     VECTOR_EACH (const Branch, branch, &pp->branches_in_doubt)

@@ -168,8 +168,8 @@ typedef struct {
     const Names *names;
     TargetSet targets;       // those that see this code
     bool is_assumed;         // it takes a guess at some macro that nothing defines
-    bool is_for_old_toolkit; // or at the toolkit's version
     const char *assumptions; // those guesses, as "A=1 and B=2"; or NULL
+    const char *excuse;      // why today's compiler never sees its errors; or NULL
     bool is_macro_bodies;    // it is only the asm statements of macros that nothing expands
     bool lacks_headers;      // other than the standard ones
     VECTOR(UnitFile) files;

@@ -121,6 +121,35 @@ void unread_report(Preprocessor *pp, Branch branch, const char *reason)
         gap_report(pp, GAP_UNREAD_ASM, *keyword, "%s", reason);
 }
 
+// The first #elif after that condition which has unread asm, or NULL.
+static const Piece *find_unread_alternative(Preprocessor *pp, CFile *file, const Piece *piece)
+{
+    while (piece->next_branch < file->pieces.count) {
+        piece = &file->pieces.items[piece->next_branch];
+        if (piece->kind == PIECE_ELSE || piece->kind == PIECE_ENDIF)
+            break;
+        Branch branch = {file, pieces_behind(file, piece, true)};
+        pp->steps += branch.pieces.end - branch.pieces.start;
+        if (unread_list(pp, branch, false).count)
+            return piece;
+    }
+    return NULL;
+}
+
+bool unread_uncover_branches(Preprocessor *pp)
+{
+    CFile *file = own_file(pp);
+    bool is_new = false;
+    VECTOR_EACH (Piece, first, &file->pieces) {
+        bool is_live = piece_starts_conditional(first) && !is_if_digit(pp, file, first, '1');
+        const Piece *covered = is_live ? find_unread_alternative(pp, file, first) : NULL;
+        for (const Piece *piece = first; covered && piece != covered;
+             piece = &file->pieces.items[piece->next_branch])
+            is_new |= map_add(pp->arena, &pp->passed_over, (uintptr_t)piece);
+    }
+    return is_new;
+}
+
 // Whether `at` starts a tag of Jinja and its kin, {% if x %} or {{ x }}, or CMake's @X@.
 static bool starts_tag(const char *at)
 {

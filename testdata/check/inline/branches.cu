@@ -37,6 +37,13 @@ __global__ void kernel(unsigned *p)
 #if CUDART_VERSION > 99000
     asm("not.b32 %0, %0;" : "+r"(p[0])); //! note not-checked: enables this branch
 #endif
+#if __CUDA_ARCH__ >= 800
+    asm("cnot.b32 %0, %0;" : "+r"(p[0]));
+#elif __CUDA_ARCH__ >= 900
+    asm("clz.b322 %0, %0;" : "+r"(p[0])); //! warning unknown-modifier
+#elif __CUDA_ARCH__ >= 1000
+    asm("bfind.u322 %0, %0;" : "+r"(p[0])); //! warning unknown-modifier
+#endif
 #if 1
 #else
     asm("nonsense.b32;");

@@ -27,10 +27,10 @@ void advice_qualify(const CUnit *unit, Diagnostic *diagnostic)
         }
         diagnostic->fixes.count = kept;
     }
-    if (!unit->is_for_old_toolkit || diagnostic->severity != SEVERITY_ERROR)
+    if (!unit->excuse || diagnostic->severity != SEVERITY_ERROR)
         return;
     diagnostic->severity = SEVERITY_WARNING;
-    diag_note(diagnostic, "only an older toolkit compiles this branch, and it may accept this");
+    diag_note(diagnostic, "%s", unit->excuse);
 }
 
 static void explain_undeclared(const CudaStatement *statement, Diagnostic *diagnostic, Slice name)
