@@ -52,6 +52,7 @@ struct __nv_fp4x4_e2m1 : __number<uint16_t> { template <class... A> __nv_fp4x4_e
 struct alignas(4) __half2 { __half x, y; template <class... A> __half2(A...); };
 struct alignas(4) __nv_bfloat162 { __nv_bfloat16 x, y; template <class... A> __nv_bfloat162(A...); };
 struct alignas(64) CUtensorMap { uint64_t opaque[16]; };
+struct CUstream_st; using cudaStream_t = CUstream_st *;
 using half = __half; using half2 = __half2;
 using nv_bfloat16 = __nv_bfloat16; using nv_bfloat162 = __nv_bfloat162;
 
@@ -165,6 +166,18 @@ template <class T> constexpr T &&forward(remove_reference_t<T> &value) { return 
 template <class T> constexpr remove_reference_t<T> &&move(T &&value) { return value; }
 template <class T> constexpr T min(const T &a, const T &b) { return b < a ? b : a; }
 template <class T> constexpr T max(const T &a, const T &b) { return a < b ? b : a; }
+
+// Hosts give kernels their types through these.
+template <class T, class A = void> struct vector { template <class... U> vector(U...); T *data(); const T *data() const; };
+template <class T, class D = void> struct unique_ptr { template <class... U> unique_ptr(U...); remove_pointer_t<decay_t<T>> *get() const; };
+template <class T> struct shared_ptr { template <class... U> shared_ptr(U...); remove_pointer_t<decay_t<T>> *get() const; };
+}
+
+namespace thrust {
+template <class T> struct device_ptr { T *get() const; };
+template <class T> T *raw_pointer_cast(device_ptr<T>);
+template <class T, class A = void> struct device_vector { template <class... U> device_vector(U...); device_ptr<T> data(); device_ptr<const T> data() const; };
+template <class T, class A = void> struct host_vector : ::std::vector<T> {};
 }
 
 // These stand for their effects, in the rules that look at a whole kernel.

@@ -102,7 +102,7 @@ static void scan_call(Scanner *scanner, Context context, uint32_t name, uint32_t
     Presence presence = presence_of(scanner, context);
     CCall call = {name, open, context.scope, presence, context.is_device, context.is_host};
     VECTOR_PUSH(unit->arena, &scanner->function->calls, call);
-    if (string_equals(unit->tokens[name].name->text, "__trap"))
+    if (string_equals(unit->tokens[name].name->text, "__builtin_unreachable"))
         scanner->may_have_jumped |= context.presence.is_conditional || !context.is_branch;
 }
 

@@ -26,7 +26,9 @@ libcore_la_SOURCES += \
     src/host/cuda/unread.c
 
 libcore_la_SOURCES += \
+    src/host/cuda/eval/activate.c \
     src/host/cuda/eval/call.c \
+    src/host/cuda/eval/convert.c \
     src/host/cuda/eval/deduce.c \
     src/host/cuda/eval/evaluator.h \
     src/host/cuda/eval/expression.c \
@@ -41,9 +43,12 @@ libcore_la_SOURCES += \
     src/host/cuda/eval/overload.c \
     src/host/cuda/eval/primary.c \
     src/host/cuda/eval/rank.c \
+    src/host/cuda/eval/root.c \
     src/host/cuda/eval/statement.c \
     src/host/cuda/eval/template.c \
-    src/host/cuda/eval/term.c src/host/cuda/eval/term.h
+    src/host/cuda/eval/term.c src/host/cuda/eval/term.h \
+    src/host/cuda/eval/unknown.c \
+    src/host/cuda/eval/variable.c
 
 BUILT_SOURCES += src/host/cuda/library.inc
 CLEANFILES += src/host/cuda/library.inc

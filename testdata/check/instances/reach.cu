@@ -49,7 +49,7 @@ template <int N> __device__ void selects()
     default: NEWER;
     }
 }
-__device__ void stops() { __trap(); }
+__device__ void stops() { __builtin_unreachable(); }
 template <class T> __device__ void in_doubt() { if constexpr (T::value) NEWER; }
 template <class T> __device__ void ambiguous(T *) { NEWER; }
 template <class T> __device__ void ambiguous(T) { NEWER; }

@@ -98,12 +98,6 @@ static bool has_open_parameter(const Term *term, const Deduction *deduction)
            has_open_parameter(&(Term){TERM_TYPE, .type = type->base}, deduction);
 }
 
-// Nothing is deduced from one.
-static bool is_braced_list(const Term *term)
-{
-    return term->kind == TERM_VALUE && term->items && !term->type;
-}
-
 // Whether the parameter in `range` names a template parameter where that can be deduced.
 static bool may_deduce(const Evaluator *evaluator, const Decl *decl, TokenRange range)
 {
@@ -143,7 +137,7 @@ Answer deduce_from_arguments(Evaluator *evaluator, Deduction *deduction, const D
             Term expansion = term_of_type(pattern);
             expansion.is_expansion = true;
             answer = terms_match(&(Terms){&expansion, 1}, &rest, deduction);
-        } else if (i < arguments->count && !is_braced_list(&arguments->items[i]) &&
+        } else if (i < arguments->count && !term_is_braced_list(&arguments->items[i]) &&
                    has_open_parameter(whole, deduction)) {
             const Type *actual = adjust(evaluator, &pattern, &arguments->items[i]);
             answer = deduce_from_class(evaluator, deduction, pattern, actual);

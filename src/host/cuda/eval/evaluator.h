@@ -14,7 +14,7 @@
 // docs/checks.md lists these.
 enum {
     DEEPEST_EVALUATION = 800, // nested expressions, statements, calls and instantiations
-    MOST_EVALUATION_STEPS = 1000000,
+    MOST_EVALUATION_STEPS = 20000000,
     MOST_ITERATIONS = 10000, // of one loop in a constexpr function
     MOST_UNROLLED = 64,
 };
@@ -29,6 +29,22 @@ typedef struct {
     bool is_certain;  // it is compiled if its instance is
 } Event;
 
+typedef VECTOR(Variable *) Variables;
+
+// A callee works on copies of the variables that it can change, and these are copied back after
+// each call. So one walk serves all the calls with the same key.
+typedef struct {
+    Variables lent, copies;
+    uint64_t key; // of what is known about them
+} Loan;
+
+typedef struct {
+    Variable *variable;
+    Term value;
+} Change;
+
+typedef VECTOR(Change) Changes;
+
 struct CInstance {
     Decl *decl;
     const Type *owner; // the class of a member
@@ -37,7 +53,9 @@ struct CInstance {
 
     VECTOR(Event) events;
     Term result;
+    Variables copies;   // of its loan, as it leaves them
     bool is_incomplete; // it calls something that could not be resolved
+    bool is_cut_short;  // by the limit on steps
     bool may_not_return;
     bool fails_assertion;
 
@@ -54,10 +72,14 @@ typedef struct {
     Instance *instance;       // NULL in an execution
     Answer reach;             // whether the compiler keeps the code at hand
     uint32_t returns, breaks; // how many were met
+    Answer exit;              // the best reach of any return
+    bool may_stop;            // in an endless loop, or in a call that never returns
     Jump pending;             // in an execution
     bool has_failed;          // likewise
     bool has_result, has_goto;
-    uint32_t end; // of the body
+    bool has_doubtful_result; // from a return that the compiler may leave out
+    uint32_t end;             // of the body
+    const Type *result_type;  // as it is declared
     Term result;
 } Frame;
 
@@ -85,7 +107,9 @@ struct Evaluator {
     Map instances; // by the function, its template arguments and what is known of the others
     Map locals;    // the Members of a declaration within a function, by its first token
     VECTOR(Instance *) walked;
-    const Name *this_name;
+    Changes changes; // with the earlier values, while any branch is open
+    uint32_t open_branches;
+    const Name *this_name; // is bound to the object, and not to its address
     uint32_t steps, depth;
     uint32_t refusals; // how often a limit was reached
 };
@@ -95,6 +119,7 @@ typedef struct Class {
     Decl *decl; // the chosen definition; NULL if that is not certain
     const Env *env;
     Terms bases;
+    bool has_dependent_base;
     bool is_undefined; // the template has specialisations, but none for these arguments
 } Class;
 
@@ -118,6 +143,38 @@ typedef struct {
 } Callee;
 
 // The parts follow from the lowest up. Each calls only those before it.
+
+// variable.c
+// `member` is what looking up the field gave.
+Term field_read(const Term *object, const Term *member);
+// Returns the changed object. A reference is bound to the value's variable.
+Term field_write(Arena *arena, Term object, const Term *member, const Term *value);
+// A field of the variable, or else a reference to all of it.
+Variable *variable_part(Arena *arena, Variable *whole, Term member);
+Term variable_read(const Variable *variable);
+void variable_write(Evaluator *evaluator, Variable *variable, Term value);
+// For a walk, which passes each statement once, so that a variable that changes has no one value.
+void variable_store(Evaluator *evaluator, const Frame *frame, Variable *variable, Term value);
+// The code may have changed it in a way that was not followed. It may be NULL.
+void variable_forget(Evaluator *evaluator, Variable *variable);
+// Likewise at any later time.
+void variable_escape(Variable *variable);
+// Forgets the variables that the tokens may change, if those run often or at an unknown time.
+void variables_forget_changed(Evaluator *evaluator, const Env *env, TokenRange range);
+// Of two ways to one place. With `are_both_kept` the thread chooses, and otherwise the compiler
+// may.
+Term term_merge(Arena *arena, const Term *a, const Term *b, bool are_both_kept);
+// Each branch of a condition that depends on the thread starts from the same values. Undoing one
+// gives those that it left. `ends` says whether each goes on to what follows.
+uint32_t branch_open(Evaluator *evaluator);
+Changes branch_undo(Evaluator *evaluator, uint32_t mark);
+void branches_join(Evaluator *evaluator, const Changes changes[2], const Answer ends[2]);
+// Returns an argument as the callee sees it. If it names a variable, that is lent too.
+Term loan_add(Arena *arena, Loan *loan, Term value);
+// `copies` are those of the walk, which may have been made for another call.
+Term loan_translate(Arena *arena, const Variables *copies, const Loan *loan, Term value);
+void loan_return(Evaluator *evaluator, const Frame *frame, const Variables *copies,
+                 const Loan *loan);
 
 // template.c
 // Evaluates the items of a list, and spreads out its packs.
@@ -202,20 +259,39 @@ bool loses_to_built_in(Evaluator *evaluator, const Decl *decl, const Terms *argu
 Callee overload_resolve(Evaluator *evaluator, Term functions, const Terms *arguments,
                         const Type *object, const Env *env, const Name *name, uint32_t use);
 
+// activate.c
+typedef struct {
+    Decl *definition; // NULL if it has none
+    const Env *env;
+    uint64_t key;
+    Loan loan;
+} Activation;
+
+// For an execution with `keeps_values`, and otherwise for a walk.
+Activation call_activate(Evaluator *evaluator, const Callee *callee, const Terms *arguments,
+                         const Term *object, bool keeps_values);
+
+// unknown.c
+// `name` is NULL unless it may be one of CUDA's or the compiler's.
+Term call_unknown(Parser *parser, const Name *name, const Terms *arguments);
+
 // call.c
+// Walks the body unless that has been done. `result_type` is the declared one, or NULL.
+Instance *call_walk(Evaluator *evaluator, const Callee *callee, const Activation *activation,
+                    const Type *result_type, bool is_on_device);
 // `name` is NULL for a member or a qualified name, which the arguments' namespaces do not add to.
 Term call_function(Parser *parser, Term functions, const Terms *arguments, const Term *object,
                    const Name *name, uint32_t token);
 Term call_constructor(Parser *parser, const Type *type, const Terms *arguments, uint32_t token);
-// For a kernel that is named but not launched, and for an explicit instantiation.
+
+// root.c
+// A kernel is instantiated where it is named, and so are those in a lambda of the host.
 void call_mention(Parser *parser, Term functions, uint32_t token);
 // For a function that is compiled without a call. NULL if it has no body.
 Instance *call_root(Evaluator *evaluator, Decl *function);
+
+// convert.c
 Term term_convert(Evaluator *evaluator, Term value, const Type *type);
-// The code may have changed it in a way that was not followed.
-void variable_forget(const Term *term);
-// Likewise for the variables that the tokens may change, if those run often or at an unknown time.
-void variables_forget_changed(const Evaluator *evaluator, const Env *env, TokenRange range);
 
 // name.c
 // A name with its qualifiers and template arguments.
@@ -235,12 +311,13 @@ Term declared_type(Evaluator *evaluator, const Env *env, TokenRange specifiers,
                    TokenRange declarator, const Type *owner);
 
 // operator.c
+Term operator_address(Evaluator *evaluator, Term operand);
 Term operator_unary(Parser *parser, uint32_t token, Term operand);
 Term operator_binary(Parser *parser, uint32_t token, Term left, Term right);
 Term operator_assign(Parser *parser, uint32_t token, Term left, Term right);
 Term operator_step(Parser *parser, uint32_t token, Term operand, bool is_prefix);
 Term operator_subscript(Parser *parser, uint32_t token, Term array, Term index);
-Term operator_member(Evaluator *evaluator, Term object, Term member);
+Term operator_member(Parser *parser, Term object, Term member);
 
 // primary.c
 // What the brackets at the parser hold, which it then moves past.
@@ -306,6 +383,17 @@ static inline Term parser_fail(Parser *parser)
 {
     parser->has_failed = true;
     return (Term){0};
+}
+
+// Whether the compiler keeps the branch for that value of a condition that is not known.
+static inline bool keeps_branch(const Term *condition, bool value)
+{
+    return condition->is_runtime || (condition->may_fold && condition->number == value);
+}
+
+static inline bool parser_is_walking(const Parser *parser)
+{
+    return parser->frame && parser->frame->instance;
 }
 
 // Notes that the code calls something, or does something, that was not followed.

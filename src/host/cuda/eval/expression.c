@@ -93,7 +93,8 @@ static void enter_operand(Parser *parser, Term condition, Answer wanted)
         parser->frame = NULL;
     else if (frame && truth == MAYBE && !frame->instance)
         frame->has_failed = true;
-    else if (frame && truth == MAYBE && !condition.is_runtime && frame->instance->is_on_device)
+    else if (frame && truth == MAYBE && !keeps_branch(&condition, wanted == YES) &&
+             frame->instance->is_on_device)
         frame->reach = MIN(frame->reach, MAYBE);
 }
 
@@ -166,10 +167,9 @@ static Term cast(Parser *parser, Term type, Term value)
                             target && target->kind != TYPE_PARAMETER ? type_unqualified(target)
                                                                      : NULL);
     if (type_unqualified(target->base) != type_unqualified(value.type) || !value.type) {
-        if (value.variable)
-            value.variable->has_escaped = true;
+        variable_escape(value.variable);
         bool is_object = value.address == CADDRESS_SHARED_OBJECT;
-        value = (Term){TERM_VALUE, .is_runtime = value.is_runtime,
+        value = (Term){TERM_VALUE, .is_runtime = value.is_runtime && !value.fields,
                        .address = is_object ? value.address : 0, .shared = value.shared};
     }
     value.type = target->base;
@@ -267,7 +267,6 @@ static Term parse_named(Parser *parser)
         Term self = term.kind == TERM_FUNCTIONS && term.env->type
                         ? lookup_name(evaluator, parser->env, evaluator->this_name, start)
                         : (Term){0};
-        self.type = self.type ? self.type->base : NULL;
         const Name *name =
             term.is_qualified || first != WORD_IDENTIFIER ? NULL : evaluator->tokens[start].name;
         return call_function(parser, term, &arguments, self.kind ? &self : NULL, name, start);
@@ -283,8 +282,8 @@ static Term parse_named(Parser *parser)
     if (term.kind == TERM_FUNCTIONS)
         call_mention(parser, term, start);
     if (term.kind == TERM_VALUE && term.decl)
-        term.is_runtime =
-            lookup_name(evaluator, parser->env, evaluator->this_name, start).is_runtime;
+        term = operator_member(
+            parser, lookup_name(evaluator, parser->env, evaluator->this_name, start), term);
     uint8_t after =
         parser->at + 1 < parser->end ? evaluator->tokens[parser->at + 1].word : WORD_END;
     bool is_unknown_type =
@@ -296,6 +295,18 @@ static Term parse_named(Parser *parser)
         (term.kind == TERM_INVALID && !starts_operand(after)))
         term = parse_declarator(parser, term, &start);
     return term;
+}
+
+// After a star or before an arrow it stands for the object itself, whose fields are followed.
+static Term parse_this(Parser *parser)
+{
+    Evaluator *evaluator = parser->evaluator;
+    const CToken *token = &evaluator->tokens[parser->at];
+    Term object = lookup_name(evaluator, parser->env, token->name, parser->at++);
+    if (token[1].word == WORD_ARROW || token[-1].word == '*')
+        return object;
+    object.variable = NULL;
+    return operator_address(evaluator, object);
 }
 
 static Term parse_primary(Parser *parser)
@@ -311,13 +322,17 @@ static Term parse_primary(Parser *parser)
         return parse_literal(parser);
     case '(':
         return parse_parenthesized(parser);
-    case '[':
-        return parse_lambda(parser);
+    case '[': {
+        Term lambda = parse_lambda(parser);
+        if (lambda.type)
+            call_mention(parser, lambda, (uint32_t)(token - evaluator->tokens));
+        return lambda;
+    }
     case '{': {
         Terms items = parse_arguments(parser);
         VECTOR_EACH (const Term, item, &items)
-            if (item->variable && item->is_known && parser->frame && parser->frame->instance)
-                item->variable->has_escaped = true;
+            if (item->is_known && parser_is_walking(parser))
+                variable_forget(evaluator, item->variable);
         return (Term){TERM_VALUE, .items = arena_copy(evaluator->arena, &items, sizeof items)};
     }
     case WORD_CAST:
@@ -337,7 +352,7 @@ static Term parse_primary(Parser *parser)
         return (Term){0};
     case WORD_RESERVED:
         if (token->name == evaluator->this_name)
-            return lookup_name(evaluator, parser->env, token->name, parser->at++);
+            return parse_this(parser);
         parser->at++;
         return token_is(token, "nullptr") ? term_of_value(NULL) : parser_fail(parser);
     default:
@@ -349,7 +364,8 @@ static Term parse_member(Parser *parser, Term object)
 {
     Evaluator *evaluator = parser->evaluator;
     uint32_t token = parser->at++;
-    if (evaluator->tokens[token].word == WORD_ARROW) {
+    if (evaluator->tokens[token].word == WORD_ARROW &&
+        evaluator->tokens[token - 1].name != evaluator->this_name) {
         bool is_pointer = type_is(type_decay(&evaluator->types, object.type), TYPE_POINTER);
         object = is_pointer ? operator_subscript(parser, token, object, (Term){0})
                             : (Term){.is_runtime = object.is_runtime};
@@ -359,11 +375,11 @@ static Term parse_member(Parser *parser, Term object)
                                                             : (Term){object.kind == TERM_INVALID});
     if (parser_peek(parser) != '(' || member.kind == TERM_VALUE ||
         (member.kind == TERM_INVALID && !parser->frame))
-        return operator_member(evaluator, object, member);
+        return operator_member(parser, object, member);
     Terms arguments = parse_arguments(parser);
     Term result = call_function(parser, member, &arguments, &object, NULL, token + 1);
     if (object.variable && object.items)
-        variable_forget(&object);
+        variable_forget(evaluator, object.variable);
     return result;
 }
 
@@ -410,7 +426,9 @@ static Term parse_unary(Parser *parser)
     bool is_prefix = word == WORD_STEP || (word && strchr("+-~!*&", word));
     parser->at += is_prefix;
     Term term = is_prefix ? parse_unary(parser) : parse_postfix(parser);
-    if (is_prefix)
+    const CToken *next = &parser->evaluator->tokens[token + 1];
+    if (is_prefix &&
+        !(word == '*' && next->name == parser->evaluator->this_name && next[1].word != WORD_ARROW))
         term = word == WORD_STEP ? operator_step(parser, token, term, true)
                                  : operator_unary(parser, token, term);
     evaluator_leave(parser->evaluator);
@@ -439,7 +457,9 @@ static Term parse_logical(Parser *parser, uint8_t word, Term left)
         parse_under(parser, left, answer_of(word == WORD_AND), binary_precedence(word) + 1);
     Answer a = term_truth(evaluator, left), b = term_truth(evaluator, right);
     // An unknown part may be a constant that decides the whole.
-    bool is_runtime = (a != MAYBE || left.is_runtime) && (b != MAYBE || right.is_runtime);
+    bool is_runtime = (left.is_runtime || right.is_runtime) &&
+                      (a != MAYBE || keeps_branch(&left, word == WORD_AND)) &&
+                      (b != MAYBE || keeps_branch(&right, word == WORD_AND));
     return truth_term(evaluator, word == WORD_AND ? MIN(a, b) : MAX(a, b), is_runtime);
 }
 
@@ -480,8 +500,8 @@ static Term parse_choices(Parser *parser, Term condition)
                 : no;
     // The result may be assigned to.
     if (yes.variable && no.variable && parser->frame && parser->frame->instance) {
-        variable_forget(&yes);
-        variable_forget(&no);
+        variable_forget(evaluator, yes.variable);
+        variable_forget(evaluator, no.variable);
     }
     // A small number is the same in whatever type the other operand gives it.
     if (!type && chosen.is_known && chosen.number >= 0 && chosen.number <= INT32_MAX)

@@ -18,13 +18,21 @@ static void append(Decl **chain, Decl *decl)
     *chain = decl;
 }
 
+// Where the headers that the library stands in for are read, they count.
+static bool supersedes(const Index *index, const Decl *decl, const Decl *first)
+{
+    uint32_t library = index->unit->library.start;
+    return first->token >= library && decl->token < library && !decl->has_arguments &&
+           (decl->has_body || decl->kind != DECL_CLASS);
+}
+
 // The first declaration of a name stays at the head of its chain, and the order of the rest is of
 // no account.
 static Decl *declare(const Index *index, Members *members, Decl *decl)
 {
     Decl **first = (Decl **)map_slot(index->unit->arena, &members->names, decl->name->id);
     decl->home = members;
-    if (*first) {
+    if (*first && !supersedes(index, decl, *first)) {
         decl->next = (*first)->next;
         (*first)->next = decl;
     } else {
@@ -60,6 +68,8 @@ static Members *find_namespace(const Index *index, const Members *from, TokenRan
 {
     const CToken *tokens = index->unit->tokens;
     const Decl *decl = NULL;
+    if (range_is_empty(name))
+        return NULL;
     if (tokens[name.start].word == WORD_SCOPE)
         from = index->global, name.start++;
     for (; from && !decl; from = from->parent) {
@@ -71,6 +81,16 @@ static Members *find_namespace(const Index *index, const Members *from, TokenRan
          at += 2)
         decl = members_find(decl->members, tokens[at].name);
     return decl && decl->kind == DECL_NAMESPACE ? decl->members : NULL;
+}
+
+// The plain names before the :: that precedes the name.
+static TokenRange qualifier_of(const CUnit *unit, uint32_t name)
+{
+    uint32_t first = name;
+    while (first >= 2 && unit->tokens[first - 1].word == WORD_SCOPE &&
+           unit->tokens[first - 2].word == WORD_IDENTIFIER)
+        first -= 2;
+    return (TokenRange){first, name - 1};
 }
 
 // The names of an inline or unnamed namespace count as those of the one around it.
@@ -185,6 +205,21 @@ static void index_simple(Index *index, Members *members, Decl draft, TokenRange 
     }
 }
 
+bool index_may_launch(const Index *index, const Decl *decl)
+{
+    const CToken *tokens = index->unit->tokens;
+    for (uint32_t at = decl->body.start; at < decl->body.end; at++)
+        if (tokens[at].word == WORD_SHIFT_LEFT && tokens[at + 1].word == '<')
+            return true;
+    return decl->token < index->unit->token_count && !tokens[decl->token].file;
+}
+
+static bool is_launcher(const Index *index, const Decl *decl)
+{
+    return decl->kind == DECL_CLASS && !decl->is_template && decl->home->is_namespace &&
+           index_may_launch(index, decl);
+}
+
 Members *index_members(Index *index, Decl *decl)
 {
     const CUnit *unit = index->unit;
@@ -192,6 +227,7 @@ Members *index_members(Index *index, Decl *decl)
         return decl->members;
     decl->members = ARENA_NEW(unit->arena, Members);
     decl->members->class_name = decl->name;
+    decl->members->launcher = is_launcher(index, decl) ? decl : NULL;
     if (decl->kind == DECL_CLASS) {
         index_range(index, decl->members, decl->body);
         return decl->members;
@@ -230,10 +266,7 @@ static uint32_t index_class(Index *index, Members *members, Decl draft, const He
     decl->home = members;
     if (name && tokens[name - 1].word == WORD_SCOPE) {
         // As in `template <> struct traits::size<int>`, which adds to another namespace.
-        uint32_t first = name;
-        while (tokens[first - 1].word == WORD_SCOPE && tokens[first - 2].word == WORD_IDENTIFIER)
-            first -= 2;
-        Members *home = find_namespace(index, members, (TokenRange){first, name - 1});
+        Members *home = find_namespace(index, members, qualifier_of(unit, name));
         if (home)
             declare(index, home, decl)->home = members;
         else
@@ -243,7 +276,7 @@ static uint32_t index_class(Index *index, Members *members, Decl draft, const He
     }
     if (!draft.has_body)
         return head->end + 1;
-    if (is_enum)
+    if (is_enum || (name && is_launcher(index, decl)))
         index_members(index, decl);
     TokenRange declarators = head_declarators(unit, head, end);
     if (tokens[declarators.end].word != ';')
@@ -278,7 +311,8 @@ static bool head_only_names_class(const CUnit *unit, const Head *head)
 static bool completes_prototype(const Index *index, const Members *members, Decl *function)
 {
     LIST_EACH (Decl, earlier, members_find(members, function->name)) {
-        if (earlier->kind != DECL_FUNCTION || (earlier->has_body && function->has_body) ||
+        if (earlier->kind != DECL_FUNCTION || supersedes(index, function, earlier) ||
+            (earlier->has_body && function->has_body) ||
             (function->has_body && earlier->definition) ||
             index_signature(index, earlier) != index_signature(index, function))
             continue;
@@ -308,12 +342,29 @@ static uint32_t find_class_name(const CUnit *unit, const Head *head, uint32_t na
 
 static void note_root(Index *index, const Members *members, Decl *function)
 {
-    bool is_internal = function->is_static || function->is_inline || members->is_internal;
+    bool is_internal =
+        function->is_static || function->is_inline || members->is_internal || members->launcher;
     bool is_generic = !range_is_empty(function->header) || !range_is_empty(function->class_header);
-    index->has_template_kernel |= function->is_kernel && (function->is_template || is_internal);
+    index->has_template_kernel |= function->is_kernel && is_generic;
     function->is_internal = is_internal && !function->is_instantiation;
-    if (members->is_namespace && !is_generic && (function->is_instantiation || function->has_body))
+    if ((members->is_namespace || members->launcher) && !is_generic &&
+        (function->is_instantiation || function->has_body))
         VECTOR_PUSH(index->unit->arena, &index->roots, function);
+}
+
+static void index_outside_member(Index *index, Decl *function, const Head *head, uint32_t name)
+{
+    const CToken *tokens = index->unit->tokens;
+    function->class_name = tokens[find_class_name(index->unit, head, name)].name;
+    function->qualifier = qualifier_of(index->unit, name);
+    if (head->header_count < 2 && tokens[name - 2].word != WORD_IDENTIFIER) {
+        function->class_header = function->header;
+        function->header = (TokenRange){0};
+        function->is_template = false;
+    }
+    link_function(index, &index->outside_members, function);
+    if (!range_is_empty(function->qualifier) && !function->is_instantiation)
+        note_root(index, function->home, function);
 }
 
 static void index_function(Index *index, Members *members, Decl draft, const Head *head)
@@ -340,14 +391,12 @@ static void index_function(Index *index, Members *members, Decl draft, const Hea
     function->home = members;
     members->has_unknown_layout |= function->is_virtual;
     if (start && tokens[start - 1].word == WORD_SCOPE) {
-        function->class_name = tokens[find_class_name(unit, head, start)].name;
-        if (head->header_count < 2 && tokens[start - 2].word != WORD_IDENTIFIER) {
-            function->class_header = function->header;
-            function->header = (TokenRange){0};
-            function->is_template = false;
+        Members *home = find_namespace(index, members, qualifier_of(unit, start));
+        if (!home) {
+            index_outside_member(index, function, head, start);
+            return;
         }
-        link_function(index, &index->outside_members, function);
-        return;
+        function->home = members = home;
     }
     note_root(index, members, function);
     if (function->name == members->class_name && tokens[start - 1].word == '~')

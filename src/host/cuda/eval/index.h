@@ -55,6 +55,7 @@ struct Decl {
     // Of a member that is defined outside its class.
     const Name *class_name;
     TokenRange class_header;
+    TokenRange qualifier; // which names the class, unless that has template arguments
 
     Decl *owner;      // of an enumerator: its enumeration. Of a variable: a type defined with it
     Decl *previous;   // the enumerator before it
@@ -75,6 +76,7 @@ struct Members {
     const Members *parent; // of a namespace
     const struct Env *env; // likewise; the evaluator sets it
     const Name *class_name;
+    const Decl *launcher; // the class, if its functions are roots
     bool is_namespace, is_internal;
     Map names;
     VECTOR(UsingDirective) directives;
@@ -90,13 +92,16 @@ typedef struct {
     Map functions;        // those of namespaces, by name
     Map outside_members;  // likewise
     Map outside_classes;  // the names of member classes that are defined outside their class
-    VECTOR(Decl *) roots; // the functions that are no templates and no members
+    VECTOR(Decl *) roots; // the functions that are no templates, and are in none
     bool has_template_kernel;
     uint32_t depth;
 } Index;
 
 // Indexes the library and then the unit.
 Index index_unit(CUnit *unit);
+// Whether a function or class is worth a search for kernels though nothing uses it: it launches
+// one, or stands in the source itself.
+bool index_may_launch(const Index *index, const Decl *decl);
 // Of a class or an enumeration.
 Members *index_members(Index *index, Decl *decl);
 // For a declaration of a type within a function. Returns where the next statement starts.

@@ -57,7 +57,8 @@ static void reach(Evaluator *evaluator, Queue *queue, Instance *instance, const 
     VECTOR_PUSH(evaluator->arena, queue, instance);
 }
 
-// Device code goes first, so that a limit costs the most remote instances.
+// Device code goes first, so that a limit costs the most remote instances. Host code instantiates
+// its kernels even if it is inline and nothing calls it.
 static Queue start_at_roots(Evaluator *evaluator, bool keeps_functions)
 {
     Queue queue = {0};
@@ -65,8 +66,9 @@ static Queue start_at_roots(Evaluator *evaluator, bool keeps_functions)
         VECTOR_EACH (Decl *const, each, &evaluator->index.roots) {
             Decl *root = *each;
             bool is_host = root->is_instantiation || (!root->is_kernel && !root->is_device);
-            if (is_host == is_for_host && !root->is_internal &&
-                (is_host || root->is_kernel || keeps_functions))
+            if (is_host == is_for_host &&
+                (is_host ? !root->is_internal || index_may_launch(&evaluator->index, root)
+                         : root->is_kernel || (keeps_functions && !root->is_internal)))
                 reach(evaluator, &queue, call_root(evaluator, root), NULL, 0);
         }
     }
@@ -87,6 +89,9 @@ Instances instances_find(CUnit *unit, bool keeps_functions)
         const Instance *instance = queue.items[i];
         if (instance->decl && instance->decl->is_kernel)
             VECTOR_PUSH(unit->arena, &found.kernels, instance);
+        if (instance->decl && !instance->is_cut_short &&
+            (instance->decl->is_kernel || !instance->caller))
+            map_add(unit->arena, &found.whole_roots, instance->decl->token);
         VECTOR_EACH (const Event, event, &instance->events) {
             if (event->is_certain && event->callee)
                 reach(evaluator, &queue, event->callee, instance, event->token);

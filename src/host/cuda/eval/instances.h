@@ -24,6 +24,7 @@ typedef struct {
     struct Evaluator *evaluator;
     CAsmUses uses; // that the assembler is certain to get, with the shortest chains first
     VECTOR(const CInstance *) kernels;
+    Map whole_roots;   // the names of the kernels and kept functions that were walked to their end
     bool is_cut_short; // by a limit, so that some uses are missing
 } Instances;
 
@@ -35,7 +36,7 @@ Instances instances_find(CUnit *unit, bool keeps_functions);
 bool instances_inline(const Instances *instances, const CInstance *instance, CAsmUses *uses);
 // The first instance that the name at that token calls, or NULL.
 const CInstance *instances_called_at(const Instances *instances, uint32_t token);
-// Of the function around that token, if it is no template and no member. Otherwise NULL.
+// Of the function around that token, if it is among the roots. Otherwise NULL.
 const CInstance *instances_defined_at(const Instances *instances, uint32_t token);
 
 // One link of the chain of calls that leads to an instance.

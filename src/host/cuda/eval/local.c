@@ -12,13 +12,16 @@ static void declare_variable(Parser *parser, const TypeSpecifiers *specifiers, T
     Term initial = {0};
     if (parser_accept(parser, '=')) {
         initial = parse_assignment(parser);
+        if (term_is_braced_list(&initial) && type_is(type, TYPE_CLASS))
+            initial = call_constructor(parser, type, initial.items, name);
     } else if (parser_peek(parser) == '(' || parser_peek(parser) == '{') {
         Terms arguments = parse_arguments(parser);
         initial = (is_deduced || type_is_reference(type)) && arguments.count == 1
                       ? arguments.items[0]
                       : call_constructor(parser, type, &arguments, name);
     } else if (type_is(type, TYPE_CLASS) && !specifiers->is_shared) {
-        call_constructor(parser, type, &(Terms){0}, name);
+        initial.kind = TERM_VALUE;
+        initial.fields = call_constructor(parser, type, &(Terms){0}, name).fields;
     }
     // As in `Tensor t = make_tensor()`, a template's arguments are those of an object of it.
     if (specifiers->type.kind == TERM_TEMPLATE && type_is(initial.type, TYPE_CLASS) &&
@@ -30,15 +33,23 @@ static void declare_variable(Parser *parser, const TypeSpecifiers *specifiers, T
     bool is_constant = specifiers->is_constexpr || (type_is_const(type) && !value.is_runtime);
     if (type_is_reference(type) && initial.address == CADDRESS_SHARED_OBJECT)
         value.address = initial.address, value.shared = initial.shared;
-    if (type_is_reference(type) && initial.variable)
-        initial.variable->has_escaped = true;
+    Variable *aliased = type_is_reference(type) ? initial.variable : NULL;
+    if (frame->instance)
+        variable_forget(evaluator, aliased);
+    else
+        variable_escape(aliased);
     // Its value may be known though its type is not.
     if (!type && is_constant && initial.is_known && is_deduced)
         value = initial;
-    if (!is_constant && ((frame->instance && (frame->has_goto || !value.is_known)) ||
-                         specifiers->is_static || type_is_reference(type) || type_is_volatile))
-        value = (Term){TERM_VALUE, .is_runtime = value.is_runtime, .type = value.type,
-                       .address = value.address, .shared = value.shared};
+    if (!is_constant &&
+        ((frame->instance && (frame->has_goto || !(value.is_known || value.may_fold))) ||
+         specifiers->is_static || type_is_reference(type) || type_is_volatile))
+        value = (Term){TERM_VALUE,
+                       .is_runtime = value.is_runtime,
+                       .type = value.type,
+                       .address = value.address,
+                       .shared = value.shared,
+                       .fields = value.fields};
     if (specifiers->is_shared)
         value = (Term){TERM_VALUE, .is_runtime = true, .type = type,
                        .address = CADDRESS_SHARED_OBJECT, .shared = name};
@@ -52,6 +63,8 @@ static void declare_variable(Parser *parser, const TypeSpecifiers *specifiers, T
     parser->env =
         env_bind(evaluator->arena, parser->env, evaluator->tokens[name].name, value, false);
     parser->env->variable->is_constant = is_constant || value.address == CADDRESS_SHARED_OBJECT;
+    if (frame->instance && !parser->env->variable->is_constant)
+        parser->env->variable->whole = aliased;
 }
 
 // The type of a part of a tuple or an aggregate, or NULL.
@@ -90,7 +103,10 @@ static void bind_parts(Parser *parser, uint32_t start, Term declared)
                 ? part_type(evaluator, type_resolve_auto(evaluator, declared.type, &whole), count++)
                 : NULL;
         parser->env = env_bind(evaluator->arena, parser->env, evaluator->tokens[at].name,
-                               (Term){TERM_VALUE, .is_lvalue = true, .type = type}, false);
+                               (Term){TERM_VALUE, .is_runtime = whole.is_runtime && !whole.fields,
+                                      .is_lvalue = true, .type = type},
+                               false);
+        parser->env->variable->is_constant = false;
     }
 }
 

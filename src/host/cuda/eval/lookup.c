@@ -26,6 +26,19 @@ static Terms evaluate_bases(Evaluator *evaluator, const Env *env, TokenRange lis
     return bases;
 }
 
+// Whether the tokens name a template parameter, or a member of a template around them.
+static bool is_dependent(const Evaluator *evaluator, const Env *env, TokenRange range)
+{
+    for (; env; env = env->parent) {
+        const Members *members = env->type && env->type->arguments.count ? env->members : NULL;
+        for (uint32_t at = range.start; (env->name || members) && at < range.end; at++)
+            if (members ? members_find(members, evaluator->tokens[at].name) != NULL
+                        : evaluator->tokens[at].name == env->name)
+                return true;
+    }
+    return false;
+}
+
 const Class *class_of(Evaluator *evaluator, const Type *type)
 {
     static const Class UNKNOWN = {0};
@@ -45,6 +58,7 @@ const Class *class_of(Evaluator *evaluator, const Type *type)
         decl && !decl->has_body && type->arguments.count && type->decl->next && !type->is_vague;
     if (decl && decl->has_body) {
         class->bases = evaluate_bases(evaluator, env, decl->value);
+        class->has_dependent_base = is_dependent(evaluator, env, decl->value);
         class->env = env_enter(evaluator->arena, env, index_members(&evaluator->index, decl), type);
         class->decl = decl;
     }
@@ -97,7 +111,9 @@ static Term variable_term(Evaluator *evaluator, Decl *decl, const Env *env)
         is_constant ? evaluator->convert(evaluator, initial, declared) : term_of_value(declared);
     term.type = is_constant ? type_derive(&evaluator->types, TYPE_CONST, declared) : declared;
     term.is_lvalue = true;
+    term.is_reference = is_field && type_is_reference(type.type);
     term.decl = is_field ? decl : NULL;
+    term.env = is_field ? env : NULL;
     if (find_word(evaluator->unit, decl->specifiers, WORD_SHARED) < decl->specifiers.end)
         term = (Term){TERM_VALUE,
                       .is_runtime = true,
@@ -400,25 +416,24 @@ Term lookup_conversions(Evaluator *evaluator, const Type *type)
 
 static Term term_of_variable(const Env *env)
 {
-    Term term = env->variable->value;
-    if (env->variable->has_escaped)
-        term = (Term){TERM_VALUE, .is_lvalue = true, .type = term.type};
+    Term term = variable_read(env->variable);
     term.variable = env->variable->is_constant ? NULL : env->variable;
     return term;
 }
 
-// A template does not look into the bases that depend on it, and which those are is not followed.
-// So there a name counts only if the bases and the scopes further out do not both have it.
+// A template does not look into the bases that depend on it, though some compilers do so for a name
+// that is nowhere else.
 static Term find_inherited(Evaluator *evaluator, const Env *env, const Name *name, uint32_t use)
 {
     const Class *class = env->type->definition;
+    Term outer =
+        class->has_dependent_base ? lookup_name(evaluator, env->parent, name, use) : (Term){0};
+    if (outer.kind && class->bases.count <= 1)
+        return outer;
     Term inherited = find_in_bases(evaluator, class, name);
-    if (inherited.kind != TERM_INVALID && !env->parent->variable)
-        return inherited;
-    Term outer = lookup_name(evaluator, env->parent, name, use);
-    return inherited.kind <= TERM_INVALID ? outer
-           : outer.kind                   ? (env->parent->name == name ? outer : (Term){0})
-                                          : inherited;
+    if (inherited.kind == TERM_INVALID)
+        return outer.kind ? outer : lookup_name(evaluator, env->parent, name, use);
+    return !outer.kind ? inherited : inherited.kind ? (Term){0} : outer;
 }
 
 // As in `using Shape = Shape<4>;`, where the second is the outer one.

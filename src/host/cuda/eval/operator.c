@@ -89,6 +89,17 @@ static Term dereference(Evaluator *evaluator, Term pointer)
                   .type = type_is(pointer.type, TYPE_POINTER) ? pointer.type->base : NULL};
 }
 
+Term operator_address(Evaluator *evaluator, Term operand)
+{
+    bool is_shared = operand.address == CADDRESS_SHARED_OBJECT;
+    bool is_local = operand.variable && !operand.variable->whole;
+    variable_escape(operand.variable);
+    return (Term){
+        TERM_VALUE, .is_runtime = is_shared || (operand.is_runtime && !operand.fields && !is_local),
+        .address = is_shared ? CADDRESS_GENERIC : CADDRESS_UNKNOWN, .shared = operand.shared,
+        .type = type_derive(&evaluator->types, TYPE_POINTER, operand.type)};
+}
+
 Term operator_unary(Parser *parser, uint32_t token, Term operand)
 {
     Evaluator *evaluator = parser->evaluator;
@@ -97,17 +108,8 @@ Term operator_unary(Parser *parser, uint32_t token, Term operand)
     if (operand.kind != TERM_VALUE)
         return (Term){operand.kind == TERM_INVALID ? TERM_INVALID : TERM_UNKNOWN,
                       .is_runtime = operand.is_runtime};
-    if (word == '&') {
-        if (operand.variable)
-            operand.variable->has_escaped = true;
-        return (Term){TERM_VALUE,
-                      .is_runtime = operand.address == CADDRESS_SHARED_OBJECT ||
-                                    (operand.is_runtime && !operand.variable),
-                      .address = operand.address == CADDRESS_SHARED_OBJECT ? CADDRESS_GENERIC
-                                                                           : CADDRESS_UNKNOWN,
-                      .shared = operand.shared,
-                      .type = type_derive(&evaluator->types, TYPE_POINTER, operand.type)};
-    }
+    if (word == '&')
+        return operator_address(evaluator, operand);
     if (is_object(&operand) && call_operator(parser, token, &operand, 1, &result))
         return result;
     if (is_object(&operand) && lookup_conversions(evaluator, operand.type).kind == TERM_INVALID &&
@@ -121,6 +123,8 @@ Term operator_unary(Parser *parser, uint32_t token, Term operand)
     CValue value = cvalue_of(&operand);
     result = term_of(evaluator, cvalue_unary(INT_SIZE, word, value), &operand, &operand);
     result.is_runtime = operand.is_runtime;
+    if (operand.may_fold && word == '!')
+        result.may_fold = true, result.number = !operand.number;
     return result;
 }
 
@@ -159,6 +163,12 @@ static Term apply(Evaluator *evaluator, uint8_t word, Term left, Term right)
     result.items = NULL;
     result.is_runtime = (left.is_runtime || right.is_runtime) && !may_decide(word, &left, false) &&
                         !may_decide(word, &right, true);
+    // It may know that an index is never negative, but not that it always is.
+    if ((word == '<' || word == WORD_GREATER_EQUAL) && left.is_runtime && right.is_known &&
+        !right.number) {
+        result.may_fold = true;
+        result.number = word == WORD_GREATER_EQUAL;
+    }
     return result;
 }
 
@@ -175,25 +185,21 @@ Term operator_binary(Parser *parser, uint32_t token, Term left, Term right)
     return apply(evaluator, evaluator->tokens[token].word, left, as_number(evaluator, right));
 }
 
-// A walk passes each statement once, so there a variable that changes has no one value.
 static Term store(Parser *parser, Term target, Term value)
 {
     value = term_convert(parser->evaluator, value, target.type);
     bool executes = parser->frame && !parser->frame->instance;
-    if (!target.variable || !parser->frame) {
-        if (executes)
-            parser->frame->has_failed = true;
+    if (executes && (!target.variable || target.variable->whole))
+        parser->frame->has_failed = true;
+    if (!target.variable || !parser->frame || parser->frame->has_failed)
         return target;
-    }
-    if (!executes)
-        value =
-            (Term){TERM_VALUE, .is_runtime = value.is_runtime && parser->frame->reach == YES,
-                   .type = target.type,
-                   .address = value.address == target.address ? value.address : CADDRESS_UNKNOWN,
-                   .shared = target.shared};
     value.is_lvalue = true;
     value.is_reference = target.is_reference;
-    target.variable->value = value;
+    if (executes)
+        target.variable->value = value;
+    else
+        variable_store(parser->evaluator, parser->frame, target.variable, value);
+    value = variable_read(target.variable);
     value.variable = target.variable;
     return value;
 }
@@ -205,7 +211,7 @@ Term operator_assign(Parser *parser, uint32_t token, Term left, Term right)
     const CToken *sign = &parser->evaluator->tokens[token];
     Term result = {0};
     if (is_object(&left) && call_operator(parser, token, (Term[]){left, right}, 2, &result)) {
-        variable_forget(&left);
+        variable_forget(parser->evaluator, left.variable);
         return result;
     }
     uint8_t word = (uint8_t)sign->name->text[0];
@@ -221,7 +227,7 @@ Term operator_step(Parser *parser, uint32_t token, Term operand, bool is_prefix)
     Term one = term_integer(&evaluator->types, (CType){CTYPE_INTEGER, INT_SIZE}, 1), result = {0};
     if (is_object(&operand)) {
         call_operator(parser, token, (Term[]){operand, one}, is_prefix ? 1 : 2, &result);
-        variable_forget(&operand);
+        variable_forget(evaluator, operand.variable);
         return result;
     }
     result = store(parser, operand,
@@ -247,12 +253,13 @@ Term operator_subscript(Parser *parser, uint32_t token, Term array, Term index)
     return result;
 }
 
-Term operator_member(Evaluator *evaluator, Term object, Term member)
+Term operator_member(Parser *parser, Term object, Term member)
 {
+    Evaluator *evaluator = parser->evaluator;
     if (member.kind != TERM_VALUE || !member.decl)
-        return member.kind ? member : (Term){.is_runtime = object.is_runtime};
+        return member.kind ? member : (Term){.is_runtime = object.is_runtime && !object.fields};
     const Members *class = member.decl->home;
-    Term field = {TERM_VALUE, .type = member.type};
+    Term field = field_read(&object, &member);
     // A constant aggregate of scalars has the values of its initialiser.
     for (uint32_t i = 0; object.items && !object.items->is_open &&
                          i < MIN(class->fields.count, object.items->count);
@@ -268,8 +275,13 @@ Term operator_member(Evaluator *evaluator, Term object, Term member)
         if (class->fields.items[i] == member.decl)
             field = term_convert(evaluator, object.items->items[i], member.type);
     }
-    field.is_runtime = object.is_runtime;
-    field.is_lvalue = object.is_lvalue;
+    field.decl = NULL;
+    field.env = NULL;
+    field.is_lvalue = object.is_lvalue || member.is_reference;
+    if (member.is_reference)
+        return field;
+    if (object.variable && parser_is_walking(parser))
+        field.variable = variable_part(evaluator->arena, object.variable, member);
     if (object.address == CADDRESS_SHARED_OBJECT)
         field.address = object.address, field.shared = object.shared;
     if (type_is_const(object.type))

@@ -58,6 +58,20 @@ static Term run_condition(Parser *parser)
     return run_simple(parser, range);
 }
 
+// Takes the reach at the start of each branch, and leaves that at its end.
+static void run_branches(Parser *parser, Answer reaches[2], bool are_both_kept)
+{
+    Evaluator *evaluator = parser->evaluator;
+    Changes changes[2] = {0};
+    for (int side = 0; side < 2 && (!side || parser_accept(parser, WORD_ELSE)); side++) {
+        uint32_t mark = are_both_kept ? branch_open(evaluator) : 0;
+        reaches[side] = run_branch(parser, reaches[side]);
+        if (are_both_kept)
+            changes[side] = branch_undo(evaluator, mark);
+    }
+    branches_join(evaluator, changes, reaches);
+}
+
 static void run_if(Parser *parser)
 {
     Frame *frame = parser->frame;
@@ -73,13 +87,14 @@ static void run_if(Parser *parser)
         truth = MAYBE, condition.is_runtime = true;
     frame->has_failed |= !frame->instance && truth == MAYBE && reach;
     bool is_unknown = truth == MAYBE && (is_constexpr || !condition.is_runtime);
-    Answer inner = is_unknown ? MIN(reach, MAYBE) : reach;
+    Answer ends[] = {MIN(reach, truth), MIN(reach, YES - truth)};
+    for (int side = 0; side < 2; side++)
+        if (truth == MAYBE && !is_constexpr && keeps_branch(&condition, !side))
+            ends[side] = reach;
     uint32_t jumps = frame->returns + frame->breaks;
-    Answer first = run_branch(parser, truth == NO ? NO : inner), second = truth == YES ? NO : inner;
-    if (parser_accept(parser, WORD_ELSE))
-        second = run_branch(parser, second);
+    run_branches(parser, ends, frame->instance && truth == MAYBE && !is_unknown);
     frame->reach =
-        is_unknown && jumps == frame->returns + frame->breaks ? reach : MAX(first, second);
+        is_unknown && jumps == frame->returns + frame->breaks ? reach : MAX(ends[0], ends[1]);
 }
 
 static Answer label_matches(Parser *parser, const Switch *selection, TokenRange label)
@@ -220,14 +235,16 @@ static void walk_loop(Parser *parser, const Loop *loop)
     frame->reach = MIN(reach, MIN(truth, MAYBE));
     if (frame->reach)
         parse_range(parser, loop->tests_first ? loop->step : loop->condition);
-    bool may_be_endless =
-        condition.is_known &&
-        (range_is_empty(loop->condition) ||
-         expression_of(parser->evaluator, parser->env, loop->condition).is_known) &&
-        loop->tests_first && truth == YES && breaks == frame->breaks;
+    Term again = range_is_empty(loop->condition)
+                     ? condition
+                     : expression_of(parser->evaluator, parser->env, loop->condition);
+    bool may_be_endless = condition.is_known && again.is_known && again.number && truth == YES &&
+                          breaks == frame->breaks && !is_on_host(frame);
     frame->breaks = breaks;
-    leave_construct(frame, may_be_endless && !is_on_host(frame) ? MIN(reach, MAYBE) : reach,
-                    returns, condition.is_runtime || end == YES);
+    frame->may_stop |= may_be_endless;
+    frame->returns += may_be_endless;
+    leave_construct(frame, may_be_endless ? MIN(reach, MAYBE) : reach, returns,
+                    condition.is_runtime || end == YES);
 }
 
 // Runs what precedes the first semicolon. Returns the counter, if there is just one.
@@ -298,8 +315,7 @@ static void run_asm(Parser *parser)
         if (strchr(constraint, 'n') && type_is(operand.type, TYPE_CLASS))
             operand = (Term){0};
         if (strpbrk(constraint, "=+") && operand.variable)
-            operand.variable->value =
-                (Term){TERM_VALUE, .is_runtime = true, .is_lvalue = true, .type = operand.type};
+            variable_store(evaluator, frame, operand.variable, (Term){.is_runtime = true});
         VECTOR_PUSH(evaluator->arena, &event.operands, operand);
     }
     VECTOR_PUSH(evaluator->arena, &frame->instance->events, event);
@@ -310,19 +326,29 @@ static void run_return(Parser *parser, TokenRange range)
 {
     Frame *frame = parser->frame;
     Term value = parse_range(parser, range), *result = &frame->result;
+    if (term_is_braced_list(&value) && type_is(frame->result_type, TYPE_CLASS))
+        value = call_constructor(parser, frame->result_type, value.items, range.start);
     if (range_is_empty(range))
         return;
     value.variable = NULL;
+    bool is_kept = frame->reach == YES;
     if (!frame->has_result) {
         *result = value;
     } else if (!(value.is_known && result->is_known && value.number == result->number &&
                  value.type == result->type)) {
         bool is_same = type_unqualified(value.type) == type_unqualified(result->type) &&
                        value.kind == TERM_VALUE;
-        *result = (Term){TERM_VALUE, .is_runtime = value.is_runtime && result->is_runtime,
-                         .is_lvalue = value.is_lvalue, .type = is_same ? value.type : NULL};
+        bool are_both_kept = is_kept && !frame->has_doubtful_result;
+        bool is_choice = are_both_kept && value.is_known && result->is_known &&
+                         !value.number != !result->number && value.type &&
+                         value.type->scalar.kind == CTYPE_BOOL;
+        Term merged = term_merge(parser->evaluator->arena, &value, result, are_both_kept);
+        *result = (Term){TERM_VALUE, .is_runtime = merged.is_runtime || is_choice,
+                         .is_lvalue = value.is_lvalue, .type = is_same ? value.type : NULL,
+                         .fields = merged.fields};
     }
     frame->has_result = true;
+    frame->has_doubtful_result |= !is_kept;
 }
 
 static void run_jump(Parser *parser, TokenRange range)
@@ -331,6 +357,8 @@ static void run_jump(Parser *parser, TokenRange range)
     const CToken *keyword = &parser->evaluator->tokens[range.start];
     if (keyword->word == WORD_RETURN)
         run_return(parser, (TokenRange){range.start + 1, range.end});
+    if (keyword->word == WORD_RETURN)
+        frame->exit = MAX(frame->exit, frame->reach);
     if (keyword->word == WORD_GOTO)
         frame_lose_track(frame);
     if (is_on_host(frame))
@@ -435,20 +463,41 @@ static void run_statement(Parser *parser, const Switch *selection)
     evaluator_leave(evaluator);
 }
 
-// The initialisers of a constructor's members are run for the calls in them.
+// `name` means a field, a base class, or the class itself.
+static void initialise_member(Parser *parser, Term name, const Terms *arguments, uint32_t token)
+{
+    Evaluator *evaluator = parser->evaluator;
+    Term value = name.is_reference && arguments->count == 1
+                     ? arguments->items[0]
+                     : call_constructor(parser, name.type, arguments, token);
+    Term self = lookup_name(evaluator, parser->env, evaluator->this_name, token);
+    if (!self.variable || !parser_is_walking(parser))
+        return;
+    if (name.kind == TERM_VALUE && name.decl)
+        self = field_write(evaluator->arena, self, &name, &value);
+    LIST_EACH (const Field, field, name.kind == TERM_TYPE ? value.fields : NULL)
+        self = field_write(evaluator->arena, self, &field->value, &field->value);
+    variable_write(evaluator, self.variable, self);
+}
+
 static void run_initialisers(Parser *parser, TokenRange tail)
 {
     const CUnit *unit = parser->evaluator->unit;
     parser->end = tail.end;
     for (parser->at = find_word(unit, tail, ':') + 1; parser->at < parser->end;) {
         uint32_t token = parser->at;
-        Term member = parse_name(parser);
+        // A parameter of the same name does not hide the member.
+        Parser outside = *parser;
+        while (outside.env->name && outside.env->name != parser->evaluator->this_name)
+            outside.env = outside.env->parent;
+        Term member = parse_name(&outside);
+        parser->at = outside.at;
         if (parser_peek(parser) != '(' && parser_peek(parser) != '{') {
             frame_lose_track(parser->frame);
             return;
         }
         Terms arguments = parse_arguments(parser);
-        call_constructor(parser, member.type, &arguments, token);
+        initialise_member(parser, member, &arguments, token);
         parser_accept(parser, ',');
     }
 }

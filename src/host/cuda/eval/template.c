@@ -81,13 +81,15 @@ const Env *pack_select(Evaluator *evaluator, const Env *env, TokenRange range, u
     return env;
 }
 
-static bool is_pattern_pack(const Evaluator *evaluator, const Env *env, TokenRange range)
+// Whether that item of the packs stands for many, as it may in a pattern.
+static bool is_expansion(const Evaluator *evaluator, const Env *env, TokenRange range,
+                         uint32_t index)
 {
     for (uint32_t at = range.start; at < range.end; at++) {
         const Env *pack = find_pack(evaluator, env, at);
         const Term *term = pack ? &pack->variable->value : NULL;
-        if (term && term->kind == TERM_PACK && term->items->count == 1 &&
-            term->items->items->is_expansion)
+        if (term && term->kind == TERM_PACK && index < term->items->count &&
+            term->items->items[index].is_expansion)
             return true;
     }
     return false;
@@ -105,7 +107,7 @@ Terms list_evaluate(Evaluator *evaluator, const Env *env, TokenRange list)
         for (int i = 0; i < count; i++) {
             Term term = evaluator->evaluate(
                 evaluator, is_spread ? pack_select(evaluator, env, item, (uint32_t)i) : env, item);
-            term.is_expansion = is_spread && is_pattern_pack(evaluator, env, item);
+            term.is_expansion = is_spread && is_expansion(evaluator, env, item, (uint32_t)i);
             VECTOR_PUSH(evaluator->arena, &terms, term);
         }
     }

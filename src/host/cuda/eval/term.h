@@ -34,6 +34,7 @@ struct Term {
     uint8_t kind;    // TermKind
     bool is_known;   // the value is `number`
     bool is_runtime; // it depends on the thread or on a kernel's arguments
+    bool may_fold;   // a test that does too, unless the compiler proves it to be `number`
     bool is_lvalue;
     bool is_reference; // it names one
     bool is_expansion; // in a pattern: it stands for all the remaining items
@@ -42,15 +43,23 @@ struct Term {
     uint32_t shared;   // with `address`: the name of the __shared__ variable
     const Type *type;  // NULL if it is unknown. A value's is never a reference
     int64_t number;
-    TokenRange text;           // the string literals that a value points to
-    const Terms *items;        // of a pack or a constant aggregate; the arguments after a function
-    Decl *decl;                // the first declaration of the name
-    const Env *env;            // in which that stands
-    struct Variable *variable; // the local one that it names
+    TokenRange text;            // the string literals that a value points to
+    const Terms *items;         // of a pack or a constant aggregate; the arguments after a function
+    Decl *decl;                 // the first declaration of the name
+    const Env *env;             // in which that stands
+    struct Variable *variable;  // the local one that it names, or the part of one
+    const struct Field *fields; // of an object: those that differ from what `is_runtime` says
 };
+
+typedef struct Field {
+    Term value; // its `decl` and `env` say which field, and its `variable` what it refers to
+    const struct Field *next;
+} Field;
 
 typedef struct Variable {
     Term value;
+    // That of which it is the field `value.decl`, or else another name. `value` has only the type.
+    struct Variable *whole;
     bool is_constant;
     bool has_escaped; // it may change behind the evaluator's back
 } Variable;
@@ -146,6 +155,11 @@ static inline Term term_of_type(const Type *type)
 static inline Term term_of_value(const Type *type)
 {
     return (Term){.kind = TERM_VALUE, .type = type};
+}
+
+static inline bool term_is_braced_list(const Term *term)
+{
+    return term->kind == TERM_VALUE && term->items && !term->type;
 }
 
 static inline bool type_is(const Type *type, TypeKind kind)

@@ -176,7 +176,10 @@ void cuda_block_add(CudaUnit *unit, CudaBlock *block, const CAsm *syntax, const 
     base->template = slice_of(syntax->text.bytes); // a NUL ends it for the compiler too
     base->is_volatile = is_volatile(syntax);
     base->is_conditional = syntax->presence.is_conditional;
-    base->is_assembled = (block->root && !base->is_conditional) || (use && use->is_certain) ||
+    // The scan knows less of conditions and of calls that never return than a walk does.
+    bool is_left_to_scan =
+        block->root && !map_find(&unit->instances.whole_roots, block->root->name_token);
+    base->is_assembled = (is_left_to_scan && !base->is_conditional) || (use && use->is_certain) ||
                          (request->reaches_all && base->location.source == request->source);
     for (uint32_t i = syntax->keyword; i < syntax->literals.end; i++)
         base->is_guarded |= tokens[i].flags & TOKEN_GUARDED;

@@ -2,25 +2,13 @@
 
 enum { DEEPEST_PLAIN_CALL = 4, MOST_PLAIN_CALLS = 1000 };
 
-// The names before <<<. The compiler leaves out a kernel of internal linkage that nothing launches.
-static Map list_launches(const CUnit *unit)
-{
-    Map launched = {0};
-    bool matters = false;
-    VECTOR_EACH (CFunction *const, function, &unit->functions)
-        matters |= (*function)->is_kernel && (*function)->is_inline && !(*function)->is_template;
-    for (uint32_t i = 1; matters && i < unit->token_count; i++)
-        if (unit->tokens[i].word == WORD_SHIFT_LEFT)
-            map_add(unit->arena, &launched, unit->tokens[i - 1].name->id);
-    return launched;
-}
-
-static bool is_root(const Toolchain *toolchain, const Map *launched, const CFunction *function)
+// A kernel is compiled even if it is static and nothing launches it.
+static bool is_root(const Toolchain *toolchain, const CFunction *function)
 {
     if (!function->is_device || function->is_template || !function->name)
         return false;
     if (function->is_kernel)
-        return !function->is_inline || map_find(launched, function->name->id);
+        return true;
     return (toolchain->is_relocatable || toolchain->is_debug || toolchain->keeps_functions) &&
            !function->is_inline;
 }
@@ -53,9 +41,8 @@ static void add_root(Reach *reach, CUnit *unit, CFunction *root)
 Reach reach_find(CUnit *unit, const CudaRequest *request)
 {
     Reach reach = {0};
-    Map launched = list_launches(unit);
     VECTOR_EACH (CFunction *const, function, &unit->functions)
-        if (request->is_pasted || is_root(request->toolchain, &launched, *function))
+        if (request->is_pasted || is_root(request->toolchain, *function))
             add_root(&reach, unit, *function);
     return reach;
 }

@@ -1,0 +1,80 @@
+// Instantiates the functions that are compiled though no call leads to them.
+#include "host/cuda/eval/evaluator.h"
+
+// Calls it with arguments of the types that `decl` gives its parameters, or of unknown ones.
+static void call_as_declared(Parser *parser, Term functions, Decl *decl, const Env *env,
+                             uint32_t token)
+{
+    Evaluator *evaluator = parser->evaluator;
+    Terms arguments = {0};
+    index_formals(&evaluator->index, decl);
+    VECTOR_EACH (const Formal, formal, &decl->formals) {
+        const Type *type =
+            env ? evaluator->declared_type(evaluator, env, formal->tokens, (TokenRange){0}, NULL)
+                      .type
+                : NULL;
+        if (!formal->is_pack)
+            VECTOR_PUSH(evaluator->arena, &arguments,
+                        (Term){TERM_VALUE, .is_lvalue = true, .type = type_unreferenced(type)});
+    }
+    call_function(parser, functions, &arguments, NULL, NULL, token);
+}
+
+void call_mention(Parser *parser, Term functions, uint32_t token)
+{
+    Decl *lambda = type_is(functions.type, TYPE_LAMBDA) ? functions.type->decl : NULL;
+    if (lambda) {
+        const CUnit *unit = parser->evaluator->unit;
+        bool is_generic = lambda->is_template ||
+                          find_word(unit, lambda->parameters, WORD_AUTO) < lambda->parameters.end;
+        if (parser_is_walking(parser) && !parser->frame->instance->is_on_device && !is_generic)
+            call_as_declared(
+                parser,
+                lookup_member(parser->evaluator, term_of_type(functions.type), lambda->name),
+                lambda, functions.type->env, token);
+        return;
+    }
+    if (parser->frame && functions.decl->is_kernel && !functions.decl->next)
+        call_as_declared(parser, functions, functions.decl, NULL, token);
+}
+
+// NULL if its class is not known.
+static const Env *scope_of_root(Evaluator *evaluator, const Decl *function)
+{
+    const Decl *class = function->home->launcher;
+    const Env *env = namespace_env(evaluator, class ? class->home : function->home);
+    if (!class && range_is_empty(function->qualifier))
+        return env;
+    Term owner = class ? lookup_member(evaluator, (Term){TERM_NAMESPACE, .env = env}, class->name)
+                       : evaluator->evaluate(evaluator, env, function->qualifier);
+    return class_of(evaluator, owner.type)->env;
+}
+
+Instance *call_root(Evaluator *evaluator, Decl *function)
+{
+    const Env *env = scope_of_root(evaluator, function);
+    if (!env)
+        return NULL;
+    if (function->is_instantiation) {
+        Instance *instance = ARENA_NEW(evaluator->arena, Instance);
+        Parser parser = {evaluator, env, &(Frame){instance, YES}};
+        Term functions = lookup_name(evaluator, env, function->name, function->token);
+        Terms given = list_evaluate(evaluator, env, function->arguments);
+        functions.items = &given;
+        if (functions.kind == TERM_FUNCTIONS)
+            call_as_declared(&parser, functions, function, env, function->token);
+        return instance;
+    }
+    Callee callee = {function, env};
+    index_formals(&evaluator->index, function);
+    VECTOR_EACH (const Formal, formal, &function->formals) {
+        Term type = evaluator->declared_type(evaluator, env, formal->tokens, (TokenRange){0}, NULL);
+        if (type_is(type_unreferenced(type.type), TYPE_AUTO))
+            return NULL;
+        VECTOR_PUSH(evaluator->arena, &callee.parameters, type);
+    }
+    Activation activation = call_activate(evaluator, &callee, &(Terms){0}, NULL, false);
+    return activation.definition ? call_walk(evaluator, &callee, &activation, NULL,
+                                             function->is_kernel || function->is_device)
+                                 : NULL;
+}
