@@ -3,9 +3,10 @@
 using int8_t = signed char; using uint8_t = unsigned char;
 using int16_t = short; using uint16_t = unsigned short;
 using int32_t = int; using uint32_t = unsigned;
-using int64_t = long; using uint64_t = unsigned long;
-using intptr_t = long; using uintptr_t = unsigned long;
-using ptrdiff_t = long; using size_t = unsigned long;
+// These are long on Linux and long long on Windows, as a large literal is.
+using int64_t = decltype(0x100000000); using uint64_t = decltype(0x100000000U);
+using intptr_t = int64_t; using uintptr_t = uint64_t;
+using ptrdiff_t = int64_t; using size_t = uint64_t;
 using uint = unsigned; using ushort = unsigned short; using ulong = unsigned long;
 
 struct alignas(2) char2 { signed char x, y; };
@@ -116,8 +117,8 @@ template <class T> using decay_t = typename decay<T>::type;
 template <class T, class... A> constexpr bool __is_among = (is_same_v<remove_cv_t<T>, A> || ...);
 template <class T> constexpr bool is_void_v = __is_among<T, void>;
 template <class T> constexpr bool is_floating_point_v = __is_among<T, float, double>;
-template <class T> constexpr bool is_unsigned_v = __is_among<T, bool, uint8_t, uint16_t, uint32_t, uint64_t, unsigned long long>;
-template <class T> constexpr bool is_signed_v = __is_among<T, char, int8_t, int16_t, int32_t, int64_t, long long, float, double>;
+template <class T> constexpr bool is_unsigned_v = __is_unsigned(T);
+template <class T> constexpr bool is_signed_v = __is_signed(T);
 template <class T> constexpr bool is_arithmetic_v = is_signed_v<T> || is_unsigned_v<T>;
 template <class T> constexpr bool is_integral_v = is_arithmetic_v<T> && !is_floating_point_v<T>;
 template <class T> constexpr bool is_const_v = !is_same_v<T, remove_const_t<T>>;

@@ -29,7 +29,7 @@ CValue cvalue_convert(CValue value, CType type)
     return value;
 }
 
-CValue cvalue_of_number(const Name *spelling)
+CValue cvalue_of_number(const Name *spelling, unsigned long_size)
 {
     char digits[80];
     size_t length = 0;
@@ -50,10 +50,12 @@ CValue cvalue_of_number(const Name *spelling)
     if (suffix[strspn(suffix, "ul")])
         return number;
     bool may_be_unsigned = strchr(suffix, 'u') || digits[0] == '0';
-    bool is_long = strchr(suffix, 'l') || value > (may_be_unsigned ? UINT32_MAX : INT32_MAX);
-    bool is_unsigned = strchr(suffix, 'u') || value > (is_long ? INT64_MAX : INT32_MAX);
-    number.type =
-        (CType){.kind = CTYPE_INTEGER, .size = is_long ? 8 : 4, .is_unsigned = is_unsigned};
+    bool is_wide = strstr(suffix, "ll") || value > (may_be_unsigned ? UINT32_MAX : INT32_MAX);
+    unsigned size = is_wide ? 8 : strchr(suffix, 'l') ? long_size : 4;
+    if (!size)
+        return number;
+    bool is_unsigned = strchr(suffix, 'u') || value > (size == 8 ? INT64_MAX : INT32_MAX);
+    number.type = (CType){.kind = CTYPE_INTEGER, .size = (uint8_t)size, .is_unsigned = is_unsigned};
     number.is_known = true;
     number.value = (int64_t)value;
     return number;

@@ -12,7 +12,8 @@ bool type_is_arithmetic(CType type);
 CType type_promote(unsigned int_size, CType type);
 CType type_in_common(unsigned int_size, CType a, CType b);
 
-CValue cvalue_of_number(const Name *spelling);
+// `long_size` is 0 if it is not known, and so then is the type of 1L.
+CValue cvalue_of_number(const Name *spelling, unsigned long_size);
 // What initialising a variable of `type` with `value` gives.
 CValue cvalue_convert(CValue value, CType type);
 // `word` is the operator's.

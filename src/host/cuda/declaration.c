@@ -173,7 +173,7 @@ static void declare_using(DeclarationContext context, TokenRange range)
             is_type ? type : (CType){0};
     } else if (tokens[1].word == WORD_NAMESPACE) {
         use_namespace(context, range.start + 2);
-    } else if (!type_named(unit->tokens[range.end - 1].name).kind) {
+    } else if (!type_named(unit, unit->tokens[range.end - 1].name).kind) {
         scope_declare(unit, context.scope, range.end - 1, DECLARED_OPAQUE);
     }
 }

@@ -64,7 +64,7 @@ static CValue member_of(const Parser *parser, CValue record, const Name *name)
     }
     if (!record.type.record)
         return (CValue){0};
-    return (CValue){.type = type_of_component(record.type.record),
+    return (CValue){.type = type_of_component(parser->unit, record.type.record),
                     .is_variable = record.is_variable};
 }
 
@@ -186,7 +186,7 @@ static CValue parse_literal(Parser *parser)
         CType type = {.kind = character < 0 ? CTYPE_UNKNOWN : CTYPE_INTEGER, .size = 1};
         return (CValue){type, character >= 0, false, true, character};
     }
-    CValue number = cvalue_of_number(name);
+    CValue number = cvalue_of_number(name, parser->unit ? parser->unit->long_size : 8);
     if (!parser->unit && number.is_known) {
         number.type.size = sizeof(int64_t);
         number.type.is_unsigned = strpbrk(name->text, "uU") || number.value < 0;

@@ -114,7 +114,7 @@ static uint32_t list_guesses(const Search *search, int64_t *guesses)
     uint32_t count = 0;
     guesses[count++] = 1;
     VECTOR_EACH (const CToken, token, &search->tokens) {
-        int64_t number = token->word == WORD_NUMBER ? cvalue_of_number(token->name).value : 0;
+        int64_t number = token->word == WORD_NUMBER ? cvalue_of_number(token->name, 8).value : 0;
         if (number > 0 && number < INT32_MAX && count + 3 <= MOST_GUESSES) {
             guesses[count++] = number;
             guesses[count++] = number + 1;

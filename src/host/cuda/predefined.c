@@ -1,17 +1,28 @@
 // The macros that are defined before a source starts: the compiler's, the target's and the flags'.
+#include "base/os.h"
 #include "host/cuda/preprocessor.h"
 
-// Those of g++ on x86-64 Linux, and what the headers that nvcc always includes would add. Each is
-// NAME=VALUE, or NAME for the value 1.
+// In these lists, each macro is NAME=VALUE, or NAME for the value 1. Those of g++ on x86-64 Linux:
+static const char LINUX[] =
+    "__GNUC__=12 __GNUG__=12 __GNUC_MINOR__=2 __GNUC_PATCHLEVEL__=0 __STDC__ __ELF__ __linux__ "
+    "__linux __gnu_linux__ __unix__ __unix __x86_64__ __x86_64 __amd64__ __amd64 __LP64__ _LP64 "
+    "__WORDSIZE=64 __CHAR_BIT__=8 __ORDER_LITTLE_ENDIAN__=1234 __ORDER_BIG_ENDIAN__=4321 "
+    "__BYTE_ORDER__=1234 __SIZEOF_SHORT__=2 __SIZEOF_INT__=4 __SIZEOF_LONG__=8 "
+    "__SIZEOF_LONG_LONG__=8 __SIZEOF_INT128__=16 __SIZEOF_POINTER__=8 __SIZEOF_SIZE_T__=8 "
+    "__SIZEOF_PTRDIFF_T__=8 __SIZEOF_WCHAR_T__=4 __SIZEOF_WINT_T__=4 __SIZEOF_FLOAT__=4 "
+    "__SIZEOF_DOUBLE__=8 __SIZEOF_LONG_DOUBLE__=16 __SIZEOF_FLOAT128__=16 "
+    "LONG_MAX=0x7fffffffffffffffL __LONG_MAX__=0x7fffffffffffffffL ULONG_MAX=0xffffffffffffffffUL";
+
+// Those of Visual Studio 2022 on x64, with its own keywords. An empty comment stands for a space.
+static const char WINDOWS[] =
+    "_WIN64 _MSC_VER=1940 _MSC_FULL_VER=194033811 _MSC_BUILD=0 _MSC_EXTENSIONS _M_X64=100 "
+    "_M_AMD64=100 _MT _INTEGRAL_MAX_BITS=64 _MSVC_LANG=__cplusplus LONG_MAX=0x7fffffffL "
+    "ULONG_MAX=0xffffffffUL __int8=char __int16=short __int32=int __int64=long/**/long "
+    "__forceinline=inline __cdecl= __stdcall= __pragma(text)=";
+
+// Those of any host, and what the headers that nvcc always includes would add.
 static const char COMMON[] =
-    "__CUDACC__ __GNUC__=12 __GNUG__=12 __GNUC_MINOR__=2 __GNUC_PATCHLEVEL__=0 __STDC__ "
-    "__STDC_HOSTED__ __ELF__ __linux__ __linux __gnu_linux__ __unix__ __unix __x86_64__ __x86_64 "
-    "__amd64__ __amd64 __LP64__ _LP64 __WORDSIZE=64 __CHAR_BIT__=8 CHAR_BIT=8 "
-    "__ORDER_LITTLE_ENDIAN__=1234 __ORDER_BIG_ENDIAN__=4321 __BYTE_ORDER__=1234 "
-    "__SIZEOF_SHORT__=2 __SIZEOF_INT__=4 __SIZEOF_LONG__=8 __SIZEOF_LONG_LONG__=8 "
-    "__SIZEOF_INT128__=16 __SIZEOF_POINTER__=8 __SIZEOF_SIZE_T__=8 __SIZEOF_PTRDIFF_T__=8 "
-    "__SIZEOF_WCHAR_T__=4 __SIZEOF_WINT_T__=4 __SIZEOF_FLOAT__=4 __SIZEOF_DOUBLE__=8 "
-    "__SIZEOF_LONG_DOUBLE__=16 __SIZEOF_FLOAT128__=16 __cpp_lambdas=200907L "
+    "__CUDACC__ __STDC_HOSTED__ CHAR_BIT=8 __cpp_lambdas=200907L "
     "__cpp_variadic_templates=200704L __cpp_rvalue_references=200610L "
     "_CG_ASM_PTR_CONSTRAINT=\"l\" __CUDA_ARCH_HAS_FEATURE__(name)=__CUDA_ARCH_FEAT_##name "
     "__CUDA_HAS_ARCH_SPECIFIC(n)=(__CUDA_ARCH_SPECIFIC__==n*10) "
@@ -28,9 +39,19 @@ static const struct {
     {"0xffff", "UINT16 USHRT"},
     {"0x7fffffff", "INT32 INT"},
     {"0xffffffffU", "UINT32 UINT"},
-    {"0x7fffffffffffffffL", "INT64 INTPTR INTMAX PTRDIFF LONG LLONG LONG_LONG"},
-    {"0xffffffffffffffffUL", "UINT64 UINTPTR UINTMAX SIZE ULONG ULLONG"},
+    {"0x7fffffffffffffffL", "INT64 INTPTR INTMAX PTRDIFF LLONG LONG_LONG"},
+    {"0xffffffffffffffffUL", "UINT64 UINTPTR UINTMAX SIZE ULLONG"},
 };
+
+uint8_t host_long_size(const Toolchain *toolchain)
+{
+    // On Windows, a source without flags may be meant for this computer or for a Linux one.
+    uint8_t size = OS_IS_WINDOWS ? 0 : 8;
+    VECTOR_EACH (const MacroFlag, flag, &toolchain->macros)
+        if (slice_is((Slice){flag->text, strcspn(flag->text, "=")}, "_WIN32"))
+            size = flag->is_undefined ? 8 : 4;
+    return size;
+}
 
 bool is_flag_macro(const Name *name)
 {
@@ -91,6 +112,7 @@ static void write_language(Text *text, const char *date)
 static void write_compiler(Text *text, const Toolchain *toolchain, const Release *release)
 {
     unsigned major = release->number / 10, minor = release->number % 10;
+    write_definitions(text, host_long_size(toolchain) == 4 ? WINDOWS : LINUX);
     write_language(text, standard_date(toolchain->standard));
     text_format(text, "#define CUDART_VERSION %u\n", major * 1000 + minor * 10);
     text_format(text, "#define CUDA_VERSION %u\n", major * 1000 + minor * 10);

@@ -54,7 +54,7 @@ bool pragma_unrolls(const CToken *tokens, uint32_t count)
     if (!count || !string_equals(tokens[0].name->text, "unroll"))
         return false;
     return count == 1 ||
-           (tokens[1].word == WORD_NUMBER && cvalue_of_number(tokens[1].name).value > 1);
+           (tokens[1].word == WORD_NUMBER && cvalue_of_number(tokens[1].name, 8).value > 1);
 }
 
 void file_enter(Preprocessor *pp, CFile *file, uint32_t folder, bool is_system)

@@ -221,6 +221,8 @@ void builtins_define(Preprocessor *pp);
 // predefined.c
 // Sets `prelude` and `target_macros`.
 void predefine(Preprocessor *pp);
+// 4 if the flags define _WIN32, and 0 if the host is not known.
+uint8_t host_long_size(const Toolchain *toolchain);
 // Whether a flag of the compiler defines it, such as --extended-lambda.
 bool is_flag_macro(const Name *name);
 // Whether the name belongs to another compiler, processor or mode, so that it is surely undefined.

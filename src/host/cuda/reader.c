@@ -109,6 +109,7 @@ static TargetSet run_pass(Preprocessor *pp, uint32_t target, TargetSet candidate
                     .is_assumed = pp->assumptions != NULL,
                     .assumptions = describe_assumptions(arena, pp->assumptions),
                     .is_macro_bodies = pp->reads_macro_bodies,
+                    .long_size = host_long_size(request->toolchain),
                     .excuse = pp->excuse};
     pp->unit = unit;
     pp->target = target;

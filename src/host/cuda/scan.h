@@ -75,16 +75,16 @@ TokenRange head_declarators(const CUnit *unit, const Head *head, uint32_t end);
 bool head_is_inline_namespace(const CUnit *unit, const Head *head, uint32_t name);
 
 // type.c
-CType keywords_type(const TypeKeywords *keywords);
+CType keywords_type(const CUnit *unit, const TypeKeywords *keywords);
 Specifiers read_specifiers(const CUnit *unit, const CScope *scope, TokenRange range);
 // Reads the stars and qualifiers before a name, and returns where they end.
 uint32_t read_indirection(const CUnit *unit, uint32_t at, uint32_t end, CType *type);
 // One of the standard library's or CUDA's, such as uint32_t or float4.
-CType type_named(const Name *name);
+CType type_named(const CUnit *unit, const Name *name);
 // Whether `range` is certainly a type, as in a cast.
 bool read_type(const CUnit *unit, const CScope *scope, TokenRange range, CType *type);
 // Of `.x` in one of CUDA's vector types.
-CType type_of_component(const Name *vector);
+CType type_of_component(const CUnit *unit, const Name *vector);
 
 // declaration.c
 // Declares the names in `range`, if it is a declaration.

@@ -4,10 +4,10 @@
 
 static CType integer(unsigned size, bool is_unsigned)
 {
-    return (CType){.kind = CTYPE_INTEGER, .size = (uint8_t)size, .is_unsigned = is_unsigned};
+    return size ? (CType){CTYPE_INTEGER, (uint8_t)size, .is_unsigned = is_unsigned} : (CType){0};
 }
 
-static CType scalar_named(Slice name)
+static CType scalar_named(const CUnit *unit, Slice name)
 {
     static const struct {
         const char *name;
@@ -18,14 +18,15 @@ static CType scalar_named(Slice name)
         {"int32_t", CTYPE_INTEGER, 4},  {"int64_t", CTYPE_INTEGER, 8},
         {"intptr_t", CTYPE_INTEGER, 8}, {"ptrdiff_t", CTYPE_INTEGER, 8},
         {"char", CTYPE_INTEGER, 1},     {"short", CTYPE_INTEGER, 2},
-        {"int", CTYPE_INTEGER, 4},      {"long", CTYPE_INTEGER, 8},
-        {"longlong", CTYPE_INTEGER, 8}, {"float", CTYPE_FLOAT, 4},
-        {"double", CTYPE_FLOAT, 8},
+        {"int", CTYPE_INTEGER, 4},      {"longlong", CTYPE_INTEGER, 8},
+        {"float", CTYPE_FLOAT, 4},      {"double", CTYPE_FLOAT, 8},
     };
     if (slice_is(name, "size_t"))
         return integer(8, true);
     bool is_unsigned = slice_starts_with(name, "u");
     name = (Slice){name.bytes + is_unsigned, name.length - is_unsigned};
+    if (slice_is(name, "long"))
+        return integer(unit->long_size, is_unsigned);
     for (size_t i = 0; i < COUNT_OF(TYPES); i++)
         if (name.length && name.bytes[0] == TYPES[i].name[0] && slice_is(name, TYPES[i].name))
             return (CType){
@@ -33,26 +34,26 @@ static CType scalar_named(Slice name)
     return (CType){0};
 }
 
-CType type_of_component(const Name *vector)
+CType type_of_component(const CUnit *unit, const Name *vector)
 {
     bool is_vector = vector->stem && vector->length == vector->stem->length + 1 &&
                      vector->number >= 1 && vector->number <= 4;
-    return is_vector ? scalar_named(name_slice(vector->stem)) : (CType){0};
+    return is_vector ? scalar_named(unit, name_slice(vector->stem)) : (CType){0};
 }
 
-CType type_named(const Name *name)
+CType type_named(const CUnit *unit, const Name *name)
 {
     bool is_record =
-        type_of_component(name).kind ||
+        type_of_component(unit, name).kind ||
         (strchr("_hn", name->text[0]) &&
          words_match(
              "__half __half2 half half2 nv_bfloat16 __nv_bfloat16 __nv_bfloat162 nv_bfloat162",
              name_slice(name)));
     return is_record ? (CType){.kind = CTYPE_RECORD, .record = name}
-                     : scalar_named(name_slice(name));
+                     : scalar_named(unit, name_slice(name));
 }
 
-CType keywords_type(const TypeKeywords *keywords)
+CType keywords_type(const CUnit *unit, const TypeKeywords *keywords)
 {
 #define HAS(word) keywords->of[(word)-WORD_BOOL]
     if (HAS(WORD_VOID) || (HAS(WORD_DOUBLE) && HAS(WORD_LONG)))
@@ -61,7 +62,11 @@ CType keywords_type(const TypeKeywords *keywords)
         return BOOL_TYPE;
     if (HAS(WORD_FLOAT) || HAS(WORD_DOUBLE))
         return (CType){.kind = CTYPE_FLOAT, .size = HAS(WORD_FLOAT) ? 4 : 8};
-    unsigned size = HAS(WORD_INT128) ? 16 : HAS(WORD_LONG) ? 8 : HAS(WORD_SHORT) ? 2 : 4;
+    unsigned size = HAS(WORD_INT128)     ? 16
+                    : HAS(WORD_LONG) > 1 ? 8
+                    : HAS(WORD_LONG)     ? unit->long_size
+                    : HAS(WORD_SHORT)    ? 2
+                                         : 4;
     return integer(HAS(WORD_CHAR) ? 1 : size, HAS(WORD_UNSIGNED));
 #undef HAS
 }
@@ -87,7 +92,7 @@ static uint32_t read_type_name(const CUnit *unit, const CScope *scope, uint32_t 
         if (at + 1 >= end || tokens[at].word != WORD_SCOPE) {
             bool is_declared = declaration && declaration->kind == DECLARED_TYPE;
             specifiers->type = is_declared       ? declaration->value.type
-                               : may_be_standard ? type_named(tokens[name].name)
+                               : may_be_standard ? type_named(unit, tokens[name].name)
                                                  : (CType){0};
             specifiers->is_certainly_type = is_declared || specifiers->type.kind;
             return at;
@@ -131,8 +136,8 @@ Specifiers read_specifiers(const CUnit *unit, const CScope *scope, TokenRange ra
     while (at < range.end) {
         const CToken *token = &unit->tokens[at];
         if (token->word >= WORD_BOOL && token->word <= WORD_VOID) {
-            keywords.of[token->word - WORD_BOOL] = 1;
-            specifiers.type = keywords_type(&keywords);
+            keywords.of[token->word - WORD_BOOL] += keywords.of[token->word - WORD_BOOL] < 2;
+            specifiers.type = keywords_type(unit, &keywords);
             specifiers.has_type = specifiers.is_certainly_type = true;
             at++;
         } else if (token->word == WORD_AUTO) {

@@ -218,7 +218,7 @@ typedef struct {
 } Layout;
 
 Layout layout_of(Evaluator *evaluator, const Type *type);
-// For __is_empty, __is_enum and __is_base_of. MAYBE for any other name.
+// For __is_empty, __is_enum, __is_signed, __is_unsigned and __is_base_of. MAYBE for any other name.
 Answer layout_test_trait(Evaluator *evaluator, Slice name, const Terms *arguments);
 
 // deduce.c
@@ -363,6 +363,13 @@ static inline void evaluator_leave(Evaluator *evaluator)
 {
     assert(evaluator->depth > 0);
     evaluator->depth--;
+}
+
+// Whether that many `long` give the second integer of a size: long long beside a long of 8 bytes,
+// or else long beside int.
+static inline bool is_second_long(const Evaluator *evaluator, unsigned count)
+{
+    return count == (evaluator->unit->long_size == 8 ? 2 : 1);
 }
 
 static inline uint8_t parser_peek(const Parser *parser)

@@ -93,6 +93,9 @@ Answer layout_test_trait(Evaluator *evaluator, Slice name, const Terms *argument
         return is_empty(evaluator, first);
     if (first && slice_is(name, "__is_enum"))
         return answer_of(first->kind == TYPE_ENUM);
+    if (first && words_match("__is_signed __is_unsigned", name))
+        return answer_of(first->kind == TYPE_SCALAR &&
+                         first->scalar.is_unsigned == slice_is(name, "__is_unsigned"));
     if (arguments->count != 2 || !slice_is(name, "__is_base_of"))
         return MAYBE;
     const Type *second = type_unqualified(arguments->items[1].type);

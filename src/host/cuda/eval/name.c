@@ -114,8 +114,8 @@ static const Type *type_of_keywords(Evaluator *evaluator, const TypeKeywords *ke
 {
     if (keywords->of[WORD_VOID - WORD_BOOL])
         return type_intern(&evaluator->types, (Type){TYPE_VOID});
-    Type type = {TYPE_SCALAR, keywords_type(keywords)};
-    type.number = keywords->of[WORD_LONG - WORD_BOOL] > 1 ||
+    Type type = {TYPE_SCALAR, keywords_type(evaluator->unit, keywords)};
+    type.number = is_second_long(evaluator, keywords->of[WORD_LONG - WORD_BOOL]) ||
                   (keywords->of[WORD_CHAR - WORD_BOOL] && !keywords->of[WORD_SIGNED - WORD_BOOL] &&
                    !type.scalar.is_unsigned);
     return type.scalar.kind ? type_intern(&evaluator->types, type) : NULL;

@@ -16,11 +16,12 @@ static Term term_of(Evaluator *evaluator, CValue value, const Term *left, const 
 {
     Term term = {TERM_VALUE, .is_known = value.is_known,
                  .type = type_scalar(&evaluator->types, value.type), .number = value.value};
-    // long long stays what it is.
+    // The second integer of a size outranks the first.
     const Term *operands[] = {left, right};
     for (size_t i = 0; i < COUNT_OF(operands); i++) {
         const Type *type = type_unqualified(operands[i]->type);
-        if (term.type && type_is(type, TYPE_SCALAR) && type->number && value.type.size == 8)
+        if (term.type && type_is(type, TYPE_SCALAR) && type->number &&
+            value.type.kind == CTYPE_INTEGER && value.type.size == type->scalar.size)
             term.type = type_intern(&evaluator->types, (Type){TYPE_SCALAR, value.type, 1});
     }
     return term;

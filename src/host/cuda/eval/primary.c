@@ -41,12 +41,14 @@ Term parse_literal(Parser *parser)
     }
     if (token->word != WORD_NUMBER)
         return truth_term(evaluator, answer_of(token->word == WORD_TRUE), false);
-    CValue number = cvalue_of_number(token->name);
-    bool is_long_long =
-        number.is_known && (strstr(token->name->text, "ll") || strstr(token->name->text, "LL"));
+    CValue number = cvalue_of_number(token->name, evaluator->unit->long_size);
+    const char *suffix = strpbrk(token->name->text, "lL");
+    unsigned longs = !suffix || !number.is_known ? 0 : suffix[1] == suffix[0] ? 2 : 1;
+    bool is_second =
+        is_second_long(evaluator, longs) && number.type.size == evaluator->unit->long_size;
     return (Term){TERM_VALUE, .is_known = number.is_known, .number = number.value,
                   .type = number.type.kind
-                              ? type_intern(types, (Type){TYPE_SCALAR, number.type, is_long_long})
+                              ? type_intern(types, (Type){TYPE_SCALAR, number.type, is_second})
                               : NULL};
 }
 

@@ -85,7 +85,7 @@ typedef enum {
 struct Type {
     TypeKind kind;
     CType scalar;   // also of an enumeration
-    int64_t number; // tells long from long long, and char from signed char
+    int64_t number; // 1 for a second integer of its size, such as char beside signed char
     const Type *base;
     Decl *decl;
     const Env *env;  // around `decl`
