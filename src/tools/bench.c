@@ -1,6 +1,8 @@
 // Measures ptx-tidy beside ptxas, and on two cores: bench PTX-TIDY PTXAS COPIES FILE...
 // It prints Markdown tables.
-#define _DEFAULT_SOURCE // for wait4()
+// For wait4(). The glibc that conda builds with is older than _DEFAULT_SOURCE.
+#define _GNU_SOURCE
+#define _DARWIN_C_SOURCE
 
 #include <fcntl.h>
 #include <stdio.h>
