@@ -41,7 +41,7 @@ def test_a_diagnostic_has_its_place_notes_and_fixes():
     (error,) = report.errors
     assert not report.clean and not report.warnings
     assert (error.rule, error.count, error.factor) == ("operand-width", 1, None)
-    assert error.place == Place(str(BAD), 15, 13, 15, 16)
+    assert error.place == Place(BAD.as_posix(), 15, 13, 15, 16)
     assert (error.notes[0].kind, error.notes[0].place.line) == ("note", 9)
     assert (error.notes[-1].kind, error.notes[-1].place) == ("help", None)
     assert str(report).startswith(f"{BAD}:15:13: error: sad.s16 needs")
@@ -140,6 +140,7 @@ def test_wrong_arguments_are_named():
         check(BAD)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="the broken programs are shell scripts")
 @pytest.mark.parametrize(
     ("script", "cause"),
     [("#!/bin/sh\nkill -9 $$", "status -9"), ("#!/bin/sh\nexit 1", "status 1"), ("", "cannot run")],
