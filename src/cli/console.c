@@ -54,9 +54,10 @@ void console_write(FILE *stream, Slice text)
     if (!text.length || (stream == stdout && output_error))
         return;
     hide_progress();
-    bool is_written = fwrite(text.bytes, text.length, 1, stream) == 1 && fflush(stream) == 0;
-    if (!is_written && stream == stdout)
-        output_error = errno;
+    // In one piece: a stream may hand a console the bytes of a character one by one.
+    int error = os_write(fileno(stream), text);
+    if (stream == stdout)
+        output_error = error;
 }
 
 static void print_message(Arena *arena, const char *message)
