@@ -306,7 +306,7 @@ const char *arguments_parse(Arguments *arguments, int argc, char **argv)
         // An abbreviation that works today would break when an option is added.
         if (option == '?' || option == ':' ||
             (long_name && !slice_is(written_name(argument), long_name)))
-            return refuse_option(request->arena, argument, option == ':');
+            return refuse_option(request->arena, argument, option == ':' && !strchr(argument, '='));
         const char *problem = read_option(arguments, option, long_name);
         if (problem || arguments->command == command_help || arguments->command == command_version)
             return problem;
