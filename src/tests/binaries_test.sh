@@ -100,7 +100,7 @@ test_a_binary_without_ptx_is_skipped_with_advice() {
     expect_text err 'cannot check a.o: it holds device code but no PTX'
     expect_text err 'code=compute_XX'
     expect_text out '"files_skipped": 1'
-    expect_status 2 "$tidy"
+    expect_status 2 "$BASH"
     expect_text err 'nor any other CUDA device code'
 }
 

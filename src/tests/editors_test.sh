@@ -3,17 +3,9 @@
 # shellcheck source=src/tests/tap.sh
 . "$(dirname "$0")/tap.sh"
 
-# message ID METHOD PARAMS: an ID of - makes a notification.
-message() {
-    local id="\"id\": $1, " content
-    [ "$1" != - ] || id=
-    content="{\"jsonrpc\": \"2.0\", $id\"method\": \"$2\", \"params\": $3}"
-    printf 'Content-Length: %d\r\n\r\n%s' "${#content}" "$content"
-}
-
 print_opening() {
-    message 1 initialize "{${1:-} \"capabilities\": {}}"
-    message - textDocument/didOpen '{"textDocument": {"uri": "untitled:1", "languageId": "ptx",
+    print_message 1 initialize "{${1:-} \"capabilities\": {}}"
+    print_message - textDocument/didOpen '{"textDocument": {"uri": "untitled:1", "languageId": "ptx",
         "version": 1, "text": ".version 8.0\n.target sm_90\n.address_size 64\n"}}'
 }
 
@@ -21,8 +13,8 @@ test_a_whole_session_can_be_piped_in() {
     {
         print_opening
         printf 'garbage\r\n\r\n'
-        message 2 shutdown null
-        message - exit null
+        print_message 2 shutdown null
+        print_message - exit null
     } >session
     expect_status 0 lsp --stdio --target=sm_80 <session
     expect_text out '"code":-32700'
@@ -35,7 +27,7 @@ test_ending_without_shutdown_is_status_1() {
     print_opening >session
     expect_status 1 lsp <session
     expect_text out '"diagnostics":[]'
-    message - exit null >>session
+    print_message - exit null >>session
     expect_status 1 lsp <session
 }
 
@@ -45,11 +37,11 @@ test_a_note_in_another_file_has_an_absolute_uri() {
     printf '#include "f.h"\n__global__ void k() { asm("L:"); f(); }\n' >a.cu
     echo '[{"directory": ".", "file": "a.cu", "command": "nvcc -c a.cu"}]' >compile_commands.json
     {
-        message 1 initialize '{"capabilities": {"textDocument":
+        print_message 1 initialize '{"capabilities": {"textDocument":
             {"publishDiagnostics": {"relatedInformation": true}}}}'
-        message - textDocument/didOpen \
+        print_message - textDocument/didOpen \
             '{"textDocument": {"uri": "file://'"$PWD"'/f.h", "version": 1, "text": "'"$text"'"}}'
-        message 2 shutdown null
+        print_message 2 shutdown null
     } >session
     expect_status 0 lsp <session
     expect_text out "\"uri\":\"file://$(pwd -P)/a.cu\""
@@ -57,10 +49,10 @@ test_a_note_in_another_file_has_an_absolute_uri() {
 
 test_the_extension_may_be_in_capitals() {
     {
-        message 1 initialize '{"capabilities": {}}'
-        message - textDocument/didOpen \
+        print_message 1 initialize '{"capabilities": {}}'
+        print_message - textDocument/didOpen \
             '{"textDocument": {"uri": "file://'"$PWD"'/A.PTX", "version": 1, "text": ".version 8.0\n"}}'
-        message 2 shutdown null
+        print_message 2 shutdown null
     } >session
     expect_status 0 lsp <session
     expect_text out '"severity":1'
@@ -72,7 +64,7 @@ test_an_unsaved_document_belongs_to_the_editors_folder() {
     echo 'target = sm_80' >project/.ptx-tidy
     for where in "\"rootUri\": \"file://$PWD/project\"" "\"rootPath\": \"$PWD/project\"" \
         "\"rootUri\": null, \"workspaceFolders\": [{\"uri\": \"file://$PWD/project\"}]"; do
-        { print_opening "$where," && message 2 shutdown null; } >session
+        { print_opening "$where," && print_message 2 shutdown null; } >session
         expect_status 0 lsp <session
         expect_text out sm_80
     done
@@ -87,7 +79,7 @@ expect_end_with_editor() {
     timeout 120 "$tidy" lsp "${1/PID/$editor}" <requests >answers &
     local server=$!
     exec 3>requests 4<answers
-    message 1 initialize "{\"processId\": ${2/PID/$editor}, \"capabilities\": {}}" >&3
+    print_message 1 initialize "{\"processId\": ${2/PID/$editor}, \"capabilities\": {}}" >&3
     read -r _ <&4
     kill "$editor"
     wait "$editor" || true

@@ -13,6 +13,8 @@ dist_check_SCRIPTS += \
     src/tests/manual_test.sh \
     src/tests/rule_pages_test.sh
 EXTRA_DIST += src/tests/expectations.awk src/tests/tap.sh
+# For .ci/cross.
+EXTRA_DIST += src/tests/nvcc_stand_in.c src/tests/windows_test.sh
 
 # Programs and scripts alike speak TAP, so that the totals count single tests.
 TESTS = $(check_PROGRAMS) $(dist_check_SCRIPTS)

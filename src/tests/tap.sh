@@ -34,11 +34,16 @@ run_test() {
     esac
 }
 
-# Runs each function whose name starts with test_, or those that match the pattern in ONLY.
+# Runs each function whose name starts with test_, or those that match the pattern in ONLY. Those
+# that are named in EXCEPT count as skipped.
 run_test_functions() {
     local name
     for name in $(compgen -A function test_ | grep -E "${ONLY:-.}"); do
-        run_test "${name#test_}" "$name"
+        if [[ " ${EXCEPT:-} " == *" ${name#test_} "* ]]; then
+            run_test "${name#test_}" skip "not on this platform"
+        else
+            run_test "${name#test_}" "$name"
+        fi
     done
 }
 
@@ -119,4 +124,12 @@ print_kernel() {
     printf '.visible .entry example()\n{\n'
     cat
     printf '}\n'
+}
+
+# print_message ID METHOD PARAMS, for the language server. An ID of - makes a notification.
+print_message() {
+    local id="\"id\": $1, " content
+    [ "$1" != - ] || id=
+    content="{\"jsonrpc\": \"2.0\", $id\"method\": \"$2\", \"params\": $3}"
+    printf 'Content-Length: %d\r\n\r\n%s' "${#content}" "$content"
 }
