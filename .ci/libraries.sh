@@ -1,8 +1,8 @@
 # The sources of the libraries that a self-contained build has inside it. Needs tools.sh.
 # shellcheck shell=bash
 
-# fetch_libraries FOLDER: Debian's sources, from the system's own mirror, which apt verifies. Its
-# state is kept apart from the system's.
+# fetch_libraries FOLDER [PACKAGE]...: Debian's sources, from the system's own mirror, which apt
+# verifies. Its state is kept apart from the system's.
 fetch_libraries() (
     [ ! -e "$1/complete" ] || return 0
     install_from_debian dpkg-dev
@@ -16,12 +16,12 @@ fetch_libraries() (
         -o "Dir::Etc::sourceparts=$PWD/apt/parts" -o "Dir::State::lists=$PWD/apt/lists"
         -o "Dir::Cache=$PWD/apt/cache")
     patiently "${apt[@]}" update || return
-    local name release
-    release=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
-    for name in jansson utf8proc lz4 libzstd; do
+    local name codename
+    codename=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
+    for name in jansson utf8proc lz4 libzstd "${@:2}"; do
         "${apt[@]}" source "$name" >/dev/null 2>&1 && continue
-        echo "The mirror lacks the latest update of $name, so it is taken as $release released it."
-        patiently "${apt[@]}" source "$name/$release" || return
+        echo "The mirror lacks the latest update of $name, so it is taken as $codename released it."
+        patiently "${apt[@]}" source "$name/$codename" || return
     done
     touch complete
 )

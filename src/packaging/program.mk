@@ -7,6 +7,14 @@ include src/packaging/standalone.mk
 
 objects := $(core_objects) $(call objects_of,$(COMMAND_SOURCES))
 
+# musl's allocator returns each large block to the system at once, and has one lock for all threads.
+# That makes a run up to three times as slow.
+ifneq ($(findstring musl,$(TARGET)),)
+mimalloc := $(wildcard $(LIBRARIES)/mimalloc-*/)
+allocator := $(mimalloc:$(LIBRARIES)/%=$(OUT)/libraries/%)src/static.o
+$(allocator): compiler += -I$(mimalloc)include -DNDEBUG -DMI_MALLOC_OVERRIDE -fno-builtin-malloc
+objects += $(allocator)
+endif
 ifneq ($(findstring windows,$(TARGET)),)
 objects := $(subst /posix/,/windows/,$(objects)) $(call objects_of,src/base/windows/strings.c) \
     src/base/windows/program.manifest
