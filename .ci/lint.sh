@@ -20,7 +20,7 @@ step_clang_tidy() {
 }
 
 step_shellcheck() {
-    on_files bootstrap .ci/packages .ci/run '*.sh' '*.bash' -- shellcheck -x
+    on_files bootstrap '.ci/*' '*.sh' '*.bash' -- shellcheck -x
 }
 
 # Debian has no ruff, and its mypy is too old for typed keyword arguments.
@@ -61,6 +61,7 @@ step_action() {
     cd "$work/action" || return
     git init -q -b main
     cp "$root/action.yml" .
+    cp "$root"/.github/workflows/* .github/workflows
     sed -n '/^name: ptx-tidy/,/^```/p' "$root/docs/integrations.md" | sed '$d; s|OWNER/ptx-tidy@.*|./|' \
         >.github/workflows/example.yml
     grep -q 'uses: \./$' .github/workflows/example.yml
