@@ -47,6 +47,7 @@ include src/port/local.mk
 include src/driver/local.mk
 include src/api/local.mk
 include src/lsp/local.mk
+include src/playground/local.mk
 include src/cli/local.mk
 include src/tools/local.mk
 include src/tools/bench.mk

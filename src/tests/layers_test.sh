@@ -17,7 +17,7 @@ declare -A layer=(
     [driver]=10
     [api]=11
     [lsp]=12
-    [cli]=13 [fuzz]=13 [packaging]=13 [python]=13 [tools]=13
+    [cli]=13 [fuzz]=13 [packaging]=13 [playground]=13 [python]=13 [tools]=13
     [tests]=14
 )
 
