@@ -9,6 +9,7 @@ run_elsewhere() {
     case $1 in
     './bootstrap run'*) echo '.ci/run ./bootstrap run' ;;
     './bootstrap check'*) echo '.ci/run ./bootstrap check' ;;
+    './bootstrap playground'* | .ci/playground*) echo '.ci/playground build_page' ;;
     autoreconf*) echo '.ci/release.sh autoreconf --install' ;;
     ./configure*) echo '.ci/release.sh ./configure' ;;
     make | 'sudo make install' | 'sudo ldconfig'*) echo '.ci/release.sh install' ;;
@@ -57,7 +58,7 @@ run_commands() {
     while read -r command; do
         read -r script words <<<"$(run_elsewhere "$command")"
         if [ -n "$script" ]; then
-            [ ! -d "$root/.ci" ] || expect_text "$root/$script" "$words"
+            [ ! -f "$root/.ci/run" ] || expect_text "$root/$script" "$words"
             continue
         fi
         [[ $command != *'git apply'* ]] || needs git
