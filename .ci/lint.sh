@@ -29,7 +29,8 @@ step_python() {
     patiently micromamba create -y -p "$work/python" -c conda-forge ruff mypy pytest
     on_files '*.py' -- "$tools/ruff" check --no-cache
     on_files '*.py' -- "$tools/ruff" format --no-cache --diff
-    on_files '*.py' ':!src/python/tests' -- "$tools/mypy" --strict --cache-dir="$work/mypy"
+    on_files '*.py' ':!src/python/tests' ':!src/playground/examples' -- \
+        "$tools/mypy" --strict --cache-dir="$work/mypy"
 }
 
 # `npm test` starts with tsc.
@@ -38,6 +39,15 @@ step_editors() {
     patiently npm ci --ignore-scripts --no-audit --no-fund
     quietly npm test
     quietly npm run package
+}
+
+# tsc, eslint, prettier and the tests that need no browser. .ci/playground has the others.
+step_playground() {
+    cd src/playground || return
+    patiently npm ci --ignore-scripts --no-audit --no-fund
+    quietly npm run lint
+    quietly npm run compile
+    quietly npm run test:unit
 }
 
 # Holds the findings in all of our test data, and a run that finds nothing, to the 2.1.0 schema.
