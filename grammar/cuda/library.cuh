@@ -1,5 +1,5 @@
-// What the evaluator knows of the standard library and the toolkit, whose headers it does not read.
-// This is not preprocessed, and only has to give the same types, values and effects as they do.
+// What the evaluator knows of the standard library and the toolkit's types, whose headers it does
+// not read. This is not preprocessed, and only has to give the same types and values as they do.
 using int8_t = signed char; using uint8_t = unsigned char;
 using int16_t = short; using uint16_t = unsigned short;
 using int32_t = int; using uint32_t = unsigned;
@@ -157,6 +157,39 @@ template <class T> struct tuple_size<const T> : tuple_size<T> {};
 template <size_t I, class T> struct tuple_element {};
 template <size_t I, class... T> struct tuple_element<I, tuple<T...>> : __nth<I, T...> {};
 template <size_t I, class T> struct tuple_element<I, const T> { using type = const typename tuple_element<I, T>::type; };
+template <size_t I, class T> using tuple_element_t = typename tuple_element<I, T>::type;
+template <class T> constexpr size_t tuple_size_v = tuple_size<T>::value;
+template <class T> constexpr size_t alignment_of_v = alignof(T);
+template <class T> struct alignment_of : integral_constant<size_t, alignof(T)> {};
+template <class T> struct type_identity { using type = T; };
+template <class T> using type_identity_t = T;
+template <class T> struct remove_extent { using type = T; };
+template <class T, size_t N> struct remove_extent<T[N]> { using type = T; };
+template <class T> using remove_extent_t = typename remove_extent<T>::type;
+template <class T> constexpr bool is_array_v = !is_same_v<T, remove_extent_t<T>>;
+template <class T, unsigned I = 0> struct extent : integral_constant<size_t, 0> {};
+template <class T, size_t N, unsigned I> struct extent<T[N], I> : integral_constant<size_t, I ? extent<T, I - 1>::value : N> {};
+template <class T, unsigned I = 0> constexpr size_t extent_v = extent<T, I>::value;
+template <class T> using underlying_type_t = __underlying_type(T);
+template <class T> struct underlying_type { using type = underlying_type_t<T>; };
+template <class T, class... A> struct __paired {};
+template <class T, class A, class B, class... Rest> struct __paired<T, A, B, Rest...> {
+    using type = typename conditional_t<__is_among<T, A, B>, type_identity<tuple<A, B>>, __paired<T, Rest...>>::type;
+};
+template <class T> using __signs = typename __paired<T, int, unsigned, int8_t, uint8_t, short, ushort, long long, unsigned long long, long, ulong>::type;
+template <class T> struct make_signed : tuple_element<0, __signs<T>> {};
+template <class T> using make_signed_t = typename make_signed<T>::type;
+template <class T> struct make_unsigned : tuple_element<1, __signs<T>> {};
+template <class T> using make_unsigned_t = typename make_unsigned<T>::type;
+template <class T, bool = is_integral_v<T> && !is_same_v<T, bool>> struct __limits;
+template <class T> struct __limits<T, true> {
+    static constexpr int digits = 8 * sizeof(T) - is_signed_v<T>;
+    static constexpr T max() { return ~0ULL >> (64 - digits); }
+    static constexpr T min() { return is_signed_v<T> ? ~max() : 0; }
+    static constexpr T lowest() { return min(); }
+};
+template <class T> struct __limits<T, false> : __unknown { static T max(); static T min(); static T lowest(); static T infinity(); };
+template <class T> struct numeric_limits : __limits<T> {};
 template <class T> concept integral = is_integral_v<T>;
 template <class T> concept floating_point = is_floating_point_v<T>;
 
@@ -167,6 +200,18 @@ template <class T> constexpr T &&forward(remove_reference_t<T> &value) { return 
 template <class T> constexpr remove_reference_t<T> &&move(T &&value) { return value; }
 template <class T> constexpr T min(const T &a, const T &b) { return b < a ? b : a; }
 template <class T> constexpr T max(const T &a, const T &b) { return a < b ? b : a; }
+template <class T> constexpr T clamp(const T &a, const T &low, const T &high) { return a < low ? low : high < a ? high : a; }
+template <class A, class B> constexpr auto gcd(A a, B b) { while (b) { B rest = a % b; a = b; b = rest; } return a < 0 ? -a : a; }
+template <class T> constexpr int popcount(T a) { int count = 0; for (; a; a >>= 1) count += a & 1; return count; }
+template <class T> constexpr int bit_width(T a) { int count = 0; for (; a; a >>= 1) count++; return count; }
+template <class T> constexpr int countr_zero(T a) { return popcount(T(~a & (a - 1))); }
+template <class T> constexpr bool has_single_bit(T a) { return popcount(a) == 1; }
+template <class T, size_t N> struct array {
+    T __items[N];
+    constexpr size_t size() const { return N; }
+    T *data() { return __items; }
+    T &operator[](size_t index) { return __items[index]; }
+};
 
 // Hosts give kernels their types through these.
 template <class T, class A = void> struct vector { template <class... U> vector(U...); T *data(); const T *data() const; };
@@ -174,19 +219,16 @@ template <class T, class D = void> struct unique_ptr { template <class... U> uni
 template <class T> struct shared_ptr { template <class... U> shared_ptr(U...); remove_pointer_t<decay_t<T>> *get() const; };
 }
 
+constexpr int __builtin_popcount(unsigned a) { return std::popcount(a); }
+constexpr int __builtin_ctz(unsigned a) { return std::countr_zero(a); }
+constexpr int __builtin_clz(unsigned a) { return 32 - std::bit_width(a); }
+
 namespace thrust {
 template <class T> struct device_ptr { T *get() const; };
 template <class T> T *raw_pointer_cast(device_ptr<T>);
 template <class T, class A = void> struct device_vector { template <class... U> device_vector(U...); device_ptr<T> data(); device_ptr<const T> data() const; };
 template <class T, class A = void> struct host_vector : ::std::vector<T> {};
 }
-
-// These stand for their effects, in the rules that look at a whole kernel.
-inline void __pipeline_memcpy_async(void *to, const void *from, size_t size, size_t zeros = 0) {
-    asm volatile("cp.async.ca.shared.global [%0], [%1], 4;" :: "l"(__cvta_generic_to_shared(to)), "l"(from) : "memory");
-}
-inline void __pipeline_commit() { asm volatile("cp.async.commit_group;" ::: "memory"); }
-inline void __pipeline_wait_prior(size_t pending) { asm volatile("cp.async.wait_group 0;" ::: "memory"); }
 
 namespace cuda {
 namespace std {
@@ -198,32 +240,7 @@ template <class T> struct tuple_size<const T> : tuple_size<T> {};
 template <size_t I, class T> struct tuple_element {};
 template <size_t I, class... T> struct tuple_element<I, tuple<T...>> : __nth<I, T...> {};
 template <size_t I, class T> struct tuple_element<I, const T> { using type = const typename tuple_element<I, T>::type; };
-}
-namespace ptx {
-struct space_global_t {}; constexpr space_global_t space_global = {};
-struct space_shared_t {}; constexpr space_shared_t space_shared = {};
-struct space_cluster_t {}; constexpr space_cluster_t space_cluster = {};
-template <int N> using n32_t = ::std::integral_constant<int, N>;
-inline void cp_async_bulk(space_global_t, space_shared_t, void *to, const void *from, uint32_t size) {
-    asm volatile("cp.async.bulk.global.shared::cta.bulk_group [%0], [%1], %2;" :: "l"(to), "l"(__cvta_generic_to_shared(from)), "r"(size) : "memory");
-}
-template <class Space> void cp_async_bulk(Space, space_global_t, void *to, const void *from, uint32_t size, uint64_t *barrier) {
-    asm volatile("cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1], %2, [%3];" :: "l"(__cvta_generic_to_shared(to)), "l"(from), "r"(size), "l"(__cvta_generic_to_shared(barrier)) : "memory");
-}
-inline void cp_async_bulk_commit_group() { asm volatile("cp.async.bulk.commit_group;" ::: "memory"); }
-template <class N> void cp_async_bulk_wait_group(N) { asm volatile("cp.async.bulk.wait_group 0;" ::: "memory"); }
-template <class N> void cp_async_bulk_wait_group_read(N) { asm volatile("cp.async.bulk.wait_group.read 0;" ::: "memory"); }
-template <class... Space> void fence_proxy_async(Space...) { asm volatile("fence.proxy.async;" ::: "memory"); }
-inline void mbarrier_init(uint64_t *barrier, uint32_t count) {
-    asm volatile("mbarrier.init.shared.b64 [%0], %1;" :: "l"(__cvta_generic_to_shared(barrier)), "r"(count) : "memory");
-}
-inline uint64_t mbarrier_arrive(uint64_t *barrier, uint32_t count = 1) {
-    asm volatile("mbarrier.arrive.shared.b64 _, [%0];" :: "l"(__cvta_generic_to_shared(barrier)) : "memory");
-}
-template <class A, class B, class C> uint64_t mbarrier_arrive_expect_tx(A, B, C, uint64_t *barrier, uint32_t bytes) { return mbarrier_arrive(barrier); }
-inline bool mbarrier_try_wait_parity(uint64_t *barrier, uint32_t parity) {
-    asm volatile("{ .reg .pred done; mbarrier.try_wait.parity.shared.b64 done, [%0], %1; }" :: "l"(__cvta_generic_to_shared(barrier)), "r"(parity) : "memory");
-    return threadIdx.x;
-}
+template <size_t I, class T> using tuple_element_t = typename tuple_element<I, T>::type;
+template <class T> constexpr size_t tuple_size_v = tuple_size<T>::value;
 }
 }

@@ -30,6 +30,7 @@ struct AsmBlock {
 
     // The host may set these.
     uint64_t dialect;     // differs wherever the same templates would give other findings
+    bool is_ordered;      // no statement runs after a later one, unless both are in loops
     bool is_whole_kernel; // no other asm runs before, between or after its statements
     bool is_partial;      // its braces or names may cross into code that is not seen
     void (*on_flow)(const struct AsmFlow *flow); // for rules of the host's own

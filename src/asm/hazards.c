@@ -28,8 +28,33 @@ static bool may_inherit_carry(const AsmFlow *whole, const Flow *part, IsaEffects
     const Flow *all = whole->lint.flow;
     if (all->has_gaps || above & EFFECT(SETS_CARRY))
         return true;
-    return !starts_carry_chain(part) &&
-           (!whole->is_whole_kernel || all->effects & EFFECT(SETS_CARRY));
+    if (starts_carry_chain(part) || !whole->is_whole_kernel)
+        return !starts_carry_chain(part);
+    FLOW_EACH_STEP (step, all)
+        if (step_does(step, EFFECT(SETS_CARRY)) && !step_does(step, EFFECT(READS_CARRY)) &&
+            lint_may_repeat(&whole->lint, step))
+            return true;
+    return false;
+}
+
+static bool has_label(const AsmStatement *statement)
+{
+    VECTOR_EACH (const AsmName, name, &statement->scoping.names)
+        if (name->is_label)
+            return true;
+    return false;
+}
+
+// The part of the module in which a statement may run after a later one.
+static Span find_repeated(const AsmBlock *block)
+{
+    Span span = {UINT32_MAX, 0};
+    VECTOR_EACH (AsmStatement *const, each, &block->statements)
+        if (!block->is_ordered || block->has_open_statement || (*each)->is_in_loop ||
+            has_label(*each))
+            span = (Span){MIN(span.start, (*each)->start),
+                          (*each)->start + (*each)->ptx.written.count};
+    return span;
 }
 
 static void check_statement(const AsmFlow *part, const AsmFlow *whole, IsaEffects above)
@@ -54,6 +79,7 @@ void asm_check_hazards(AsmFlow whole, const Function *kernel)
     whole.is_whole_kernel = block->is_whole_kernel && !block->is_partial && !lint->flow->has_gaps;
     VECTOR_EACH (AsmStatement *const, statement, &block->statements)
         whole.is_whole_kernel &= !(*statement)->skipped;
+    lint->repeated = find_repeated(block);
 
     const Node *next = kernel->body;
     IsaEffects above = 0;

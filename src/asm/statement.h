@@ -146,6 +146,7 @@ struct AsmStatement {
     VECTOR(AsmOperand) operands;
     bool is_volatile, clobbers_memory;
     bool is_assembled;      // the assembler is certain to get it
+    bool is_in_loop;        // known only in an ordered block
     bool is_conditional;    // the compiler may drop it and keep its neighbours
     bool is_guarded;        // it is there because of a test of the architecture
     bool has_fault;         // outside its PTX, which has been reported

@@ -76,6 +76,21 @@ static Targets targets_of(Arena *arena, const Requirements *found, const Functio
     return targets;
 }
 
+// The target that takes the function with the oldest release. It is NULL if none takes it.
+static Demand least_demand(const Requirements *found, const FunctionNeeds *function)
+{
+    Demand least = {0};
+    for (uint32_t i = 0; i < MIN(found->candidates.count, MOST_TARGETS); i++) {
+        const Target *target = found->candidates.items[i];
+        const Release *release = catalog_first_release(
+            found->catalog, MAX(function->versions[i], target->first_version));
+        if (!(function->refused & target_bit(i)) &&
+            (!least.target || release->number < least.release->number))
+            least = (Demand){target, 0, release};
+    }
+    return least;
+}
+
 static void write_function(Text *out, const Requirements *found, const FunctionNeeds *function)
 {
     Targets targets = targets_of(out->arena, found, function);
@@ -83,6 +98,10 @@ static void write_function(Text *out, const Requirements *found, const FunctionN
     display_string(out, function->name);
     text_format(out, ": %s\n      ",
                 targets.count ? name_targets(out->arena, &targets, found, "or") : "no target");
+    Demand least = least_demand(found, function);
+    if (least.target)
+        text_format(out, "CUDA %s or later%s%s\n      ", least.release->name,
+                    targets.count > 1 ? ", on " : "", targets.count > 1 ? least.target->name : "");
     display_string(out, function->path);
     text_format(out, ":%u: ", function->position.line);
     display_lines(out, (Slice){function->text, MIN(strlen(function->text), LONGEST_QUOTE)});
@@ -149,13 +168,15 @@ static json_t *function_value(Arena *arena, Source *source, const Requirements *
     Strings names = targets_names(arena, &targets);
     json_t *object = value_with(place_value(source, function->span), "name",
                                 value_string(arena, function->name));
+    Demand least = least_demand(found, function);
     json_t *statement = function->refused
                             ? json_pack("{so sI sI}", "file", value_string(arena, function->path),
                                         "line", (json_int_t)function->position.line, "column",
                                         (json_int_t)function->position.column)
                             : json_null();
-    return value_with(value_with(object, "targets", value_strings(arena, &names)), "decided_by",
-                      statement);
+    object = value_with(value_with(object, "targets", value_strings(arena, &names)), "decided_by",
+                        statement);
+    return value_with(object, "lowest", demand_value(arena, least.target ? &least : NULL));
 }
 
 static void write_json(Text *out, Source *source, const Requirements *found)

@@ -252,13 +252,13 @@ static uint32_t find_store(const CUnit *unit, uint32_t array, TokenRange range)
 }
 
 static void report_store(const AsmFlow *flow, const CUnit *unit, const Step *step,
-                         const Operand *source, uint32_t store)
+                         const Operand *source, const Name *array, uint32_t store)
 {
     const char *fence = lint_opcode_that_does(flow->lint.arena, EFFECT(FENCES_PROXY), 0);
     Diagnostic *diagnostic = ASM_FLOW_REPORT(flow, RULE_MISSING_PROXY_FENCE, source->span,
                                              "%s reads %s through the async proxy, and may miss an "
                                              "earlier store: no %s lies between them",
-                                             step_name(step), unit->tokens[store].name->text, fence)
+                                             step_name(step), array->text, fence)
                                  .diagnostic;
     note_at(diagnostic, unit_locate(unit, &unit->tokens[store]), "this stores to it");
     uint32_t end = store;
@@ -301,7 +301,7 @@ static bool is_fenced(const AsmFlow *flow, uint32_t store, const CudaStatement *
         uint32_t fence = position_of(
             cuda_statement(asm_block_statement_at(flow->block, step->instruction->span.start)));
         TokenRange body = cuda_block(flow->block)->function->body;
-        if (fence > store &&
+        if (fence >= store &&
             (step < read || share_a_loop(reader->unit, body, position_of(reader), fence)))
             return true;
     }
@@ -317,11 +317,16 @@ static void check_stores(const AsmFlow *flow, const Step *step)
         return;
     const CudaStatement *reader =
         cuda_statement(asm_block_statement_at(flow->block, source->span.start));
+    uint32_t name = ((const SharedVariable *)array)->name;
     uint32_t store = find_store(
-        reader->unit, ((const SharedVariable *)array)->name,
+        reader->unit, name,
         (TokenRange){cuda_block(flow->block)->function->body.start, position_of(reader)});
+    VECTOR_EACH (const CStore, each, &cuda_block(flow->block)->stores)
+        if (each->shared == name && reader->unit->tokens[name + 1].word == '[' &&
+            each->call < position_of(reader))
+            store = MAX(store, each->call);
     if (store && !is_fenced(flow, store, reader, step))
-        report_store(flow, reader->unit, step, source, store);
+        report_store(flow, reader->unit, step, source, array->name, store);
 }
 
 void pointers_check(const AsmFlow *flow)

@@ -166,7 +166,7 @@ static void list_candidates(Inquiry *inquiry)
 Requirements requirements_find(const Options *options, Source *source)
 {
     Inquiry inquiry = {*options, source, source->arena, arena_create_child(source->arena),
-                       .found = {.is_module = options->language == LANGUAGE_PTX,
+                       .found = {options->catalog, .is_module = options->language == LANGUAGE_PTX,
                                  .has_chosen_targets = options->targets.count}};
     Requirements *found = &inquiry.found;
     inquiry.options.hides_warnings = false;

@@ -21,6 +21,7 @@ typedef struct {
 } Obstacle;
 
 typedef struct {
+    const Catalog *catalog;
     bool is_module;
     bool has_chosen_targets; // all lists are in the options' order, and otherwise oldest first
     Targets candidates;      // those that were tried

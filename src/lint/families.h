@@ -14,7 +14,14 @@ typedef struct {
     Arena *arena; // lasts for the function
     Flow *flow;
     Checker *checker;
+    Span repeated; // in asm statements: where a step may run after a later one
 } Lint;
+
+static inline bool lint_may_repeat(const Lint *lint, const Step *step)
+{
+    uint32_t start = step->instruction->span.start;
+    return start >= lint->repeated.start && start < lint->repeated.end;
+}
 
 static inline bool lint_wants(const Lint *lint, RuleId rule)
 {

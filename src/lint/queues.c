@@ -108,7 +108,7 @@ static void report(const Lint *lint, const Step *start, Facts facts, const NextS
     }
 }
 
-// Asm statements run in an order that C++ decides, so any of them may lie ahead.
+// Asm statements run in an order that C++ decides, so in a loop any of them may lie ahead.
 static Facts facts_in_any_order(const Flow *flow)
 {
     Facts facts = 0;
@@ -131,8 +131,11 @@ void queues_check(const Lint *lint)
     FLOW_EACH_STEP (step, flow)
         if (step_does(step, EFFECT(STARTS_WORK)))
             all[queue_of(step)].last_start = step;
+    Facts below = 0;
     for (uint32_t i = flow->step_count; i-- > 0;) {
         const Step *step = &flow->steps[i];
+        if (!solution)
+            below = lint_may_repeat(lint, step) ? everywhere : look_back(NULL, step, below);
         if (!step_does(step, EFFECT(STARTS_WORK) | EFFECT(COMMITS_WORK) | EFFECT(AWAITS_WORK)))
             continue;
         unsigned queue = queue_of(step);
@@ -143,8 +146,7 @@ void queues_check(const Lint *lint)
             ahead->wait = step;
         if (!step_does(step, EFFECT(STARTS_WORK)))
             continue;
-        Facts facts =
-            (solution ? dataflow_at(solution, step) : everywhere) >> queue * FACTS_PER_QUEUE;
+        Facts facts = (solution ? dataflow_at(solution, step) : below) >> queue * FACTS_PER_QUEUE;
         if (!(facts & COMMIT_THEN_WAIT) && lint_can_run(lint, step))
             report(lint, step, facts, all);
     }

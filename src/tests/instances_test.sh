@@ -108,13 +108,42 @@ struct Fence { __device__ void run() { asm volatile("wgmma.fence.sync.aligned;" 
 END
     printf '#include "lib.cuh"\n__global__ void a() { older(); }\n__global__ void b() { wait<true>(); }\n' >a.cu
     expect_status 0 requires a.cu
-    grep -A1 '^  a: sm_80 or later$' out | grep -q lib.cuh:3:
-    grep -A1 '^  b: sm_90 or later$' out | grep -q lib.cuh:2:
+    grep -A2 '^  a: sm_80 or later$' out | grep -q lib.cuh:3:
+    grep -A2 '^  b: sm_90 or later$' out | grep -q lib.cuh:2:
     expect_status 0 requires lib.cuh
     expect_text out 'older: sm_80 or later'
     expect_text out 'Fence::run: sm_90a'
     expect_status 0 requires --format=json --target=sm_80,sm_90 a.cu
     expect_text out '"name": "b", "targets": ["sm_90"], "decided_by": {"file": "lib.cuh", "line": 2'
+}
+
+test_requires_follows_templates_and_names_the_release() {
+    cat >a.cuh <<'END'
+template <int N> __device__ void grow() { asm volatile("setmaxnreg.inc.sync.aligned.u32 %0;" :: "n"(N)); }
+template <class T> struct Stage {
+    __device__ void wait() { cudaGridDependencySynchronize(); }
+    __device__ void run() { wait(); }
+};
+END
+    cat >a.cu <<'END'
+#include "a.cuh"
+__global__ void hopper() { Stage<int>().run(); grow<232>(); }
+template <class T> __global__ void unused() { Stage<T>().run(); }
+END
+    expect_status 0 requires --target=sm_80,sm_90,sm_90a a.cu
+    expect_text out 'targets   sm_90a'
+    grep -A2 'hopper: sm_90a$' out >hopper
+    expect_text hopper 'CUDA 12.0 or later'
+    expect_text hopper 'a.cuh:1: '
+    expect_text out 'unused: sm_90 or sm_90a'
+    expect_status 0 requires a.cuh
+    grep -A2 'Stage::run: sm_90 or later' out >run
+    expect_text run 'CUDA 11.8 or later, on sm_90'
+    expect_text run 'a.cuh:3: '
+}
+
+test_every_intrinsic_stands_for_a_valid_statement() {
+    expect_status 0 -Werror "$root/grammar/cuda/intrinsics.cuh"
 }
 
 run_test_functions

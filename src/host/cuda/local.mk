@@ -52,10 +52,10 @@ libcore_la_SOURCES += \
 
 BUILT_SOURCES += src/host/cuda/library.inc
 CLEANFILES += src/host/cuda/library.inc
-EXTRA_DIST += grammar/cuda/library.cuh
+EXTRA_DIST += grammar/cuda/intrinsics.cuh grammar/cuda/library.cuh
 
-src/host/cuda/library.inc: grammar/cuda/library.cuh
+src/host/cuda/library.inc: grammar/cuda/library.cuh grammar/cuda/intrinsics.cuh
 	$(AM_V_GEN)$(MKDIR_P) src/host/cuda && $(SED) -e '/^\/\//d' -e 's/[\\"?]/\\&/g' -e 's/.*/"&",/' \
-	    $(srcdir)/grammar/cuda/library.cuh >$@.new && mv $@.new $@
+	    $(srcdir)/grammar/cuda/library.cuh $(srcdir)/grammar/cuda/intrinsics.cuh >$@.new && mv $@.new $@
 
 dist_check_SCRIPTS += src/tests/coverage_test.sh src/tests/instances_test.sh

@@ -176,7 +176,7 @@ typedef struct {
     VECTOR(UnitFile) files;
     const CToken *tokens; // UNIT_PADDING of WORD_END follow
     uint32_t token_count;
-    TokenRange library; // after those, and padded too: grammar/cuda/library.cuh
+    TokenRange library; // after those, and padded too: the files of grammar/cuda
 
     uint32_t *lengths; // for each opening bracket: how far on its partner is. Otherwise 0
     VECTOR(uint32_t) asm_keywords; // their indexes
@@ -205,6 +205,11 @@ bool unit_headers_mention(const CUnit *unit, const char *name, const char *after
 static inline uint32_t unit_partner(const CUnit *unit, uint32_t at)
 {
     return at + unit->lengths[at];
+}
+
+static inline bool unit_is_library(const CUnit *unit, uint32_t token)
+{
+    return token >= unit->library.start;
 }
 
 Source *unit_source(const CUnit *unit, const CToken *token);

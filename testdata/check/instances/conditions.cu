@@ -122,3 +122,77 @@ __global__ void after_endless_loop() { while (true) {} NEWER; }
 __global__ void after_unreachable() { __builtin_unreachable(); NEWER; }
 __global__ void after_trap() { trap(); NEWER; } //! error needs-target
 __global__ void after_assertion() { assert(false); NEWER; } //! error needs-target
+
+__device__ int flag;
+__constant__ int mode;
+__device__ const int never = 0;
+__global__ void by_memory(int *p, float x)
+{
+    if (flag) NEWER; //! error needs-target
+    if (mode == 1) NEWER; //! error needs-target
+    if (never) NEWER;
+    if (atomicAdd(p, 1) == 5) NEWER; //! error needs-target
+    if (expf(x) > 1.5F) NEWER; //! error needs-target
+    if (expf(0) > 1.5F) NEWER;
+}
+
+__global__ void by_turn(int *p, int n)
+{
+    for (int i = 0; i < n; i++)
+        if (i > 0) NEWER; //! error needs-target
+    for (int i = 0; i < 4; i++) {
+        if (i == 0) NEWER; //! error needs-target
+        if (i == 3) NEWER; //! error needs-target
+        if (i == 4) NEWER;
+    }
+    for (int i = 0; i < 4; i++) {
+        if (i == 2) break;
+        if (i == 3) NEWER;
+    }
+    for (int i = 0; i < 4; i++) {
+        if (i == 3) NEWER;
+        i++;
+    }
+    int pair[] = {p[0], p[1]};
+    for (int each : pair) NEWER; //! error needs-target
+}
+
+__device__ void for_version(int version)
+{
+    if (version == 90) NEWER; //! error needs-target
+    if (version == 100) NEWER;
+}
+__device__ void passed() { NEWER; } //! error needs-target
+template <class F> __device__ void call(F function) { function(); }
+struct Scope {
+    __device__ ~Scope() { NEWER; } //! error needs-target
+    friend __device__ void touch(const Scope &) { NEWER; } //! error needs-target
+    __device__ void take(int) { NEWER; } //! error needs-target
+};
+struct Inner : Scope {
+    using Scope::take;
+    __device__ void take(float) { NEWER; }
+};
+__global__ void by_argument(Inner *inner)
+{
+    for_version(90);
+    call(passed);
+    Scope scope;
+    touch(scope);
+    inner->take(1);
+}
+
+// A statement that is not volatile goes if nothing uses its result.
+#define RANK(to) asm("mov.u32 %0, %%cluster_ctarank;" : "=r"(to))
+__device__ int unused_rank() { int rank; RANK(rank); return rank; }
+__device__ int used_rank() { int rank; RANK(rank); return rank; } //! error needs-target
+__global__ void by_use(int *p)
+{
+    int first = unused_rank(), ignored = used_rank(), third, fourth;
+    (void)ignored;
+    RANK(third);
+    RANK(fourth); //! error needs-target
+    if constexpr (sizeof(int) == 2)
+        *p = first + third;
+    *p = used_rank() + fourth;
+}

@@ -45,9 +45,10 @@ static Decl *find_definition(Evaluator *evaluator, const Callee *callee, const E
     return has_body ? decl : NULL;
 }
 
-// A walk keeps only what is the same for many calls: a flag, and where any other value comes from.
-static Term pass_argument(Evaluator *evaluator, const Callee *callee, uint32_t index,
-                          const Terms *arguments, bool keeps_value)
+// A walk keeps only what is the same for many calls: a flag, a number that the body tests, a
+// function, and where any other value comes from.
+static Term pass_argument(Evaluator *evaluator, const Callee *callee, Decl *definition,
+                          uint32_t index, const Terms *arguments, bool keeps_value)
 {
     const Type *declared = callee->parameters.items[index].type;
     const Type *type = type_is_reference(declared)     ? declared->base
@@ -59,13 +60,17 @@ static Term pass_argument(Evaluator *evaluator, const Callee *callee, uint32_t i
                                     template_env(evaluator, &callee->decl->template_formals,
                                                  callee->outer, &callee->arguments),
                                     callee->decl->formals.items[index].initial);
+    if (given.kind == TERM_FUNCTIONS && !given.decl->next && !given.decl->is_kernel &&
+        !given.env->type && !callee->decl->is_kernel)
+        return given;
     bool is_same_object = type_is_reference(declared) && given.address == CADDRESS_SHARED_OBJECT;
     Term term = keeps_value || type_is(type, TYPE_SCALAR) || type_is(type, TYPE_ENUM) ||
                         type_is(type, TYPE_POINTER)
                     ? evaluator->convert(evaluator, given, type)
                     : (Term){0};
     bool is_flag = term.is_known && !callee->decl->is_kernel && !type_is_reference(declared) &&
-                   (type_is(type, TYPE_ENUM) || type_unqualified(type)->scalar.kind == CTYPE_BOOL);
+                   (type_is(type, TYPE_ENUM) || type_unqualified(type)->scalar.kind == CTYPE_BOOL ||
+                    (definition && index_tests_formal(&evaluator->index, definition, index)));
     if (!keeps_value)
         term = (Term){TERM_VALUE,
                       .is_runtime = given.is_runtime || callee->decl->is_kernel,
@@ -144,7 +149,8 @@ Activation call_activate(Evaluator *evaluator, const Callee *callee, const Terms
         activation.key = term_key(activation.key, argument);
     Terms values = {0};
     for (uint32_t i = 0; i < callee->parameters.count; i++) {
-        Term value = pass_argument(evaluator, callee, i, arguments, keeps_values);
+        Term value =
+            pass_argument(evaluator, callee, activation.definition, i, arguments, keeps_values);
         value = loan_add(evaluator->arena, &activation.loan, value);
         VECTOR_PUSH(evaluator->arena, &values, value);
         activation.key = term_key(activation.key, &value);
@@ -153,6 +159,11 @@ Activation call_activate(Evaluator *evaluator, const Callee *callee, const Terms
     if (callee->outer->type && callee->decl->home && !callee->decl->is_static)
         self = loan_add(evaluator->arena, &activation.loan,
                         pass_object(evaluator, callee, keeps_values ? NULL : object));
+    if (self.kind && keeps_values && object &&
+        type_unqualified(object->type) == callee->outer->type) {
+        self.items = object->items;
+        activation.key = term_key(activation.key, &self);
+    }
     activation.key = key_with_number(activation.key + keeps_values, activation.loan.key);
     activation.env =
         bind_parameters(evaluator, activation.definition ? activation.definition : callee->decl,

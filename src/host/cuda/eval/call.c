@@ -31,12 +31,14 @@ Instance *call_walk(Evaluator *evaluator, const Callee *callee, const Activation
     return instance;
 }
 
-static Term execute(Evaluator *evaluator, const Callee *callee, const Terms *arguments)
+static Term execute(Evaluator *evaluator, const Callee *callee, const Terms *arguments,
+                    const Term *object)
 {
     VECTOR_EACH (const Term, argument, arguments)
-        if (!argument->is_known && !argument->items && !type_is(argument->type, TYPE_CLASS))
+        if (!argument->is_known && !argument->items && !argument->text.end &&
+            !type_is(argument->type, TYPE_CLASS))
             return (Term){0};
-    Activation activation = call_activate(evaluator, callee, arguments, NULL, true);
+    Activation activation = call_activate(evaluator, callee, arguments, object, true);
     Term *result = map_find(&evaluator->terms, activation.key);
     if (result)
         return *result;
@@ -93,7 +95,7 @@ static Term invoke(Parser *parser, const Callee *callee, const Terms *arguments,
     Term returned = {0};
     if (!activation.definition) {
         // The library declares CUDA's own functions, and what they give depends on the thread.
-        bool is_intrinsic = callee->decl->token >= evaluator->unit->library.start;
+        bool is_intrinsic = unit_is_library(evaluator->unit, callee->decl->token);
         if (!is_intrinsic && !token_is(&evaluator->tokens[callee->decl->tail.end - 1], "default"))
             frame_lose_track(parser->frame);
         returned = (Term){TERM_VALUE, .is_runtime = is_intrinsic && arguments->count &&
@@ -101,19 +103,24 @@ static Term invoke(Parser *parser, const Callee *callee, const Terms *arguments,
         return result_of(evaluator, declared, returned);
     }
     if (callee->decl->is_constexpr && !parser->is_dead && !type_is(plain, TYPE_VOID) &&
-        !type_is(plain, TYPE_CLASS))
-        returned = execute(evaluator, callee, arguments);
+        (!type_is(plain, TYPE_CLASS) || class_is_plain(evaluator, plain)))
+        returned = execute(evaluator, callee, arguments, object);
+    bool is_constant =
+        returned.is_known || returned.text.end || (returned.items && type_is(plain, TYPE_CLASS));
     if (caller || (!returned.type && type_is(plain, TYPE_AUTO)) ||
-        (!callee->decl->home && !returned.is_known)) {
+        (!callee->decl->home && !is_constant)) {
         Instance *instance = call_walk(evaluator, callee, &activation, plain,
                                        !caller || caller->is_on_device || callee->decl->is_kernel);
         if (caller) {
             record_call(parser, instance, token);
             loan_return(evaluator, parser->frame, &instance->copies, &activation.loan);
         }
-        if (!returned.is_known)
+        if (!is_constant)
             returned = loan_translate(evaluator->arena, &instance->copies, &activation.loan,
                                       instance->result);
+        if (unit_is_library(evaluator->unit, callee->decl->token) && instance->events.count &&
+            !instance->events.items->callee)
+            returned = (Term){TERM_VALUE, .is_runtime = true};
     }
     return result_of(evaluator, declared, returned);
 }
@@ -138,7 +145,7 @@ Term call_function(Parser *parser, Term functions, const Terms *arguments, const
     else
         result = call_unknown(parser,
                               functions.kind == TERM_FUNCTIONS &&
-                                      functions.decl->token < evaluator->unit->library.start
+                                      !unit_is_library(evaluator->unit, functions.decl->token)
                                   ? NULL
                                   : name,
                               arguments);
@@ -152,6 +159,34 @@ Term call_function(Parser *parser, Term functions, const Terms *arguments, const
         variable_forget(evaluator, object->variable);
     evaluator_leave(evaluator);
     return result;
+}
+
+// The values of the fields, if a constexpr constructor only lists them. Otherwise NULL.
+static const Terms *construct_constant(Evaluator *evaluator, const Class *class,
+                                       const Terms *arguments, uint32_t token)
+{
+    const CUnit *unit = evaluator->unit;
+    Term constructors = {TERM_FUNCTIONS, .decl = class->env->members->constructors,
+                         .env = class->env};
+    Callee callee =
+        class_is_plain(evaluator, class->env->type)
+            ? overload_resolve(evaluator, constructors, arguments, NULL, class->env, NULL, token)
+            : (Callee){0};
+    if (!callee.decl || !callee.decl->is_constexpr || !callee.decl->has_body ||
+        !range_is_empty(callee.decl->body))
+        return NULL;
+    const Env *env = call_activate(evaluator, &callee, arguments, NULL, true).env;
+    TokenRange list = {find_word(unit, callee.decl->tail, ':') + 1, callee.decl->tail.end};
+    Terms given = {.designators = ARENA_NEW_ARRAY(evaluator->arena, const Name *,
+                                                  class->env->members->fields.count)};
+    for (uint32_t at = list.start; at < list.end; at = skip_token(unit, at + 1) + 1) {
+        if (given.count == class->env->members->fields.count || !unit->lengths[at + 1])
+            return NULL;
+        given.designators[given.count] = unit->tokens[at].name;
+        Term value = evaluator->evaluate(evaluator, env, inside(unit, at + 1));
+        VECTOR_PUSH(evaluator->arena, &given, value);
+    }
+    return class_complete_items(evaluator, class, &given);
 }
 
 Term call_constructor(Parser *parser, const Type *type, const Terms *arguments, uint32_t token)
@@ -183,10 +218,10 @@ Term call_constructor(Parser *parser, const Type *type, const Terms *arguments, 
         if (argument->is_known && parser_is_walking(parser))
             variable_forget(evaluator, argument->variable);
     bool is_run = parser_is_walking(parser);
-    if (!is_run && !arguments->count)
+    if (!is_run && !arguments->count && !class_is_plain(evaluator, type))
         return result;
     const Class *class = class_of(evaluator, type);
-    if (is_run && (!class->decl || class->env->members->has_destructor))
+    if (is_run && (!class->decl || class->env->members->destructor))
         frame_lose_track(parser->frame);
     bool copies =
         arguments->count == 1 && type_unqualified(arguments->items->type) == type_unqualified(type);
@@ -197,13 +232,26 @@ Term call_constructor(Parser *parser, const Type *type, const Terms *arguments, 
             evaluator,
             (Term){TERM_VALUE, .items = arena_copy(evaluator->arena, arguments, sizeof *arguments)},
             type);
+    const Terms *items = construct_constant(evaluator, class, arguments, token);
     if (!is_run)
-        return term_of_value(type);
+        return (Term){TERM_VALUE, .type = type, .items = items};
     Term object = term_of_value(type_unqualified(type));
     object.variable = arena_copy(evaluator->arena, &(Variable){object}, sizeof(Variable));
     call_function(
         parser,
         (Term){TERM_FUNCTIONS, .decl = class->env->members->constructors, .env = class->env},
         arguments, &object, NULL, token);
-    return evaluator->convert(evaluator, variable_read(object.variable), type);
+    result = evaluator->convert(evaluator, variable_read(object.variable), type);
+    result.items = items;
+    return result;
+}
+
+void call_destructor(Parser *parser, const Type *type, uint32_t token)
+{
+    const Class *class = class_of(parser->evaluator, type);
+    if (class->decl && class->env->members->destructor)
+        call_function(
+            parser,
+            (Term){TERM_FUNCTIONS, .decl = class->env->members->destructor, .env = class->env},
+            &(Terms){0}, NULL, NULL, token);
 }

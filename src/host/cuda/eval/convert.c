@@ -19,8 +19,16 @@ static Term fill_aggregate(Evaluator *evaluator, Term object, const Terms *items
 {
     const Class *class = class_of(evaluator, object.type);
     const Members *members = class->decl ? class->env->members : NULL;
-    if (!members || members->constructors || members->has_unknown_layout || class->bases.count ||
-        items->is_open || !evaluator_enter(evaluator))
+    bool is_plain = class_is_plain(evaluator, object.type);
+    if (is_plain && members->constructors)
+        return call_constructor(&(Parser){evaluator, class->env}, object.type, items,
+                                class->decl->token);
+    if (is_plain)
+        items = object.items = class_complete_items(evaluator, class, items);
+    else if (items->designators || (members && members->constructors))
+        items = object.items = NULL;
+    if (!members || !items || members->has_unknown_layout || class->bases.count || items->is_open ||
+        !evaluator_enter(evaluator))
         return object;
     for (uint32_t i = 0; i < MIN(members->fields.count, items->count); i++) {
         Term member =

@@ -17,6 +17,7 @@ enum {
     MOST_EVALUATION_STEPS = 20000000,
     MOST_ITERATIONS = 10000, // of one loop in a constexpr function
     MOST_UNROLLED = 64,
+    DEEPEST_SAMPLING = 2, // nested loops whose first and last turns are walked again
 };
 
 typedef struct CInstance Instance;
@@ -26,7 +27,10 @@ typedef struct {
     uint32_t token;   // the asm keyword, or the name that is called
     Instance *callee; // NULL for a statement
     Terms operands;   // of a statement
-    bool is_certain;  // it is compiled if its instance is
+    bool is_certain;  // it is compiled if its instance is, unless it is pure and `result` is unused
+    bool is_in_loop;
+    bool is_pure; // a statement that is not volatile, which the compiler drops with its outputs
+    const Variable *result; // the only one that takes the value, or NULL
 } Event;
 
 typedef VECTOR(Variable *) Variables;
@@ -52,6 +56,7 @@ struct CInstance {
     bool is_on_device;
 
     VECTOR(Event) events;
+    VECTOR(uint32_t) stores; // the names of the __shared__ variables that it assigns to
     Term result;
     Variables copies;   // of its loan, as it leaves them
     bool is_incomplete; // it calls something that could not be resolved
@@ -61,6 +66,7 @@ struct CInstance {
 
     // The search from the kernels sets these.
     bool is_reached;
+    bool is_used; // by a chain of calls whose results are all used
     const Instance *caller;
     uint32_t call;
 };
@@ -78,6 +84,7 @@ typedef struct {
     bool has_failed;          // likewise
     bool has_result, has_goto;
     bool has_doubtful_result; // from a return that the compiler may leave out
+    uint8_t samplings;        // of loops, one within the other
     uint32_t end;             // of the body
     const Type *result_type;  // as it is declared
     Term result;
@@ -220,6 +227,10 @@ typedef struct {
 Layout layout_of(Evaluator *evaluator, const Type *type);
 // For __is_empty, __is_enum, __is_signed, __is_unsigned and __is_base_of. MAYBE for any other name.
 Answer layout_test_trait(Evaluator *evaluator, Slice name, const Terms *arguments);
+// Whether it has fields, all of them numbers, and no base. Only such objects can be constants.
+bool class_is_plain(Evaluator *evaluator, const Type *type);
+// One item for each field of a plain class, with the defaults filled in. NULL if that is not known.
+const Terms *class_complete_items(Evaluator *evaluator, const Class *class, const Terms *given);
 
 // deduce.c
 // Its declared one, which may have `auto` in it.
@@ -284,11 +295,16 @@ Term call_function(Parser *parser, Term functions, const Terms *arguments, const
                    const Name *name, uint32_t token);
 Term call_constructor(Parser *parser, const Type *type, const Terms *arguments, uint32_t token);
 
+// It is followed at the variable's declaration, with nothing known of the object.
+void call_destructor(Parser *parser, const Type *type, uint32_t token);
+
 // root.c
 // A kernel is instantiated where it is named, and so are those in a lambda of the host.
 void call_mention(Parser *parser, Term functions, uint32_t token);
 // For a function that is compiled without a call. NULL if it has no body.
 Instance *call_root(Evaluator *evaluator, Decl *function);
+// For the function around that token, with any template arguments unknown. May be NULL.
+Instance *call_definition_at(Evaluator *evaluator, uint32_t token);
 
 // convert.c
 Term term_convert(Evaluator *evaluator, Term value, const Type *type);
@@ -370,6 +386,12 @@ static inline void evaluator_leave(Evaluator *evaluator)
 static inline bool is_second_long(const Evaluator *evaluator, unsigned count)
 {
     return count == (evaluator->unit->long_size == 8 ? 2 : 1);
+}
+
+// The library comes after the unit's tokens, but is in sight of them all.
+static inline bool is_before(const Evaluator *evaluator, uint32_t token, uint32_t use)
+{
+    return token < use || unit_is_library(evaluator->unit, token);
 }
 
 static inline uint8_t parser_peek(const Parser *parser)

@@ -49,6 +49,20 @@ static Term parse_with_item(Parser *parser, TokenRange range, int index)
     return parse_range(&inner, range);
 }
 
+// Reads the `.x =` before the next item, if there is one.
+static void parse_designator(Parser *parser, Terms *terms)
+{
+    if (!parser_accept(parser, '.'))
+        return;
+    if (!terms->designators)
+        terms->designators = ARENA_NEW_ARRAY(parser->evaluator->arena, const Name *,
+                                             terms->count + parser->end - parser->at + 1);
+    parser->has_failed |= terms->count && !terms->designators[terms->count - 1];
+    if (!parser->has_failed)
+        terms->designators[terms->count] = parser->evaluator->tokens[parser->at++].name;
+    parser_accept(parser, '=');
+}
+
 Terms parse_arguments(Parser *parser)
 {
     Evaluator *evaluator = parser->evaluator;
@@ -69,12 +83,16 @@ Terms parse_arguments(Parser *parser)
             }
             inner.at = item.end + 1;
         } else {
+            parse_designator(&inner, &terms);
             Term term = parse_assignment(&inner);
             VECTOR_PUSH(evaluator->arena, &terms, term);
         }
-        inner.has_failed |= inner.at < inner.end && !parser_accept(&inner, ',');
+        inner.has_failed |=
+            (inner.at < inner.end && !parser_accept(&inner, ',')) ||
+            (terms.designators && parser_peek(&inner) && parser_peek(&inner) != '.');
     }
     terms.is_open |= inner.has_failed;
+    terms.designators = terms.is_open ? NULL : terms.designators;
     if (terms.is_open && parser->frame) {
         frame_lose_track(parser->frame);
         variables_forget_changed(evaluator, parser->env, list);

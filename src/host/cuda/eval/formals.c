@@ -72,6 +72,23 @@ void index_formals(const Index *index, Decl *decl)
     decl->formals = index_split_formals(index, decl->parameters);
 }
 
+bool index_tests_formal(const Index *index, Decl *function, uint32_t formal)
+{
+    enum { MOST_TESTED = 32 };
+    const CUnit *unit = index->unit;
+    for (uint32_t at = function->body.start;
+         !function->has_tested_formals && at < function->body.end; at++) {
+        if (unit->tokens[at].word != WORD_IF && unit->tokens[at].word != WORD_SWITCH)
+            continue;
+        for (uint32_t end = unit_partner(unit, at + 1); at < end; at++)
+            for (uint32_t i = 0; i < MIN(function->formals.count, MOST_TESTED); i++)
+                function->tested_formals |=
+                    (uint32_t)(unit->tokens[at].name == function->formals.items[i].name) << i;
+    }
+    function->has_tested_formals = true;
+    return formal < MOST_TESTED && function->tested_formals >> formal & 1;
+}
+
 static uint64_t key_with_formals(const CUnit *unit, uint64_t key, const Formals *formals)
 {
     VECTOR_EACH (const Formal, formal, formals) {

@@ -36,7 +36,24 @@ static Decl *declare(const Index *index, Members *members, Decl *decl)
         decl->next = (*first)->next;
         (*first)->next = decl;
     } else {
+        LIST_EACH (Decl, replaced, *first)
+            replaced->is_superseded = true;
         *first = decl;
+    }
+    members->has_families |=
+        unit_is_library(index->unit, decl->token) && slice_ends_with(name_slice(decl->name), "_");
+    return decl;
+}
+
+Decl *index_find(const Index *index, const Members *members, const Name *name)
+{
+    Decl *decl = members_find(members, name);
+    for (uint32_t length = name->length; !decl && members->has_families && length > 2; length--) {
+        const Name *start = name->text[length - 1] == '_'
+                                ? names_find(index->unit->names, (Slice){name->text, length})
+                                : NULL;
+        decl = start ? members_find(members, start) : NULL;
+        decl = decl && unit_is_library(index->unit, decl->token) ? decl : NULL;
     }
     return decl;
 }
@@ -244,6 +261,13 @@ Members *index_members(Index *index, Decl *decl)
     return decl->members;
 }
 
+static void note_definition(const Index *index, Members *members, Decl *decl)
+{
+    if (decl->has_body && decl->kind != DECL_ENUM)
+        VECTOR_PUSH(index->unit->arena,
+                    &(members->is_namespace ? index->global : members)->definitions, decl);
+}
+
 // Returns where the next declaration starts.
 static uint32_t index_class(Index *index, Members *members, Decl draft, const Head *head,
                             uint32_t end)
@@ -276,6 +300,7 @@ static uint32_t index_class(Index *index, Members *members, Decl draft, const He
     }
     if (!draft.has_body)
         return head->end + 1;
+    note_definition(index, members, decl);
     if (is_enum || (name && is_launcher(index, decl)))
         index_members(index, decl);
     TokenRange declarators = head_declarators(unit, head, end);
@@ -399,8 +424,9 @@ static void index_function(Index *index, Members *members, Decl draft, const Hea
         function->home = members = home;
     }
     note_root(index, members, function);
+    note_definition(index, members, function);
     if (function->name == members->class_name && tokens[start - 1].word == '~')
-        members->has_destructor = true;
+        members->destructor = function;
     else if (function->name == members->class_name)
         append(&members->constructors, function);
     else if (head_is_friend(unit, head) ||

@@ -51,6 +51,7 @@ struct Decl {
     bool is_template, has_arguments, has_body, is_braced;
     bool is_typedef, is_static, is_constexpr, is_inline, is_kernel, is_device, is_scoped, is_union;
     bool is_virtual, is_instantiation, is_internal, is_explicit;
+    bool is_superseded; // it is the library's, and the unit has the real one
 
     // Of a member that is defined outside its class.
     const Name *class_name;
@@ -64,7 +65,8 @@ struct Decl {
     // Filled in at the first need.
     Members *members;
     Formals template_formals, formals;
-    bool has_formals;
+    uint32_t tested_formals; // a bit for each that a condition in the body names
+    bool has_formals, has_tested_formals;
 };
 
 typedef struct {
@@ -81,8 +83,11 @@ struct Members {
     Map names;
     VECTOR(UsingDirective) directives;
     VECTOR(Decl *) fields;
+    VECTOR(Decl *)
+    definitions; // its functions and classes; for all namespaces, the global one has them
     Decl *constructors;
-    bool has_destructor;
+    Decl *destructor;
+    bool has_families; // library functions whose names end in _
     bool has_unknown_layout;
 };
 
@@ -104,10 +109,14 @@ Index index_unit(CUnit *unit);
 bool index_may_launch(const Index *index, const Decl *decl);
 // Of a class or an enumeration.
 Members *index_members(Index *index, Decl *decl);
+// The first declaration of the name, or else the library's function that stands for its family.
+Decl *index_find(const Index *index, const Members *members, const Name *name);
 // For a declaration of a type within a function. Returns where the next statement starts.
 uint32_t index_local(Index *index, Members *members, TokenRange range);
 // Fills in both lists of parameters.
 void index_formals(const Index *index, Decl *decl);
+// Whether an if or a switch of the function names its parameter with that index.
+bool index_tests_formal(const Index *index, Decl *function, uint32_t formal);
 Formals index_split_formals(const Index *index, TokenRange list);
 // Equal for the declarations of one function, if they spell its types alike.
 uint64_t index_signature(const Index *index, Decl *function);

@@ -40,20 +40,30 @@ static CAsmUse use_of(Evaluator *evaluator, const Instance *instance, const Even
     CAsmOperand *operands = ARENA_NEW_ARRAY(evaluator->arena, CAsmOperand, event->operands.count);
     for (uint32_t i = 0; i < event->operands.count; i++)
         operands[i] = operand_of(evaluator, &event->operands.items[i]);
-    return (CAsmUse){event->token, instance, 0, event->is_certain, event->operands.count, operands};
+    return (CAsmUse){event->token, instance, .is_certain = event->is_certain,
+                     .operand_count = event->operands.count, .operands = operands};
+}
+
+static bool is_library(const Evaluator *evaluator, const Instance *instance)
+{
+    return unit_is_library(evaluator->unit, instance->decl->token);
 }
 
 typedef VECTOR(Instance *) Queue;
 
 // A failed static_assert stops the compiler first, or else shows that the evaluator went wrong.
 static void reach(Evaluator *evaluator, Queue *queue, Instance *instance, const Instance *caller,
-                  uint32_t call)
+                  uint32_t call, bool is_used)
 {
-    if (!instance || instance->is_reached || instance->fails_assertion)
+    if (!instance || (instance->is_reached && instance->is_used >= is_used) ||
+        instance->fails_assertion)
         return;
+    if (!instance->is_reached) {
+        instance->caller = caller;
+        instance->call = call;
+    }
     instance->is_reached = true;
-    instance->caller = caller;
-    instance->call = call;
+    instance->is_used = is_used;
     VECTOR_PUSH(evaluator->arena, queue, instance);
 }
 
@@ -69,10 +79,30 @@ static Queue start_at_roots(Evaluator *evaluator, bool keeps_functions)
             if (is_host == is_for_host &&
                 (is_host ? !root->is_internal || index_may_launch(&evaluator->index, root)
                          : root->is_kernel || (keeps_functions && !root->is_internal)))
-                reach(evaluator, &queue, call_root(evaluator, root), NULL, 0);
+                reach(evaluator, &queue, call_root(evaluator, root), NULL, 0, true);
         }
     }
     return queue;
+}
+
+// The call that leads into the library is recorded as having all the statements there, so that an
+// intrinsic that is called in several places has a use for each.
+static void add_intrinsic(Instances *found, const Instance *caller, uint32_t call,
+                          const Instance *callee, bool is_used)
+{
+    VECTOR_EACH (const Event, event, &callee->events) {
+        if (!event->is_certain || (event->is_pure && !is_used))
+            continue;
+        if (event->callee && is_library(found->evaluator, event->callee) &&
+            evaluator_enter(found->evaluator)) {
+            add_intrinsic(found, caller, call, event->callee, is_used);
+            evaluator_leave(found->evaluator);
+        } else if (!event->callee) {
+            CAsmUse use = use_of(found->evaluator, caller, event);
+            use.call = use.intrinsic = instances_call_name(found->evaluator->unit, call);
+            VECTOR_PUSH(found->evaluator->arena, &found->uses, use);
+        }
+    }
 }
 
 Instances instances_find(CUnit *unit, bool keeps_functions)
@@ -93,10 +123,14 @@ Instances instances_find(CUnit *unit, bool keeps_functions)
             (instance->decl->is_kernel || !instance->caller))
             map_add(unit->arena, &found.whole_roots, instance->decl->token);
         VECTOR_EACH (const Event, event, &instance->events) {
-            if (event->is_certain && event->callee)
-                reach(evaluator, &queue, event->callee, instance, event->token);
-            else if (event->is_certain && instance->is_on_device &&
-                     event->token < unit->token_count)
+            bool is_used = instance->is_used && (!event->result || event->result->is_used);
+            if (event->is_certain && event->callee && is_library(evaluator, event->callee) &&
+                instance->is_on_device)
+                add_intrinsic(&found, instance, event->token, event->callee, is_used);
+            else if (event->is_certain && event->callee)
+                reach(evaluator, &queue, event->callee, instance, event->token,
+                      is_used || event->callee->decl->is_kernel);
+            else if (event->is_certain && instance->is_on_device && (is_used || !event->is_pure))
                 VECTOR_PUSH(unit->arena, &found.uses, use_of(evaluator, instance, event));
         }
     }
@@ -107,60 +141,87 @@ Instances instances_find(CUnit *unit, bool keeps_functions)
 
 typedef struct {
     Evaluator *evaluator;
-    CAsmUses *uses;
+    Inlined inlined;
     uint32_t events;
 } Inliner;
 
-static bool inline_events(Inliner *inliner, const Instance *instance, uint32_t call,
-                          bool is_certain, int depth)
+// `way` sums up the calls that lead to the instance, in the fields that a use has for that.
+static void inline_events(Inliner *inliner, const Instance *instance, CAsmUse way, int depth)
 {
-    bool is_whole = !instance->is_incomplete && !instance->fails_assertion;
+    Evaluator *evaluator = inliner->evaluator;
+    Inlined *inlined = &inliner->inlined;
+    inlined->is_whole &= !instance->is_incomplete && !instance->fails_assertion;
+    VECTOR_EACH (const uint32_t, shared, &instance->stores)
+        if (way.call && way.is_certain && ++inliner->events <= MOST_INLINED_EVENTS)
+            VECTOR_PUSH(evaluator->arena, &inlined->stores, (CStore){*shared, way.call});
     VECTOR_EACH (const Event, event, &instance->events) {
-        if (++inliner->events > MOST_INLINED_EVENTS || depth > DEEPEST_NESTING)
-            return false;
-        if (event->callee && !event->callee->decl->is_kernel) {
-            is_whole &= inline_events(inliner, event->callee, call ? call : event->token,
-                                      is_certain && event->is_certain, depth + 1);
-        } else if (!event->callee) {
-            CAsmUse use = use_of(inliner->evaluator, instance, event);
-            use.call = call;
-            use.is_certain &= is_certain;
-            VECTOR_PUSH(inliner->evaluator->arena, inliner->uses, use);
+        if (++inliner->events > MOST_INLINED_EVENTS || depth > DEEPEST_NESTING) {
+            inlined->is_whole = false;
+            return;
+        }
+        CAsmUse use = event->callee ? way : use_of(evaluator, instance, event);
+        use.call = way.call;
+        use.intrinsic = way.intrinsic;
+        use.is_certain = way.is_certain && event->is_certain;
+        use.is_in_loop = way.is_in_loop || event->is_in_loop;
+        if (!event->callee) {
+            VECTOR_PUSH(evaluator->arena, &inlined->uses, use);
+        } else if (!event->callee->decl->is_kernel) {
+            use.call = way.call ? way.call : event->token;
+            if (!is_library(evaluator, event->callee))
+                use.intrinsic = 0;
+            else if (!is_library(evaluator, instance))
+                use.intrinsic = instances_call_name(evaluator->unit, event->token);
+            inline_events(inliner, event->callee, use, depth + 1);
         }
     }
-    return is_whole;
 }
 
-bool instances_inline(const Instances *instances, const CInstance *instance, CAsmUses *uses)
+Inlined instances_inline(const Instances *instances, const CInstance *instance)
 {
-    return inline_events(&(Inliner){instances->evaluator, uses}, instance, 0, true, 0);
+    Inliner inliner = {instances->evaluator, {.is_whole = true}};
+    inline_events(&inliner, instance, (CAsmUse){.is_certain = true}, 0);
+    return inliner.inlined;
 }
 
 const CInstance *instances_defined_at(const Instances *instances, uint32_t token)
 {
-    if (instances->evaluator)
-        VECTOR_EACH (Decl *const, root, &instances->evaluator->index.roots)
-            if ((*root)->has_body && token >= (*root)->token && token < (*root)->body.end)
-                return call_root(instances->evaluator, *root);
-    return NULL;
+    if (!instances->evaluator)
+        return NULL;
+    VECTOR_EACH (Decl *const, root, &instances->evaluator->index.roots)
+        if ((*root)->has_body && token >= (*root)->token && token < (*root)->body.end)
+            return call_root(instances->evaluator, *root);
+    return call_definition_at(instances->evaluator, token);
 }
 
-// A call is recorded at the start of its qualified name.
+uint32_t instances_call_name(const CUnit *unit, uint32_t call)
+{
+    for (;;) {
+        call += unit->tokens[call].word == WORD_SCOPE;
+        call += unit->tokens[call].word == WORD_TEMPLATE;
+        uint32_t next = unit->tokens[call + 1].word == '<'
+                            ? skip_item(unit, call + 1, unit->token_count)
+                            : call + 1;
+        if (unit->tokens[next].word != WORD_SCOPE)
+            return call;
+        call = next;
+    }
+}
+
 const CInstance *instances_called_at(const Instances *instances, uint32_t token)
 {
     enum { LONGEST_QUALIFIER = 64 };
-    const Event *nearest = NULL;
     if (!instances->evaluator)
         return NULL;
     instances_defined_at(instances, token);
     VECTOR_EACH (Instance *const, instance, &instances->evaluator->walked)
         VECTOR_EACH (const Event, event, &(*instance)->events)
             if (event->callee && event->callee->is_on_device &&
-                event->callee->decl->name == instances->evaluator->tokens[token].name &&
+                event->token < instances->evaluator->unit->token_count &&
                 token - event->token < LONGEST_QUALIFIER &&
-                (!nearest || event->token > nearest->token))
-                nearest = event;
-    return nearest ? nearest->callee : NULL;
+                instances_call_name(instances->evaluator->unit, event->token) == token)
+                return event->callee;
+    return NULL;
 }
 
 static const char *with_arguments(const CUnit *unit, const char *name, const Terms *arguments)

@@ -12,8 +12,10 @@ typedef struct CInstance CInstance;
 typedef struct {
     uint32_t keyword;
     const CInstance *instance;
-    uint32_t call; // in a list of inlined statements: the outermost call, or 0 if there is none
+    uint32_t call; // at which it is shown, or 0. In a list of inlined statements, the outermost
+    uint32_t intrinsic; // for a statement of the library: the name in the call that leads there
     bool is_certain;
+    bool is_in_loop; // in a list of inlined statements
     uint32_t operand_count;
     const CAsmOperand *operands; // with only their values, texts and addresses filled in
 } CAsmUse;
@@ -31,12 +33,27 @@ typedef struct {
 // For a scanned unit. With `keeps_functions`, device functions are compiled even if nothing calls
 // them.
 Instances instances_find(CUnit *unit, bool keeps_functions);
-// The statements of an instance with all its calls inlined, in order. Returns whether no other
-// statement can run in it.
-bool instances_inline(const Instances *instances, const CInstance *instance, CAsmUses *uses);
+// An assignment to part of a __shared__ variable, somewhere below a call.
+typedef struct {
+    uint32_t shared; // the variable's name
+    uint32_t call;
+} CStore;
+
+typedef VECTOR(CStore) CStores;
+
+// An instance with all its calls inlined.
+typedef struct {
+    CAsmUses uses; // in order
+    CStores stores;
+    bool is_whole; // no other statement can run in it
+} Inlined;
+
+Inlined instances_inline(const Instances *instances, const CInstance *instance);
+// A call is recorded at the start of its qualified name. This gives the last part of that.
+uint32_t instances_call_name(const CUnit *unit, uint32_t call);
 // The first instance that the name at that token calls, or NULL.
 const CInstance *instances_called_at(const Instances *instances, uint32_t token);
-// Of the function around that token, if it is among the roots. Otherwise NULL.
+// Of the function around that token, with any template arguments unknown. May be NULL.
 const CInstance *instances_defined_at(const Instances *instances, uint32_t token);
 
 // One link of the chain of calls that leads to an instance.

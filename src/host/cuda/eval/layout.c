@@ -104,6 +104,43 @@ Answer layout_test_trait(Evaluator *evaluator, Slice name, const Terms *argument
                : NO;
 }
 
+bool class_is_plain(Evaluator *evaluator, const Type *type)
+{
+    const Class *class = class_of(evaluator, type);
+    const Members *members = class->decl ? class->env->members : NULL;
+    if (!members || !members->fields.count || members->has_unknown_layout ||
+        class->decl->is_union || class->bases.count || class->bases.is_open)
+        return false;
+    VECTOR_EACH (Decl *const, field, &members->fields) {
+        Term member = lookup_member(evaluator, term_of_type(type), (*field)->name);
+        if (member.is_reference ||
+            !(type_is(member.type, TYPE_SCALAR) || type_is(member.type, TYPE_ENUM)))
+            return false;
+    }
+    return true;
+}
+
+const Terms *class_complete_items(Evaluator *evaluator, const Class *class, const Terms *given)
+{
+    Terms items = {0};
+    uint32_t taken = 0;
+    VECTOR_EACH (Decl *const, field, &class->env->members->fields) {
+        uint32_t i = given->designators ? 0 : items.count;
+        while (given->designators && i < given->count && given->designators[i] != (*field)->name)
+            i++;
+        taken += i < given->count;
+        Term item = i < given->count ? given->items[i]
+                                     : evaluator->evaluate(evaluator, class->env, (*field)->value);
+        if (i >= given->count && range_is_empty((*field)->value) &&
+            !class->env->members->constructors)
+            item = term_integer(&evaluator->types, (CType){CTYPE_INTEGER, 4}, 0);
+        VECTOR_PUSH(evaluator->arena, &items, item);
+    }
+    return taken == given->count && !given->is_open
+               ? arena_copy(evaluator->arena, &items, sizeof items)
+               : NULL;
+}
+
 Layout layout_of(Evaluator *evaluator, const Type *type)
 {
     Layout layout = {0};

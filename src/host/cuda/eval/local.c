@@ -9,6 +9,7 @@ static void declare_variable(Parser *parser, const TypeSpecifiers *specifiers, T
     Frame *frame = parser->frame;
     const Type *type = declared.kind == TERM_TYPE ? declared.type : NULL;
     bool is_deduced = type_resolve_auto(evaluator, type, &(Term){0}) != type;
+    uint32_t first_event = frame->instance ? frame->instance->events.count : 0;
     Term initial = {0};
     if (parser_accept(parser, '=')) {
         initial = parse_assignment(parser);
@@ -16,6 +17,8 @@ static void declare_variable(Parser *parser, const TypeSpecifiers *specifiers, T
             initial = call_constructor(parser, type, initial.items, name);
     } else if (parser_peek(parser) == '(' || parser_peek(parser) == '{') {
         Terms arguments = parse_arguments(parser);
+        if (specifiers->type.kind == TERM_TEMPLATE)
+            type = deduce_class(evaluator, specifiers->type, &arguments);
         initial = (is_deduced || type_is_reference(type)) && arguments.count == 1
                       ? arguments.items[0]
                       : call_constructor(parser, type, &arguments, name);
@@ -65,6 +68,12 @@ static void declare_variable(Parser *parser, const TypeSpecifiers *specifiers, T
     parser->env->variable->is_constant = is_constant || value.address == CADDRESS_SHARED_OBJECT;
     if (frame->instance && !parser->env->variable->is_constant)
         parser->env->variable->whole = aliased;
+    if (frame->instance && type_is(type, TYPE_CLASS) && !specifiers->is_shared &&
+        !specifiers->is_static)
+        call_destructor(parser, type, name);
+    for (uint32_t i = first_event;
+         frame->instance && !type_is(type, TYPE_CLASS) && i < frame->instance->events.count; i++)
+        frame->instance->events.items[i].result = parser->env->variable;
 }
 
 // The type of a part of a tuple or an aggregate, or NULL.

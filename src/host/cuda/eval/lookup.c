@@ -114,6 +114,10 @@ static Term variable_term(Evaluator *evaluator, Decl *decl, const Env *env)
     term.is_reference = is_field && type_is_reference(type.type);
     term.decl = is_field ? decl : NULL;
     term.env = is_field ? env : NULL;
+    // The host may set it.
+    term.is_runtime = !is_constant && declared && !type_is_const(declared) &&
+                      (decl->is_device || find_word(evaluator->unit, decl->specifiers,
+                                                    WORD_CONSTANT) < decl->specifiers.end);
     if (find_word(evaluator->unit, decl->specifiers, WORD_SHARED) < decl->specifiers.end)
         term = (Term){TERM_VALUE,
                       .is_runtime = true,
@@ -203,7 +207,8 @@ static Term term_of_decl(Evaluator *evaluator, Decl *decl, const Env *env)
 {
     if (decl->kind == DECL_NAMESPACE)
         return (Term){TERM_NAMESPACE, .env = namespace_env(evaluator, decl->members)};
-    if (decl->kind == DECL_FUNCTION)
+    if (decl->kind == DECL_FUNCTION ||
+        (decl->kind == DECL_ALIAS && decl->next && decl->next->kind == DECL_FUNCTION))
         return (Term){TERM_FUNCTIONS, .decl = decl, .env = env};
     if (decl->is_template)
         return decl->has_arguments ? (Term){0} : (Term){TERM_TEMPLATE, .decl = decl, .env = env};
@@ -339,11 +344,6 @@ static Term find_in_class(Evaluator *evaluator, const Type *type, const Name *na
                                                                                      : term;
 }
 
-static bool is_before(const Evaluator *evaluator, uint32_t token, uint32_t use)
-{
-    return token < use || token >= evaluator->unit->library.start;
-}
-
 // Finds the name in the namespaces that `members` uses. Sets `*is_ambiguous` if two have it.
 static void find_in_used(const Evaluator *evaluator, const Members *members, const Name *name,
                          uint32_t use, Decl **found, bool *is_ambiguous, int depth)
@@ -351,9 +351,11 @@ static void find_in_used(const Evaluator *evaluator, const Members *members, con
     VECTOR_EACH (const UsingDirective, directive, &members->directives) {
         if (!is_before(evaluator, directive->token, use))
             continue;
-        Decl *decl = members_find(directive->members, name);
+        Decl *decl = index_find(&evaluator->index, directive->members, name);
         if (decl && is_before(evaluator, decl->token, use)) {
+            // The library repeats the global names in std.
             *is_ambiguous |= *found && *found != decl &&
+                             !unit_is_library(evaluator->unit, MIN(decl->token, (*found)->token)) &&
                              (decl->kind != DECL_FUNCTION || (*found)->kind != DECL_FUNCTION);
             *found = *found ? *found : decl;
         } else if (depth < DEEPEST_DIRECTIVES) {
@@ -388,7 +390,7 @@ static Term term_in_namespace(Evaluator *evaluator, Decl *decl)
 Term lookup_member(Evaluator *evaluator, Term scope, const Name *name)
 {
     if (scope.kind == TERM_NAMESPACE) {
-        Decl *decl = members_find(scope.env->members, name);
+        Decl *decl = index_find(&evaluator->index, scope.env->members, name);
         bool is_ambiguous = false;
         if (!decl)
             find_in_used(evaluator, scope.env->members, name, UINT32_MAX, &decl, &is_ambiguous, 0);
@@ -417,6 +419,7 @@ Term lookup_conversions(Evaluator *evaluator, const Type *type)
 static Term term_of_variable(const Env *env)
 {
     Term term = variable_read(env->variable);
+    env->variable->is_used = true;
     term.variable = env->variable->is_constant ? NULL : env->variable;
     return term;
 }
@@ -452,7 +455,7 @@ Term lookup_name(Evaluator *evaluator, const Env *env, const Name *name, uint32_
             return term_of_variable(scope);
         if (!scope->members)
             continue;
-        decl = members_find(scope->members, name);
+        decl = index_find(&evaluator->index, scope->members, name);
         if (decl && !is_within_own_type(decl, use) &&
             (!scope->members->is_namespace || is_before(evaluator, decl->token, use)))
             break;

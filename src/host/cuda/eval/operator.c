@@ -192,6 +192,9 @@ static Term store(Parser *parser, Term target, Term value)
     bool executes = parser->frame && !parser->frame->instance;
     if (executes && (!target.variable || target.variable->whole))
         parser->frame->has_failed = true;
+    if (target.address == CADDRESS_SHARED_OBJECT && parser_is_walking(parser) &&
+        parser->frame->reach == YES)
+        VECTOR_PUSH(parser->evaluator->arena, &parser->frame->instance->stores, target.shared);
     if (!target.variable || !parser->frame || parser->frame->has_failed)
         return target;
     value.is_lvalue = true;
@@ -240,6 +243,16 @@ Term operator_subscript(Parser *parser, uint32_t token, Term array, Term index)
 {
     Evaluator *evaluator = parser->evaluator;
     Term result = {0};
+    // The items of a constant std::array are those of its one field.
+    if (is_object(&array) && array.items &&
+        unit_is_library(evaluator->unit, type_unqualified(array.type)->decl->token)) {
+        const Terms *items = array.items->count == 1 && array.items->items->items
+                                 ? array.items->items->items
+                                 : array.items;
+        array = lookup_member(evaluator, term_of_type(array.type),
+                              names_find(evaluator->unit->names, slice_of("__items")));
+        array.items = items;
+    }
     if (is_object(&array))
         return call_operator(parser, token, (Term[]){array, index}, 2, &result) ? result
                                                                                 : (Term){0};
@@ -266,12 +279,10 @@ Term operator_member(Parser *parser, Term object, Term member)
                          i < MIN(class->fields.count, object.items->count);
          i++) {
         const Class *whole = class_of(evaluator, object.type);
+        const Type *type = type_unqualified(
+            lookup_member(evaluator, term_of_type(object.type), class->fields.items[i]->name).type);
         if (!whole->decl || whole->bases.count || class->has_unknown_layout ||
-            whole->decl->is_union ||
-            !type_is(
-                lookup_member(evaluator, term_of_type(object.type), class->fields.items[i]->name)
-                    .type,
-                TYPE_SCALAR))
+            whole->decl->is_union || !type || !type->scalar.kind)
             break;
         if (class->fields.items[i] == member.decl)
             field = term_convert(evaluator, object.items->items[i], member.type);

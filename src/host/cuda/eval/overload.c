@@ -202,6 +202,40 @@ static Answer is_associated(Evaluator *evaluator, const Term *term, const Member
     return answer;
 }
 
+// Which instance of its class a friend belongs to is followed only if the arguments have just one.
+static void try_friend(Resolution *resolution, Decl *decl)
+{
+    Evaluator *evaluator = resolution->evaluator;
+    const Env *owner = NULL;
+    bool is_certain = decl->has_body;
+    VECTOR_EACH (const Term, argument, resolution->arguments) {
+        const Env *env = class_of(evaluator, argument->type)->env;
+        if (env && env->members == decl->home) {
+            is_certain &= !owner || owner == env;
+            owner = env;
+        }
+    }
+    is_certain &= owner != NULL;
+    try_candidate(resolution, decl,
+                  is_certain ? owner : namespace_env(evaluator, evaluator->index.global),
+                  !is_certain);
+}
+
+// Adds the functions that a using-declaration names. False if they are not known.
+static bool try_used(Resolution *resolution, const Decl *declaration, const Env *env)
+{
+    Term used =
+        declaration->kind == DECL_ALIAS
+            ? resolution->evaluator->evaluate(resolution->evaluator, env, declaration->value)
+            : (Term){0};
+    LIST_EACH (Decl, decl, used.kind == TERM_FUNCTIONS ? used.decl : NULL) {
+        if (decl->kind != DECL_FUNCTION)
+            return false;
+        try_candidate(resolution, decl, used.env, false);
+    }
+    return used.kind == TERM_FUNCTIONS;
+}
+
 // Adds those of other namespaces, which a using-directive or an argument may bring in.
 static void try_others(Resolution *resolution, const Term *functions, const Env *env,
                        const Name *name, uint32_t use)
@@ -212,7 +246,7 @@ static void try_others(Resolution *resolution, const Term *functions, const Env 
     Answer associated = NO;
     for (Decl *decl = map_find(&evaluator->index.functions, name->id); decl;
          decl = decl->next_function) {
-        if (decl->home == found && decl->token < use)
+        if (decl->is_superseded || (decl->home == found && is_before(evaluator, decl->token, use)))
             continue;
         if (decl->home != last) {
             associated = NO;
@@ -222,12 +256,10 @@ static void try_others(Resolution *resolution, const Term *functions, const Env 
             }
             last = decl->home;
         }
-        bool is_shown = decl->token < use && lookup_shows(env, decl->home);
+        bool is_shown = is_before(evaluator, decl->token, use) && lookup_shows(env, decl->home);
         bool is_hidden = found && found->parent && !lookup_shows(env, found);
-        // Which instance of its class a friend belongs to is not followed.
         if (!decl->home->is_namespace && associated)
-            try_candidate(resolution, decl, namespace_env(evaluator, evaluator->index.global),
-                          true);
+            try_friend(resolution, decl);
         else if (associated || is_shown)
             try_candidate(resolution, decl, namespace_env(evaluator, decl->home),
                           associated != YES && (!is_shown || is_hidden));
@@ -280,9 +312,10 @@ static Callee resolve(Evaluator *evaluator, Term functions, const Terms *argumen
     bool is_free = !is_found || (functions.env->members && functions.env->members->is_namespace &&
                                  functions.decl->home);
     LIST_EACH (Decl, decl, is_found ? functions.decl : NULL) {
-        if (decl->kind != DECL_FUNCTION)
-            return (Callee){0}; // a using-declaration adds others
-        if (!is_free || !name || decl->token < use)
+        if (decl->kind != DECL_FUNCTION && (is_free || !try_used(&resolution, decl, functions.env)))
+            return (Callee){0};
+        if (decl->kind == DECL_FUNCTION &&
+            (!is_free || !name || is_before(evaluator, decl->token, use)))
             try_candidate(&resolution, decl, functions.env, false);
     }
     if (name && is_free)

@@ -90,21 +90,31 @@ Term parse_requires(Parser *parser)
 {
     Evaluator *evaluator = parser->evaluator;
     parser->at++;
-    bool has_parameters = parser_peek(parser) == '(';
-    if (has_parameters)
-        take_brackets(parser);
+    Formals formals = index_split_formals(
+        &evaluator->index, parser_peek(parser) == '(' ? take_brackets(parser) : (TokenRange){0});
+    const Env *env = parser->env;
+    bool is_known = true;
+    VECTOR_EACH (const Formal, formal, &formals) {
+        const Type *type = parameter_type(evaluator, parser->env, formal).type;
+        is_known &= type && !formal->is_pack;
+        env =
+            env_bind(evaluator->arena, env, formal->name,
+                     (Term){TERM_VALUE, .is_lvalue = true, .type = type_unreferenced(type)}, false);
+    }
     if (parser_peek(parser) != '{')
         return parser_fail(parser);
     TokenRange list = take_brackets(parser);
-    Answer answer = has_parameters ? MAYBE : YES;
-    for (uint32_t at = list.start, end; at < list.end && answer && !has_parameters; at = end + 1) {
+    Answer answer = is_known ? YES : MAYBE;
+    for (uint32_t at = list.start, end; at < list.end && answer && is_known; at = end + 1) {
         end = find_word(evaluator->unit, (TokenRange){at, list.end}, ';');
         bool is_nested = evaluator->tokens[at].word == WORD_SUFFIX;
-        Term term = evaluator->evaluate(evaluator, parser->env, (TokenRange){at + is_nested, end});
+        Term term = evaluator->evaluate(evaluator, env, (TokenRange){at + is_nested, end});
+        // Whether an operator or a call takes a parameter is not followed closely enough.
+        bool is_member = term.type && end == at + 3 && evaluator->tokens[at + 1].word == '.';
         Answer holds = is_nested                   ? term_truth(evaluator, term)
                        : term.kind == TERM_INVALID ? NO
-                       : term.type && !term.items  ? YES
-                                                   : MAYBE;
+                       : is_member || (term.type && !term.items && !formals.count) ? YES
+                                                                                   : MAYBE;
         answer = MIN(answer, holds);
     }
     return truth_term(evaluator, answer, false);

@@ -50,6 +50,24 @@ static const Env *scope_of_root(Evaluator *evaluator, const Decl *function)
     return class_of(evaluator, owner.type)->env;
 }
 
+// What its template parameters and any `auto` stand for is unknown.
+static Instance *walk_as_declared(Evaluator *evaluator, Decl *function, const Env *outer)
+{
+    Callee callee = {function, outer};
+    index_formals(&evaluator->index, function);
+    const Env *env = template_env(evaluator, &function->template_formals, outer, &(Terms){0});
+    VECTOR_EACH (const Formal, formal, &function->formals) {
+        Term type = evaluator->declared_type(evaluator, env, formal->tokens, (TokenRange){0}, NULL);
+        VECTOR_PUSH(evaluator->arena, &callee.parameters,
+                    type_is(type_unreferenced(type.type), TYPE_AUTO) ? (Term){0} : type);
+    }
+    Activation activation = call_activate(evaluator, &callee, &(Terms){0}, NULL, false);
+    return activation.definition && !function_has_pack(function)
+               ? call_walk(evaluator, &callee, &activation, NULL,
+                           function->is_kernel || function->is_device)
+               : NULL;
+}
+
 Instance *call_root(Evaluator *evaluator, Decl *function)
 {
     const Env *env = scope_of_root(evaluator, function);
@@ -65,16 +83,44 @@ Instance *call_root(Evaluator *evaluator, Decl *function)
             call_as_declared(&parser, functions, function, env, function->token);
         return instance;
     }
-    Callee callee = {function, env};
-    index_formals(&evaluator->index, function);
-    VECTOR_EACH (const Formal, formal, &function->formals) {
-        Term type = evaluator->declared_type(evaluator, env, formal->tokens, (TokenRange){0}, NULL);
-        if (type_is(type_unreferenced(type.type), TYPE_AUTO))
-            return NULL;
-        VECTOR_PUSH(evaluator->arena, &callee.parameters, type);
+    return find_word(evaluator->unit, function->parameters, WORD_AUTO) < function->parameters.end
+               ? NULL
+               : walk_as_declared(evaluator, function, env);
+}
+
+// Of the class itself, and not of the specialisation that some arguments might choose.
+static const Env *scope_of_class(Evaluator *evaluator, Decl *decl, const Env *outer)
+{
+    if (!decl->is_template)
+        return class_of(evaluator, type_intern(&evaluator->types,
+                                               (Type){TYPE_CLASS, .decl = decl, .env = outer}))
+            ->env;
+    index_formals(&evaluator->index, decl);
+    Class *class = ARENA_NEW(evaluator->arena, Class);
+    Type type = {TYPE_CLASS, .decl = decl, .env = outer, .is_vague = true, .definition = class};
+    outer = template_env(evaluator, &decl->template_formals, outer, &(Terms){0});
+    *class = (Class){decl,
+                     env_enter(evaluator->arena, outer, index_members(&evaluator->index, decl),
+                               arena_copy(evaluator->arena, &type, sizeof type)),
+                     list_evaluate(evaluator, outer, decl->value), .has_dependent_base = true};
+    VECTOR_EACH (Term, base, &class->bases)
+        class->bases.is_open |= base->kind != TERM_TYPE || base->type->kind != TYPE_CLASS;
+    return class->env;
+}
+
+Instance *call_definition_at(Evaluator *evaluator, uint32_t token)
+{
+    const Env *env = namespace_env(evaluator, evaluator->index.global);
+    for (uint32_t i = 0; env && i < env->members->definitions.count;) {
+        Decl *decl = env->members->definitions.items[i++];
+        if (token < decl->token || token >= decl->body.end)
+            continue;
+        env = decl->home->is_namespace ? namespace_env(evaluator, decl->home) : env;
+        if (decl->kind == DECL_FUNCTION)
+            return walk_as_declared(evaluator, decl, env);
+        const Env *inner = scope_of_class(evaluator, decl, env);
+        env = inner && inner->type->definition->decl == decl ? inner : NULL;
+        i = 0;
     }
-    Activation activation = call_activate(evaluator, &callee, &(Terms){0}, NULL, false);
-    return activation.definition ? call_walk(evaluator, &callee, &activation, NULL,
-                                             function->is_kernel || function->is_device)
-                                 : NULL;
+    return NULL;
 }

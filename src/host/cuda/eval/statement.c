@@ -158,13 +158,14 @@ typedef struct {
     TokenRange all, condition, step;
     uint32_t body;
     bool tests_first, is_over_range;
+    bool has_items; // that range
 } Loop;
 
 static Term test_loop(Parser *parser, const Loop *loop)
 {
-    return range_is_empty(loop->condition)
-               ? (Term){TERM_VALUE, .is_known = !loop->is_over_range, .number = 1}
-               : run_simple(parser, loop->condition);
+    return range_is_empty(loop->condition) ? (Term){TERM_VALUE, .is_known = !loop->is_over_range,
+                                                    .is_runtime = loop->has_items, .number = 1}
+                                           : run_simple(parser, loop->condition);
 }
 
 static void execute_loop(Parser *parser, const Loop *loop)
@@ -192,35 +193,82 @@ static bool has_word(const Parser *parser, TokenRange range, uint8_t word)
     return range.start < range.end;
 }
 
-// Walks the body once for each value of the counter, if the loop has asm in it and is unrolled.
-// Returns false, having done nothing, if the values are not known.
-static bool walk_unrolled(Parser *parser, const Loop *loop, Variable *counter, uint32_t end)
+// The values that the counter takes, or none if they are not known.
+static Terms list_turns(Parser *parser, const Loop *loop, Variable *counter)
 {
     Parser counting = {parser->evaluator, parser->env, &(Frame){.reach = YES}};
-    Term values[MOST_UNROLLED], first = counter->value;
-    uint32_t count = 0;
+    Terms values = {0};
+    Term first = counter->value;
     Answer truth;
-    for (; (truth = term_truth(parser->evaluator, test_loop(&counting, loop))) == YES &&
-           count < MOST_UNROLLED;
-         count++) {
-        values[count] = counter->value;
+    while ((truth = term_truth(parser->evaluator, test_loop(&counting, loop))) == YES &&
+           values.count < MOST_UNROLLED) {
+        VECTOR_PUSH(parser->evaluator->arena, &values, counter->value);
         parse_range(&counting, loop->step);
     }
     counter->value = first;
-    TokenRange body = {loop->body, end};
-    if (truth != NO || counting.frame->has_failed || has_word(parser, body, WORD_BREAK))
-        return false;
+    return truth == NO && !counting.frame->has_failed ? values : (Terms){0};
+}
+
+static bool is_assigned(const Parser *parser, const Name *name, TokenRange range)
+{
+    for (const CToken *token = &parser->evaluator->tokens[range.start];
+         token < &parser->evaluator->tokens[range.end]; token++)
+        if (token->name == name && (token[-1].word == WORD_STEP || token[1].word == WORD_STEP ||
+                                    token[1].word == WORD_UPDATE || token[1].word == '='))
+            return true;
+    return false;
+}
+
+// A loop under #pragma unroll with asm in it is walked once for each value of its counter.
+static void walk_unrolled(Parser *parser, const Loop *loop, Variable *counter, const Terms *values)
+{
     variables_forget_changed(parser->evaluator, parser->env, loop->all);
-    for (uint32_t i = 0; i < count; i++) {
-        counter->value = values[i];
+    VECTOR_EACH (const Term, value, values) {
+        counter->value = *value;
         parser->at = loop->body;
         run_branch(parser, parser->frame->reach);
     }
-    return true;
 }
 
-// Only a loop's first test is made with the counter's first value.
-static void walk_loop(Parser *parser, const Loop *loop)
+// Walks one turn again, only to learn which of the events from `first` on it certainly has.
+static void sample_turn(Parser *parser, const Loop *loop, Variable *counter, Term value,
+                        uint32_t first)
+{
+    Frame *frame = parser->frame, saved = *frame;
+    Instance *instance = frame->instance;
+    uint32_t end = instance->events.count, mark = branch_open(parser->evaluator);
+    variable_write(parser->evaluator, counter, value);
+    parser->at = loop->body;
+    frame->samplings++;
+    run_branch(parser, YES);
+    branch_undo(parser->evaluator, mark);
+    Event *events = instance->events.items;
+    for (uint32_t i = end; i < instance->events.count; i++)
+        for (uint32_t j = first; events[i].is_certain && j < end; j++)
+            events[j].is_certain |=
+                events[j].token == events[i].token && events[j].callee == events[i].callee;
+    instance->events.count = end;
+    *frame = saved;
+}
+
+// A test of the counter mostly singles out the first turn or the last.
+static void sample_turns(Parser *parser, const Loop *loop, Variable *counter, const Terms *values,
+                         uint32_t first)
+{
+    const Instance *instance = parser->frame->instance;
+    bool has_doubt = false;
+    for (uint32_t i = first; i < instance->events.count; i++)
+        has_doubt |= !instance->events.items[i].is_certain;
+    if (!has_doubt || parser->frame->samplings == DEEPEST_SAMPLING)
+        return;
+    sample_turn(parser, loop, counter, values->items[0], first);
+    if (values->count > 1 && !has_word(parser, loop->all, WORD_BREAK) &&
+        !has_word(parser, loop->all, WORD_RETURN))
+        sample_turn(parser, loop, counter, *VECTOR_LAST(values), first);
+}
+
+// Only a loop's first test is made with the counter's first value. `counter` may be NULL.
+static void walk_loop(Parser *parser, const Loop *loop, Variable *counter)
 {
     Frame *frame = parser->frame;
     Answer reach = frame->reach;
@@ -230,6 +278,12 @@ static void walk_loop(Parser *parser, const Loop *loop)
     Answer truth =
         is_on_host(frame) || condition.is_runtime ? YES : term_truth(parser->evaluator, condition);
     variables_forget_changed(parser->evaluator, parser->env, loop->all);
+    // The compiler cannot tell the turns apart if it does not know how many there are.
+    if (counter && condition.is_runtime && !range_is_empty(loop->step))
+        variable_write(parser->evaluator, counter,
+                       (Term){TERM_VALUE, .is_runtime = true, .is_lvalue = true,
+                              .type = counter->value.type, .address = counter->value.address,
+                              .shared = counter->value.shared, .fields = counter->value.fields});
     parser->at = loop->body;
     Answer end = run_branch(parser, MIN(reach, truth));
     frame->reach = MIN(reach, MIN(truth, MAYBE));
@@ -245,6 +299,28 @@ static void walk_loop(Parser *parser, const Loop *loop)
     frame->returns += may_be_endless;
     leave_construct(frame, may_be_endless ? MIN(reach, MAYBE) : reach, returns,
                     condition.is_runtime || end == YES);
+}
+
+static void walk_any_loop(Parser *parser, const Loop *loop, Variable *counter)
+{
+    Frame *frame = parser->frame;
+    TokenRange body = {loop->body, loop->all.end};
+    bool is_unrolled = parser->evaluator->tokens[loop->all.start - 1].word == WORD_UNROLL &&
+                       has_word(parser, body, WORD_ASM) && !has_word(parser, body, WORD_BREAK);
+    bool is_counted = counter && counter->value.is_known && !is_on_host(frame) &&
+                      (is_unrolled || has_word(parser, body, WORD_IF)) &&
+                      !is_assigned(parser, parser->env->name, body);
+    Terms values = is_counted ? list_turns(parser, loop, counter) : (Terms){0};
+    uint32_t first = frame->instance->events.count;
+    bool is_kept = frame->reach == YES;
+    if (is_unrolled && values.count)
+        walk_unrolled(parser, loop, counter, &values);
+    else
+        walk_loop(parser, loop, counter);
+    for (uint32_t i = first; i < frame->instance->events.count; i++)
+        frame->instance->events.items[i].is_in_loop = true;
+    if (!is_unrolled && values.count && is_kept)
+        sample_turns(parser, loop, counter, &values, first);
 }
 
 // Runs what precedes the first semicolon. Returns the counter, if there is just one.
@@ -284,14 +360,16 @@ static void run_loop(Parser *parser)
         loop.condition = first < header.end ? (TokenRange){first + 1, second} : (TokenRange){0};
         loop.is_over_range = first == header.end;
         loop.step = (TokenRange){second + 1, header.end};
+        TokenRange items = {find_word(unit, header, ':') + 1, header.end};
+        loop.has_items =
+            loop.is_over_range &&
+            type_is(expression_of(parser->evaluator, parser->env, items).type, TYPE_ARRAY);
     }
     if (!frame->instance) {
         execute_loop(parser, &loop);
         leave_construct(frame, reach, returns, true);
-    } else if (!counter || keyword[-1].word != WORD_UNROLL ||
-               !has_word(parser, (TokenRange){loop.body, end}, WORD_ASM) ||
-               !walk_unrolled(parser, &loop, counter, end)) {
-        walk_loop(parser, &loop);
+    } else {
+        walk_any_loop(parser, &loop, counter);
     }
     parser->at = end;
 }
@@ -307,6 +385,8 @@ static void run_asm(Parser *parser)
     frame->has_failed |= !frame->instance && frame->reach;
     if (!frame->reach || !frame->instance)
         return;
+    uint32_t outputs = 0;
+    Variable *output = NULL;
     for (uint32_t at = range.start;
          (at = find_word(evaluator->unit, (TokenRange){at, range.end}, '(')) < range.end;
          at = skip_token(evaluator->unit, at)) {
@@ -314,9 +394,19 @@ static void run_asm(Parser *parser)
         const char *constraint = evaluator->tokens[at - 1].name->text;
         if (strchr(constraint, 'n') && type_is(operand.type, TYPE_CLASS))
             operand = (Term){0};
-        if (strpbrk(constraint, "=+") && operand.variable)
-            variable_store(evaluator, frame, operand.variable, (Term){.is_runtime = true});
+        if (strpbrk(constraint, "=+")) {
+            outputs++;
+            output = operand.variable;
+            if (output)
+                variable_store(evaluator, frame, output, (Term){.is_runtime = true});
+        }
         VECTOR_PUSH(evaluator->arena, &event.operands, operand);
+    }
+    event.is_pure = outputs && !has_word(parser, (TokenRange){event.token, open}, WORD_VOLATILE);
+    if (event.is_pure && outputs == 1 && output && !output->whole && !output->value.is_reference &&
+        !output->has_escaped) {
+        output->is_used = false;
+        event.result = output;
     }
     VECTOR_PUSH(evaluator->arena, &frame->instance->events, event);
 }
@@ -398,7 +488,8 @@ static void run_plain(Parser *parser)
     if (first->word == WORD_USING || first->word == WORD_TYPEDEF || first->word == WORD_NAMESPACE ||
         defines_type)
         declare_local(parser, range);
-    else if (!parser->frame->reach || range_is_empty(range))
+    else if (!parser->frame->reach || range_is_empty(range) ||
+             (first[1].word == WORD_VOID && first->word == '(' && range.end == range.start + 4))
         return;
     else if (first->word == WORD_RETURN || first->word == WORD_BREAK || first->word == WORD_GOTO)
         run_jump(parser, range);

@@ -216,6 +216,7 @@ static Answer admit_argument(Evaluator *evaluator, Term kind, bool wants_type, T
                            .type = type_unqualified(value.type),
                            .number = value.is_known ? value.number : 0,
                            .text = value.text,
+                           .items = type_is(value.type, TYPE_CLASS) ? value.items : NULL,
                            .is_expansion = argument->is_expansion};
         return wants_type ? NO : kind.type ? YES : MAYBE;
     }

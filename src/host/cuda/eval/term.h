@@ -16,7 +16,8 @@ typedef enum { NO, MAYBE, YES } Answer;
 typedef struct {
     Term *items;
     uint32_t count, capacity;
-    bool is_open; // an unknown number of items is missing
+    const Name **designators; // as in {.x = 1}, for each item; or NULL
+    bool is_open;             // an unknown number of items is missing
 } Terms;
 
 typedef enum {
@@ -61,6 +62,7 @@ typedef struct Variable {
     // That of which it is the field `value.decl`, or else another name. `value` has only the type.
     struct Variable *whole;
     bool is_constant;
+    bool is_used;     // some code that stays names it
     bool has_escaped; // it may change behind the evaluator's back
 } Variable;
 

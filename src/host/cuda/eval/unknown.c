@@ -3,6 +3,17 @@
 #include "host/cuda/arithmetic.h"
 #include "host/cuda/eval/evaluator.h"
 
+// The functions of <cmath> and the toolkit that only compute a value from their arguments.
+static const char ARITHMETIC[] = "min max umin umax abs llabs fabs fabsf fmin fminf fmax fmaxf fma "
+                                 "fmaf fmod fmodf fdividef exp expf exp2 exp2f "
+                                 "expm1f log logf log2 log2f log1pf pow powf sqrt sqrtf rsqrt "
+                                 "rsqrtf sin sinf cos cosf tan tanf tanh tanhf erf erff "
+                                 "floor floorf ceil ceilf round roundf rint rintf trunc truncf "
+                                 "copysign copysignf ldexpf isnan isinf isfinite "
+                                 "hexp h2exp hexp2 h2exp2 make_float2 make_float3 make_float4 "
+                                 "make_double2 make_int2 make_int3 make_int4 "
+                                 "make_uint2 make_uint3 make_uint4 make_half2 make_bfloat162";
+
 Term call_unknown(Parser *parser, const Name *name, const Terms *arguments)
 {
     Frame *frame = parser->frame;
@@ -26,6 +37,11 @@ Term call_unknown(Parser *parser, const Name *name, const Terms *arguments)
         return holds == MAYBE ? (Term){0}
                               : term_integer(&parser->evaluator->types, BOOL_TYPE, holds == YES);
     }
+    if (slice_is(text, "__underlying_type") && type_is(first.type, TYPE_ENUM) &&
+        !range_is_empty(type_unqualified(first.type)->decl->value))
+        return parser->evaluator->evaluate(parser->evaluator, type_unqualified(first.type)->env,
+                                           type_unqualified(first.type)->decl->value);
+    bool is_atomic = slice_starts_with(text, "atomic"), computes = words_match(ARITHMETIC, text);
     bool asserts = words_match("assert __builtin_assume", text);
     // nvcc assembles what follows a __trap() or a failed assert().
     bool stops = words_match("__builtin_unreachable __builtin_trap abort exit", text) ||
@@ -34,15 +50,13 @@ Term call_unknown(Parser *parser, const Name *name, const Terms *arguments)
         frame->reach = NO;
         frame->returns++;
         frame->may_stop = true;
-    } else if (stops || !(is_intrinsic || asserts ||
-                          words_match("printf min max abs fabs* fmin* fmax* fma* exp* log* sqrt* "
-                                      "rsqrt* tanh* atomic*",
-                                      text))) {
+    } else if (stops || !(is_intrinsic || asserts || is_atomic || computes ||
+                          words_match("printf memcpy memset clock clock64", text))) {
         frame_lose_track(frame);
     }
-    Term result = {0};
+    Term result = {.is_runtime = is_atomic};
     VECTOR_EACH (const Term, argument, arguments) {
-        result.is_runtime |= (is_intrinsic || words_match("min max", text)) && argument->is_runtime;
+        result.is_runtime |= (is_intrinsic || computes) && argument->is_runtime;
         if (!is_intrinsic && !asserts)
             variable_forget(parser->evaluator, argument->variable);
     }

@@ -72,14 +72,41 @@ void advice_add_chain(const CudaStatement *statement, Diagnostic *diagnostic)
     }
 }
 
+static void suggest_guard(const CudaStatement *statement, Diagnostic *diagnostic)
+{
+    bool is_guarded = statement->base.is_guarded;
+    if (statement->request->base.explores && is_guarded)
+        diag_note(diagnostic, "no other target that its guard admits takes it either");
+    else if (diagnostic->rule == RULE_NEEDS_TARGET)
+        diag_help(diagnostic, "%s, or compile for a target that has it",
+                  is_guarded ? "narrow the guard" : "guard it with a test of __CUDA_ARCH__");
+}
+
 void advice_add_at_call(const AsmFinding *finding)
 {
     const CudaStatement *statement = cuda_statement(finding->statement);
-    finding->diagnostic->fixes.count = 0;
-    if (statement->syntax->keyword < statement->unit->token_count)
-        note_at(finding->diagnostic, locate_token(statement->unit, statement->syntax->keyword),
+    Diagnostic *diagnostic = finding->diagnostic;
+    diagnostic->fixes.count = 0;
+    if (!statement->intrinsic) {
+        note_at(diagnostic, locate_token(statement->unit, statement->syntax->keyword),
                 "the asm statement is here");
-    advice_qualify(statement->unit, finding->diagnostic);
+    } else if (diagnostic->severity == SEVERITY_ERROR) {
+        // The user has written a call, and the library's instruction is only one of its forms.
+        const char *need = strstr(diagnostic->message, " needs ");
+        if (need)
+            diagnostic->message =
+                string_format(diagnostic->arena, "%s%s",
+                              statement->unit->tokens[statement->intrinsic].name->text, need);
+        diagnostic->notes.count = 0;
+        if (statement->call == statement->intrinsic)
+            advice_add_chain(statement, diagnostic);
+        else
+            note_at(diagnostic, locate_token(statement->unit, statement->intrinsic),
+                    "it is called here");
+    }
+    if (diagnostic->rule == RULE_NEEDS_TARGET)
+        suggest_guard(statement, diagnostic);
+    advice_qualify(statement->unit, diagnostic);
 }
 
 static void explain_reach(const CudaStatement *statement, Diagnostic *diagnostic)
@@ -87,7 +114,6 @@ static void explain_reach(const CudaStatement *statement, Diagnostic *diagnostic
     const CudaBlock *block = cuda_block(statement->base.block);
     const CFunction *root = statement->base.is_assembled ? block->root : NULL;
     const AsmRequest *request = &statement->request->base;
-    bool is_guarded = statement->base.is_guarded;
     // What a kernel needs through a header's function is a need of the kernel's file.
     if (root && request->reaches_all && statement->base.location.source != request->source)
         diagnostic->location = locate_token(statement->unit, root->name_token);
@@ -96,11 +122,7 @@ static void explain_reach(const CudaStatement *statement, Diagnostic *diagnostic
     else if (root && root != block->function && root->name)
         note_at(diagnostic, locate_token(statement->unit, root->name_token),
                 string_format(statement->base.arena, "it is reached from %s", root->name->text));
-    if (request->explores && is_guarded)
-        diag_note(diagnostic, "no other target that its guard admits takes it either");
-    else if (diagnostic->rule == RULE_NEEDS_TARGET)
-        diag_help(diagnostic, "%s, or compile for a target that has it",
-                  is_guarded ? "narrow the guard" : "guard it with a test of __CUDA_ARCH__");
+    suggest_guard(statement, diagnostic);
 }
 
 // The first constraint that suits the instruction, by how little the C++ has to change. 0 if none.

@@ -51,18 +51,14 @@ static const AsmHost INLINED = {
 // With some headers read and others not, a specialisation might be missed and the wrong one chosen.
 static bool is_worth_instantiating(const CUnit *unit, bool needs_no_kernel)
 {
-    bool has_asm = false, has_kernel = needs_no_kernel, has_read = false, has_unread = false;
-    VECTOR_EACH (CFunction *const, function, &unit->functions) {
-        has_asm |= (*function)->has_asm;
+    bool has_kernel = needs_no_kernel, has_read = false, has_unread = false;
+    VECTOR_EACH (CFunction *const, function, &unit->functions)
         has_kernel |= (*function)->is_kernel;
-    }
     for (uint32_t i = FIRST_HEADER; i < unit->files.count; i++) {
         has_read |= unit->files.items[i].is_read;
         has_unread |= !unit->files.items[i].is_read && !unit->files.items[i].is_system;
     }
-    const char *text = unit->files.items->source->bytes;
-    return (has_asm || strstr(text, "__pipeline") || strstr(text, "ptx::")) && has_kernel &&
-           !(has_read && has_unread);
+    return has_kernel && !(has_read && has_unread);
 }
 
 // Numbers the statements that one use of a macro gives.
@@ -166,12 +162,14 @@ void cuda_block_add(CudaUnit *unit, CudaBlock *block, const CAsm *syntax, const 
     use = use ? use : map_find(&unit->first_uses, syntax->keyword);
     statement->instance = use ? use->instance : NULL;
     statement->call = use ? use->call : 0;
+    statement->intrinsic = use ? use->intrinsic : 0;
 
     base->location =
         unit_locate(unit->syntax, &tokens[statement->call ? statement->call : syntax->keyword]);
     const uint32_t *ordinal = map_find(&unit->ordinals, syntax->keyword);
     base->ordinal = statement->call ? syntax->keyword + 1 : ordinal ? *ordinal : 0;
     base->unresolved = statement->instance ? explain_unresolved(unit->syntax, syntax, use) : NULL;
+    base->is_in_loop = use && use->is_in_loop;
     base->variant = syntax->instance_key;
     base->template = slice_of(syntax->text.bytes); // a NUL ends it for the compiler too
     base->is_volatile = is_volatile(syntax);
@@ -183,6 +181,7 @@ void cuda_block_add(CudaUnit *unit, CudaBlock *block, const CAsm *syntax, const 
                          (request->reaches_all && base->location.source == request->source);
     for (uint32_t i = syntax->keyword; i < syntax->literals.end; i++)
         base->is_guarded |= tokens[i].flags & TOKEN_GUARDED;
+    base->is_guarded |= statement->intrinsic && tokens[statement->intrinsic].flags & TOKEN_GUARDED;
 
     if (syntax->expected || syntax->is_goto) {
         asm_give_up(base,

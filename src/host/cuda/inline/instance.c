@@ -136,41 +136,13 @@ static void check_use(CudaUnit *unit, AsmChecker *checker, const CAsm *syntax, c
     arena_destroy(block->arena);
 }
 
-void instance_check_statements(CudaUnit *unit, AsmChecker *checker, FlowRules *on_flow)
+// For a block that is not counted, and to which only the rules in that list apply.
+static void check_apart(AsmResults *results, const AsmBlock *block, Source *source,
+                        const RuleId *ids, size_t count)
 {
-    CUnit *syntax = unit->syntax;
-    const AsmRequest *request = &unit->request->base;
-    Map checked = {0};
-    VECTOR_EACH (const CAsmUse, each, &unit->instances.uses) {
-        CAsmUse use = *each;
-        bool is_own = unit_source(syntax, &syntax->tokens[use.keyword]) == request->source;
-        if (!is_own && unit->request->reports_at_calls)
-            use.call = find_own_call(unit, use.instance);
-        const CAsm *refined =
-            is_own || use.call || request->checks_headers ? instance_syntax(syntax, &use) : NULL;
-        if (refined && (refined->instance_key || use.call) &&
-            map_add(syntax->arena, &checked,
-                    key_with_number(refined->instance_key, (uint64_t)use.call << 32 | use.keyword)))
-            check_use(unit, checker, refined, &use, on_flow);
-    }
-}
-
-// The other rules have had their say on each statement, and would only repeat it here.
-static RuleSet kernel_rules(const RuleSet *enabled)
-{
-    static const RuleId RULES[] = {RULE_MISSING_WAIT, RULE_MISSING_MBARRIER_INIT,
-                                   RULE_MISSING_PROXY_FENCE, RULE_TENSOR_MEMORY_LEAK,
-                                   RULE_MISSING_CARRY};
     RuleSet rules = {0};
-    for (size_t i = 0; i < COUNT_OF(RULES); i++)
-        rules.enabled[RULES[i]] = enabled->enabled[RULES[i]];
-    return rules;
-}
-
-static void check_inlined(const CudaUnit *unit, AsmResults *results, const AsmBlock *block,
-                          Source *source)
-{
-    RuleSet rules = kernel_rules(results->request->rules);
+    for (size_t i = 0; i < count; i++)
+        rules.enabled[ids[i]] = results->request->rules->enabled[ids[i]];
     AsmRequest request = *results->request;
     request.source = source;
     request.rules = &rules;
@@ -182,22 +154,89 @@ static void check_inlined(const CudaUnit *unit, AsmResults *results, const AsmBl
     AsmChecker checker = {&own};
     asm_check_block(&checker, block);
     asm_check_finish(&checker);
-    results_add_all(results, &found, unit->base.targets);
+    VECTOR_EACH (Diagnostic *const, each, &found.found)
+        results_add(results, *each,
+                    (*each)->targets.count
+                        ? targets_find(&request.targets, slice_of((*each)->targets.items[0]))
+                        : NULL);
+}
+
+// A header that was not read may define an intrinsic for the GPUs that lack it.
+static bool may_be_replaced(const CUnit *unit, uint32_t call)
+{
+    const char *name = unit->tokens[call].name->text;
+    VECTOR_EACH (const UnitFile, file, &unit->files)
+        if (!file->is_read && !file->is_system && string_starts_with(name, "__") &&
+            strstr(file->source->bytes, name))
+            return true;
+    return false;
+}
+
+// An intrinsic has no text, so what is wrong with its instruction stands at its call.
+static void check_intrinsic(CudaUnit *unit, AsmResults *results, const CAsm *syntax,
+                            const CAsmUse *use)
+{
+    static const RuleId RULES[] = {RULE_NEEDS_TARGET, RULE_NEEDS_VERSION, RULE_OPERAND_VALUE};
+    AsmUnit extra = asm_unit_create(unit->base.arena, unit->base.found.arena, unit->base.targets);
+    extra.is_assumed = unit->base.is_assumed;
+    AsmBlock *block = instance_block(unit, &extra, syntax, use);
+    check_apart(results, block, block->statements.items[0]->location.source, RULES,
+                COUNT_OF(RULES));
+    arena_destroy(block->arena);
+}
+
+void instance_check_statements(CudaUnit *unit, AsmChecker *checker, FlowRules *on_flow)
+{
+    CUnit *syntax = unit->syntax;
+    const AsmRequest *request = &unit->request->base;
+    Map checked = {0};
+    VECTOR_EACH (const CAsmUse, each, &unit->instances.uses) {
+        CAsmUse use = *each;
+        bool is_intrinsic = use.intrinsic;
+        bool is_own = unit_source(syntax, &syntax->tokens[is_intrinsic ? use.call : use.keyword]) ==
+                      request->source;
+        if (is_intrinsic && may_be_replaced(syntax, use.call))
+            continue;
+        bool is_moved = !is_own && (unit->request->reports_at_calls || request->reaches_all);
+        if (is_moved)
+            use.call = find_own_call(unit, use.instance);
+        const CAsm *refined = is_own || (is_moved && use.call) ||
+                                      (request->checks_headers && (use.call || !is_intrinsic))
+                                  ? instance_syntax(syntax, &use)
+                                  : NULL;
+        if (!refined || !(refined->instance_key || use.call) ||
+            !map_add(
+                syntax->arena, &checked,
+                key_with_number(refined->instance_key, (uint64_t)use.call << 32 | use.keyword)))
+            continue;
+        if (is_intrinsic)
+            check_intrinsic(unit, checker->results, refined, &use);
+        else
+            check_use(unit, checker, refined, &use, on_flow);
+    }
 }
 
 static void check_kernel(CudaUnit *unit, AsmResults *results, const CInstance *kernel,
                          FlowRules *on_flow)
 {
+    // The other rules have had their say on each statement, and would only repeat it here.
+    static const RuleId RULES[] = {RULE_MISSING_WAIT, RULE_MISSING_MBARRIER_INIT,
+                                   RULE_MISSING_PROXY_FENCE, RULE_TENSOR_MEMORY_LEAK,
+                                   RULE_MISSING_CARRY};
     CUnit *syntax = unit->syntax;
     uint32_t name = instance_link(syntax, kernel).name_token;
     Source *source = unit_source(syntax, &syntax->tokens[name]);
-    CAsmUses uses = {0};
-    if ((source != results->request->source && !results->request->checks_headers) ||
-        !instances_inline(&unit->instances, kernel, &uses) || !uses.count)
+    if (source != results->request->source && !results->request->checks_headers)
+        return;
+    Inlined inlined = instances_inline(&unit->instances, kernel);
+    CAsmUses uses = inlined.uses;
+    if (!inlined.is_whole || !uses.count)
         return;
     AsmUnit extra = asm_unit_create(unit->base.arena, unit->base.found.arena, unit->base.targets);
     CudaBlock *block = cuda_block(asm_block_create(&extra, sizeof(CudaBlock)));
     block->is_extra = true;
+    block->stores = inlined.stores;
+    block->base.is_ordered = true;
     block->function =
         function_at(syntax, uses.items->call ? uses.items->call : uses.items->keyword);
     bool is_whole = block->function, has_wrappers = false;
@@ -212,7 +251,7 @@ static void check_kernel(CudaUnit *unit, AsmResults *results, const CInstance *k
         block->base.is_whole_kernel = true;
         block->base.on_flow = on_flow;
         asm_block_join(&block->base);
-        check_inlined(unit, results, &block->base, source);
+        check_apart(results, &block->base, source, RULES, COUNT_OF(RULES));
     }
     arena_destroy(block->base.arena);
 }

@@ -5,11 +5,13 @@
 #include "base/map.h"
 #include "base/source.h"
 #include "target/set.h"
+#include "target/target.h"
 
 typedef struct {
     const char *name;
     Span span;
-    TargetSet refused; // the request's targets that do not take its statements
+    TargetSet refused;                 // the request's targets that do not take its statements
+    PtxVersion versions[MOST_TARGETS]; // the lowest that each of the others takes them with
     // The statement that rules out the most of them, if any does.
     const char *path, *text;
     Position position;
@@ -20,6 +22,7 @@ typedef struct {
     Arena *arena;
     VECTOR(FunctionNeeds *) functions;
     Map by_name;
+    Map refusals; // the TargetSet of each statement of each function, over all readings
 } Needs;
 
 #endif

@@ -24,6 +24,7 @@ typedef struct {
     CFunction *function;
     const CFunction *root; // what certainly has it assembled, or NULL
     Map volatile_inputs;   // the spellings of those of its volatile statements, once listed
+    CStores stores;        // of the calls that are inlined in it
     bool has_listed_inputs;
     bool is_extra; // it is made of instances, and is in no CudaUnit
 } CudaBlock;
@@ -36,6 +37,7 @@ typedef struct {
     const CAsm *syntax;
     const CInstance *instance; // in which it is assembled, or NULL
     uint32_t call;             // where it is shown in the place of its text, or 0
+    uint32_t intrinsic;        // the name of the one that it stands for, or 0
     bool substitutes;          // % has its meaning; otherwise the template is copied
     Diagnostic **undirected;   // for each output with neither = nor +: the error that says so
 } CudaStatement;

@@ -10,7 +10,7 @@ enum { MOST_SHOWN_STATEMENTS = 40, DEEPEST_PLAIN_CALL = 8 };
 typedef struct {
     CudaUnit *unit;
     Needs *needs;
-    Map refusals; // the TargetSet of each statement, by its keyword and instance
+    Map statements; // the needs of each, by its keyword and instance
 } Summary;
 
 static AsmStatement *stand_alone(CudaUnit *unit, const CAsm *syntax, const CAsmUse *use)
@@ -20,31 +20,57 @@ static AsmStatement *stand_alone(CudaUnit *unit, const CAsm *syntax, const CAsmU
     return instance_block(unit, extra, syntax, use)->statements.items[0];
 }
 
-static TargetSet find_refusals(Summary *summary, const CAsm *syntax)
+static bool is_refused(const AsmRequest *request, const AsmBlock *block, const Target *target)
+{
+    AsmRun run = asm_run(request, block, target, NULL);
+    bool refuses = false;
+    VECTOR_EACH (Diagnostic *const, found, &run.found.found)
+        refuses |= (*found)->severity == SEVERITY_ERROR && asm_depends_on_target(&run, *found);
+    arena_destroy(run.arena);
+    return refuses;
+}
+
+// For a target that takes the block. Its first version is tried first, since that mostly does.
+static PtxVersion lowest_version(AsmRequest request, const AsmBlock *block, const Target *target)
+{
+    const Catalog *catalog = request.check.catalog;
+    const Release *newest = asm_release(&request.check), *tried = NULL;
+    VECTOR_EACH (const PtxVersion, version, &catalog->versions) {
+        request.check.release = catalog_first_release(catalog, *version);
+        if (*version < target->first_version || request.check.release == tried)
+            continue;
+        tried = request.check.release;
+        if (tried == newest || !is_refused(&request, block, target))
+            return *version;
+    }
+    return newest->highest_version;
+}
+
+// Only `refused` and `versions` are filled in, for the unit's targets.
+static const FunctionNeeds *find_needs(Summary *summary, const CAsm *syntax)
 {
     CudaUnit *unit = summary->unit;
     const AsmRequest *request = &unit->request->base;
     uint64_t key = key_with_number(syntax->instance_key, syntax->keyword);
-    TargetSet *refused = map_find(&summary->refusals, key);
-    if (refused)
-        return *refused;
-    refused = MAP_OBTAIN(unit->base.arena, &summary->refusals, key, TargetSet);
+    FunctionNeeds *needs = map_find(&summary->statements, key);
+    if (needs)
+        return needs;
+    needs = MAP_OBTAIN(unit->base.arena, &summary->statements, key, FunctionNeeds);
     const AsmBlock *block = stand_alone(unit, syntax, &(CAsmUse){syntax->keyword})->block;
     for (uint32_t i = 0; i < request->targets.count; i++) {
         if (!(unit->base.targets & target_bit(i)))
             continue;
-        AsmRun run = asm_run(request, block, request->targets.items[i], NULL);
-        VECTOR_EACH (Diagnostic *const, found, &run.found.found)
-            if ((*found)->severity == SEVERITY_ERROR && asm_depends_on_target(&run, *found))
-                *refused |= target_bit(i);
-        arena_destroy(run.arena);
+        if (is_refused(request, block, request->targets.items[i]))
+            needs->refused |= target_bit(i);
+        else
+            needs->versions[i] = lowest_version(*request, block, request->targets.items[i]);
     }
     arena_destroy(block->arena);
-    return *refused;
+    return needs;
 }
 
 static void add_statement(Summary *summary, const char *name, uint32_t name_token,
-                          const CAsm *syntax)
+                          const CAsm *syntax, uint32_t place)
 {
     const CUnit *unit = summary->unit->syntax;
     Arena *arena = summary->needs->arena;
@@ -55,12 +81,18 @@ static void add_statement(Summary *summary, const char *name, uint32_t name_toke
         *function = (FunctionNeeds){string_copy(arena, name), span};
         VECTOR_PUSH(arena, &summary->needs->functions, function);
     }
-    TargetSet refused = find_refusals(summary, syntax);
-    function->refused |= refused;
-    uint32_t weight = (uint32_t)__builtin_popcountll(refused);
+    const FunctionNeeds *own = find_needs(summary, syntax);
+    function->refused |= own->refused;
+    for (size_t i = 0; i < MOST_TARGETS; i++)
+        function->versions[i] = MAX(function->versions[i], own->versions[i]);
+    Location location = unit_locate(unit, &unit->tokens[place]);
+    uint64_t key = key_with_text(key_with_number((uintptr_t)function, location.span.start),
+                                 slice_of(location.source->path));
+    TargetSet *refused = MAP_OBTAIN(arena, &summary->needs->refusals, key, TargetSet);
+    *refused |= own->refused;
+    uint32_t weight = (uint32_t)__builtin_popcountll(*refused);
     if (weight <= function->weight)
         return;
-    Location location = unit_locate(unit, &unit->tokens[syntax->keyword]);
     function->weight = weight;
     function->path = string_copy(arena, location.source->path);
     function->position = source_position(location.source, location.span.start);
@@ -83,7 +115,7 @@ static void add_as_written(Summary *summary, const CFunction *root, CFunction *f
             : root->name->text;
     VECTOR_EACH (const CAsm, syntax, &function->statements)
         if (!syntax->expected && cuda_is_ptx(unit, function, syntax, false))
-            add_statement(summary, name, root->name_token, syntax);
+            add_statement(summary, name, root->name_token, syntax, syntax->keyword);
     VECTOR_EACH (const CCall, call, &function->calls) {
         CFunction *callee = reach_callee(unit, call);
         if (callee)
@@ -95,14 +127,12 @@ static void add_instance(Summary *summary, const CInstance *instance)
 {
     CudaUnit *unit = summary->unit;
     CallLink link = instance_link(unit->syntax, instance);
-    CAsmUses uses = {0};
-    instances_inline(&unit->instances, instance, &uses);
+    CAsmUses uses = instances_inline(&unit->instances, instance).uses;
     VECTOR_EACH (const CAsmUse, use, &uses) {
-        const CAsm *syntax = use->is_certain && use->keyword < unit->syntax->token_count
-                                 ? instance_syntax(unit->syntax, use)
-                                 : NULL;
+        const CAsm *syntax = use->is_certain ? instance_syntax(unit->syntax, use) : NULL;
         if (syntax)
-            add_statement(summary, link.name, link.name_token, syntax);
+            add_statement(summary, link.name, link.name_token, syntax,
+                          use->intrinsic ? use->intrinsic : syntax->keyword);
     }
 }
 
@@ -130,13 +160,13 @@ void summary_add_needs(CudaUnit *unit, Needs *needs)
                                 : NULL;
         if (instance)
             add_instance(&summary, instance);
-        if (!instance || !function->is_kernel)
+        if (!instance || !function->is_kernel || function->is_template)
             add_as_written(&summary, function, function, &(Map){0}, 0);
     }
 }
 
 // One instruction on each line, with the C++ expression in the place of each register.
-static void write_statement(Text *out, const AsmStatement *statement, bool is_certain)
+static void write_statement(Text *out, const AsmStatement *statement, const char *remark)
 {
     const char *code = statement->ptx.code;
     Text text = {.arena = statement->arena};
@@ -152,8 +182,7 @@ static void write_statement(Text *out, const AsmStatement *statement, bool is_ce
     for (const char *rest = text_string(&text); *(rest += strspn(rest, CODE_BLANKS));) {
         size_t length = strcspn(rest, ";\n");
         length += rest[length] == ';';
-        text_format(out, "%.*s%s\n", (int)length, rest,
-                    is_certain ? "" : " // unless a condition leaves it out");
+        text_format(out, "%.*s%s\n", (int)length, rest, remark);
         rest += length;
     }
 }
@@ -166,18 +195,26 @@ const char *summary_of_call(CudaUnit *unit, uint32_t offset, Arena *arena)
         if (syntax->tokens[i].offset == offset && syntax->tokens[i].word == WORD_IDENTIFIER &&
             unit_source(syntax, &syntax->tokens[i]) == unit->request->base.source)
             callee = instances_called_at(&unit->instances, i);
-    CAsmUses uses = {0};
-    bool is_whole = callee && instances_inline(&unit->instances, callee, &uses);
+    if (!callee)
+        return NULL;
+    Inlined inlined = instances_inline(&unit->instances, callee);
+    CAsmUses uses = inlined.uses;
+    bool is_whole = inlined.is_whole, has_intrinsic = false;
     Text out = {.arena = arena};
     for (uint32_t i = 0; i < MIN(uses.count, MOST_SHOWN_STATEMENTS); i++) {
         CAsmUse use = uses.items[i];
         use.is_certain = true;
-        const CAsm *refined =
-            use.keyword < syntax->token_count ? instance_syntax(syntax, &use) : NULL;
+        const CAsm *refined = instance_syntax(syntax, &use);
         is_whole &= refined != NULL;
+        has_intrinsic |= unit_is_library(syntax, use.keyword);
+        const char *remark = uses.items[i].is_certain || unit_is_library(syntax, use.keyword)
+                                 ? ""
+                                 : " // unless a condition leaves it out";
         if (refined)
-            write_statement(&out, stand_alone(unit, refined, &use), uses.items[i].is_certain);
+            write_statement(&out, stand_alone(unit, refined, &use), remark);
     }
+    if (out.length && has_intrinsic)
+        text_append_string(&out, "// the toolkit may choose other modifiers\n");
     if (out.length && (!is_whole || uses.count > MOST_SHOWN_STATEMENTS))
         text_append_string(&out, "// and perhaps more\n");
     return out.length ? text_string(&out) : NULL;
