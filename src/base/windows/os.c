@@ -232,7 +232,8 @@ int os_write(int descriptor, Slice bytes)
     while (bytes.length) {
         int count = _write(descriptor, bytes.bytes, (unsigned)MIN(bytes.length, INT32_MAX));
         if (count < 0) // the C runtime has no number of its own for a reader that has left
-            return GetLastError() == ERROR_NO_DATA ? EPIPE : errno;
+            return GetFileType((HANDLE)_get_osfhandle(descriptor)) == FILE_TYPE_PIPE ? EPIPE
+                                                                                     : errno;
         bytes = slice_after(bytes, (size_t)count);
     }
     return 0;
