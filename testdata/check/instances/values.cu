@@ -1,4 +1,4 @@
-//! flags: --target=sm_80
+//! flags: --target=sm_80 -U_WIN32
 // What the evaluator works out. With -DWITH_COMPILER, nvcc -std=c++20 confirms each line.
 #include <cuda_fp16.h>
 #include <stdint.h>
