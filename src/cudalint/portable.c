@@ -108,8 +108,15 @@ static void check_long(CudaStatement *statement, uint32_t index)
     const CUnit *unit = statement->unit;
     const CAsmOperand *operand = &statement->syntax->operands.items[index];
     CType type = operand->value.type;
-    if (*constraint_letters(operand) != 'l' || type.kind != CTYPE_INTEGER || type.indirection ||
-        !spells_plain_long(unit, type_spelling(unit, statement->syntax, operand->expression)))
+    TokenRange expression = operand->expression;
+    uint32_t name = unit->tokens[expression.start].word == '('
+                        ? unit_partner(unit, expression.start) + 1
+                        : expression.start;
+    // Where long has no known size it has no type either, but a lone name or its cast is plain.
+    bool is_integer =
+        type.kind == CTYPE_INTEGER || (!unit->long_size && name + 1 == expression.end);
+    if (*constraint_letters(operand) != 'l' || !is_integer || type.indirection ||
+        !spells_plain_long(unit, type_spelling(unit, statement->syntax, expression)))
         return;
     diag_help(diag_report_at(cuda_findings(statement), RULE_ASM_LONG_OPERAND,
                              unit_locate_range(unit, operand->expression),
