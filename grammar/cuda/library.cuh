@@ -53,6 +53,7 @@ struct __nv_fp4x4_e2m1 : __number<uint16_t> { template <class... A> __nv_fp4x4_e
 struct alignas(4) __half2 { __half x, y; template <class... A> __half2(A...); };
 struct alignas(4) __nv_bfloat162 { __nv_bfloat16 x, y; template <class... A> __nv_bfloat162(A...); };
 struct alignas(64) CUtensorMap { uint64_t opaque[16]; };
+struct __null_type { void *__pointer; };
 struct CUstream_st; using cudaStream_t = CUstream_st *;
 using half = __half; using half2 = __half2;
 using nv_bfloat16 = __nv_bfloat16; using nv_bfloat162 = __nv_bfloat162;
@@ -61,6 +62,7 @@ namespace std {
 using ::int8_t; using ::uint8_t; using ::int16_t; using ::uint16_t; using ::int32_t; using ::uint32_t;
 using ::int64_t; using ::uint64_t; using ::intptr_t; using ::uintptr_t; using ::ptrdiff_t; using ::size_t;
 
+using nullptr_t = __null_type;
 template <class T, T V> struct integral_constant {
     static constexpr T value = V;
     using value_type = T;
@@ -157,6 +159,8 @@ template <class T> struct tuple_size<const T> : tuple_size<T> {};
 template <size_t I, class T> struct tuple_element {};
 template <size_t I, class... T> struct tuple_element<I, tuple<T...>> : __nth<I, T...> {};
 template <size_t I, class T> struct tuple_element<I, const T> { using type = const typename tuple_element<I, T>::type; };
+template <size_t I, class... T> constexpr typename __nth<I, T...>::type get(const tuple<T...> &all) { return __item(all, I); }
+template <class... T> constexpr tuple<T...> make_tuple(T... items) { return {items...}; }
 template <size_t I, class T> using tuple_element_t = typename tuple_element<I, T>::type;
 template <class T> constexpr size_t tuple_size_v = tuple_size<T>::value;
 template <class T> constexpr size_t alignment_of_v = alignof(T);
@@ -212,6 +216,9 @@ template <class T, size_t N> struct array {
     T *data() { return __items; }
     T &operator[](size_t index) { return __items[index]; }
 };
+
+// Its operator<< competes with those that shift.
+struct ostream {};
 
 // Hosts give kernels their types through these.
 template <class T, class A = void> struct vector { template <class... U> vector(U...); T *data(); const T *data() const; };

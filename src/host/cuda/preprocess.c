@@ -131,6 +131,8 @@ static CToken run_pragma(Preprocessor *pp, Piece *piece)
     bool pushes = string_equals(word, "push_macro");
     if (string_equals(word, "once"))
         open->file->is_once = true;
+    else if (string_equals(word, "pack"))
+        pp->unit->may_pack |= !open->is_system;
     else if ((pushes || string_equals(word, "pop_macro")) && piece->token_count > 2 &&
              tokens[2].name->length > 2)
         push_or_pop_macro(pp, tokens[2].name, pushes);

@@ -172,6 +172,7 @@ typedef struct {
     const char *excuse;      // why today's compiler never sees its errors; or NULL
     bool is_macro_bodies;    // it is only the asm statements of macros that nothing expands
     bool lacks_headers;      // other than the standard ones
+    bool may_pack;           // it has a #pragma pack
     uint8_t long_size;       // the host's sizeof(long), or 0 if the host is not known
     VECTOR(UnitFile) files;
     const CToken *tokens; // UNIT_PADDING of WORD_END follow

@@ -196,3 +196,19 @@ __global__ void by_use(int *p)
         *p = first + third;
     *p = used_rank() + fourth;
 }
+
+__global__ void by_endless_turn(int n)
+{
+    for (int turn = 0; true; turn++) {
+        int count = turn == 0 ? n : -1;
+        if (count < 0) break;
+        NEWER; //! error needs-target
+    }
+}
+
+// A member operator beats those that would convert its object, and a base's argument is no friend.
+template <class Derived> struct Adaptor { __device__ void operator+(int) const { NEWER; } }; //! error needs-target
+struct Cursor : Adaptor<Cursor> { __device__ operator float() const { return 0; } };
+struct Number { __device__ Number(float) {} template <class T> __device__ Number(T *) {} };
+__device__ void operator+(const Number &, const Number &) { NEWER; }
+__global__ void by_operator(Cursor cursor) { cursor + 1; }

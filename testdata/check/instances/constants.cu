@@ -57,3 +57,35 @@ constexpr char TO_NEAREST[] = ".rn", TO_INTEGER[] = ".rni";
 constexpr const char *rounding(int mode) { return mode ? TO_INTEGER : TO_NEAREST; }
 template <int Mode> __device__ void twice(float &a) { asm("add%1.f32 %0, %0, %0;" : "+f"(a) : "C"(rounding(Mode))); } //! error invalid-modifier
 __global__ void texts(float *p) { twice<0>(p[0]); twice<1>(p[1]); }
+
+struct Entry {
+    int key, value;
+    constexpr bool operator<(const Entry &other) const { return key < other.key; }
+};
+constexpr std::array<Entry, 2> sorted(std::array<Entry, 2> a)
+{
+    if (a[1] < a[0]) {
+        Entry first = a[0];
+        a[0] = a[1];
+        a[1] = first;
+    }
+    a[0].value *= 2;
+    return a;
+}
+constexpr void widen(Plan &plan) { plan.bytes = 16; }
+constexpr int widened() { Plan plan{1, 4}; widen(plan); return plan.bytes; }
+constexpr std::tuple<int, bool> tile_for(int size) { return {size / 2, true}; }
+struct Either { union { int2 pair; char byte; }; };
+struct Packed { char c; long long x; int y; short z; char w; } __attribute__((packed));
+
+__global__ void executed(const void *p)
+{
+    constexpr std::array<Entry, 2> entries = {Entry{2, 16}, Entry{1, 4}};
+    constexpr auto in_order = sorted(entries);
+    COPY(in_order[0].value); //! error operand-value: for 8
+    COPY(in_order[1].value);
+    COPY(widened());
+    COPY(std::get<0>(tile_for(16))); //! error operand-value: for 8
+    COPY(sizeof(Either)); //! error operand-value: for 8
+    COPY(sizeof(Packed));
+}

@@ -94,3 +94,13 @@ __global__ void guarded()
 #endif
     NV_IF_TARGET(NV_PROVIDES_SM_90, (publish<false>();))
 }
+
+// As in a copy of libcu++ whose headers are read.
+extern "C" __device__ void __cuda_ptx_pause_is_not_supported_before_SM_90__();
+template <class = void> __device__ void pause_thread()
+{
+#if __CUDA_ARCH__ < 900
+    __cuda_ptx_pause_is_not_supported_before_SM_90__();
+#endif
+}
+__global__ void own_copy() { pause_thread(); } //! error needs-target: does not have pause_thread

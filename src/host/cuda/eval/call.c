@@ -2,6 +2,14 @@
 // out the result. Constructing an object is a call too.
 #include "host/cuda/eval/evaluator.h"
 
+// With an unknown argument, the `if constexpr` that ends a recursion may never be decided.
+static bool recurses_blindly(const Callee *callee, const Decl *definition)
+{
+    enum { DEEPEST_BLIND_RECURSION = 3 };
+    return definition->open_walks >= DEEPEST_BLIND_RECURSION &&
+           term_is_vague(&(Term){TERM_PACK, .items = &callee->arguments});
+}
+
 Instance *call_walk(Evaluator *evaluator, const Callee *callee, const Activation *activation,
                     const Type *result_type, bool is_on_device)
 {
@@ -14,12 +22,18 @@ Instance *call_walk(Evaluator *evaluator, const Callee *callee, const Activation
         (Instance){activation->definition, callee->outer->type, callee->arguments, is_on_device};
     instance->copies = activation->loan.copies;
     VECTOR_PUSH(evaluator->arena, &evaluator->walked, instance);
+    if (recurses_blindly(callee, activation->definition)) {
+        instance->is_incomplete = true;
+        return instance;
+    }
     Frame frame = {instance, YES, .result_type = result_type};
     uint32_t refusals = evaluator->refusals;
     // What a walk leaves in its copies must outlast the branch in which it was first called.
     uint32_t open_branches = evaluator->open_branches;
     evaluator->open_branches = 0;
+    activation->definition->open_walks++;
     evaluator->run_body(evaluator, activation->env, &frame, activation->definition);
+    activation->definition->open_walks--;
     evaluator->open_branches = open_branches;
     instance->may_not_return = frame.may_stop && MAX(frame.exit, frame.reach) != YES;
     instance->is_cut_short = evaluator->steps >= MOST_EVALUATION_STEPS;
@@ -82,6 +96,15 @@ static Terms construct_arguments(Parser *parser, const Callee *callee, Terms arg
     return arguments;
 }
 
+// Whether a result of that type is worth an execution. Most classes' values are not followed.
+static bool may_be_constant(Evaluator *evaluator, const Type *type, const Terms *arguments)
+{
+    if (!type_is(type, TYPE_CLASS))
+        return !type_is(type, TYPE_VOID);
+    return unit_is_library(evaluator->unit, type->decl->token) || class_is_plain(evaluator, type) ||
+           (arguments->count && arguments->items->items && class_inner_array(evaluator, type));
+}
+
 static Term invoke(Parser *parser, const Callee *callee, const Terms *arguments, const Term *object,
                    uint32_t token)
 {
@@ -98,12 +121,16 @@ static Term invoke(Parser *parser, const Callee *callee, const Terms *arguments,
         bool is_intrinsic = unit_is_library(evaluator->unit, callee->decl->token);
         if (!is_intrinsic && !token_is(&evaluator->tokens[callee->decl->tail.end - 1], "default"))
             frame_lose_track(parser->frame);
+        if (caller && parser->frame->reach == YES &&
+            string_starts_with(callee->decl->name->text, "__cuda_ptx_") &&
+            strstr(callee->decl->name->text, "_supported_"))
+            caller->missing_call = token;
         returned = (Term){TERM_VALUE, .is_runtime = is_intrinsic && arguments->count &&
                                                     arguments->items->is_runtime};
         return result_of(evaluator, declared, returned);
     }
-    if (callee->decl->is_constexpr && !parser->is_dead && !type_is(plain, TYPE_VOID) &&
-        (!type_is(plain, TYPE_CLASS) || class_is_plain(evaluator, plain)))
+    if (callee->decl->is_constexpr && !parser->is_dead &&
+        may_be_constant(evaluator, plain, arguments))
         returned = execute(evaluator, callee, arguments, object);
     bool is_constant =
         returned.is_known || returned.text.end || (returned.items && type_is(plain, TYPE_CLASS));
@@ -152,7 +179,7 @@ Term call_function(Parser *parser, Term functions, const Terms *arguments, const
     for (uint32_t i = 0; callee.decl && i < arguments->count; i++) {
         const Type *type = callee.parameters.items[i].type;
         if (!type || (type_is_reference(type) && !type_is_const(type->base) &&
-                      !type_is(type->base, TYPE_CLASS)))
+                      (!type_is(type->base, TYPE_CLASS) || arguments->items[i].items)))
             variable_forget(evaluator, arguments->items[i].variable);
     }
     if (!callee.decl && object)

@@ -27,8 +27,8 @@ static Term fill_aggregate(Evaluator *evaluator, Term object, const Terms *items
         items = object.items = class_complete_items(evaluator, class, items);
     else if (items->designators || (members && members->constructors))
         items = object.items = NULL;
-    if (!members || !items || members->has_unknown_layout || class->bases.count || items->is_open ||
-        !evaluator_enter(evaluator))
+    if (!members || !items || members->has_unknown_layout || members->has_anonymous_part ||
+        class->bases.count || items->is_open || !evaluator_enter(evaluator))
         return object;
     for (uint32_t i = 0; i < MIN(members->fields.count, items->count); i++) {
         Term member =

@@ -14,7 +14,7 @@
 // docs/checks.md lists these.
 enum {
     DEEPEST_EVALUATION = 800, // nested expressions, statements, calls and instantiations
-    MOST_EVALUATION_STEPS = 20000000,
+    MOST_EVALUATION_STEPS = 3000000,
     MOST_ITERATIONS = 10000, // of one loop in a constexpr function
     MOST_UNROLLED = 64,
     DEEPEST_SAMPLING = 2, // nested loops whose first and last turns are walked again
@@ -56,6 +56,7 @@ struct CInstance {
     bool is_on_device;
 
     VECTOR(Event) events;
+    uint32_t missing_call;   // a certain one, of a function that libcu++ leaves undefined; or 0
     VECTOR(uint32_t) stores; // the names of the __shared__ variables that it assigns to
     Term result;
     Variables copies;   // of its loan, as it leaves them
@@ -146,7 +147,9 @@ typedef struct {
     Terms arguments;  // of the template
     Terms parameters; // the type of each, with packs spread out
     bool is_certain_fit;
-    bool is_invalid; // none of those that are known fits
+    bool converts_first; // all that may fit need a constructor or a conversion for the first
+                         // argument
+    bool is_invalid;     // none of those that are known fits
 } Callee;
 
 // The parts follow from the lowest up. Each calls only those before it.
@@ -160,6 +163,8 @@ Term field_write(Arena *arena, Term object, const Term *member, const Term *valu
 Variable *variable_part(Arena *arena, Variable *whole, Term member);
 Term variable_read(const Variable *variable);
 void variable_write(Evaluator *evaluator, Variable *variable, Term value);
+// For an execution. Returns false if the aggregate around the item is not known.
+bool variable_set_item(Arena *arena, Variable *variable, Term value);
 // For a walk, which passes each statement once, so that a variable that changes has no one value.
 void variable_store(Evaluator *evaluator, const Frame *frame, Variable *variable, Term value);
 // The code may have changed it in a way that was not followed. It may be NULL.
@@ -229,6 +234,8 @@ Layout layout_of(Evaluator *evaluator, const Type *type);
 Answer layout_test_trait(Evaluator *evaluator, Slice name, const Terms *arguments);
 // Whether it has fields, all of them numbers, and no base. Only such objects can be constants.
 bool class_is_plain(Evaluator *evaluator, const Type *type);
+// The one field of a class such as std::array, which is indexed like that field. Otherwise NULL.
+const Type *class_inner_array(Evaluator *evaluator, const Type *type);
 // One item for each field of a plain class, with the defaults filled in. NULL if that is not known.
 const Terms *class_complete_items(Evaluator *evaluator, const Class *class, const Terms *given);
 

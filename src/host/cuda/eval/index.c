@@ -186,6 +186,7 @@ static void index_variable(Index *index, Members *members, Decl draft, TokenRang
     if (members->is_namespace || draft.is_static || draft.is_typedef)
         return;
     VECTOR_PUSH(unit->arena, &members->fields, decl);
+    VECTOR_PUSH(unit->arena, &members->parts, decl);
     members->has_unknown_layout |= at < range.end && tokens[at].word == ':';
 }
 
@@ -307,8 +308,11 @@ static uint32_t index_class(Index *index, Members *members, Decl draft, const He
     if (tokens[declarators.end].word != ';')
         return declarators.start;
     if (!name && !is_enum && range_is_empty(declarators) && index->depth < DEEPEST_NESTING) {
+        uint32_t parts = members->parts.count;
         index_range(index, members, decl->body);
-        members->has_unknown_layout = true;
+        members->parts.count = parts;
+        VECTOR_PUSH(unit->arena, &members->parts, decl);
+        members->has_anonymous_part = true;
     }
     Decl variable = {.owner = decl};
     read_keywords(unit, &variable, (TokenRange){head->start, head->keyword});

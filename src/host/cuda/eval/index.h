@@ -62,6 +62,8 @@ struct Decl {
     Decl *previous;   // the enumerator before it
     Decl *definition; // of a function that is only declared here
 
+    uint32_t open_walks; // of the function's body
+
     // Filled in at the first need.
     Members *members;
     Formals template_formals, formals;
@@ -82,13 +84,15 @@ struct Members {
     bool is_namespace, is_internal;
     Map names;
     VECTOR(UsingDirective) directives;
-    VECTOR(Decl *) fields;
+    VECTOR(Decl *) fields; // with those of its anonymous unions and structs
+    VECTOR(Decl *) parts;  // with those unions and structs in the place of their fields
     VECTOR(Decl *)
     definitions; // its functions and classes; for all namespaces, the global one has them
     Decl *constructors;
     Decl *destructor;
     bool has_families; // library functions whose names end in _
     bool has_unknown_layout;
+    bool has_anonymous_part;
 };
 
 typedef struct {

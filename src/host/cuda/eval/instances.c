@@ -122,6 +122,9 @@ Instances instances_find(CUnit *unit, bool keeps_functions)
         if (instance->decl && !instance->is_cut_short &&
             (instance->decl->is_kernel || !instance->caller))
             map_add(unit->arena, &found.whole_roots, instance->decl->token);
+        if (instance->missing_call && instance->is_on_device)
+            VECTOR_PUSH(unit->arena, &found.refusals,
+                        (CAsmUse){instances_call_name(unit, instance->missing_call), instance});
         VECTOR_EACH (const Event, event, &instance->events) {
             bool is_used = instance->is_used && (!event->result || event->result->is_used);
             if (event->is_certain && event->callee && is_library(evaluator, event->callee) &&

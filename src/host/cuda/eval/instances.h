@@ -25,6 +25,8 @@ typedef VECTOR(CAsmUse) CAsmUses;
 typedef struct {
     struct Evaluator *evaluator;
     CAsmUses uses; // that the assembler is certain to get, with the shortest chains first
+    // Those of libcu++'s own wrappers that call an undefined function, to refuse the target.
+    CAsmUses refusals;
     VECTOR(const CInstance *) kernels;
     Map whole_roots;   // the names of the kernels and kept functions that were walked to their end
     bool is_cut_short; // by a limit, so that some uses are missing

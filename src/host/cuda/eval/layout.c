@@ -43,6 +43,10 @@ static Layout class_layout(Evaluator *evaluator, const Type *type)
     if (!class->decl || class->env->members->has_unknown_layout || class->bases.is_open)
         return (Layout){0};
     const Members *members = class->env->members;
+    // An attribute after the body, or #pragma pack, may change anything.
+    if (evaluator->tokens[class->decl->body.end + 1].word == WORD_ATTRIBUTE ||
+        (evaluator->unit->may_pack && !unit_is_library(evaluator->unit, class->decl->token)))
+        return (Layout){0};
     Layout layout = {0, asked_alignment(evaluator, class->env, class->decl->specifiers)};
     // Fields may move into the padding of a base, so only one or the other is followed.
     if (!layout.alignment || class->bases.count + (members->fields.count > 0) > 1 ||
@@ -51,10 +55,15 @@ static Layout class_layout(Evaluator *evaluator, const Type *type)
         (class->bases.count &&
          !add_part(&layout, layout_of(evaluator, class->bases.items->type), false)))
         return (Layout){0};
-    VECTOR_EACH (Decl *const, each, &members->fields) {
-        const Decl *field = *each;
-        Term declared = evaluator->declared_type(evaluator, class->env, field->specifiers,
-                                                 field->declarator, NULL);
+    VECTOR_EACH (Decl *const, each, &members->parts) {
+        Decl *field = *each;
+        bool is_anonymous = field->kind == DECL_CLASS;
+        Term declared =
+            is_anonymous
+                ? term_of_type(type_intern(&evaluator->types,
+                                           (Type){TYPE_CLASS, .decl = field, .env = class->env}))
+                : evaluator->declared_type(evaluator, class->env, field->specifiers,
+                                           field->declarator, NULL);
         Layout part =
             type_is_reference(declared.type) ? (Layout){8, 8} : layout_of(evaluator, declared.type);
         int64_t asked = asked_alignment(
@@ -109,7 +118,8 @@ bool class_is_plain(Evaluator *evaluator, const Type *type)
     const Class *class = class_of(evaluator, type);
     const Members *members = class->decl ? class->env->members : NULL;
     if (!members || !members->fields.count || members->has_unknown_layout ||
-        class->decl->is_union || class->bases.count || class->bases.is_open)
+        members->has_anonymous_part || class->decl->is_union || class->bases.count ||
+        class->bases.is_open)
         return false;
     VECTOR_EACH (Decl *const, field, &members->fields) {
         Term member = lookup_member(evaluator, term_of_type(type), (*field)->name);
@@ -118,6 +128,18 @@ bool class_is_plain(Evaluator *evaluator, const Type *type)
             return false;
     }
     return true;
+}
+
+const Type *class_inner_array(Evaluator *evaluator, const Type *type)
+{
+    const Class *class = class_of(evaluator, type);
+    const Members *members = class->decl ? class->env->members : NULL;
+    if (!members || members->fields.count != 1 || members->constructors ||
+        !string_equals(class->decl->name->text, "array"))
+        return NULL;
+    const Type *field =
+        lookup_member(evaluator, term_of_type(type), members->fields.items[0]->name).type;
+    return type_is(field, TYPE_ARRAY) ? field : NULL;
 }
 
 const Terms *class_complete_items(Evaluator *evaluator, const Class *class, const Terms *given)

@@ -353,9 +353,12 @@ static void find_in_used(const Evaluator *evaluator, const Members *members, con
             continue;
         Decl *decl = index_find(&evaluator->index, directive->members, name);
         if (decl && is_before(evaluator, decl->token, use)) {
-            // The library repeats the global names in std.
+            // Another declaration of one of the library's types either hides it or means the same.
+            if (*found && (*found)->kind != DECL_FUNCTION &&
+                unit_is_library(evaluator->unit, (*found)->token))
+                *found = NULL;
             *is_ambiguous |= *found && *found != decl &&
-                             !unit_is_library(evaluator->unit, MIN(decl->token, (*found)->token)) &&
+                             !unit_is_library(evaluator->unit, decl->token) &&
                              (decl->kind != DECL_FUNCTION || (*found)->kind != DECL_FUNCTION);
             *found = *found ? *found : decl;
         } else if (depth < DEEPEST_DIRECTIVES) {

@@ -82,6 +82,11 @@ static Term parse_decltype(Parser *parser)
     parser->at = skip_token(evaluator->unit, parser->at);
     if (evaluator->tokens[range.start].word == WORD_AUTO)
         return term_of_type(type_intern(&evaluator->types, (Type){TYPE_AUTO}));
+    if (range.end == range.start + 1 && token_is(&evaluator->tokens[range.start], "nullptr"))
+        return lookup_member(
+            evaluator,
+            (Term){TERM_NAMESPACE, .env = namespace_env(evaluator, evaluator->index.global)},
+            names_find(evaluator->unit->names, slice_of("__null_type")));
     Term term = evaluator->evaluate(evaluator, parser->env, range);
     if (term.kind != TERM_VALUE || !term.type || term.type->is_pattern)
         return (Term){term.kind == TERM_INVALID ? TERM_INVALID : TERM_UNKNOWN};

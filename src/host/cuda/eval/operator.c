@@ -45,18 +45,19 @@ static bool call_operator(Parser *parser, uint32_t token, Term *operands, uint32
           rest = {all.items + 1, count - 1};
     Term member = is_object(operands) ? lookup_member(evaluator, term_of_type(operands->type), name)
                                       : (Term){TERM_INVALID};
-    bool has_member =
-        member.kind == TERM_UNKNOWN ||
-        (member.kind == TERM_FUNCTIONS &&
-         !overload_resolve(evaluator, member, &rest, operands->type, parser->env, NULL, token)
-              .is_invalid);
+    Callee own =
+        member.kind == TERM_FUNCTIONS
+            ? overload_resolve(evaluator, member, &rest, operands->type, parser->env, NULL, token)
+            : (Callee){.is_invalid = member.kind != TERM_UNKNOWN};
+    bool has_member = !own.is_invalid;
     bool may_be_free = !strchr("[=", evaluator->tokens[token].word);
     Term free = may_be_free ? lookup_name(evaluator, parser->env, name, token) : (Term){0};
     if (free.kind == TERM_FUNCTIONS && free.env->type)
         free = (Term){0};
-    bool has_free =
-        may_be_free &&
-        !overload_resolve(evaluator, free, &all, NULL, parser->env, name, token).is_invalid;
+    Callee other = may_be_free
+                       ? overload_resolve(evaluator, free, &all, NULL, parser->env, name, token)
+                       : (Callee){.is_invalid = true};
+    bool has_free = !other.is_invalid && !(own.is_certain_fit && other.converts_first);
     if (has_member && has_free)
         *result = call_function(parser, (Term){0}, &all, NULL, NULL, token);
     else if (has_member)
@@ -101,6 +102,20 @@ Term operator_address(Evaluator *evaluator, Term operand)
         .type = type_derive(&evaluator->types, TYPE_POINTER, operand.type)};
 }
 
+static bool may_convert_to_pointer(Evaluator *evaluator, const Type *class)
+{
+    Term functions = lookup_conversions(evaluator, class);
+    LIST_EACH (const Decl, decl, functions.kind == TERM_FUNCTIONS ? functions.decl : NULL) {
+        const Type *result =
+            decl->is_template
+                ? NULL
+                : type_unreferenced(function_result_type(evaluator, decl, functions.env).type);
+        if (!decl->is_explicit && !type_is(result, TYPE_SCALAR) && !type_is(result, TYPE_CLASS))
+            return true;
+    }
+    return functions.kind == TERM_UNKNOWN;
+}
+
 Term operator_unary(Parser *parser, uint32_t token, Term operand)
 {
     Evaluator *evaluator = parser->evaluator;
@@ -113,8 +128,7 @@ Term operator_unary(Parser *parser, uint32_t token, Term operand)
         return operator_address(evaluator, operand);
     if (is_object(&operand) && call_operator(parser, token, &operand, 1, &result))
         return result;
-    if (is_object(&operand) && lookup_conversions(evaluator, operand.type).kind == TERM_INVALID &&
-        word == '*')
+    if (is_object(&operand) && word == '*' && !may_convert_to_pointer(evaluator, operand.type))
         return (Term){parser->frame ? TERM_UNKNOWN : TERM_INVALID};
     if (word == '*' && type_is(operand.type, TYPE_SCALAR))
         return (Term){parser->frame ? TERM_UNKNOWN : TERM_INVALID};
@@ -190,6 +204,11 @@ static Term store(Parser *parser, Term target, Term value)
 {
     value = term_convert(parser->evaluator, value, target.type);
     bool executes = parser->frame && !parser->frame->instance;
+    if (executes && target.variable && target.variable->item) {
+        parser->frame->has_failed |=
+            !variable_set_item(parser->evaluator->arena, target.variable, value);
+        return value;
+    }
     if (executes && (!target.variable || target.variable->whole))
         parser->frame->has_failed = true;
     if (target.address == CADDRESS_SHARED_OBJECT && parser_is_walking(parser) &&
@@ -239,19 +258,28 @@ Term operator_step(Parser *parser, uint32_t token, Term operand, bool is_prefix)
     return is_prefix ? result : term_convert(evaluator, operand, type_unqualified(operand.type));
 }
 
+// In an execution, an item of an aggregate can be assigned to.
+static Variable *item_of(const Parser *parser, const Term *aggregate, uint32_t index)
+{
+    if (!aggregate->variable || !parser->frame || parser->frame->instance)
+        return NULL;
+    return arena_copy(parser->evaluator->arena,
+                      &(Variable){.whole = aggregate->variable, .item = index + 1},
+                      sizeof(Variable));
+}
+
 Term operator_subscript(Parser *parser, uint32_t token, Term array, Term index)
 {
     Evaluator *evaluator = parser->evaluator;
     Term result = {0};
-    // The items of a constant std::array are those of its one field.
-    if (is_object(&array) && array.items &&
-        unit_is_library(evaluator->unit, type_unqualified(array.type)->decl->token)) {
-        const Terms *items = array.items->count == 1 && array.items->items->items
-                                 ? array.items->items->items
-                                 : array.items;
-        array = lookup_member(evaluator, term_of_type(array.type),
-                              names_find(evaluator->unit->names, slice_of("__items")));
-        array.items = items;
+    const Type *inner = array.items ? class_inner_array(evaluator, array.type) : NULL;
+    if (inner) {
+        // Its braces may be doubled.
+        bool is_doubled = array.items->count == 1 && term_is_braced_list(array.items->items) &&
+                          !type_is(inner->base, TYPE_CLASS);
+        array.variable = is_doubled ? NULL : array.variable;
+        array.items = is_doubled ? array.items->items->items : array.items;
+        array.type = inner;
     }
     if (is_object(&array))
         return call_operator(parser, token, (Term[]){array, index}, 2, &result) ? result
@@ -259,11 +287,19 @@ Term operator_subscript(Parser *parser, uint32_t token, Term array, Term index)
     if (array.kind != TERM_VALUE)
         return (Term){.is_runtime = array.is_runtime};
     result = dereference(evaluator, array);
-    if (array.items && index.is_known && index.number >= 0 && index.number < array.items->count &&
-        !array.items->is_open && type_is(result.type, TYPE_SCALAR)) {
-        result = term_convert(evaluator, array.items->items[index.number], result.type);
-        result.is_lvalue = true;
-    }
+    if (!array.items || !index.is_known || index.number < 0 || index.number >= array.items->count ||
+        array.items->is_open ||
+        !(type_is(result.type, TYPE_SCALAR) || type_is(result.type, TYPE_ENUM) ||
+          class_is_plain(evaluator, result.type)))
+        return result;
+    Term item = array.items->items[index.number];
+    // Braces may have been left out, and an item is then only one field.
+    for (uint32_t i = 0; type_is(result.type, TYPE_CLASS) && i <= index.number; i++)
+        if (!array.items->items[i].items)
+            return result;
+    result = term_convert(evaluator, item, result.type);
+    result.is_lvalue = true;
+    result.variable = item_of(parser, &array, (uint32_t)index.number);
     return result;
 }
 
@@ -282,10 +318,12 @@ Term operator_member(Parser *parser, Term object, Term member)
         const Type *type = type_unqualified(
             lookup_member(evaluator, term_of_type(object.type), class->fields.items[i]->name).type);
         if (!whole->decl || whole->bases.count || class->has_unknown_layout ||
-            whole->decl->is_union || !type || !type->scalar.kind)
+            class->has_anonymous_part || whole->decl->is_union || !type || !type->scalar.kind)
             break;
-        if (class->fields.items[i] == member.decl)
+        if (class->fields.items[i] == member.decl) {
             field = term_convert(evaluator, object.items->items[i], member.type);
+            field.variable = item_of(parser, &object, i);
+        }
     }
     field.decl = NULL;
     field.env = NULL;

@@ -172,8 +172,9 @@ static bool beats(const Resolution *resolution, const Candidate *a, const Candid
 }
 
 // Whether argument-dependent lookup leads from the term to that namespace, or to the friends of
-// that class.
-static Answer is_associated(Evaluator *evaluator, const Term *term, const Members *namespace)
+// that class. The template arguments of a base do not count.
+static Answer is_associated(Evaluator *evaluator, const Term *term, const Members *namespace,
+                            bool is_base)
 {
     const Type *type = term->type;
     while (type && type->kind >= TYPE_CONST && type->kind <= TYPE_RVALUE_REFERENCE)
@@ -183,18 +184,21 @@ static Answer is_associated(Evaluator *evaluator, const Term *term, const Member
     const Env *env = type ? type->env : NULL;
     while (env && !(env->members && env->members->is_namespace))
         env = env->parent;
-    if ((env && env->members == namespace) || (type && type->decl->name == namespace->class_name))
+    const Env *own =
+        type && type->decl->name == namespace->class_name ? class_of(evaluator, type)->env : NULL;
+    if ((env && env->members == namespace) ||
+        (own ? own->members == namespace : type && type->decl->name == namespace->class_name))
         return YES;
     if (!evaluator_enter(evaluator))
         return MAYBE;
     Answer answer = NO;
     const Terms *lists[] = {type ? &type->arguments : term->items,
                             &class_of(evaluator, type)->bases};
-    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+    for (size_t i = is_base; i < COUNT_OF(lists); i++) {
         VECTOR_EACH (const Term, part, lists[i]) {
             Answer each = answer == YES || part->kind == TERM_VALUE
                               ? NO
-                              : is_associated(evaluator, part, namespace);
+                              : is_associated(evaluator, part, namespace, i > 0);
             answer = MAX(answer, each);
         }
     }
@@ -209,7 +213,12 @@ static void try_friend(Resolution *resolution, Decl *decl)
     const Env *owner = NULL;
     bool is_certain = decl->has_body;
     VECTOR_EACH (const Term, argument, resolution->arguments) {
-        const Env *env = class_of(evaluator, argument->type)->env;
+        const Class *class = class_of(evaluator, argument->type);
+        for (int depth = 0; depth < DEEPEST_NESTING && class->env &&
+                            class->env->members != decl->home && class->bases.count == 1;
+             depth++)
+            class = class_of(evaluator, class->bases.items->type);
+        const Env *env = class->env;
         if (env && env->members == decl->home) {
             is_certain &= !owner || owner == env;
             owner = env;
@@ -251,7 +260,7 @@ static void try_others(Resolution *resolution, const Term *functions, const Env 
         if (decl->home != last) {
             associated = NO;
             VECTOR_EACH (const Term, argument, resolution->arguments) {
-                Answer each = is_associated(evaluator, argument, decl->home);
+                Answer each = is_associated(evaluator, argument, decl->home, false);
                 associated = MAX(associated, each);
             }
             last = decl->home;
@@ -320,6 +329,9 @@ static Callee resolve(Evaluator *evaluator, Term functions, const Terms *argumen
     }
     if (name && is_free)
         try_others(&resolution, &functions, env, name, use);
+    bool converts_first = arguments->count > 0;
+    VECTOR_EACH (const Candidate, candidate, &resolution.candidates)
+        converts_first = converts_first && candidate->ranks[0] == RANK_USER;
     VECTOR_EACH (Candidate, candidate, &resolution.candidates) {
         bool is_best =
             !candidate->is_in_doubt && (candidate->fit == YES || resolution.candidates.count == 1);
@@ -328,13 +340,14 @@ static Callee resolve(Evaluator *evaluator, Term functions, const Terms *argumen
         if (!is_best)
             continue;
         Callee callee = candidate->callee;
+        callee.converts_first = converts_first;
         callee.is_certain_fit =
             candidate->fit == YES && !memchr(candidate->ranks, RANK_UNKNOWN, arguments->count);
         if (callee.decl->is_template)
             find_specialisation(evaluator, &callee);
         return callee;
     }
-    return (Callee){.is_invalid = !resolution.candidates.count};
+    return (Callee){.is_invalid = !resolution.candidates.count, .converts_first = converts_first};
 }
 
 // A signature may call its own function, so a resolution that is under way finds nothing.

@@ -118,9 +118,9 @@ bool loses_to_built_in(Evaluator *evaluator, const Decl *decl, const Terms *argu
         return false;
     const Type *own = arguments->items[index].type, *other = arguments->items[1 - index].type;
     Term conversions = lookup_conversions(evaluator, other);
-    return type_is(own, TYPE_SCALAR) && conversions.kind == TERM_FUNCTIONS &&
-           !conversions.decl->next && !conversions.decl->is_explicit &&
-           !conversions.decl->is_template &&
+    return (type_is(own, TYPE_SCALAR) || type_is(own, TYPE_POINTER)) &&
+           conversions.kind == TERM_FUNCTIONS && !conversions.decl->next &&
+           !conversions.decl->is_explicit && !conversions.decl->is_template &&
            type_is(function_result_type(evaluator, conversions.decl, conversions.env).type,
                    TYPE_SCALAR);
 }

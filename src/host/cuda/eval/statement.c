@@ -279,7 +279,9 @@ static void walk_loop(Parser *parser, const Loop *loop, Variable *counter)
         is_on_host(frame) || condition.is_runtime ? YES : term_truth(parser->evaluator, condition);
     variables_forget_changed(parser->evaluator, parser->env, loop->all);
     // The compiler cannot tell the turns apart if it does not know how many there are.
-    if (counter && condition.is_runtime && !range_is_empty(loop->step))
+    bool has_no_test = loop->condition.end <= loop->condition.start + 1 && condition.is_known &&
+                       parser->evaluator->tokens[loop->condition.start].word != WORD_IDENTIFIER;
+    if (counter && (condition.is_runtime || has_no_test) && !range_is_empty(loop->step))
         variable_write(parser->evaluator, counter,
                        (Term){TERM_VALUE, .is_runtime = true, .is_lvalue = true,
                               .type = counter->value.type, .address = counter->value.address,

@@ -61,6 +61,7 @@ typedef struct Variable {
     Term value;
     // That of which it is the field `value.decl`, or else another name. `value` has only the type.
     struct Variable *whole;
+    uint32_t item; // in an execution: which of the items of `whole` it is, from 1
     bool is_constant;
     bool is_used;     // some code that stays names it
     bool has_escaped; // it may change behind the evaluator's back

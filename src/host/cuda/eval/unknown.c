@@ -41,6 +41,14 @@ Term call_unknown(Parser *parser, const Name *name, const Terms *arguments)
         !range_is_empty(type_unqualified(first.type)->decl->value))
         return parser->evaluator->evaluate(parser->evaluator, type_unqualified(first.type)->env,
                                            type_unqualified(first.type)->decl->value);
+    // The library's std::get reads a constant tuple with this.
+    const Term *index =
+        arguments->count == 2 && slice_is(text, "__item") ? &arguments->items[1] : NULL;
+    if (index)
+        return first.items && !first.items->is_open && index->is_known &&
+                       (uint64_t)index->number < first.items->count
+                   ? first.items->items[index->number]
+                   : (Term){0};
     bool is_atomic = slice_starts_with(text, "atomic"), computes = words_match(ARITHMETIC, text);
     bool asserts = words_match("assert __builtin_assume", text);
     // nvcc assembles what follows a __trap() or a failed assert().

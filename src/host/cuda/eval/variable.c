@@ -98,6 +98,31 @@ void variable_write(Evaluator *evaluator, Variable *variable, Term value)
     }
 }
 
+// NULL if they are not known.
+static const Terms *items_of(const Variable *variable)
+{
+    if (!variable->whole)
+        return variable->has_escaped ? NULL : variable->value.items;
+    const Terms *outer = variable->item ? items_of(variable->whole) : NULL;
+    return outer && variable->item <= outer->count ? outer->items[variable->item - 1].items : NULL;
+}
+
+bool variable_set_item(Arena *arena, Variable *variable, Term value)
+{
+    Variable *whole = variable->whole;
+    const Terms *old = items_of(whole);
+    if (!old || variable->item > old->count)
+        return false;
+    Terms items = *old;
+    VECTOR_UNSHARE(arena, &items);
+    items.items[variable->item - 1] = value;
+    const Terms *changed = arena_copy(arena, &items, sizeof items);
+    if (whole->item)
+        return variable_set_item(arena, whole, (Term){TERM_VALUE, .items = changed});
+    whole->value.items = changed;
+    return true;
+}
+
 Term term_merge(Arena *arena, const Term *a, const Term *b, bool are_both_kept)
 {
     if (is_alike(a, b))

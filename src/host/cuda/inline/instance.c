@@ -185,11 +185,36 @@ static void check_intrinsic(CudaUnit *unit, AsmResults *results, const CAsm *syn
     arena_destroy(block->arena);
 }
 
+// Where libcu++'s headers are read, a wrapper for another GPU has no asm, and fails in ptxas.
+static void report_refusals(const CudaUnit *unit, AsmResults *results)
+{
+    const CUnit *syntax = unit->syntax;
+    Diagnostics found = {.arena = results->diagnostics->arena, .source = results->request->source};
+    VECTOR_EACH (const CAsmUse, use, &unit->instances.refusals) {
+        CallLink link = instance_link(syntax, use->instance);
+        uint32_t own = find_own_call(unit, use->instance);
+        uint32_t call = own && !results->request->checks_headers ? own : link.call;
+        if (!call || results->request->explores)
+            continue;
+        Diagnostic *diagnostic = diag_report_at(
+            &found, RULE_NEEDS_TARGET,
+            unit_locate(syntax, &syntax->tokens[instances_call_name(syntax, call)]),
+            "libcu++ does not have %s for this target", syntax->tokens[link.name_token].name->text);
+        note_at(diagnostic, unit_locate(syntax, &syntax->tokens[use->keyword]),
+                "it calls this function, which is never defined");
+        if (call == link.call)
+            advice_add_chain(&(CudaStatement){.unit = unit->syntax, .instance = link.caller},
+                             diagnostic);
+    }
+    results_add_all(results, &found, unit->base.targets);
+}
+
 void instance_check_statements(CudaUnit *unit, AsmChecker *checker, FlowRules *on_flow)
 {
     CUnit *syntax = unit->syntax;
     const AsmRequest *request = &unit->request->base;
     Map checked = {0};
+    report_refusals(unit, checker->results);
     VECTOR_EACH (const CAsmUse, each, &unit->instances.uses) {
         CAsmUse use = *each;
         bool is_intrinsic = use.intrinsic;
