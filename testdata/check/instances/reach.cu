@@ -96,3 +96,6 @@ template <int N> void launch(int *p)
         never<N><<<1, 32>>>();
 }
 void host(int *p) { launch<1>(p); }
+
+template <int N> __global__ void namesake(int *p) { NEWER; } //! error needs-target
+void namesake(int *p) { cudaLaunchKernelEx(nullptr, namesake<1>, p); }

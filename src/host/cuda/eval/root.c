@@ -34,8 +34,17 @@ void call_mention(Parser *parser, Term functions, uint32_t token)
                 lambda, functions.type->env, token);
         return;
     }
-    if (parser->frame && functions.decl->is_kernel && !functions.decl->next)
-        call_as_declared(parser, functions, functions.decl, NULL, token);
+    // A host function often has the name of the kernel template that it launches.
+    Decl *named = NULL;
+    LIST_EACH (Decl, decl, functions.decl) {
+        if (functions.items && !decl->is_template)
+            continue;
+        if (named)
+            return;
+        named = decl;
+    }
+    if (parser->frame && named && named->is_kernel)
+        call_as_declared(parser, functions, named, NULL, token);
 }
 
 // NULL if its class is not known.

@@ -166,7 +166,7 @@ static bool may_be_replaced(const CUnit *unit, uint32_t call)
 {
     const char *name = unit->tokens[call].name->text;
     VECTOR_EACH (const UnitFile, file, &unit->files)
-        if (!file->is_read && !file->is_system && string_starts_with(name, "__") &&
+        if (!file->is_read && !file->is_system && words_match("__* atomic*", slice_of(name)) &&
             strstr(file->source->bytes, name))
             return true;
     return false;
