@@ -42,7 +42,8 @@ static const struct {
     {DEVICE("int a^dd; asm(\"trap;\");")},
     {WAIT DEVICE("wa^it<2 * 3>();"), "wait", "cp.async.wait_group 6;"},
     {WAIT "template <class T> " DEVICE("wa^it<2>();"), "wait", "cp.async.wait_group 2;"},
-    {DEVICE("cuda::ptx::tcgen05_wa^it_ld();"), "tcgen05_wait_ld", "tcgen05.wait::ld.sync.aligned;"},
+    {WAIT DEVICE("cuda::ptx::tcgen05_wa^it_ld();"), "tcgen05_wait_ld",
+     "tcgen05.wait::ld.sync.aligned;"},
     {WAIT
      "__device__ void both(int v) { wait<1>(); asm(\"not.b32 %0, %0;\" : \"+r\"(v)); }\n" DEVICE(
          "::bo^th(x);"),
