@@ -142,6 +142,12 @@ END
     expect_text run 'a.cuh:3: '
 }
 
+test_requires_takes_a_template_that_lacks_its_parameters() {
+    echo 'template __device__ void f() { asm volatile("cp.async.wait_all;"); }' >a.cuh
+    expect_status 0 requires a.cuh
+    expect_text out 'f: sm_80 or later'
+}
+
 test_every_intrinsic_stands_for_a_valid_statement() {
     expect_status 0 -Werror "$root/grammar/cuda/intrinsics.cuh"
 }

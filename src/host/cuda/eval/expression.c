@@ -77,6 +77,7 @@ Terms parse_arguments(Parser *parser)
         if (evaluator->tokens[item.end].word == WORD_ELLIPSIS) {
             int count = pack_length(evaluator, inner.env, item);
             terms.is_open |= count < 0;
+            inner.has_failed |= terms.designators != NULL;
             for (int i = 0; i < count; i++) {
                 Term term = parse_with_item(&inner, item, i);
                 VECTOR_PUSH(evaluator->arena, &terms, term);

@@ -192,7 +192,8 @@ const CInstance *instances_defined_at(const Instances *instances, uint32_t token
     if (!instances->evaluator)
         return NULL;
     VECTOR_EACH (Decl *const, root, &instances->evaluator->index.roots)
-        if ((*root)->has_body && token >= (*root)->token && token < (*root)->body.end)
+        if ((*root)->has_body && !(*root)->is_instantiation && token >= (*root)->token &&
+            token < (*root)->body.end)
             return call_root(instances->evaluator, *root);
     return call_definition_at(instances->evaluator, token);
 }
