@@ -6,6 +6,7 @@ import { html, part } from "./dom.ts";
 import { keepDraft, loadDraft } from "./draft.ts";
 import { createEditor, describe } from "./editor.ts";
 import { EXAMPLES } from "./examples.ts";
+import { guessLanguage } from "./guess.ts";
 import { readLink, writeLink } from "./link.ts";
 import { Results } from "./results.ts";
 import { checkAlike, replaceSnippet, snippetOf } from "./state.ts";
@@ -57,6 +58,25 @@ async function openLink(): Promise<void> {
     }
 }
 
+async function openFile(file: File): Promise<void> {
+    const text = await file.text();
+    if (text.includes("\0")) throw new Error("it is binary, or not saved as UTF-8");
+    const old = snippetOf(view.state);
+    const language = guessLanguage(text) ?? old.language;
+    view.dispatch(replaceSnippet(view.state, { ...old, language, text }));
+}
+
+// Left alone, the editor would put the file into the middle of the text, and the browser would
+// leave the page for it.
+function takeDrop(event: DragEvent): void {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    event.stopPropagation();
+    const file = event.dataTransfer.files[0];
+    if (event.type !== "drop" || !file) return;
+    openFile(file).catch((failure: unknown) => showFailure(`${file.name} was not opened`, failure));
+}
+
 async function share(): Promise<void> {
     const { state } = view;
     const fragment = await writeLink(snippetOf(state));
@@ -85,6 +105,8 @@ onClick("dismiss", () => showNotice(""));
 onClick("licences", () =>
     showDialog("Licences", part("licence-texts", HTMLTemplateElement).content.cloneNode(true)),
 );
+addEventListener("dragover", takeDrop, { capture: true });
+addEventListener("drop", takeDrop, { capture: true });
 addEventListener("hashchange", () => void openLink());
 
 keepDraft(() => snippetOf(view.state));

@@ -109,6 +109,22 @@ pageTest("code that is pasted over the text brings its language", async (page) =
     assert.equal(await language(), "ptx");
 });
 
+pageTest("a dropped file takes the place of the text, unless it is binary", async (page) => {
+    const drop = (text: string): Promise<void> =>
+        page.locator(".cm-content").evaluate((editor, content) => {
+            const dataTransfer = new DataTransfer();
+            dataTransfer.items.add(new File([content], "dropped"));
+            editor.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+        }, text);
+    const python = readFileSync("examples/gelu.py", "utf8");
+    await drop(python);
+    await page.getByText("import triton").first().waitFor();
+    assert.deepEqual([await settled(page), await textOf(page)], ["1 error", python]);
+    await drop("\x7fELF\0");
+    await page.getByText("dropped was not opened").waitFor();
+    assert.equal(await textOf(page), python);
+});
+
 pageTest(
     "the user's choice of language holds, and a text with no asm does not pass",
     async (page) => {
