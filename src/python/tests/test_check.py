@@ -44,7 +44,7 @@ def test_a_diagnostic_has_its_place_notes_and_fixes():
     assert error.place == Place(BAD.as_posix(), 15, 13, 15, 16)
     assert (error.notes[0].kind, error.notes[0].place.line) == ("note", 9)
     assert (error.notes[-1].kind, error.notes[-1].place) == ("help", None)
-    assert str(report).startswith(f"{BAD}:15:13: error: sad.s16 needs")
+    assert str(report).startswith(f"{BAD.as_posix()}:15:13: error: sad.s16 needs")
     assert report == check_file(BAD) and hash(report)
     with pytest.raises(dataclasses.FrozenInstanceError):
         error.rule = ""
