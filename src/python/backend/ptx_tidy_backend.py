@@ -19,7 +19,7 @@ from pathlib import Path
 from pack_wheel import ROOT, describe_package, list_metadata, pack_wheel, release_name
 
 # Any other folder at the top is the user's own, such as a virtual environment.
-FOLDERS = ["build-aux", "debian", "docs", "editors", "examples", "grammar", "src", "testdata"]
+FOLDERS = ".ci build-aux debian docs editors examples grammar src testdata"
 # What a build among the sources leaves there.
 PRODUCTS = ["*.o", "*.lo", "*.la", "*.pc", ".deps", ".libs", "__pycache__", "node_modules"]
 TOP_PRODUCTS = ["Makefile", "config.h", "config.status", "libtool", "ptx-tidy", "stamp-h1"]
@@ -29,7 +29,7 @@ PLATFORM = sysconfig.get_platform().replace("-", "_").replace(".", "_").lower()
 
 def copy_sources(copy: Path) -> None:
     for path in ROOT.iterdir():
-        if path.name in FOLDERS:
+        if path.name in FOLDERS.split():
             shutil.copytree(path, copy / path.name, ignore=shutil.ignore_patterns(*PRODUCTS))
         elif path.is_file() and path.name not in TOP_PRODUCTS:
             shutil.copy2(path, copy)
