@@ -212,3 +212,19 @@ struct Cursor : Adaptor<Cursor> { __device__ operator float() const { return 0; 
 struct Number { __device__ Number(float) {} template <class T> __device__ Number(T *) {} };
 __device__ void operator+(const Number &, const Number &) { NEWER; }
 __global__ void by_operator(Cursor cursor) { cursor + 1; }
+
+// The compiler knows the bounds of a counter, and drops what only feeds an unused variable.
+__device__ int dropped_rank() { int rank; RANK(rank); return rank; }
+template <int Stages> __global__ void by_bounds(int *p, int n)
+{
+    for (int i = Stages; i < n; i++) if (i == 0) NEWER;
+    for (int i = 0; i < n && i < Stages; i++) if (i > 0) NEWER;
+    for (int i = 0; i < min(n, Stages); i++) if (i > 0) NEWER;
+    for (int i = 0;; i++) { if (i >= Stages) break; if (i > 0) NEWER; }
+    if (make_int2(n, 0).y) NEWER;
+    dropped_rank();
+    const int rank = dropped_rank();
+    bool leads = rank == 0;
+    *p = Stages > 1 ? leads : 0;
+}
+template __global__ void by_bounds<1>(int *, int);

@@ -33,8 +33,6 @@ typedef struct {
     const Variable *result; // the only one that takes the value, or NULL
 } Event;
 
-typedef VECTOR(Variable *) Variables;
-
 // A callee works on copies of the variables that it can change, and these are copied back after
 // each call. So one walk serves all the calls with the same key.
 typedef struct {
@@ -89,6 +87,7 @@ typedef struct {
     uint32_t end;             // of the body
     const Type *result_type;  // as it is declared
     Term result;
+    Variables *sources; // of the variable that is being declared, or NULL
 } Frame;
 
 typedef struct Evaluator Evaluator;
@@ -167,6 +166,8 @@ void variable_write(Evaluator *evaluator, Variable *variable, Term value);
 bool variable_set_item(Arena *arena, Variable *variable, Term value);
 // For a walk, which passes each statement once, so that a variable that changes has no one value.
 void variable_store(Evaluator *evaluator, const Frame *frame, Variable *variable, Term value);
+// Code that stays names a variable. In an initialiser, that counts only once the new one is used.
+void variable_note_use(Evaluator *evaluator, const Frame *frame, const Env *env, const Name *name);
 // The code may have changed it in a way that was not followed. It may be NULL.
 void variable_forget(Evaluator *evaluator, Variable *variable);
 // Likewise at any later time.

@@ -2,6 +2,22 @@
 // expressions.
 #include "host/cuda/eval/evaluator.h"
 
+// For the variable that has just been declared, whose initialiser gave the events from `first` on.
+static void follow_lifetime(Parser *parser, const TypeSpecifiers *specifiers, const Type *type,
+                            uint32_t first, uint32_t name)
+{
+    Instance *instance = parser->frame->instance;
+    if (!type_is(type, TYPE_CLASS)) {
+        for (uint32_t i = first; i < instance->events.count; i++)
+            instance->events.items[i].result = parser->env->variable;
+        return;
+    }
+    // A constructor may have effects, whether or not anything uses the object.
+    variable_note_use(parser->evaluator, parser->frame, parser->env, parser->env->name);
+    if (!specifiers->is_shared && !specifiers->is_static)
+        call_destructor(parser, type, name);
+}
+
 static void declare_variable(Parser *parser, const TypeSpecifiers *specifiers, Term declared,
                              uint32_t name)
 {
@@ -10,6 +26,9 @@ static void declare_variable(Parser *parser, const TypeSpecifiers *specifiers, T
     const Type *type = declared.kind == TERM_TYPE ? declared.type : NULL;
     bool is_deduced = type_resolve_auto(evaluator, type, &(Term){0}) != type;
     uint32_t first_event = frame->instance ? frame->instance->events.count : 0;
+    Variables *outer_sources = frame->sources;
+    Variables *sources = frame->sources =
+        frame->instance ? ARENA_NEW(evaluator->arena, Variables) : NULL;
     Term initial = {0};
     if (parser_accept(parser, '=')) {
         initial = parse_assignment(parser);
@@ -26,6 +45,7 @@ static void declare_variable(Parser *parser, const TypeSpecifiers *specifiers, T
         initial.kind = TERM_VALUE;
         initial.fields = call_constructor(parser, type, &(Terms){0}, name).fields;
     }
+    frame->sources = outer_sources;
     // As in `Tensor t = make_tensor()`, a template's arguments are those of an object of it.
     if (specifiers->type.kind == TERM_TEMPLATE && type_is(initial.type, TYPE_CLASS) &&
         type_unqualified(initial.type)->decl == specifiers->type.decl)
@@ -68,12 +88,9 @@ static void declare_variable(Parser *parser, const TypeSpecifiers *specifiers, T
     parser->env->variable->is_constant = is_constant || value.address == CADDRESS_SHARED_OBJECT;
     if (frame->instance && !parser->env->variable->is_constant)
         parser->env->variable->whole = aliased;
-    if (frame->instance && type_is(type, TYPE_CLASS) && !specifiers->is_shared &&
-        !specifiers->is_static)
-        call_destructor(parser, type, name);
-    for (uint32_t i = first_event;
-         frame->instance && !type_is(type, TYPE_CLASS) && i < frame->instance->events.count; i++)
-        frame->instance->events.items[i].result = parser->env->variable;
+    parser->env->variable->sources = sources;
+    if (frame->instance)
+        follow_lifetime(parser, specifiers, type, first_event, name);
 }
 
 // The type of a part of a tuple or an aggregate, or NULL.

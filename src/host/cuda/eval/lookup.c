@@ -422,7 +422,6 @@ Term lookup_conversions(Evaluator *evaluator, const Type *type)
 static Term term_of_variable(const Env *env)
 {
     Term term = variable_read(env->variable);
-    env->variable->is_used = true;
     term.variable = env->variable->is_constant ? NULL : env->variable;
     return term;
 }

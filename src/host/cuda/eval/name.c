@@ -110,9 +110,10 @@ Term parse_name(Parser *parser)
     const Name *name = parse_identifier(parser);
     if (!name)
         return parser_fail(parser);
-    return parse_qualified(
-        parser,
-        parse_template_arguments(parser, lookup_name(evaluator, parser->env, name, use), false));
+    Term term = lookup_name(evaluator, parser->env, name, use);
+    if (term.kind == TERM_VALUE && parser_is_walking(parser))
+        variable_note_use(evaluator, parser->frame, parser->env, name);
+    return parse_qualified(parser, parse_template_arguments(parser, term, false));
 }
 
 static const Type *type_of_keywords(Evaluator *evaluator, const TypeKeywords *keywords)

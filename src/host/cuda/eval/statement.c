@@ -267,6 +267,32 @@ static void sample_turns(Parser *parser, const Loop *loop, Variable *counter, co
         sample_turn(parser, loop, counter, *VECTOR_LAST(values), first);
 }
 
+static bool is_tested(const Parser *parser, const Name *name, TokenRange range)
+{
+    const CUnit *unit = parser->evaluator->unit;
+    for (uint32_t at = range.start, end = 0; at < range.end; at++) {
+        if (unit->tokens[at].word == WORD_IF)
+            end = unit_partner(unit, at + 1);
+        if (at < end && unit->tokens[at].name == name)
+            return true;
+    }
+    return false;
+}
+
+// Whether the compiler knows no bound of the counter but 0, so that it can fold no test of it.
+static bool counts_blindly(const Parser *parser, const Loop *loop, const Variable *counter,
+                           const Term *condition)
+{
+    const Term *first = &counter->value;
+    if (range_is_empty(loop->step) || !(first->is_runtime || (first->is_known && !first->number)))
+        return false;
+    if (condition->is_runtime)
+        return !has_word(parser, loop->condition, WORD_AND);
+    bool is_endless = range_is_empty(loop->condition) ||
+                      parser->evaluator->tokens[loop->condition.start].word == WORD_TRUE;
+    return is_endless && !is_tested(parser, parser->env->name, loop->all);
+}
+
 // Only a loop's first test is made with the counter's first value. `counter` may be NULL.
 static void walk_loop(Parser *parser, const Loop *loop, Variable *counter)
 {
@@ -277,11 +303,9 @@ static void walk_loop(Parser *parser, const Loop *loop, Variable *counter)
                                        : (Term){TERM_VALUE, .is_known = true, .number = 1};
     Answer truth =
         is_on_host(frame) || condition.is_runtime ? YES : term_truth(parser->evaluator, condition);
+    bool varies = counter && counts_blindly(parser, loop, counter, &condition);
     variables_forget_changed(parser->evaluator, parser->env, loop->all);
-    // The compiler cannot tell the turns apart if it does not know how many there are.
-    bool has_no_test = loop->condition.end <= loop->condition.start + 1 && condition.is_known &&
-                       parser->evaluator->tokens[loop->condition.start].word != WORD_IDENTIFIER;
-    if (counter && (condition.is_runtime || has_no_test) && !range_is_empty(loop->step))
+    if (varies)
         variable_write(parser->evaluator, counter,
                        (Term){TERM_VALUE, .is_runtime = true, .is_lvalue = true,
                               .type = counter->value.type, .address = counter->value.address,
@@ -474,6 +498,20 @@ static void run_assertion(Parser *parser, uint32_t open)
         parser->frame->instance->fails_assertion = true;
 }
 
+// Runs a statement, and notes if it is a call whose result goes nowhere.
+static void run_discarded(Parser *parser, TokenRange range)
+{
+    static const Variable NOWHERE = {0};
+    const CUnit *unit = parser->evaluator->unit;
+    Instance *instance = parser->frame->instance;
+    uint32_t first = instance ? instance->events.count : 0;
+    Term value = run_simple(parser, range);
+    if (instance && instance->events.count == first + 1 && type_is(value.type, TYPE_SCALAR) &&
+        skip_token(unit, find_word(unit, range, '(')) == range.end &&
+        VECTOR_LAST(&instance->events)->token == range.start)
+        VECTOR_LAST(&instance->events)->result = &NOWHERE;
+}
+
 static void run_plain(Parser *parser)
 {
     const CUnit *unit = parser->evaluator->unit;
@@ -500,7 +538,7 @@ static void run_plain(Parser *parser)
     else if (first->word == WORD_RESERVED && token_is(first, "static_assert"))
         run_assertion(parser, range.start + 1);
     else
-        run_simple(parser, range);
+        run_discarded(parser, range);
     // A macro of a missing header may govern the statement that follows it.
     if (unit->tokens[range.end].word != ';' && first[1].word == '(')
         parser->frame->reach = MIN(parser->frame->reach, is_on_host(parser->frame) ? YES : MAYBE);

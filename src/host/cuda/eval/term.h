@@ -57,11 +57,14 @@ typedef struct Field {
     const struct Field *next;
 } Field;
 
+typedef VECTOR(struct Variable *) Variables;
+
 typedef struct Variable {
     Term value;
     // That of which it is the field `value.decl`, or else another name. `value` has only the type.
     struct Variable *whole;
-    uint32_t item; // in an execution: which of the items of `whole` it is, from 1
+    const Variables *sources; // those that its initialiser names; may be NULL
+    uint32_t item;            // in an execution: which of the items of `whole` it is, from 1
     bool is_constant;
     bool is_used;     // some code that stays names it
     bool has_escaped; // it may change behind the evaluator's back

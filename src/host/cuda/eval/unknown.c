@@ -68,5 +68,11 @@ Term call_unknown(Parser *parser, const Name *name, const Terms *arguments)
         if (!is_intrinsic && !asserts)
             variable_forget(parser->evaluator, argument->variable);
     }
+    // A constant may be all that is read of a vector, or leave the minimum no room.
+    VECTOR_EACH (const Term, argument, arguments)
+        if (!argument->is_runtime &&
+            (slice_starts_with(text, "make_") ||
+             (words_match("min umin", text) && !(argument->is_known && argument->number > 1))))
+            result.is_runtime = false;
     return result;
 }

@@ -178,6 +178,26 @@ void variable_forget(Evaluator *evaluator, Variable *variable)
     variable_write(evaluator, variable, contents(&old, &rest));
 }
 
+static void mark_used(Evaluator *evaluator, Variable *variable)
+{
+    if (variable->is_used || !evaluator_enter(evaluator))
+        return;
+    variable->is_used = true;
+    for (uint32_t i = 0; variable->sources && i < variable->sources->count; i++)
+        mark_used(evaluator, variable->sources->items[i]);
+    evaluator_leave(evaluator);
+}
+
+void variable_note_use(Evaluator *evaluator, const Frame *frame, const Env *env, const Name *name)
+{
+    while (env && env->name != name)
+        env = env->parent;
+    if (env && frame->sources)
+        VECTOR_PUSH(evaluator->arena, frame->sources, env->variable);
+    else if (env)
+        mark_used(evaluator, env->variable);
+}
+
 void variable_escape(Variable *variable)
 {
     if (variable && !variable->whole)
