@@ -11,6 +11,9 @@ enum { MOST_KEPT_TEXT = 96 << 20, MOST_KEPT_NAMES = 1 << 20 };
 // read for each class of targets.
 enum { SMALL_HEADERS = 2 << 20, SMALL_HEADERS_IN_EDITOR = 256 << 10 };
 
+// No pass that is only for unread branches starts after this, so that none runs into the limit.
+enum { MOST_OPTIONAL_STEPS = MOST_STEPS / 8 * 7 };
+
 struct CudaReader {
     Arena *arena;   // of the files
     Arena *reading; // of the last reading
@@ -175,10 +178,9 @@ static Branch whole_file(CFile *file)
     return (Branch){file, {0, file->pieces.count}};
 }
 
-static bool may_read_more(Preprocessor *pp)
+static bool may_read_more(Preprocessor *pp, uint64_t most_steps)
 {
-    return !pp->is_stopped && pp->steps <= MOST_STEPS / 8 &&
-           (!pp->header || pp->has_entered_header) &&
+    return !pp->is_stopped && pp->steps <= most_steps && (!pp->header || pp->has_entered_header) &&
            unread_list(pp, whole_file(own_file(pp)), false).count;
 }
 
@@ -189,7 +191,7 @@ static void read_again(Preprocessor *pp, const Assumption *assumptions, const ch
     pp->queue.count = 0;
     TargetSet left = all_targets(pp->request->target_count);
     for (uint32_t target = 0; target < pp->request->target_count && !pp->is_stopped; target++)
-        if (left & target_bit(target))
+        if (left & target_bit(target) && pp->steps <= MOST_OPTIONAL_STEPS)
             left &= ~run_pass(pp, target, left, true);
     run_queued_passes(pp, true);
 }
@@ -198,7 +200,7 @@ static void read_again(Preprocessor *pp, const Assumption *assumptions, const ch
 static void read_for_old_toolkits(Preprocessor *pp)
 {
     static const unsigned OLD_TOOLKITS[] = {128, 124, 120, 118, 110, 100, 80};
-    for (size_t i = 0; i < COUNT_OF(OLD_TOOLKITS) && may_read_more(pp); i++)
+    for (size_t i = 0; i < COUNT_OF(OLD_TOOLKITS) && may_read_more(pp, MOST_STEPS / 8); i++)
         read_again(pp, guess_toolkit(pp, OLD_TOOLKITS[i]),
                    "only an older toolkit compiles this branch, and it may accept this");
 }
@@ -207,7 +209,7 @@ static void read_for_old_toolkits(Preprocessor *pp)
 // them, and comes into use as soon as the order is mended.
 static void read_covered_branches(Preprocessor *pp)
 {
-    while (may_read_more(pp) && unread_uncover_branches(pp))
+    while (may_read_more(pp, MOST_OPTIONAL_STEPS) && unread_uncover_branches(pp))
         read_again(pp, NULL, "an earlier branch is always taken in the place of this one");
     pp->passed_over = (Map){0};
 }
