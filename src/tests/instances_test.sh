@@ -148,6 +148,23 @@ test_requires_takes_a_template_that_lacks_its_parameters() {
     expect_text out 'f: sm_80 or later'
 }
 
+test_constants_are_followed_after_the_limit_on_local_types() {
+    cat >a.cu <<'END'
+constexpr int slow() { for (int i = 0; i < 20; i++) for (int j = 0; j < 9000; j++); return 8; }
+struct Tag {};
+template <class T> constexpr auto size(T) { return slow(); }
+__global__ void k(unsigned to, const void *from) {
+    constexpr int first = slow();
+    auto local = size(Tag{});
+    constexpr int bytes = size(Tag{});
+    asm volatile("cp.async.cg.shared.global [%0], [%1], %2;" :: "r"(to), "l"(from), "n"(bytes));
+}
+END
+    expect_status 1 -v --format=short --target=sm_80 a.cu
+    expect_text out 'templates are followed only in part'
+    expect_text out 'use .ca for 8'
+}
+
 test_every_intrinsic_stands_for_a_valid_statement() {
     expect_status 0 -Werror "$root/grammar/cuda/intrinsics.cuh"
 }

@@ -41,7 +41,9 @@ static Decl *find_definition(Evaluator *evaluator, const Callee *callee, const E
     bool has_body = decl && decl->has_body && !decl->is_virtual;
     decl = decl ? decl : callee->decl;
     index_formals(&evaluator->index, decl);
-    *env = template_env(evaluator, &decl->template_formals, *env, &callee->arguments);
+    *env = decl == callee->decl && callee->scope
+               ? callee->scope
+               : template_env(evaluator, &decl->template_formals, *env, &callee->arguments);
     return has_body ? decl : NULL;
 }
 
@@ -147,7 +149,7 @@ Activation call_activate(Evaluator *evaluator, const Callee *callee, const Terms
     activation.definition = find_definition(evaluator, callee, &activation.env);
     VECTOR_EACH (const Term, argument, &callee->arguments)
         activation.key = term_key(activation.key, argument);
-    Terms values = {0};
+    Terms values = terms_create(evaluator->arena, callee->parameters.count);
     for (uint32_t i = 0; i < callee->parameters.count; i++) {
         Term value =
             pass_argument(evaluator, callee, activation.definition, i, arguments, keeps_values);

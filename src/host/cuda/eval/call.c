@@ -105,6 +105,19 @@ static bool may_be_constant(Evaluator *evaluator, const Type *type, const Terms 
            (arguments->count && arguments->items->items && class_inner_array(evaluator, type));
 }
 
+// CuTe works out the types of local variables at great cost, and few statements depend on them.
+// Past a limit they are left unknown, so that the steps last for the rest of the kernel.
+static bool is_too_costly(Evaluator *evaluator, const Instance *caller, const Callee *callee,
+                          const Type *result, const Terms *arguments)
+{
+    bool takes_object = false;
+    VECTOR_EACH (const Term, argument, arguments)
+        takes_object |= type_is(argument->type, TYPE_CLASS);
+    return takes_object && evaluator->steps > MOST_STEPS_FOR_LOCAL_TYPES && caller &&
+           !evaluator->open_queries && callee->decl->is_constexpr && callee->decl->is_template &&
+           type_is(result, TYPE_AUTO);
+}
+
 static Term invoke(Parser *parser, const Callee *callee, const Terms *arguments, const Term *object,
                    uint32_t token)
 {
@@ -116,6 +129,10 @@ static Term invoke(Parser *parser, const Callee *callee, const Terms *arguments,
         evaluator, activation.definition ? activation.definition : callee->decl, activation.env);
     const Type *plain = type_unqualified(type_unreferenced(declared.type));
     Term returned = {0};
+    if (is_too_costly(evaluator, caller, callee, plain, arguments)) {
+        evaluator->refusals++;
+        return call_unknown(parser, NULL, arguments);
+    }
     if (!activation.definition) {
         // The library declares CUDA's own functions, and what they give depends on the thread.
         bool is_intrinsic = unit_is_library(evaluator->unit, callee->decl->token);
@@ -166,6 +183,7 @@ Term call_function(Parser *parser, Term functions, const Terms *arguments, const
     Callee callee = overload_resolve(evaluator, functions, arguments, object ? object->type : NULL,
                                      parser->env, name, token);
     Term result = {0};
+    evaluator->open_queries += !parser->frame;
     // Outside code that runs, the question may be whether the call is valid at all.
     if (callee.decl && (parser->frame || callee.is_certain_fit || callee.decl->is_constexpr))
         result = invoke(parser, &callee, arguments, object, token);
@@ -182,6 +200,7 @@ Term call_function(Parser *parser, Term functions, const Terms *arguments, const
                       (!type_is(type->base, TYPE_CLASS) || arguments->items[i].items)))
             variable_forget(evaluator, arguments->items[i].variable);
     }
+    evaluator->open_queries -= !parser->frame;
     if (!callee.decl && object)
         variable_forget(evaluator, object->variable);
     evaluator_leave(evaluator);

@@ -15,6 +15,7 @@
 enum {
     DEEPEST_EVALUATION = 800, // nested expressions, statements, calls and instantiations
     MOST_EVALUATION_STEPS = 3000000,
+    MOST_STEPS_FOR_LOCAL_TYPES = 500000,
     MOST_ITERATIONS = 10000, // of one loop in a constexpr function
     MOST_UNROLLED = 64,
     DEEPEST_SAMPLING = 2, // nested loops whose first and last turns are walked again
@@ -116,6 +117,7 @@ struct Evaluator {
     VECTOR(Instance *) walked;
     Changes changes; // with the earlier values, while any branch is open
     uint32_t open_branches;
+    uint32_t open_queries; // constants and types that are being worked out, as in decltype
     const Name *this_name; // is bound to the object, and not to its address
     uint32_t steps, depth;
     uint32_t refusals; // how often a limit was reached
@@ -143,6 +145,7 @@ typedef struct {
 typedef struct {
     Decl *decl; // NULL if it is not certain
     const Env *outer;
+    const Env *scope; // `outer` with the template's parameters, or NULL if that is yet to be made
     Terms arguments;  // of the template
     Terms parameters; // the type of each, with packs spread out
     bool is_certain_fit;

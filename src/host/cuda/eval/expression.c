@@ -69,7 +69,7 @@ Terms parse_arguments(Parser *parser)
     TokenRange list = take_brackets(parser);
     Parser inner = {evaluator,  parser->env, parser->frame,
                     list.start, list.end,    .is_dead = parser->is_dead};
-    Terms terms = {0};
+    Terms terms = terms_create(evaluator->arena, count_items(evaluator->unit, list));
     while (inner.at < inner.end && !inner.has_failed) {
         TokenRange item = {inner.at, inner.env->has_packs
                                          ? find_comma(evaluator->unit, inner.at, inner.end) - 1

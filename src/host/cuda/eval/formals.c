@@ -24,6 +24,14 @@ uint32_t skip_item(const CUnit *unit, uint32_t at, uint32_t end)
                                         : skip_token(unit, at);
 }
 
+uint32_t count_items(const CUnit *unit, TokenRange list)
+{
+    uint32_t count = 0;
+    for (uint32_t at = list.start; at < list.end; at = find_comma(unit, at, list.end) + 1)
+        count++;
+    return count;
+}
+
 // The name is the last one that follows something other than a qualifier or a ::.
 static Formal read_formal(const CUnit *unit, TokenRange range)
 {

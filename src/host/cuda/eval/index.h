@@ -129,6 +129,9 @@ uint64_t index_signature(const Index *index, Decl *function);
 bool angles_read(const CUnit *unit, uint32_t open, uint32_t end, TokenRange *inside,
                  uint32_t *after);
 
+// How many items the commas in `list` separate.
+uint32_t count_items(const CUnit *unit, TokenRange list);
+
 // Past a token, brackets or template arguments.
 uint32_t skip_item(const CUnit *unit, uint32_t at, uint32_t end);
 

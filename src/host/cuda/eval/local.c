@@ -29,6 +29,7 @@ static void declare_variable(Parser *parser, const TypeSpecifiers *specifiers, T
     Variables *outer_sources = frame->sources;
     Variables *sources = frame->sources =
         frame->instance ? ARENA_NEW(evaluator->arena, Variables) : NULL;
+    evaluator->open_queries += specifiers->is_constexpr;
     Term initial = {0};
     if (parser_accept(parser, '=')) {
         initial = parse_assignment(parser);
@@ -45,6 +46,7 @@ static void declare_variable(Parser *parser, const TypeSpecifiers *specifiers, T
         initial.kind = TERM_VALUE;
         initial.fields = call_constructor(parser, type, &(Terms){0}, name).fields;
     }
+    evaluator->open_queries -= specifiers->is_constexpr;
     frame->sources = outer_sources;
     // As in `Tensor t = make_tensor()`, a template's arguments are those of an object of it.
     if (specifiers->type.kind == TERM_TEMPLATE && type_is(initial.type, TYPE_CLASS) &&

@@ -21,6 +21,8 @@ typedef struct {
 static bool list_parameters(Evaluator *evaluator, Callee *callee, const Env *env,
                             const Terms *arguments)
 {
+    callee->parameters =
+        terms_create(evaluator->arena, MAX(arguments->count, callee->decl->formals.count));
     VECTOR_EACH (const Formal, formal, &callee->decl->formals) {
         int length = formal->is_pack ? pack_length(evaluator, env, formal->tokens) : 1;
         uint32_t count = length >= 0
@@ -46,7 +48,9 @@ static bool list_parameters(Evaluator *evaluator, Callee *callee, const Env *env
 static Answer test_signature(Evaluator *evaluator, const Callee *callee, const Env *env)
 {
     const Decl *decl = callee->decl;
-    for (uint32_t i = 0; i < decl->formals.count && i < callee->parameters.count; i++)
+    for (uint32_t i = 0; decl->tail.end > decl->tail.start + 1 && i < decl->formals.count &&
+                         i < callee->parameters.count;
+         i++)
         if (!decl->formals.items[i].is_pack)
             env = env_bind(evaluator->arena, env, decl->formals.items[i].name,
                            (Term){TERM_VALUE, .is_lvalue = true,
@@ -64,6 +68,31 @@ static Answer test_signature(Evaluator *evaluator, const Callee *callee, const E
     return result.kind == TERM_INVALID ? NO : result.kind == TERM_TYPE ? fit : MAYBE;
 }
 
+// Most candidates fail at once, so the arguments move to the arena only after that.
+static bool deduce_candidate(const Resolution *resolution, Candidate *candidate, const Env **env)
+{
+    enum { FEW_PARAMETERS = 6 };
+    Evaluator *evaluator = resolution->evaluator;
+    Callee *callee = &candidate->callee;
+    uint32_t count = callee->decl->template_formals.count;
+    Term slots[FEW_PARAMETERS] = {0};
+    Deduction deduction = count > FEW_PARAMETERS ? deduction_create(evaluator->arena, callee->decl)
+                                                 : (Deduction){evaluator->arena, callee->decl,
+                                                               slots, (bool[FEW_PARAMETERS]){0}};
+    if (resolution->given && !template_give(evaluator, &deduction, resolution->given))
+        return false;
+    candidate->fit = deduce_from_arguments(
+        evaluator, &deduction, callee->decl,
+        parameter_patterns(evaluator, callee->decl, callee->outer), resolution->arguments);
+    if (!candidate->fit || !(candidate->fit = template_complete(
+                                 evaluator, &deduction, callee->outer, candidate->fit, env)))
+        return false;
+    callee->arguments =
+        (Terms){arena_copy(evaluator->arena, deduction.slots, count * sizeof(Term)), count};
+    callee->scope = *env;
+    return true;
+}
+
 static void try_candidate(Resolution *resolution, Decl *decl, const Env *outer, bool is_in_doubt)
 {
     Evaluator *evaluator = resolution->evaluator;
@@ -75,17 +104,8 @@ static void try_candidate(Resolution *resolution, Decl *decl, const Env *outer, 
         return;
     Candidate candidate = {{decl, outer}, YES, is_in_doubt};
     const Env *env = outer;
-    if (decl->is_template) {
-        Deduction deduction = deduction_create(evaluator->arena, decl);
-        if (resolution->given && !template_give(evaluator, &deduction, resolution->given))
-            return;
-        candidate.fit = deduce_from_arguments(
-            evaluator, &deduction, decl, parameter_patterns(evaluator, decl, outer), arguments);
-        if (!candidate.fit ||
-            !(candidate.fit = template_complete(evaluator, &deduction, outer, candidate.fit, &env)))
-            return;
-        candidate.callee.arguments = (Terms){deduction.slots, decl->template_formals.count};
-    }
+    if (decl->is_template && !deduce_candidate(resolution, &candidate, &env))
+        return;
     if (!list_parameters(evaluator, &candidate.callee, env, arguments))
         return;
     bool is_variadic = decl->formals.count && is_c_ellipsis(VECTOR_LAST(&decl->formals));
@@ -304,8 +324,10 @@ static void find_specialisation(Evaluator *evaluator, Callee *callee)
         // It may belong to another template of the name, or to this one with other defaults.
         if (same == YES && given.count < callee->arguments.count && !decl->formals.count)
             same = MAYBE;
-        if (same)
+        if (same) {
             callee->decl = same == YES ? decl : NULL;
+            callee->scope = NULL;
+        }
         if (same == YES)
             return;
     }

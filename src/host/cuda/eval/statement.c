@@ -79,7 +79,9 @@ static void run_if(Parser *parser)
     bool is_constexpr = parser_accept(parser, WORD_CONSTEXPR);
     while (parser_accept(parser, WORD_IDENTIFIER))
         is_constexpr = true;
+    parser->evaluator->open_queries += is_constexpr;
     Term condition = run_condition(parser);
+    parser->evaluator->open_queries -= is_constexpr;
     Answer truth =
                condition.kind == TERM_INVALID ? MAYBE : term_truth(parser->evaluator, condition),
            reach = frame->reach;

@@ -97,7 +97,7 @@ static bool is_expansion(const Evaluator *evaluator, const Env *env, TokenRange 
 
 Terms list_evaluate(Evaluator *evaluator, const Env *env, TokenRange list)
 {
-    Terms terms = {0};
+    Terms terms = terms_create(evaluator->arena, count_items(evaluator->unit, list));
     for (uint32_t at = list.start, comma; at < list.end; at = comma + 1) {
         comma = find_comma(evaluator->unit, at, list.end);
         bool is_spread = evaluator->tokens[comma - 1].word == WORD_ELLIPSIS;

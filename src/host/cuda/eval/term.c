@@ -97,6 +97,11 @@ const Type *type_decay(Types *types, const Type *type)
     return type_is(type, TYPE_ARRAY) ? type_derive(types, TYPE_POINTER, type->base) : type;
 }
 
+Terms terms_create(Arena *arena, uint32_t capacity)
+{
+    return (Terms){capacity ? ARENA_NEW_ARRAY(arena, Term, capacity) : NULL, 0, capacity};
+}
+
 Term term_integer(Types *types, CType scalar, int64_t number)
 {
     return (Term){TERM_VALUE, .is_known = true, .type = type_scalar(types, scalar),

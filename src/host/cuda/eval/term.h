@@ -32,17 +32,17 @@ typedef enum {
 } TermKind;
 
 struct Term {
-    uint8_t kind;    // TermKind
-    bool is_known;   // the value is `number`
-    bool is_runtime; // it depends on the thread or on a kernel's arguments
-    bool may_fold;   // a test that does too, unless the compiler proves it to be `number`
-    bool is_lvalue;
-    bool is_reference; // it names one
-    bool is_expansion; // in a pattern: it stands for all the remaining items
-    bool is_qualified; // functions that are named with ::
-    uint8_t address;   // CAddress
-    uint32_t shared;   // with `address`: the name of the __shared__ variable
-    const Type *type;  // NULL if it is unknown. A value's is never a reference
+    uint8_t kind;        // TermKind
+    bool is_known : 1;   // the value is `number`
+    bool is_runtime : 1; // it depends on the thread or on a kernel's arguments
+    bool may_fold : 1;   // a test that does too, unless the compiler proves it to be `number`
+    bool is_lvalue : 1;
+    bool is_reference : 1; // it names one
+    bool is_expansion : 1; // in a pattern: it stands for all the remaining items
+    bool is_qualified : 1; // functions that are named with ::
+    uint8_t address;       // CAddress
+    uint32_t shared;       // with `address`: the name of the __shared__ variable
+    const Type *type;      // NULL if it is unknown. A value's is never a reference
     int64_t number;
     TokenRange text;            // the string literals that a value points to
     const Terms *items;         // of a pack or a constant aggregate; the arguments after a function
@@ -126,6 +126,8 @@ const Type *type_unreferenced(const Type *type);
 // As passing by value leaves it.
 const Type *type_decay(Types *types, const Type *type);
 
+// Empty, with room for just that many. Most lists are short, and all are kept to the end.
+Terms terms_create(Arena *arena, uint32_t capacity);
 Term term_integer(Types *types, CType scalar, int64_t number);
 bool term_is_vague(const Term *term);
 bool term_is_pattern(const Term *term);
