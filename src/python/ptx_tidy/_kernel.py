@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
-from ._check import Options, check, list_arguments, list_items, run_check
+from ._check import Options, list_arguments, list_items, run_check
 from ._program import CheckError, run_program
 from ._report import Report
 from ._triton_hooks import Compiled, describe
@@ -75,7 +75,7 @@ def check_ptx(compiled: Compiled, ptx: str, options: Options) -> Kernel:
 def can_launch(launch: Options) -> bool:
     """The program knows the limits."""
     try:
-        check("ret;", config="", **launch)
+        run_check([*list_arguments({**launch, "config": ""}), "-"], b"ret;")
     except CheckError:
         return False
     return True
