@@ -148,13 +148,14 @@ static void *allocate_pages(size_t size)
 }
 
 // `block` may be NULL.
-static ArenaBlock *resize_block(const Arena *arena, ArenaBlock *block, size_t size)
+static ArenaBlock *resize_block(Arena *arena, ArenaBlock *block, size_t size)
 {
     if (size >= SIZE_MAX / 2)
         arena_exhausted(arena);
     block = block ? realloc(block, sizeof *block + size) : allocate_pages(sizeof *block + size);
     if (!block)
         arena_exhausted(arena);
+    arena->taken += size;
     block->size = size;
     block->is_shared = false;
     return block;

@@ -17,6 +17,7 @@ struct Arena {
     char *cursor, *limit; // the free part of the newest block
     ArenaBlock *blocks, *spares;
     size_t block_size; // of the last one that was made
+    uint64_t taken;    // bytes of all the blocks that it has made, for a budget
     bool expects_much;
     jmp_buf *on_exhaustion; // only a root's counts
     Arena *parent, *first_child, *next_sibling, *previous_sibling;

@@ -54,6 +54,7 @@ test_a_kernels_own_statement_sees_the_constants_of_its_headers() {
 
 test_what_is_not_certain_is_counted_as_skipped() {
     local declarations
+    cap_memory 900
     write_wrapper
     for declarations in 'constexpr int size = library::size;' \
         'template <class> struct S { enum { n = 8 }; }; template <> struct S<int> { enum { n = 16 }; };
@@ -88,6 +89,7 @@ test_endless_templates_and_loops_pass_a_limit_and_hide_no_other_fault() {
     write_wrapper
     for declarations in 'template <int N> struct S { enum { n = S<N + 1>::n }; }; constexpr int size = S<0>::n;' \
         'template <int N> constexpr int f() { return f<2 * N>() + f<2 * N + 1>(); } constexpr int size = f<1>();' \
+        "constexpr int f() { int a[] = {$(seq -s, 3000)}; for (int i = 0; i < 9999; i++) a[0] = i; return 4; } constexpr int size = f();" \
         'template <class T> struct S : S<T *> {}; constexpr int size = S<int>::n;' \
         'constexpr int f() { for (;;) for (int i = 0; i < 9999; i++); } constexpr int size = f();'; do
         write_kernel a.cu size "$declarations __global__ void other() { asm(\"nonsense.b32 a;\"); }"

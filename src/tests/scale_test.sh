@@ -8,13 +8,6 @@ repeat() {
     awk -v count="$1" -v text="$2" 'BEGIN { for (i = 0; i < count; i++) printf text, i, i }'
 }
 
-# Caps the memory in megabytes. A sanitizer reserves far more than any cap, and runs without.
-cap_memory() {
-    if (ulimit -v $(($1 * 1024)) && "$tidy" --version) >/dev/null 2>&1; then
-        ulimit -v $(($1 * 1024))
-    fi
-}
-
 test_blocks_nest_as_deep_as_in_ptxas() {
     { repeat 1663 '{' && repeat 1663 '}'; } | print_kernel >a.ptx
     expect_status 0 a.ptx

@@ -133,3 +133,10 @@ print_message() {
     content="{\"jsonrpc\": \"2.0\", $id\"method\": \"$2\", \"params\": $3}"
     printf 'Content-Length: %d\r\n\r\n%s' "${#content}" "$content"
 }
+
+# Caps the memory in megabytes. A sanitizer reserves far more than any cap, and runs without.
+cap_memory() {
+    if (ulimit -v $(($1 * 1024)) && "$tidy" --version) >/dev/null 2>&1; then
+        ulimit -v $(($1 * 1024))
+    fi
+}

@@ -38,6 +38,7 @@ libcore_la_SOURCES += \
     src/host/cuda/eval/layout.c \
     src/host/cuda/eval/local.c \
     src/host/cuda/eval/lookup.c \
+    src/host/cuda/eval/loop.c \
     src/host/cuda/eval/name.c \
     src/host/cuda/eval/operator.c \
     src/host/cuda/eval/overload.c \

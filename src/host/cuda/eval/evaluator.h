@@ -15,6 +15,8 @@
 enum {
     DEEPEST_EVALUATION = 800, // nested expressions, statements, calls and instantiations
     MOST_EVALUATION_STEPS = 3000000,
+    MOST_EVALUATION_MEMORY = 512 << 20,
+    ITEMS_OF_A_STEP = 32, // tokens or scopes that are only looked through
     MOST_STEPS_FOR_LOCAL_TYPES = 500000,
     MOST_ITERATIONS = 10000, // of one loop in a constexpr function
     MOST_UNROLLED = 64,
@@ -119,6 +121,7 @@ struct Evaluator {
     uint32_t open_branches;
     uint32_t open_queries; // constants and types that are being worked out, as in decltype
     const Name *this_name; // is bound to the object, and not to its address
+    uint64_t memory_end;   // what the arena may have taken at most
     uint32_t steps, depth;
     uint32_t refusals; // how often a limit was reached
 };
@@ -371,12 +374,23 @@ Term run_simple(Parser *parser, TokenRange range);
 // Aliases, classes and enumerations are indexed like those outside functions.
 void declare_local(Parser *parser, TokenRange range);
 
+// loop.c
+// Runs one statement with that reach, and returns the reach at its end.
+typedef Answer RunBranch(Parser *parser, Answer reach);
+void run_loop(Parser *parser, RunBranch *run_body);
+// Sets the reach after a loop or a switch, given the returns that were met before it.
+void leave_construct(Frame *frame, Answer reach, uint32_t returns, bool is_surely_left);
+// At any depth of brackets.
+bool has_word(const Parser *parser, TokenRange range, uint8_t word);
+
 // statement.c
 void statements_run(Evaluator *evaluator, const Env *env, Frame *frame, Decl *function);
 
 // Each recursion goes between these two. The first returns false past a limit.
 static inline bool evaluator_enter(Evaluator *evaluator)
 {
+    if (evaluator->arena->taken > evaluator->memory_end)
+        evaluator->steps = MOST_EVALUATION_STEPS;
     if (evaluator->depth >= DEEPEST_EVALUATION || evaluator->steps >= MOST_EVALUATION_STEPS) {
         evaluator->refusals++;
         return false;
@@ -384,6 +398,12 @@ static inline bool evaluator_enter(Evaluator *evaluator)
     evaluator->steps++;
     evaluator->depth++;
     return true;
+}
+
+// For work that grows with the source, and takes no step of its own.
+static inline void evaluator_charge(Evaluator *evaluator, uint32_t items)
+{
+    evaluator->steps = MIN(evaluator->steps + items / ITEMS_OF_A_STEP, MOST_EVALUATION_STEPS);
 }
 
 static inline void evaluator_leave(Evaluator *evaluator)
@@ -434,6 +454,11 @@ static inline bool keeps_branch(const Term *condition, bool value)
 static inline bool parser_is_walking(const Parser *parser)
 {
     return parser->frame && parser->frame->instance;
+}
+
+static inline bool is_on_host(const Frame *frame)
+{
+    return frame->instance && !frame->instance->is_on_device;
 }
 
 // Notes that the code calls something, or does something, that was not followed.

@@ -113,6 +113,7 @@ Instances instances_find(CUnit *unit, bool keeps_functions)
                              unit,          unit->tokens,
                              unit->arena,   index_unit(unit),
                              {unit->arena}, .this_name = names_find(unit->names, slice_of("this"))};
+    evaluator->memory_end = unit->arena->taken + MOST_EVALUATION_MEMORY;
     Instances found = {evaluator};
     Queue queue = start_at_roots(evaluator, keeps_functions);
     for (uint32_t i = 0; i < queue.count; i++) {

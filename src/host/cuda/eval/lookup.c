@@ -452,7 +452,8 @@ Term lookup_name(Evaluator *evaluator, const Env *env, const Name *name, uint32_
 {
     Decl *decl = NULL;
     const Env *scope = env;
-    for (; scope; scope = scope->parent) {
+    for (uint32_t count = 1; scope; scope = scope->parent, count++) {
+        evaluator_charge(evaluator, count % ITEMS_OF_A_STEP ? 0 : ITEMS_OF_A_STEP);
         if (scope->name == name)
             return term_of_variable(scope);
         if (!scope->members)

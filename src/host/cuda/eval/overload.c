@@ -15,6 +15,7 @@ typedef struct {
     const Terms *arguments;
     const Type *object;
     VECTOR(Candidate) candidates;
+    uint32_t tried;
 } Resolution;
 
 // False if a type is invalid. The types of a pack of unknown length are left unknown.
@@ -98,6 +99,7 @@ static void try_candidate(Resolution *resolution, Decl *decl, const Env *outer, 
     Evaluator *evaluator = resolution->evaluator;
     const Terms *arguments = resolution->arguments;
     index_formals(&evaluator->index, decl);
+    evaluator_charge(evaluator, ++resolution->tried % 8 ? 0 : ITEMS_OF_A_STEP);
     bool is_specialisation = decl->is_template && range_is_empty(decl->header);
     if (is_specialisation || !function_takes(decl, arguments->count) ||
         (resolution->given && !decl->is_template))

@@ -221,6 +221,12 @@ void variables_forget_changed(Evaluator *evaluator, const Env *env, TokenRange r
 {
     for (; env; env = env->parent) {
         Variable *variable = env->variable;
+        if (variable && !variable->is_constant && variable->value.is_known &&
+            range.end > range.start)
+            evaluator_charge(evaluator, range.end - range.start);
+        // Past the limit, nothing reads a variable again.
+        if (evaluator->steps >= MOST_EVALUATION_STEPS)
+            return;
         for (uint32_t at = range.start;
              variable && !variable->is_constant && variable->value.is_known && at < range.end; at++)
             if (evaluator->tokens[at].name == env->name && !is_only_read(&evaluator->tokens[at]))
