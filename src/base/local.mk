@@ -18,8 +18,9 @@ libcore_la_SOURCES += \
     src/base/threads.c src/base/threads.h \
     src/base/vector.c src/base/vector.h
 
-# Only the self-contained program is built for Windows.
+# Only the self-contained programs are built with musl and for Windows.
 EXTRA_DIST += \
+    src/base/posix/musl.c \
     src/base/windows/os.c \
     src/base/windows/process.c \
     src/base/windows/program.manifest \

@@ -5,6 +5,9 @@ program := $(OUT)/ptx-tidy$(if $(findstring windows,$(TARGET)),.exe)
 compiler = zig cc -target $(TARGET) -g0 -fno-sanitize=undefined
 include src/packaging/standalone.mk
 
+# As GCC does by itself. clang's `flatten` goes only one call deep, which slows the reading of PTX.
+$(OUT)/src/%.o: OPTIMIZE += -fomit-frame-pointer -mllvm -inlinehint-threshold=5000
+
 objects := $(core_objects) $(call objects_of,$(COMMAND_SOURCES))
 
 # musl's allocator returns each large block to the system at once, and has one lock for all threads.
@@ -13,7 +16,7 @@ ifneq ($(findstring musl,$(TARGET)),)
 mimalloc := $(wildcard $(LIBRARIES)/mimalloc-*/)
 allocator := $(mimalloc:$(LIBRARIES)/%=$(OUT)/libraries/%)src/static.o
 $(allocator): compiler += -I$(mimalloc)include -DNDEBUG -DMI_MALLOC_OVERRIDE -fno-builtin-malloc
-objects += $(allocator)
+objects += $(allocator) $(call objects_of,src/base/posix/musl.c)
 endif
 ifneq ($(findstring windows,$(TARGET)),)
 objects := $(subst /posix/,/windows/,$(objects)) $(call objects_of,src/base/windows/strings.c) \
